@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "api/pod.h"
+#include "release/release.h"
+
+namespace ksched::api {
+
+struct RequestOptions {
+  bool useStatus = false;     // count a resize in flight, as for a bound pod
+  bool fillMissing = false;   // 100m and 200Mi for each container that lacks the request, as NodeResourcesFit scores
+  bool skipPodLevel = false;  // leave out spec.resources
+};
+
+// A pod's total: containers, init containers, sidecars, pod-level requests and overhead.
+ResourceList podRequests(const Pod& pod, const release::Release& release, RequestOptions options = {});
+
+struct HostPort {
+  Symbol ip;        // "0.0.0.0" if unset
+  Symbol protocol;  // "TCP" if unset
+  std::int32_t port = 0;
+
+  bool conflictsWith(const HostPort& other) const;
+  bool operator==(const HostPort&) const = default;
+};
+
+std::vector<HostPort> hostPorts(const Pod& pod, const release::Release& release);
+
+}  // namespace ksched::api

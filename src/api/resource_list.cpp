@@ -1,0 +1,34 @@
+#include "api/resource_list.h"
+
+#include <string_view>
+
+namespace ksched::api {
+namespace {
+
+bool isInKubernetesDomain(Symbol resource) { return resource.text().find("kubernetes.io/") != std::string_view::npos; }
+
+}  // namespace
+
+void addTo(ResourceList& total, const ResourceList& more) {
+  for (const auto& [name, amount] : more) total[name] += amount;
+}
+
+void raiseTo(ResourceList& total, const ResourceList& other) {
+  for (const auto& [name, amount] : other) {
+    if (const Quantity* known = total.find(name); known == nullptr || amount > *known) total[name] = amount;
+  }
+}
+
+bool isHugePages(Symbol resource) { return resource.text().starts_with("hugepages-"); }
+
+bool isExtendedResource(Symbol resource) {
+  return resource.text().find('/') != std::string_view::npos && !isInKubernetesDomain(resource) &&
+         !resource.text().starts_with("requests.");
+}
+
+bool isScalarResource(Symbol resource) {
+  return isExtendedResource(resource) || isHugePages(resource) || isInKubernetesDomain(resource) ||
+         resource.text().starts_with("attachable-volumes-");
+}
+
+}  // namespace ksched::api

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "api/quantity.h"
+#include "api/symbol_map.h"
+
+namespace ksched::api {
+
+using ResourceList = SymbolMap<Quantity>;
+
+void addTo(ResourceList& total, const ResourceList& more);
+// Raises each entry of `total` to that of `other`.
+void raiseTo(ResourceList& total, const ResourceList& other);
+
+bool isHugePages(Symbol resource);
+// Named in a domain other than kubernetes.io, as nvidia.com/gpu is.
+bool isExtendedResource(Symbol resource);
+// What the scheduler counts besides cpu, memory, ephemeral storage and pods.
+bool isScalarResource(Symbol resource);
+
+}  // namespace ksched::api

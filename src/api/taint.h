@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/symbol.h"
+#include "release/release.h"
+
+namespace ksched::api {
+
+// `None` is for devices only.
+enum class TaintEffect : std::uint8_t { Unset, NoSchedule, PreferNoSchedule, NoExecute, None };
+constexpr std::array<std::string_view, 5> namesOf(TaintEffect) {
+  return {"", "NoSchedule", "PreferNoSchedule", "NoExecute", "None"};
+}
+
+struct Taint {
+  Symbol key;
+  Symbol value;
+  TaintEffect effect = TaintEffect::Unset;
+
+  bool blocksScheduling() const { return effect == TaintEffect::NoSchedule || effect == TaintEffect::NoExecute; }
+  bool operator==(const Taint&) const = default;
+};
+
+enum class TolerationOperator : std::uint8_t { Unset, Equal, Exists, Lt, Gt };
+constexpr std::array<std::string_view, 5> namesOf(TolerationOperator) { return {"", "Equal", "Exists", "Lt", "Gt"}; }
+
+struct Toleration {
+  Symbol key;
+  TolerationOperator op = TolerationOperator::Unset;  // `operator`
+  Symbol value;
+  TaintEffect effect = TaintEffect::Unset;
+  std::optional<std::int64_t> tolerationSeconds;
+
+  bool operator==(const Toleration&) const = default;
+};
+
+bool tolerates(const std::vector<Toleration>& tolerations, const Taint& taint, const release::Release& release);
+
+// What a pod must tolerate to run on a cordoned node.
+Taint cordonTaint();
+
+// "key=value:Effect", as kubectl writes it.
+std::string toString(const Taint& taint);
+
+}  // namespace ksched::api

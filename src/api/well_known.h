@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/symbol.h"
+
+namespace ksched::api {
+
+inline const Symbol kCpu{"cpu"};
+inline const Symbol kMemory{"memory"};
+inline const Symbol kEphemeralStorage{"ephemeral-storage"};
+inline const Symbol kPods{"pods"};
+
+inline const Symbol kHostnameLabel{"kubernetes.io/hostname"};
+inline const Symbol kZoneLabel{"topology.kubernetes.io/zone"};
+inline const Symbol kRegionLabel{"topology.kubernetes.io/region"};
+inline const Symbol kBetaZoneLabel{"failure-domain.beta.kubernetes.io/zone"};
+inline const Symbol kBetaRegionLabel{"failure-domain.beta.kubernetes.io/region"};
+
+inline const Symbol kUnschedulableTaintKey{"node.kubernetes.io/unschedulable"};
+inline const Symbol kDefaultScheduler{"default-scheduler"};
+inline const Symbol kDefaultNamespace{"default"};
+
+}  // namespace ksched::api

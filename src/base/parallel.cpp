@@ -1,0 +1,49 @@
+#include "base/parallel.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "base/text.h"
+
+namespace ksched {
+
+std::size_t threadCount() {
+  const char* setting = std::getenv("KSCHEDCTL_THREADS");
+  const std::int64_t wanted =
+      parseInteger(setting != nullptr ? setting : "").value_or(std::thread::hardware_concurrency());
+  return static_cast<std::size_t>(std::clamp<std::int64_t>(wanted, 1, 64));
+}
+
+void parallelFor(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  std::size_t failedItem = count;
+  std::exception_ptr failure;
+  const auto run = [&](std::size_t worker) {
+    for (std::size_t item = next++; item < count; item = next++) {
+      try {
+        work(item, worker);
+      } catch (...) {
+        next = count;
+        const std::lock_guard lock(mutex);
+        if (item < failedItem) {
+          failedItem = item;
+          failure = std::current_exception();
+        }
+      }
+    }
+  };
+  {
+    std::vector<std::jthread> threads;
+    for (std::size_t worker = 1; worker < std::min(count, threadCount()); ++worker) threads.emplace_back(run, worker);
+    run(0);
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace ksched

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/symbol.h"
+
+namespace ksched {
+
+inline void append(std::string& out, std::string_view text) { out += text; }
+inline void append(std::string& out, Symbol text) { out += text.text(); }
+inline void append(std::string& out, char letter) { out += letter; }
+template <std::integral Number>
+void append(std::string& out, Number number) {
+  out += std::to_string(number);
+}
+
+// Joins strings, Symbols, characters and integers.
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::string out;
+  (append(out, parts), ...);
+  return out;
+}
+
+template <class Range>
+std::string join(const Range& parts, std::string_view separator) {
+  std::string out;
+  std::string_view before;
+  for (const auto& part : parts) {
+    out += before;
+    append(out, part);
+    before = separator;
+  }
+  return out;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+
+// As Go's %q.
+std::string goQuoted(std::string_view text);
+
+// As Go's strconv.ParseInt in base 10: an optional sign, then digits and nothing else.
+std::optional<std::int64_t> parseInteger(std::string_view text);
+
+// "5,000".
+std::string withCommas(std::int64_t number);
+
+// "1 node", "5,000 nodes".
+std::string counted(std::int64_t number, std::string_view noun);
+template <std::unsigned_integral Number>
+std::string counted(Number number, std::string_view noun) {
+  return counted(static_cast<std::int64_t>(number), noun);
+}
+
+// The candidates that `typed` may be a misspelling of, nearest first; at most three.
+std::vector<std::string> nearSpellings(std::string_view typed, const std::vector<std::string>& candidates);
+
+// For an enum whose `namesOf(Enum)` lists its spellings in the order of its values.
+template <class Enum>
+std::string_view nameOf(Enum value) {
+  return namesOf(value)[static_cast<std::size_t>(value)];
+}
+
+}  // namespace ksched

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "api/pod_requests.h"
+#include "cluster/ids.h"
+#include "cluster/resources.h"
+
+namespace ksched {
+
+// What one pod occupies on a node.
+struct Footprint {
+  Resources requests;  // `pods` is 1
+  // With defaults for containers that ask for none; only NodeResourcesFit's score reads these.
+  std::int64_t scoredCpu = 0;
+  std::int64_t scoredMemory = 0;
+  std::vector<api::HostPort> ports;
+
+  Footprint() = default;
+  Footprint(const api::Pod& pod, const release::Release& release);
+};
+
+// What a node's pods occupy.
+struct Load {
+  struct Resident {
+    PodId id;
+    std::int32_t priority;
+  };
+
+  Resources requested;
+  std::int64_t scoredCpu = 0;
+  std::int64_t scoredMemory = 0;
+  std::int32_t lowestPriority = INT32_MAX;
+  std::vector<Resident> pods;  // in no defined order
+  std::vector<api::HostPort> ports;
+
+  void add(Resident pod, const Footprint& footprint);
+  void remove(PodId pod, const Footprint& footprint);
+};
+
+}  // namespace ksched

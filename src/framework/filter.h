@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cluster/cluster.h"
+#include "outcome/status.h"
+
+namespace ksched {
+
+class Evidence;  // framework/evidence.h
+
+// A filter's answer for one node. `detail` is all that the text needs.
+struct Verdict {
+  Code code = Code::Success;
+  std::uint64_t detail = 0;
+
+  bool ok() const { return code == Code::Success; }
+  bool operator==(const Verdict&) const = default;
+};
+
+// A node's first rejection.
+struct Rejection {
+  NodeId node;
+  std::uint32_t filter = 0;  // an index into Cycle::filters
+  Verdict verdict;
+};
+
+// Nodes on their way through the filters.
+struct Candidates {
+  const Cluster& cluster;
+  std::vector<NodeId>& nodes;
+  std::vector<Rejection>& rejections;
+  std::uint32_t filter = 0;
+};
+
+// One plugin's test of nodes for one pod. Its members are the plugin's cycle state.
+class Filter {
+ public:
+  virtual ~Filter() = default;
+
+  // Hot: no strings, and no allocation unless the pod has claims. `load` may be a Trial's and not the cluster's.
+  virtual Verdict check(NodeId node, const Load& load) const = 0;
+  // Moves the nodes that fail check() to the rejections, keeping their order. FilterOf supplies it.
+  virtual void sift(Candidates& candidates) const = 0;
+  // Called once for each distinct verdict. For Code::Error, the one reason is the error.
+  virtual std::vector<std::string> reasons(Verdict verdict) const = 0;
+  // For a node that check() rejects: the facts behind it, and Edits that might help.
+  virtual void explain(NodeId /*node*/, const Load& /*load*/, Evidence& /*out*/) const {}
+  // The real AddPod (delta 1) and RemovePod (-1). A Trial takes each call back with the opposite delta.
+  virtual void adjust(PodId /*pod*/, NodeId /*node*/, int /*delta*/) {}
+};
+
+template <class Derived>
+class FilterOf : public Filter {  // NOLINT(bugprone-crtp-constructor-accessibility)
+ public:
+  void sift(Candidates& candidates) const override {
+    const auto& self = static_cast<const Derived&>(*this);
+    std::size_t kept = 0;
+    for (const NodeId node : candidates.nodes) {
+      const Verdict verdict = self.Derived::check(node, candidates.cluster.load(node));
+      if (verdict.ok()) {
+        candidates.nodes[kept++] = node;
+      } else {
+        candidates.rejections.push_back({node, candidates.filter, verdict});
+      }
+    }
+    candidates.nodes.resize(kept);
+  }
+};
+
+// What PreFilter gives. The default is the real Skip.
+struct Prepared {
+  std::unique_ptr<Filter> filter;
+  Status status;                                 // a rejection or an error ends the cycle
+  std::optional<std::vector<Symbol>> onlyNodes;  // narrows the search to these names
+
+  Prepared() = default;
+  template <class FilterType>
+  Prepared(std::unique_ptr<FilterType> made) : filter(std::move(made)) {}
+  Prepared(Status failure) : status(std::move(failure)) {}
+};
+
+// A filter that ends the cycle in this error at the first node that reaches it.
+std::unique_ptr<Filter> failingFilter(std::string error);
+
+}  // namespace ksched

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "framework/cycle.h"
+
+namespace ksched {
+
+// One node with pods added or removed, as the cycle's filters then see it. Like the real dry run it patches PreFilter's
+// state and does not recount. One node at a time: the filters are as before once the Trial ends or moves on.
+class Trial {
+ public:
+  explicit Trial(Cycle& cycle) : cycle_(cycle) {}
+  Trial(Cycle& cycle, NodeId node) : cycle_(cycle) { moveTo(node); }
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  ~Trial() { undoTo(0); }
+
+  void moveTo(NodeId node);
+  void add(PodId pod);
+  void remove(PodId pod);
+  // Adds the nominated pods that the cycle's pod must leave room for, and says whether there are any.
+  bool addNominatedPods();
+  const Load& load() const { return load_; }
+
+  // The first rejection of all the filters: with the nominated pods, then without them.
+  std::optional<Rejection> check();
+  // The same for one filter alone.
+  Verdict check(std::size_t filter);
+
+ private:
+  std::optional<Rejection> check(std::size_t first, std::size_t last);
+  void change(PodId pod, int delta);
+  void undoTo(std::size_t mark);
+
+  Cycle& cycle_;
+  NodeId node_;
+  Load load_;
+  std::vector<std::pair<PodId, int>> changes_;
+};
+
+// Every filter that rejects the node, in pipeline order.
+std::vector<Rejection> allRejections(Cycle& cycle, NodeId node);
+
+// A rejection in words.
+Status statusOf(const Cycle& cycle, const Rejection& rejection);
+
+}  // namespace ksched

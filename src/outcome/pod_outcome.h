@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "api/object.h"
+#include "outcome/status.h"
+
+// Lists of nodes are in the order of their names, and lists of pods in that of their keys.
+namespace ksched::outcome {
+
+enum class Result : std::uint8_t { Scheduled, Unschedulable, Gated, Waiting, Error, Refused, Skipped };
+constexpr std::array<std::string_view, 7> namesOf(Result) {
+  return {"Scheduled", "Unschedulable", "Gated", "Waiting", "Error", "Refused", "Skipped"};
+}
+
+// How much of a cycle is reported.
+enum class Detail : std::uint8_t {
+  Brief,
+  Ties,  // adds bestNodes
+  Full,  // adds feasibleNodes, scores, rejections and nodeToStatus
+};
+
+struct Diagnosis {
+  std::vector<Symbol> unschedulablePlugins;
+  std::string preEnqueueMsg;
+  std::string preFilterMsg;
+  std::string postFilterMsg;
+  std::vector<std::pair<Symbol, Status>> nodeToStatus;
+};
+
+struct NodeScore {
+  Symbol node;
+  std::int64_t total = 0;
+  std::vector<std::pair<Symbol, std::int64_t>> plugins;  // normalized and weighted
+};
+
+struct Preemption {
+  Symbol nominatedNode;
+  std::vector<api::NamespacedName> victims;
+};
+
+// An object before and after a fix; one of the two is null for a creation or a deletion.
+struct ObjectChange {
+  api::ObjectPtr before;
+  api::ObjectPtr after;
+};
+
+struct Fix {
+  std::string summary;
+  std::vector<std::string> commands;
+  Symbol node;
+  std::vector<api::NamespacedName> contestedBy;
+  std::vector<ObjectChange> edits;
+};
+
+struct QueueHistory;  // outcome/queue_history.h
+
+struct PodOutcome {
+  api::NamespacedName key;
+  Result result = Result::Skipped;
+  bool partial = false;
+  Symbol node;
+  std::string message;
+  std::string firstMessage;
+  Diagnosis diagnosis;
+  std::vector<Symbol> bestNodes;
+  std::vector<Symbol> feasibleNodes;
+  std::vector<NodeScore> scores;
+  std::vector<std::pair<Symbol, std::vector<Symbol>>> rejections;  // node to plugins, in pipeline order
+  std::optional<Preemption> preemption;
+  std::vector<Fix> fixes;
+  std::shared_ptr<const QueueHistory> history;  // replay only
+};
+
+}  // namespace ksched::outcome

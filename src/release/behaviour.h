@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+
+namespace ksched::release {
+
+// What differs between releases or feature gates. behaviour.cpp says where each holds.
+enum class Behaviour : std::uint8_t {
+  // The cycle
+  MissingNarrowedNodeIsIgnored,
+  NarrowedOutNodesAreUnresolvable,
+  NarrowingPluginIsBlamed,
+  NarrowedOutNodesAreInMessage,
+  GatedPodsHoldNominations,
+
+  // Requests
+  SidecarsAllowed,
+  SidecarsRejectedInPreFilter,
+  SidecarsAddToScoredUsage,
+  SidecarHostPortsCount,
+  PodLevelResources,
+  ResizeStatusCounts,
+  ResizeReadsAllocatedResources,
+  ResizeReadsStatusRequests,
+  ResizeReadsSidecars,
+  ResizeInfeasibleIsCondition,
+  PodLevelResize,
+  ResizeComparesPodTotals,
+
+  // Filters
+  TaintHiddenInMessage,
+  TolerationsCompareNumbers,
+  LargerThanNodeIsUnresolvable,
+  NamespaceSelectorSeesNoLabels,
+  SpreadHonoursInclusionPolicies,
+  SpreadHonoursMinDomains,
+  SpreadMergesMatchLabelKeys,
+  EmptySpreadSelectorCountsAll,
+  BindMountOptionsNeedFeature,
+
+  // Scores
+  BalancedSkipsBestEffort,
+  BalancedScoresImprovement,
+  InitContainerImagesScore,
+  ImageVolumesScore,
+  ImageVolumesRaiseThreshold,
+
+  // Preemption
+  VictimsSortedByImportance,
+  PreemptionReportsSuccess,
+  VictimStopsAtFirstBrokenBudget,
+  EmptyBudgetSelectorMatchesAll,
+
+  // Volumes
+  LocalVolumesNarrowNodes,
+  VolumeAffinityNamesPersistentVolume,
+  SinglePodAccessReworded,
+  VolumeAttachmentsCount,
+  AllocatableLimitsCsiVolumes,
+  MissingCsiDriverBlocks,
+  VolumeCapacityScores,
+  ProvisionedCapacityScores,
+  VolumeAttributesClassMustMatch,
+
+  // Devices
+
+  // Gangs
+
+  // The queue
+
+  // Admission
+
+  // Configuration
+};
+
+}  // namespace ksched::release

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "framework/decision.h"
+#include "outcome/outcome.h"
+
+namespace ksched::scheduler {
+
+// One kube-scheduler process, as configured.
+struct Scheduler {
+  std::vector<Profile> profiles;
+  Duration initialBackoff = seconds(1);
+  Duration maxBackoff = seconds(10);
+  Duration maxInUnschedulablePods = minutes(5);
+  std::uint64_t seed = 0;
+
+  // Null if no profile has the pod's schedulerName.
+  const Profile* profileFor(const api::Pod& pod) const {
+    for (const Profile& profile : profiles) {
+      if (profile.schedulerName == pod.schedulerName()) return &profile;
+    }
+    return nullptr;
+  }
+};
+
+// One pod's attempt against the untouched cluster.
+struct Attempt {
+  outcome::PodOutcome outcome;
+  Decision decision;  // its `cycle` is null if the pod is Gated or Skipped
+};
+
+// Call it inside a Transaction: gang plugins may put their state into the cluster first. The decision is not applied.
+Attempt attemptAlone(const Scheduler& scheduler, Cluster& cluster, PodId pod, outcome::Detail detail);
+
+// attemptAlone() for each pending pod, on every core. The cluster is left as it was.
+outcome::Outcome scheduleEach(const Scheduler& scheduler, Cluster& cluster, outcome::Detail detail);
+
+// Runs queue and pipeline until settled. The cluster then holds the binds and evictions.
+outcome::Outcome scheduleAll(const Scheduler& scheduler, Cluster& cluster, outcome::Detail detail);
+
+}  // namespace ksched::scheduler
