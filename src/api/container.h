@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "api/resource_list.h"
+#include "base/shared.h"
 
 namespace ksched::api {
 
