@@ -30,6 +30,7 @@ struct Effects {
   std::vector<PodId> activate;  // to the active queue
   std::vector<PodId> allow;     // waiting at Permit, and now free to bind
   std::vector<RejectedWaiter> reject;
+  bool reorder = false;  // `edits` change how QueueSort compares pods that are already queued
 };
 
 // What QueueSort sees of a pod.
@@ -95,6 +96,13 @@ class Plugin {
   virtual Status reserve(const Cycle& /*cycle*/, NodeId /*node*/, Edits& /*edits*/) const { return {}; }
   virtual PermitResult permit(const Cycle& /*cycle*/, NodeId /*node*/, Effects& /*effects*/) const { return {}; }
   virtual void unreserve(const Context& /*context*/, PodId /*pod*/, Effects& /*effects*/) const {}
+
+  // Koordinator's additions to the framework, called on every plugin of the profile. nextPod() is asked before each
+  // pop, and the pod it names is tried next, wherever it is queued. A refusal by beforePreFilter() is a PreFilter
+  // rejection that precedes every plugin's PreFilter. afterPostFilter() follows PostFilter, whatever that returned.
+  virtual PodId nextPod(const Context& /*context*/, Effects& /*effects*/) const { return {}; }
+  virtual Status beforePreFilter(const Cycle& /*cycle*/, Effects& /*effects*/) const { return {}; }
+  virtual void afterPostFilter(const Cycle& /*cycle*/, const Failure& /*failure*/, Effects& /*effects*/) const {}
 
   // The cluster events that may help a pod which this plugin rejected, each with its hint.
   virtual void registerEvents(const release::Release& /*release*/, std::vector<Registration>& /*out*/) const {}
