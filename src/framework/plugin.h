@@ -81,6 +81,9 @@ class Plugin {
     return prepareFilter(cycle, effects);
   }
 
+  // For a pod that this plugin's PreEnqueue or PreFilter refused as a whole: what Filter::explain() gives for a node.
+  virtual void explainRefusal(const Context& /*context*/, PodId /*pod*/, Evidence& /*out*/) const {}
+
   virtual PostFilterResult postFilter(Cycle& /*cycle*/, const Failure& /*failure*/, Effects& /*effects*/) const {
     return {};
   }
