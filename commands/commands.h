@@ -1,0 +1,10 @@
+#pragma once
+
+#include "commands/command.h"
+
+// Each is defined in the file of its name, and listed in commands.cpp.
+namespace ksched::commands {
+
+Command scheduleCommand();
+
+}  // namespace ksched::commands

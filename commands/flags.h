@@ -1,0 +1,80 @@
+#pragma once
+
+#include "commands/command.h"
+
+// Flags that several commands share. A flag of one command is defined in that command's file.
+namespace ksched::commands {
+
+inline constexpr Flag kFilename{
+    .name = "filename",
+    .letter = 'f',
+    .value = Value::File,
+    .valueName = "PATH",
+    .repeatable = true,
+    .help =
+        "A file or folder of objects, or - for standard input: YAML or JSON, plain or gzip. A later object "
+        "replaces an earlier one"};
+inline constexpr Flag kRecursive{.name = "recursive", .letter = 'R', .help = "Read the subfolders of each -f folder"};
+inline constexpr Flag kConfig{.name = "config",
+                              .value = Value::File,
+                              .valueName = "FILE",
+                              .help = "A KubeSchedulerConfiguration. One among the -f documents counts too"};
+inline constexpr Flag kKubeVersion{.name = "kube-version",
+                                   .value = Value::KubeVersion,
+                                   .valueName = "VERSION",
+                                   .help = "Answer as this kube-scheduler, not as the one that the snapshot shows"};
+inline constexpr Flag kFeatureGates{.name = "feature-gates",
+                                    .value = Value::Text,
+                                    .valueName = "A=true,B=false",
+                                    .repeatable = true,
+                                    .help = "As kube-scheduler takes them"};
+inline constexpr Flag kGangScheduler{.name = "gang-scheduler",
+                                     .value = Value::Choice,
+                                     .choices = "auto|scheduler-plugins|koordinator",
+                                     .fallback = "auto",
+                                     .help = "Whose Coscheduling plugin is meant"};
+inline constexpr Flag kSeed{.name = "seed",
+                            .value = Value::Number,
+                            .valueName = "N",
+                            .fallback = "0",
+                            .help = "Breaks ties. The same input and seed give the same bytes"};
+inline constexpr Flag kNamespace{
+    .name = "namespace",
+    .letter = 'n',
+    .value = Value::Namespace,
+    .valueName = "NAME",
+    .help = "Report on this namespace alone, and put manifests that name none there. All pods are still scheduled"};
+inline constexpr Flag kAllNamespaces{
+    .name = "all-namespaces", .letter = 'A', .help = "Report on every namespace, even with -n"};
+inline constexpr Flag kSelector{.name = "selector",
+                                .letter = 'l',
+                                .value = Value::Text,
+                                .valueName = "SELECTOR",
+                                .help = "Report on pods with these labels alone, as in kubectl: app=web,tier!=db"};
+inline constexpr Flag kOutput{
+    .name = "output",
+    .letter = 'o',
+    .value = Value::Choice,
+    .choices = "text|wide|json|yaml|github|markdown|unified",
+    .fallback = "text",
+    .help = "The form of the results. github, markdown and unified report what makes the command exit with 1"};
+inline constexpr Flag kFailOn{
+    .name = "fail-on",
+    .value = Value::Choices,
+    .choices = "unschedulable|stuck|partial",
+    .repeatable = true,
+    .help = "Exit with 1 if a pod is so. When stored objects and manifests are mixed, only the manifests' pods count"};
+inline constexpr Flag kJunit{.name = "junit",
+                             .value = Value::File,
+                             .valueName = "FILE",
+                             .help = "Also write the checks as JUnit XML, one test case for each pod or gang"};
+inline constexpr Flag kEach{
+    .name = "each", .help = "Run one scheduling cycle for each pending pod, alone against the untouched snapshot"};
+
+// The flags of every command that reads a snapshot.
+inline Flags snapshotFlags() {
+  return {kFilename,  kRecursive,     kConfig,   kKubeVersion, kFeatureGates, kGangScheduler, kSeed,
+          kNamespace, kAllNamespaces, kSelector, kOutput,      kFailOn,       kJunit};
+}
+
+}  // namespace ksched::commands

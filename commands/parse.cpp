@@ -1,0 +1,191 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "base/input_error.h"
+#include "base/text.h"
+#include "base/time.h"
+#include "commands/help.h"
+#include "commands/invocation.h"
+
+namespace ksched::commands {
+namespace {
+
+using Words = std::vector<std::string>;
+
+bool looksLikeFlag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+
+// Flags may come before the command's name, so this asks every command.
+bool takesNextWord(std::string_view word) {
+  for (const Command& command : allCommands()) {
+    for (const Flag& flag : command.flags) {
+      const bool named = word.starts_with("--") ? word.substr(2) == flag.name : word.substr(1) == concat(flag.letter);
+      if (named && flag.value != Value::None) return true;
+    }
+  }
+  return false;
+}
+
+std::string didYouMean(std::string_view typed, const Words& known) {
+  const Words near = nearSpellings(typed, known);
+  return near.empty() ? "" : concat("; did you mean ", join(near, " or "), "?");
+}
+
+InputError usageError(const Command* command, const std::string& message) {
+  return InputError(concat(message, message.ends_with('?') ? "" : ".", " See '", fullName(command), " --help'."));
+}
+
+std::vector<const Command*> below(const Command* group) { return subcommandsOf(group != nullptr ? group->name : ""); }
+
+const Command* subcommandNamed(const Command* group, std::string_view word) {
+  for (const Command* command : below(group)) {
+    if (lastWord(*command) == word || std::count(command->aliases.begin(), command->aliases.end(), word) > 0) {
+      return command;
+    }
+  }
+  return nullptr;
+}
+
+const Command* defaultOf(const Command* group) {
+  for (const Command* command : below(group)) {
+    if (command->isDefault) return command;
+  }
+  return nullptr;
+}
+
+InputError unknownCommand(const Command* group, const std::string& word) {
+  Words known;
+  for (const Command* command : below(group)) known.emplace_back(lastWord(*command));
+  std::string hint = didYouMean(word, known);
+  if (hint.empty()) hint = concat("; the commands are ", join(known, ", "));
+  return usageError(group, concat("unknown command ", goQuoted(word), hint));
+}
+
+// Finds the command, and returns the words that do not name it.
+Words takeCommand(const Words& words, Invocation& invocation) {
+  const Command*& command = invocation.command;
+  Words rest;
+  for (auto at = words.begin(); at != words.end(); ++at) {
+    const std::string& word = *at;
+    const std::size_t slash = word.find('/');
+    if (word == "--") {
+      rest.insert(rest.end(), at, words.end());
+      break;
+    }
+    if (word == "-h" || word == "--help" || (word == "help" && command == nullptr)) {
+      invocation.wantsHelp = true;
+    } else if (word == "--version" && command == nullptr) {
+      command = subcommandNamed(nullptr, "version");
+    } else if (looksLikeFlag(word)) {
+      // kubectl reads -o=json as -o json.
+      const bool shortWithEquals = word.size() > 3 && word[1] != '-' && word[2] == '=';
+      rest.push_back(shortWithEquals ? word.substr(0, 2) + word.substr(3) : word);
+      if (takesNextWord(word) && at + 1 != words.end()) rest.push_back(*++at);
+    } else if (command != nullptr && command->run != nullptr) {
+      rest.push_back(word);
+    } else if (const Command* named = subcommandNamed(command, word.substr(0, slash))) {
+      command = named;
+      if (slash != std::string::npos) rest.push_back(word.substr(slash + 1));
+    } else if (slash != std::string::npos && defaultOf(command) != nullptr) {
+      command = defaultOf(command);
+      rest.push_back(word);
+    } else {
+      throw unknownCommand(command, word);
+    }
+  }
+  if (!invocation.wantsHelp && defaultOf(command) != nullptr) command = defaultOf(command);
+  return rest;
+}
+
+void checkValue(const Command& command, std::string_view name, Value kind, std::string_view choices,
+                std::string_view value) {
+  const auto refuse = [&](const std::string& cause) {
+    throw usageError(&command, concat(name, ": ", goQuoted(value), ' ', cause));
+  };
+  const std::vector<std::string_view> allowed = split(choices, "|");
+  if (kind == Value::Choice && std::count(allowed.begin(), allowed.end(), value) == 0) {
+    refuse(concat("is not one of ", join(allowed, ", ")));
+  }
+  if (kind == Value::Number && parseInteger(value).value_or(-1) < 0) refuse("is not a whole number of 0 or more");
+  if (kind == Value::Duration && !parseDuration(value)) refuse("is not a duration such as 90s or 5m");
+  // An unset shell variable must not turn into a default.
+  if (value.empty() && (kind == Value::File || kind == Value::Folder)) refuse("is not a path");
+}
+
+Words checkedValues(const Command& command, const Flag& flag, const Words& typed) {
+  const bool isList = flag.value == Value::Choices;
+  Words values;
+  for (const std::string& text : typed) {
+    for (const std::string_view value : isList ? split(text, ",") : std::vector<std::string_view>{text}) {
+      checkValue(command, concat("--", flag.name), isList ? Value::Choice : flag.value, flag.choices, value);
+      values.emplace_back(value);
+    }
+  }
+  if (!flag.repeatable && !isList) values.erase(values.begin(), values.end() - 1);
+  return values;
+}
+
+void takeArguments(const Command& command, const Words& words, Invocation& invocation) {
+  Words flagNames;
+  for (const Flag& flag : command.flags) flagNames.push_back(concat("--", flag.name));
+  const Argument& argument = command.argument;
+  bool flagsEnded = false;
+  for (const std::string& word : words) {
+    if (word == "--" && !flagsEnded) {
+      flagsEnded = true;
+      continue;
+    }
+    if (looksLikeFlag(word) && !flagsEnded) {
+      const std::string name = word.substr(0, word.find('='));
+      throw usageError(&command, concat("unknown flag ", name, didYouMean(name, flagNames)));
+    }
+    if (argument.name.empty() || (!argument.repeatable && !invocation.arguments.empty())) {
+      throw usageError(&command, concat("unexpected argument ", goQuoted(word)));
+    }
+    checkValue(command, argument.name, argument.value, argument.choices, word);
+    invocation.arguments.push_back(word);
+  }
+  if (argument.required && invocation.arguments.empty()) {
+    throw usageError(&command, concat(argument.name, " is required"));
+  }
+}
+
+void takeFlags(const Command& command, Words words, Invocation& invocation) {
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::vector<CLI::Option*> options;
+  for (const Flag& flag : command.flags) {
+    const std::string names = concat("--", flag.name, flag.letter != 0 ? concat(",-", flag.letter) : "");
+    options.push_back(flag.value == Value::None ? app.add_flag(names) : app.add_option(names)->take_all());
+  }
+  try {
+    std::reverse(words.begin(), words.end());
+    app.parse(words);
+    for (std::size_t i = 0; i < options.size(); ++i) {
+      const Flag& flag = command.flags[i];
+      if (options[i]->empty()) continue;
+      if (flag.value != Value::None) {
+        invocation.given[flag.name] = checkedValues(command, flag, options[i]->results());
+      } else if (options[i]->take_last()->as<bool>()) {
+        invocation.given[flag.name] = {"true"};
+      }
+    }
+  } catch (const CLI::ParseError& error) {
+    throw usageError(&command, error.what());
+  }
+  takeArguments(command, app.remaining(), invocation);
+}
+
+}  // namespace
+
+Invocation parse(const Words& words, Stream out, Stream err) {
+  Invocation invocation{.out = out, .err = err};
+  Words rest = takeCommand(words, invocation);
+  const Command* command = invocation.command;
+  if (!invocation.wantsHelp && command != nullptr && command->run != nullptr) {
+    takeFlags(*command, std::move(rest), invocation);
+  }
+  return invocation;
+}
+
+}  // namespace ksched::commands

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "api/selector.h"
+#include "api/snapshot.h"
+#include "cluster/cluster.h"
+#include "commands/invocation.h"
+#include "outcome/outcome.h"
+#include "scheduler/scheduler.h"
+
+namespace ksched::commands {
+
+// What every command that reads a snapshot starts from: the input, the version that it is judged by, the Cluster and
+// its Scheduler.
+class Session {
+ public:
+  // Loads what snapshotFlags() name. The Session lives as long as `invocation`.
+  static Session& open(const Invocation& invocation);
+  // `kubeVersion` stands in for the flag, unless it is empty.
+  Session(const Invocation& invocation, api::Snapshot snapshot, const std::string& kubeVersion = "");
+
+  const Invocation& invocation() const { return invocation_; }
+  // As read, before admission and what-ifs.
+  const api::Snapshot& snapshot() const { return snapshot_; }
+  Cluster& cluster() { return *cluster_; }
+  const Cluster& cluster() const { return *cluster_; }
+  scheduler::Scheduler& scheduler() { return scheduler_; }
+  const outcome::Basis& basis() const { return basis_; }
+
+  // Prints it on standard error, once, and keeps it for the Outcome.
+  void warn(const Warning& warning);
+  const Warnings& warnings() const { return warnings_; }
+
+  // What -n names, unless -A is given too.
+  std::optional<Symbol> chosenNamespace() const { return namespace_; }
+  // Whether -n and -l choose it.
+  bool selects(const api::Object& object) const;
+  // A pod of the Outcome as it was before the run, or else as it is now. Null if neither exists.
+  const api::Pod* pod(api::NamespacedName key) const;
+  // Whether --fail-on counts it.
+  bool underTest(api::NamespacedName pod) const;
+
+  // `schedule`, or `schedule --each`, finished.
+  outcome::Outcome& schedule(bool each, outcome::Detail detail);
+  // Adds the basis and all warnings, and drops the entries that -n and -l do not choose. The Outcome lives as long as
+  // the invocation.
+  outcome::Outcome& finish(outcome::Outcome outcome);
+
+ private:
+  std::vector<api::ObjectPtr> admittedObjects();
+
+  const Invocation& invocation_;
+  api::Snapshot snapshot_;
+  std::optional<Symbol> namespace_;
+  api::LabelSelector selector_;
+  outcome::Basis basis_;
+  Warnings warnings_;
+  std::unique_ptr<Cluster> cluster_;
+  scheduler::Scheduler scheduler_;
+  std::unordered_map<api::NamespacedName, std::shared_ptr<const api::Pod>> pendingAtStart_;
+  bool hasManifestPods_ = false;
+};
+
+}  // namespace ksched::commands
