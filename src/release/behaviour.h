@@ -94,12 +94,21 @@ enum class Behaviour : std::uint8_t {
   IdleDevicePostFilterIsSilent,
 
   // Gangs
+  PodsJoinWorkloads,
+  PodGroupCycle,
+  PodGroupIsQueueEntry,
+  PodGroupPreemptionUnmodelled,
+  LoneMemberRanksAsPod,
+  GroupPreemptionClearsNominations,
+  PodGroupMessagesReworded,
 
   // The queue
 
   // Admission
 
   // Configuration
+
+  Count,  // no behaviour: how many there are
 };
 
 }  // namespace ksched::release

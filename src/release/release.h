@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/warning.h"
 
@@ -26,6 +27,23 @@ struct Version {
 std::optional<Version> parseVersion(std::string_view text);
 std::string toString(Version version);
 
+struct ModelledRelease {
+  Version version;            // what "1.34" stands for
+  bool checked = false;       // against recordings; otherwise it follows the source and the release notes
+  std::string_view evidence;  // "recordings of 1.34.3"
+};
+
+// One for each minor version, oldest first.
+const std::vector<ModelledRelease>& modelledReleases();
+// What is assumed when nothing shows the version.
+Version newestChecked();
+
+// An entry of the default multiPoint list.
+struct DefaultPlugin {
+  std::string_view name;
+  std::int32_t weight = 0;
+};
+
 // One version of the scheduler with its feature gates, resolved into named behaviours.
 class Release {
  public:
@@ -33,6 +51,8 @@ class Release {
   explicit Release(Version version, std::string_view featureGates = "");
 
   bool has(Behaviour behaviour) const { return behaviours_[static_cast<std::size_t>(behaviour)]; }
+
+  const std::vector<DefaultPlugin>& defaultPlugins() const { return defaultPlugins_; }
 
   // For display. Code outside this folder asks has().
   Version version() const { return version_; }
@@ -44,6 +64,7 @@ class Release {
  private:
   Version version_;
   std::bitset<256> behaviours_;
+  std::vector<DefaultPlugin> defaultPlugins_;
   Warnings warnings_;
 };
 

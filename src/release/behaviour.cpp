@@ -1,0 +1,89 @@
+#include "release/behaviour.h"
+
+#include "release/rule.h"
+
+namespace ksched::release {
+
+const std::vector<BehaviourRow>& behaviourRows() {
+  using enum Behaviour;
+  static const Rule fixesOfNovember2024 = backportedTo("1.29.11") | backportedTo("1.30.7") | since("1.31.3");
+  static const std::vector<BehaviourRow> rows{
+      // The cycle
+      {MissingNarrowedNodeIsIgnored, since("1.29.5")},
+      {NarrowedOutNodesAreUnresolvable, since("1.29.5")},
+      {NarrowingPluginIsBlamed, since("1.31")},
+      {NarrowedOutNodesAreInMessage, since("1.32")},
+      {GatedPodsHoldNominations, since("1.37")},
+
+      // Requests
+      {SidecarsAllowed, gate("SidecarContainers")},
+      {SidecarsRejectedInPreFilter, since("1.30")},
+      {SidecarsAddToScoredUsage, since("1.32")},
+      {SidecarHostPortsCount, since("1.34")},
+      {PodLevelResources, gate("PodLevelResources")},
+      {ResizeStatusCounts, gate("InPlacePodVerticalScaling")},
+      {ResizeReadsAllocatedResources, !only("1.32")},
+      {ResizeReadsStatusRequests, since("1.32")},
+      {ResizeReadsSidecars, since("1.33")},
+      {ResizeInfeasibleIsCondition, since("1.33")},
+      {PodLevelResize, gate("InPlacePodLevelResourcesVerticalScaling")},
+      {ResizeComparesPodTotals, since("1.37")},
+
+      // Filters
+      {TaintHiddenInMessage, since("1.34.2")},
+      {TolerationsCompareNumbers, gate("TaintTolerationComparisonOperators")},
+      {LargerThanNodeIsUnresolvable, since("1.34")},
+      {NamespaceSelectorSeesNoLabels, since("1.34") & before("1.37")},
+      {SpreadHonoursInclusionPolicies, gate("NodeInclusionPolicyInPodTopologySpread")},
+      {SpreadHonoursMinDomains, gate("MinDomainsInPodTopologySpread")},
+      {SpreadMergesMatchLabelKeys, gate("MatchLabelKeysInPodTopologySpread")},
+      {EmptySpreadSelectorCountsAll, since("1.38")},
+      {BindMountOptionsNeedFeature, since("1.37")},
+
+      // Scores
+      {BalancedSkipsBestEffort, since("1.33")},
+      {BalancedScoresImprovement, since("1.36")},
+      {InitContainerImagesScore, since("1.30")},
+      {ImageVolumesScore, since("1.36")},
+      {ImageVolumesRaiseThreshold, since("1.37")},
+
+      // Preemption
+      {VictimsSortedByImportance, fixesOfNovember2024},
+      {PreemptionReportsSuccess, since("1.37")},
+      {VictimStopsAtFirstBrokenBudget, since("1.37")},
+      {EmptyBudgetSelectorMatchesAll, since("1.38")},
+
+      // Volumes
+      {LocalVolumesNarrowNodes, !fixesOfNovember2024},
+      {VolumeAffinityNamesPersistentVolume, since("1.33")},
+      {SinglePodAccessReworded, since("1.34")},
+      {VolumeAttachmentsCount, since("1.32")},
+      {AllocatableLimitsCsiVolumes, before("1.32")},
+      {MissingCsiDriverBlocks, gate("VolumeLimitScaling")},
+      {VolumeCapacityScores, gate("VolumeCapacityPriority") | gate("StorageCapacityScoring")},
+      {ProvisionedCapacityScores, gate("StorageCapacityScoring")},
+      {VolumeAttributesClassMustMatch, since("1.31") & gate("VolumeAttributesClass")},
+
+      // Devices
+      {DevicesAllocated, gate("DynamicResourceAllocation")},
+      {IdleDevicePostFilterIsSilent, since("1.37")},
+
+      // Gangs
+      {PodsJoinWorkloads, only("1.35") & gate("GenericWorkload")},
+      {PodGroupCycle, since("1.36") & gate("GenericWorkload")},
+      {PodGroupIsQueueEntry, since("1.37") & gate("GenericWorkload")},
+      {PodGroupPreemptionUnmodelled, only("1.36") & gate("WorkloadAwarePreemption")},
+      {LoneMemberRanksAsPod, since("1.38") & gate("GenericWorkload")},
+      {GroupPreemptionClearsNominations, since("1.38") & gate("GenericWorkload")},
+      {PodGroupMessagesReworded, since("1.38") & gate("GenericWorkload")},
+
+      // The queue
+
+      // Admission
+
+      // Configuration
+  };
+  return rows;
+}
+
+}  // namespace ksched::release

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "release/gates.h"
+
+// The words in which the tables of this folder say where something holds.
+namespace ksched::release {
+
+struct Setting {
+  Version version;
+  const Gates& gates;
+  GateNames gatesAsked;  // so a gate is modelled exactly when a row names it
+};
+
+struct Rule {
+  std::function<bool(Setting&)> holds;
+};
+
+// "1.34" is 1.34.0 and later.
+Rule since(std::string_view version);
+Rule before(std::string_view version);
+// "1.29.0", or all of "1.29".
+Rule only(std::string_view version);
+// "1.29.11" is that patch and the later ones of 1.29.
+Rule backportedTo(std::string_view version);
+Rule gate(std::string_view name);
+
+Rule operator|(const Rule& a, const Rule& b);
+Rule operator&(const Rule& a, const Rule& b);
+Rule operator!(const Rule& rule);
+
+struct BehaviourRow {
+  Behaviour behaviour;
+  Rule rule;
+};
+
+const std::vector<BehaviourRow>& behaviourRows();
+std::vector<DefaultPlugin> defaultPluginsOf(Setting& setting);
+
+}  // namespace ksched::release
