@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "load/codec.h"
+
+namespace ksched::load {
+
+// Values that one thread decoded lately, by their bytes: the replicas of a workload repeat most of their spec.
+class SubtreeCache {
+ public:
+  // What the cache needs of a Shared<T>.
+  class SharedCodec : public Codec {
+   public:
+    virtual void readAfresh(Decoder& from, void* value) const = 0;
+    virtual bool equal(const void* value, const void* other) const = 0;
+    virtual std::shared_ptr<void> copyOf(const void* value) const = 0;
+  };
+
+  // Replaces `value` with what is at the cursor.
+  void read(const SharedCodec& codec, Decoder& from, void* value);
+
+ private:
+  struct Entry {
+    const Codec* codec = nullptr;
+    unsigned mode = 0;
+    std::string bytes;
+    std::shared_ptr<void> value;
+  };
+
+  std::vector<Entry> entries_;
+  std::unordered_map<const Codec*, std::shared_ptr<void>> latest_;
+};
+
+}  // namespace ksched::load
