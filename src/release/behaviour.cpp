@@ -80,8 +80,25 @@ const std::vector<BehaviourRow>& behaviourRows() {
       // The queue
 
       // Admission
+      {AdmissionMergesAffinityKeys, gate("MatchLabelKeysInPodAffinity")},
+      {AdmissionMergesSpreadKeys,
+       gate("MatchLabelKeysInPodTopologySpread") & gate("MatchLabelKeysInPodTopologySpreadSelectorMerge")},
 
       // Configuration
+      {InTreeLimitPluginsExist, before("1.32")},
+      {FeatureAndGangPluginsExist, since("1.35")},
+      {VolumeBindingHasPreScore, since("1.30")},
+      {PreemptionHasPreEnqueue, since("1.32")},
+      {DevicePluginHasPreScore, before("1.32")},
+      {DevicePluginHasScore, since("1.35")},
+      {SimpleFiltersHavePreFilter, since("1.37")},
+      {ConfigHasDeviceArgs, since("1.34")},
+      {ConfigHasPlacementPoints, since("1.36")},
+      {ConfigHasPodGroupPostFilter, since("1.37")},
+      {ConfigHasPlacementFeasible, since("1.38")},
+      {ConfigRatioMatchesStrategy, since("1.36")},
+      {ConfigNamesStorageCapacityScoring, since("1.33")},
+      {ConfigErrorsReworded, since("1.34")},
   };
   return rows;
 }

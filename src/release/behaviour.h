@@ -105,8 +105,24 @@ enum class Behaviour : std::uint8_t {
   // The queue
 
   // Admission
+  AdmissionMergesAffinityKeys,
+  AdmissionMergesSpreadKeys,
 
   // Configuration
+  InTreeLimitPluginsExist,
+  FeatureAndGangPluginsExist,
+  VolumeBindingHasPreScore,
+  PreemptionHasPreEnqueue,
+  DevicePluginHasPreScore,
+  DevicePluginHasScore,
+  SimpleFiltersHavePreFilter,
+  ConfigHasDeviceArgs,
+  ConfigHasPlacementPoints,
+  ConfigHasPodGroupPostFilter,
+  ConfigHasPlacementFeasible,
+  ConfigRatioMatchesStrategy,
+  ConfigNamesStorageCapacityScoring,
+  ConfigErrorsReworded,
 
   Count,  // no behaviour: how many there are
 };
