@@ -6,3 +6,25 @@ target_include_directories(ksched_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(ksched_tests PRIVATE -O0)
 target_link_libraries(ksched_tests PRIVATE ${KSCHED_TOP_LAYER} GTest::gmock GTest::gtest_main)
 add_test(NAME unit COMMAND ksched_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# A test named PREFIX/FILE for each file that matches a pattern: `runner kschedctl FILE`.
+function(ksched_file_tests prefix runner)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  foreach(file IN LISTS files)
+    get_filename_component(name ${file} NAME_WLE)
+    string(REPLACE .jsonl "" name ${name})
+    add_test(NAME ${prefix}/${name}
+             COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${runner} $<TARGET_FILE:kschedctl> ${file})
+  endforeach()
+endfunction()
+
+ksched_file_tests(cli cli/run.py tests/cli/*.golden)
+ksched_file_tests(docs cli/run.py README.md docs/*.md)
+ksched_file_tests(recorded recorded/run.py fixtures/recorded/*.jsonl.gz)
+
+foreach(rule layers releases)
+  add_test(NAME structure/${rule} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/structure/check.py ${rule})
+endforeach()

@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Check the rules of the source tree that the compiler cannot.
+
+    check.py layers      a folder includes only folders above it, and each heavy library enters where it may
+    check.py releases    only src/release compares a version or names a feature gate
+"""
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+# The start of an #include <...>, and of the only paths that may have it.
+LIBRARIES = {"simdjson": "src/doc/", "yaml": "src/doc/", "CLI/": "commands/parse.cpp", "dtl/": "src/diff/words.cpp",
+             "rang.hpp": "src/render/page.cpp", "iostream": "commands/main.cpp"}
+# Gates that share their name with a plugin.
+ALSO_PLUGINS = {"GangScheduling", "NodeDeclaredFeatures"}
+COMPARES_VERSION = re.compile(r"\.(minor|patch)\s*[<>=!]=?\s*\d|\bVersion\s*[{(]\s*\d|parseVersion\(\""
+                              r"|\bversion\(\)\s*(\.minor|\.patch|[<>]=?\s|[=!]=)")
+
+
+def code_lines() -> Iterator[tuple[str, int, str]]:
+    for file in sorted([*ROOT.glob("src/**/*"), *ROOT.glob("commands/**/*")]):
+        if file.suffix in (".h", ".cpp"):
+            for number, line in enumerate(file.read_text().splitlines(), 1):
+                yield str(file.relative_to(ROOT)), number, re.sub(r"(^|\s)//.*", "", line)
+
+
+def layer_faults() -> Iterator[str]:
+    layers = [*re.findall(r"ksched_layer\(src/(\w+)", (ROOT / "CMakeLists.txt").read_text()), "commands"]
+    for path, number, line in code_lines():
+        own = path.removeprefix("src/").split("/")[0]
+        if (ours := re.match(r'#include "([^/"]+)', line)) and ours[1] not in layers[:layers.index(own) + 1]:
+            yield f"{path}:{number}: {own} may not include {ours[1]}"
+        for library, place in LIBRARIES.items():
+            if line.startswith(f"#include <{library}") and not path.startswith(place):
+                yield f"{path}:{number}: {library} belongs in {place}"
+
+
+def release_faults() -> Iterator[str]:
+    tables = "".join(file.read_text() for file in ROOT.glob("src/release/*.cpp"))
+    gates = set(re.findall(r'\bgate\("(\w+)"', tables)) - ALSO_PLUGINS
+    if not gates:
+        yield "src/release: found no feature gate to look for"
+    for path, number, line in code_lines():
+        if path.startswith("src/release/"):
+            continue
+        if COMPARES_VERSION.search(line):
+            yield f"{path}:{number}: compares a version; ask for a Behaviour"
+        for gate in sorted(gates.intersection(re.findall(r'"(\w+)(?:=true|=false)?"', line))):
+            yield f"{path}:{number}: names the gate {gate}; ask for a Behaviour"
+
+
+def main() -> int:
+    faults = list({"layers": layer_faults, "releases": release_faults}[sys.argv[1]]())
+    print(*faults, sep="\n")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
