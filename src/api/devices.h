@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -22,6 +23,24 @@ struct VersionText {
 
 // monostate stands for a type that we do not model, such as a list.
 using DeviceAttribute = std::variant<std::monostate, std::int64_t, bool, Symbol, VersionText>;
+
+// The name of an attribute or a capacity. One without a slash lies in its driver's domain.
+struct QualifiedName {
+  std::string_view domain;
+  std::string_view id;
+
+  QualifiedName(std::string_view domain, std::string_view id) : domain(domain), id(id) {}
+  QualifiedName(Symbol name, Symbol driver);
+  bool operator==(const QualifiedName&) const = default;
+};
+
+template <class Value>
+const Value* findQualified(const SymbolMap<Value>& entries, Symbol driver, QualifiedName wanted) {
+  for (const auto& [name, value] : entries) {
+    if (name.text().ends_with(wanted.id) && QualifiedName(name, driver) == wanted) return &value;
+  }
+  return nullptr;
+}
 
 struct CapacityRange {
   std::optional<Quantity> min;

@@ -106,6 +106,8 @@ struct ResourceClaim : ObjectOf<ResourceClaim> {
 
   ResourceClaimSpec spec;
   ResourceClaimStatus status;
+  // Not in the API: the pod whose Reserve made the allocation, which is not written until that pod binds.
+  Symbol allocatedBy;
 };
 
 struct ResourceClaimTemplateSpec {

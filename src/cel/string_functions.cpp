@@ -1,0 +1,167 @@
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "cel/functions.h"
+
+namespace ksched::cel {
+namespace {
+
+// For functions that count code points, which only in ASCII are bytes.
+const std::string& asciiText(const Arguments& in) {
+  const std::string& text = in.text(0);
+  if (std::any_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; })) {
+    throw NotModelled("positions in text that is not ASCII");
+  }
+  return text;
+}
+
+// A search may compare the whole needle at every position.
+void spendOnSearch(const Arguments& in) { in.budget.spendOnText(in.text(0).size() * in.text(1).size() / 8); }
+
+Value outOfRange(std::int64_t index) { return errorValue(concat("index out of range: ", index)); }
+
+Value containsText(const Arguments& in) {
+  spendOnSearch(in);
+  return {in.text(0).find(in.text(1)) != std::string::npos};
+}
+
+Value shiftCase(const Arguments& in, char from, char to) {
+  std::string text = in.text(0);
+  for (char& letter : text) {
+    if (letter >= from && letter < from + 26) letter = static_cast<char>(letter - from + to);
+  }
+  return {std::move(text)};
+}
+
+Value charAt(const Arguments& in) {
+  const std::string& text = asciiText(in);
+  if (in.integer(1) < 0 || in.integer(1) > std::ssize(text)) return outOfRange(in.integer(1));
+  return {text.substr(static_cast<std::size_t>(in.integer(1)), 1)};
+}
+
+Value substring(const Arguments& in) {
+  const std::string& text = asciiText(in);
+  const std::int64_t start = in.integer(1);
+  const std::int64_t end = in.values.size() > 2 ? in.integer(2) : std::ssize(text);
+  if (in.values.size() > 2 && start > end) {
+    return errorValue(concat("invalid substring range. start: ", start, ", end: ", end));
+  }
+  for (const std::int64_t index : {start, end}) {
+    if (index < 0 || index > std::ssize(text)) return outOfRange(index);
+  }
+  return {text.substr(static_cast<std::size_t>(start), static_cast<std::size_t>(end - start))};
+}
+
+Value indexOf(const Arguments& in, bool last) {
+  if (const auto* list = in.values[0].as<ListPtr>()) {
+    std::int64_t found = -1;
+    for (std::size_t i = 0; i < (*list)->size() && (last || found < 0); ++i) {
+      if (equal((**list)[i], in.values[1], in.budget).value_or(false)) found = static_cast<std::int64_t>(i);
+    }
+    return {found};
+  }
+  spendOnSearch(in);
+  const std::string& text = asciiText(in);
+  return {static_cast<std::int64_t>(last ? text.rfind(in.text(1)) : text.find(in.text(1)))};
+}
+
+Value trim(const Arguments& in) {
+  constexpr std::string_view kBlanks = " \t\n\v\f\r";
+  const std::string& text = asciiText(in);
+  const std::size_t first = text.find_first_not_of(kBlanks);
+  return {first == std::string::npos ? std::string() : text.substr(first, text.find_last_not_of(kBlanks) + 1 - first)};
+}
+
+// Cuts the first argument at the second, at most `cuts` times unless that is negative.
+std::vector<std::string_view> pieces(const Arguments& in, std::int64_t cuts) {
+  const std::string& separator = in.text(1);
+  if (separator.empty()) throw NotModelled("split() or replace() of the empty string");
+  spendOnSearch(in);
+  std::vector<std::string_view> result;
+  std::string_view rest = in.text(0);
+  for (std::size_t at = 0; std::ssize(result) != cuts && (at = rest.find(separator)) != std::string_view::npos;) {
+    in.budget.spend(1);
+    result.push_back(rest.substr(0, at));
+    rest.remove_prefix(at + separator.size());
+  }
+  result.push_back(rest);
+  return result;
+}
+
+Value splitText(const Arguments& in) {
+  const std::int64_t most = in.values.size() > 2 ? in.integer(2) : -1;
+  std::vector<Value> items;
+  if (most == 0) return listValue(items);
+  for (const std::string_view piece : pieces(in, most < 0 ? -1 : most - 1)) items.push_back({std::string(piece)});
+  return listValue(std::move(items));
+}
+
+Value replaceText(const Arguments& in) {
+  const std::vector<std::string_view> kept = pieces(in, in.values.size() > 3 ? in.integer(3) : -1);
+  in.budget.spendOnText(kept.size() * in.text(2).size());
+  return {join(kept, in.text(2))};
+}
+
+Value joinTexts(const Arguments& in) {
+  const std::string_view separator = in.values.size() > 1 ? in.text(1) : std::string_view();
+  std::vector<std::string_view> parts;
+  for (const Value& item : *in.values[0].get<ListPtr>()) {
+    if (!item.is<std::string>()) throw NotModelled("join() of anything but strings");
+    in.budget.spendOnText(8 + item.get<std::string>().size() + separator.size());
+    parts.emplace_back(item.get<std::string>());
+  }
+  return {join(parts, separator)};
+}
+
+std::optional<std::string> firstMatch(const Arguments& in) {
+  std::shared_ptr<const RE2> compiled;
+  if (in.pattern == nullptr) {
+    compiled = compilePattern(in.text(1));
+    in.budget.spend(100 + static_cast<std::size_t>(compiled->ProgramSize()));
+  }
+  const RE2& pattern = compiled ? *compiled : *in.pattern;
+  const std::string& text = in.text(0);
+  in.budget.spendOnText(text.size() * static_cast<std::size_t>(pattern.ProgramSize()) / 8);
+  re2::StringPiece match;
+  if (!pattern.Match(text, 0, text.size(), RE2::UNANCHORED, &match, 1)) return std::nullopt;
+  return std::string(match.begin(), match.end());
+}
+
+using Call = const Arguments&;
+constexpr auto kBare = Function::Mismatch::Bare;
+
+constexpr auto kStringFunctions = std::to_array<Function>({
+    {"contains", Style::Method, "ss", containsText, kBare},
+    {"startsWith", Style::Method, "ss", [](Call in) { return Value{in.text(0).starts_with(in.text(1))}; }, kBare},
+    {"endsWith", Style::Method, "ss", [](Call in) { return Value{in.text(0).ends_with(in.text(1))}; }, kBare},
+    {"matches", Style::Either, "ss", [](Call in) { return Value{firstMatch(in).has_value()}; }, kBare},
+    {"find", Style::Method, "ss", [](Call in) { return Value{firstMatch(in).value_or("")}; }, kBare},
+    {"lowerAscii", Style::Method, "s", [](Call in) { return shiftCase(in, 'A', 'a'); }},
+    {"upperAscii", Style::Method, "s", [](Call in) { return shiftCase(in, 'a', 'A'); }},
+    {"charAt", Style::Method, "si", charAt},
+    {"substring", Style::Method, "si sii", substring},
+    {"indexOf", Style::Method, "ss l*", [](Call in) { return indexOf(in, false); }},
+    {"lastIndexOf", Style::Method, "ss l*", [](Call in) { return indexOf(in, true); }},
+    {"trim", Style::Method, "s", trim},
+    {"split", Style::Method, "ss ssi", splitText},
+    {"replace", Style::Method, "sss sssi", replaceText},
+    {"join", Style::Method, "l ls", joinTexts},
+});
+
+}  // namespace
+
+std::span<const Function> stringFunctions() { return kStringFunctions; }
+
+std::shared_ptr<const RE2> compilePattern(const std::string& text) {
+  RE2::Options options;
+  options.set_log_errors(false);
+  options.set_max_mem(1 << 20);
+  auto pattern = std::make_shared<const RE2>(text, options);
+  if (!pattern->ok()) throw NotModelled(concat("the regular expression ", goQuoted(text)));
+  return pattern;
+}
+
+}  // namespace ksched::cel
