@@ -11,18 +11,32 @@ namespace ksched::outcome {
 
 struct PodGroupStatus {
   std::string phase;
+  std::optional<std::int32_t> scheduled;  // Koordinator only
   std::int32_t running = 0;
   std::int32_t succeeded = 0;
   std::int32_t failed = 0;
+  std::string occupiedBy;
+};
+
+// Of a Koordinator gang, with the defaults filled in.
+struct PodGroupSettings {
+  std::string mode;
+  std::string matchPolicy;
+  std::int32_t totalNumber = 0;
+  std::int64_t waitingSeconds = 0;
+  std::vector<Symbol> groups;
 };
 
 struct PodGroupOutcome {
   std::string key;
   std::string api;
   bool podGroupObject = false;
+  bool partial = false;
   std::optional<std::int32_t> minMember;
   std::int32_t placed = 0;
+  std::optional<PodGroupSettings> settings;
   std::optional<PodGroupStatus> status;
+  std::vector<api::Condition> conditions;  // the status of a native PodGroup
   std::vector<Fix> fixes;
 };
 

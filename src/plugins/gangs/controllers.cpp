@@ -1,0 +1,137 @@
+#include "plugins/gangs/controllers.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ksched::plugins {
+namespace {
+
+// The pods that a controller sees for one PodGroup.
+struct Census {
+  std::int32_t pods = 0;
+  std::int32_t running = 0;
+  std::int32_t succeeded = 0;
+  std::int32_t failed = 0;
+  const api::Pod* first = nullptr;  // by key; the real controllers take any
+
+  void add(const Cluster& cluster, const std::set<PodId>& ids) {
+    for (const PodId id : ids) {
+      const api::Pod& pod = cluster.pod(id);
+      ++pods;
+      running += pod.status.phase == api::PodPhase::Running ? 1 : 0;
+      succeeded += pod.status.phase == api::PodPhase::Succeeded ? 1 : 0;
+      failed += pod.status.phase == api::PodPhase::Failed ? 1 : 0;
+      if (first == nullptr || api::ByKey()(pod.key(), first->key())) first = &pod;
+    }
+  }
+  void storeCounts(api::PodGroupStatus& status) const {
+    status.running = running;
+    status.succeeded = succeeded;
+    status.failed = failed;
+  }
+  void storeOwners(api::PodGroupStatus& status) const {
+    if (first == nullptr || first->metadata.ownerReferences.empty()) return;
+    std::vector<std::string> owners;
+    for (const api::OwnerReference& owner : first->metadata.ownerReferences) {
+      owners.push_back(concat(first->metadata.ns, '/', owner.name));
+    }
+    std::sort(owners.begin(), owners.end());
+    status.occupiedBy = Symbol(join(owners, ","));
+  }
+};
+
+bool isFinalPhase(Symbol phase) { return phase == "Finished" || phase == "Failed"; }
+
+bool abandonedByController(const api::PodGroup& group, const api::PodGroupStatus& status) {
+  const std::optional<Time>& created = group.metadata.creationTimestamp;
+  return (status.phase == "Pending" || status.phase == "Scheduling") && status.running == 0 && created &&
+         status.scheduleStartTime > *created + minutes(std::int64_t{48} * 60);
+}
+
+std::string_view phaseOfStartedGroup(const Census& census, std::int32_t minimum) {
+  if (census.pods < minimum) return "Pending";
+  if (census.succeeded >= minimum) return "Finished";
+  if (census.failed > 0 && census.running + census.succeeded + census.failed >= minimum) return "Failed";
+  return census.running + census.succeeded >= minimum ? "Running" : "Scheduling";
+}
+
+void reconcile(const api::PodGroup& group, const Census& census, api::PodGroupStatus& status) {
+  if (isFinalPhase(status.phase) || abandonedByController(group, status)) return;
+  if (status.phase.empty()) {
+    status.phase = Symbol("Pending");
+  } else if (status.phase != "Pending") {
+    census.storeCounts(status);
+    status.phase = Symbol(phaseOfStartedGroup(census, group.spec.minMember));
+  } else if (census.pods >= group.spec.minMember) {
+    status.phase = Symbol("Scheduling");
+    census.storeOwners(status);
+  }
+}
+
+void reconcile(const api::KoordinatorPodGroup& group, const Census& census, std::int32_t bound,
+               api::PodGroupStatus& status) {
+  const std::int32_t minimum = group.spec.minMember;
+  if (isFinalPhase(status.phase)) return;
+  if (status.phase == "Pending") {
+    if (minimum <= 0 || census.pods < minimum) return;
+    status.phase = Symbol("PreScheduling");
+    census.storeOwners(status);
+  } else if (status.phase.empty() || census.pods == 0) {
+    status.phase = Symbol("Pending");
+  } else {
+    census.storeCounts(status);
+    status.scheduled = bound;
+    const std::string_view started = census.running >= minimum ? "Running" : "Scheduled";
+    status.phase = Symbol(minimum <= 0 ? "Finished" : bound < minimum ? "Scheduling" : started);
+  }
+}
+
+template <class Step>
+api::PodGroupStatus untilStable(api::PodGroupStatus status, Step step) {
+  for (api::PodGroupStatus before = status; step(status), status != before;) before = status;
+  return status;
+}
+
+}  // namespace
+
+std::optional<api::PodGroupStatus> controlledStatus(const Cluster& cluster, const Gang& gang) {
+  Census census;
+  if (const auto* group = api::as<api::PodGroup>(gang.object)) {
+    // The real controller forgets to limit its list to the PodGroup's namespace.
+    for (const Gang* namesake : cluster.index<Gangs>().namesakes(gang.key.name)) {
+      census.add(cluster, namesake->members);
+      census.add(cluster, namesake->ended);
+    }
+    return untilStable(group->status, [&](api::PodGroupStatus& status) { reconcile(*group, census, status); });
+  }
+  if (const auto* group = api::as<api::KoordinatorPodGroup>(gang.object)) {
+    census.add(cluster, gang.members);
+    return untilStable(group->status,
+                       [&](api::PodGroupStatus& status) { reconcile(*group, census, gang.bound, status); });
+  }
+  return std::nullopt;
+}
+
+const api::PodGroupStatus* storedStatus(const Gang& gang) {
+  if (const auto* group = api::as<api::PodGroup>(gang.object)) return &group->status;
+  if (const auto* group = api::as<api::KoordinatorPodGroup>(gang.object)) return &group->status;
+  return nullptr;
+}
+
+Edits statusUpdates(const Cluster& cluster, api::Dialect dialect) {
+  Edits edits;
+  for (const Gang* gang : cluster.index<Gangs>().all(dialect)) {
+    const std::optional<api::PodGroupStatus> status = controlledStatus(cluster, *gang);
+    if (!status || *status == *storedStatus(*gang)) continue;
+    const auto store = [&](auto& group) { group.status = *status; };
+    const auto* group = api::as<api::PodGroup>(gang->object);
+    edits.emplace_back(group != nullptr ? edited(*group, store)
+                                        : edited(*api::as<api::KoordinatorPodGroup>(gang->object), store));
+  }
+  return edits;
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "api/plugin_args.h"
+#include "cluster/gangs.h"
+#include "framework/plugin.h"
+
+namespace ksched::plugins {
+
+// The Coscheduling plugin of kubernetes-sigs/scheduler-plugins.
+class Coscheduling final : public Plugin {
+ public:
+  explicit Coscheduling(const api::CoschedulingArgs& args);
+
+  bool goesFirst(const Cluster& cluster, const QueuedPod& a, const QueuedPod& b) const override;
+  Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  PostFilterResult postFilter(Cycle& cycle, const Failure& failure, Effects& effects) const override;
+  PermitResult permit(const Cycle& cycle, NodeId node, Effects& effects) const override;
+  void unreserve(const Context& context, PodId pod, Effects& effects) const override;
+
+ private:
+  void fail(const Gang& gang, Time now, const char* reason, bool backOff, Effects& effects) const;
+
+  Duration permitWait_;
+  Duration backoff_;
+  double toleratedShortfall_;
+};
+
+}  // namespace ksched::plugins

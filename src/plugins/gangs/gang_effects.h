@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include "cluster/gangs.h"
+#include "framework/cycle.h"
+
+// What the gang plugins have in common.
+namespace ksched::plugins {
+
+inline Status gangRefusal(std::string reason) { return {Code::UnschedulableAndUnresolvable, std::move(reason)}; }
+
+// The framework holds no pod for longer than 15 minutes.
+inline PermitResult waitAtPermit(Duration timeout) { return {Status(Code::Wait), std::min(timeout, minutes(15))}; }
+
+inline void activateSiblings(const Cycle& cycle, const Gang& gang, Effects& effects) {
+  for (const PodId id : gang.members) {
+    if (id != cycle.podId && !cycle.cluster.nodeOf(id)) effects.activate.push_back(id);
+  }
+}
+
+// A plugin's state as the cycle's earlier steps left it, whose Edits are not yet applied. Null if there is none.
+template <class State>
+const State* currentState(const Effects& effects, const State* stored, api::NamespacedName key) {
+  for (auto edit = effects.edits.rbegin(); edit != effects.edits.rend(); ++edit) {
+    const auto* put = std::get_if<Put>(&*edit);
+    const State* state = put != nullptr ? api::as<State>(put->object) : nullptr;
+    if (state != nullptr && state->key() == key) return state;
+  }
+  return stored;
+}
+
+template <class State, class Modify>
+void reviseState(Effects& effects, const State* stored, api::NamespacedName key, Modify change) {
+  const State* current = currentState(effects, stored, key);
+  effects.edits.emplace_back(edited(current != nullptr ? *current : State(), [&](State& state) {
+    state.metadata.ns = key.ns;
+    state.metadata.name = key.name;
+    change(state);
+  }));
+}
+
+template <class Modify>
+void reviseMemory(const Gang& gang, Effects& effects, Modify change) {
+  reviseState(effects, gang.memory, gang.key, change);
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,68 @@
+#include "plugins/gangs/gang_scheduling.h"
+
+#include <string>
+
+#include "plugins/gangs/gang_effects.h"
+#include "release/behaviour.h"
+
+namespace ksched::plugins {
+namespace {
+
+constexpr Duration kQuorumTimeout = minutes(5);
+
+std::string missingPolicyReason(const Cluster& cluster, const api::Pod& pod, const Gang& gang) {
+  if (gang.dialect == api::Dialect::Native) {
+    return concat("waiting for pods's pod group ", goQuoted(gang.key.name.text()), " to appear in scheduling queue");
+  }
+  const api::WorkloadReference& reference = *pod.spec.workloadRef;
+  const std::string workload = goQuoted(reference.name.text());
+  if (cluster.find<api::Workload>(pod.metadata.ns, reference.name) == nullptr) {
+    return concat("waiting for pods's workload ", workload, " to appear in scheduling queue");
+  }
+  return concat("pod group ", goQuoted(reference.podGroup.text()), " doesn't exist for a workload ", workload);
+}
+
+}  // namespace
+
+api::Dialect nativeDialect(const release::Release& release) {
+  return release.has(release::Behaviour::PodGroupCycle) ? api::Dialect::Native : api::Dialect::Workload;
+}
+
+Status GangScheduling::preEnqueue(const Context& context, PodId pod, Effects& /*effects*/) const {
+  const Cluster& cluster = context.cluster;
+  const Gang* gang = gangOf(cluster, cluster.pod(pod), nativeDialect(cluster.release()));
+  if (gang == nullptr) return {};
+  const api::GroupPolicy* policy = groupPolicy(cluster, *gang);
+  if (policy == nullptr) return gangRefusal(missingPolicyReason(cluster, cluster.pod(pod), *gang));
+  if (policy->gang && gang->size() < policy->gang->minCount) {
+    return gangRefusal("waiting for minCount pods from a gang to appear in scheduling queue");
+  }
+  if (gang->gated > 0 && cluster.release().has(release::Behaviour::PodGroupIsQueueEntry)) {
+    // The real queue holds the whole group, and has no text for it.
+    return gangRefusal("waiting for the scheduling gates of another pod in the pod group");
+  }
+  return {};
+}
+
+PermitResult GangScheduling::permit(const Cycle& cycle, NodeId /*node*/, Effects& effects) const {
+  const Gang* gang = gangOf(cycle.cluster, cycle.pod, nativeDialect(cycle.release));
+  if (gang == nullptr) return {};
+  const api::GroupPolicy* policy = groupPolicy(cycle.cluster, *gang);
+  if (policy == nullptr) return {.status = {Code::Error, missingPolicyReason(cycle.cluster, cycle.pod, *gang)}};
+  if (!policy->gang) return {};
+  if (gang->assigned() + 1 >= policy->gang->minCount) {
+    effects.allow.insert(effects.allow.end(), gang->waiting.begin(), gang->waiting.end());
+    return {};
+  }
+
+  activateSiblings(cycle, *gang, effects);
+  if (gang->dialect == api::Dialect::Native) return waitAtPermit(kQuorumTimeout);
+  // All the waiters share the deadline of the first.
+  if (gang->memory != nullptr && gang->memory->permitDeadline > cycle.now) {
+    return waitAtPermit(*gang->memory->permitDeadline - cycle.now);
+  }
+  reviseMemory(*gang, effects, [&](GangMemory& memory) { memory.permitDeadline = cycle.now + kQuorumTimeout; });
+  return waitAtPermit(kQuorumTimeout);
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "cluster/gangs.h"
+#include "framework/plugin.h"
+
+namespace ksched::plugins {
+
+// Kubernetes' own plugin: a quorum at PreEnqueue and at Permit. From 1.36 the scheduler also tries the members of a
+// group in one cycle (scheduler/group_cycle.h).
+class GangScheduling final : public Plugin {
+ public:
+  Status preEnqueue(const Context& context, PodId pod, Effects& effects) const override;
+  PermitResult permit(const Cycle& cycle, NodeId node, Effects& effects) const override;
+};
+
+// How pods join a gang of this release.
+api::Dialect nativeDialect(const release::Release& release);
+
+}  // namespace ksched::plugins

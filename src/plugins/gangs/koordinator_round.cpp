@@ -1,0 +1,76 @@
+#include "plugins/gangs/koordinator_round.h"
+
+#include <algorithm>
+
+#include "plugins/gangs/koordinator.h"
+
+namespace ksched::plugins {
+namespace {
+
+const Symbol kJobRejectPlugin{"JobRejectPlugin"};
+
+// `groups` may name a gang twice.
+std::vector<const Gang*> distinctGangs(const Cluster& cluster, const std::vector<Symbol>& groups) {
+  std::vector<const Gang*> gangs;
+  for (const Symbol id : groups) {
+    const Gang* gang = groupedGang(cluster, id);
+    if (gang != nullptr && (gangs.empty() || gangs.back() != gang)) gangs.push_back(gang);
+  }
+  return gangs;
+}
+
+}  // namespace
+
+GangRound firstRound(const Cycle& cycle, const api::GangSettings& settings) {
+  const std::vector<Symbol>& served = cycle.profile.allSchedulerNames;
+  std::vector<PodId> order{cycle.podId};
+  for (const Gang* gang : distinctGangs(cycle.cluster, settings.groups)) {
+    for (const PodId id : pendingMembers(cycle.cluster, *gang)) {
+      const api::Pod& member = cycle.cluster.pod(id);
+      const bool ours = std::find(served.begin(), served.end(), member.schedulerName()) != served.end();
+      if (id != cycle.podId && ours && !member.terminating() && member.spec.schedulingGates.empty())
+        order.push_back(id);
+    }
+  }
+  GangRound round;
+  round.active = true;
+  round.groupId = settings.groupId;
+  round.groups = settings.groups;
+  round.order = std::move(order);
+  round.tried = 1;
+  return round;
+}
+
+GangRound nextRound(const Cluster& cluster, const GangRound& failed) {
+  GangRound round = failed;
+  round.active = false;
+  round.waitersRejected = true;
+  if (!failed.culprit || !cluster.exists(failed.culprit)) return round;
+
+  std::vector<PodId>& order = round.order.edit();
+  const auto culprit = std::find(order.begin(), order.end(), failed.culprit);
+  const auto postponed = order.end() - static_cast<std::ptrdiff_t>(failed.postponed);
+  if (culprit >= postponed) return round;
+
+  // Its like would each fail a round in its place, so they all go last at once.
+  const auto alike = std::stable_partition(culprit, postponed, [&](PodId id) {
+    return !cluster.exists(id) || !api::interchangeable(cluster.pod(id), cluster.pod(failed.culprit));
+  });
+  if (alike == culprit) return round;
+  round.postponed += static_cast<std::size_t>(postponed - alike);
+  std::rotate(alike, postponed, order.end());
+  round.active = true;
+  round.tried = 0;
+  round.culprit = {};
+  round.failure = {};
+  return round;
+}
+
+void rejectGroup(const Cluster& cluster, const std::vector<Symbol>& groups, const std::string& reason,
+                 Effects& effects) {
+  for (const Gang* gang : distinctGangs(cluster, groups)) {
+    for (const PodId waiter : gang->waiting) effects.reject.push_back({waiter, kJobRejectPlugin, reason});
+  }
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,72 @@
+#include "plugins/gangs/resource_gap.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "api/well_known.h"
+
+namespace ksched::plugins {
+namespace {
+
+// What is left of `wanted`; zero once some node has covered it, whatever later nodes are overcommitted by.
+api::Quantity uncovered(const Cluster& cluster, const Gang& gang, Symbol resource, const api::Quantity& wanted) {
+  std::vector<std::int64_t> heldByGang(gang.assigned() > 0 ? cluster.nodeSlots() : 0);
+  if (!heldByGang.empty()) {
+    for (const PodId id : gang.members) {
+      if (const NodeId node = cluster.nodeOf(id)) {
+        heldByGang[node.index()] = wrappingAdd(heldByGang[node.index()], cluster.footprint(id).requests.get(resource));
+      }
+    }
+  }
+
+  const bool isCpu = resource == api::kCpu;
+  const bool isScalar =
+      !isCpu && resource != api::kMemory && resource != api::kPods && resource != api::kEphemeralStorage;
+  const api::Quantity::Nanos unit = isCpu ? 1'000'000 : 1'000'000'000;
+  api::Quantity::Nanos left = wanted.nanos();
+  std::int64_t given = 0;
+  for (const NodeId node : cluster.nodeOrder()) {
+    const Resources& allocatable = cluster.allocatable(node);
+    if (!isScalar || allocatable.scalars.contains(resource)) {
+      std::int64_t free = wrappingSubtract(allocatable.get(resource), cluster.load(node).requested.get(resource));
+      if (!heldByGang.empty()) free = wrappingAdd(free, heldByGang[node.index()]);
+      left -= free * unit;
+      given = wrappingAdd(given, free);
+    }
+    if (left <= 0) return {};
+  }
+  return wanted - (isCpu ? api::Quantity::ofMillis(given) : api::Quantity::ofUnits(given));
+}
+
+std::string goDump(const api::Quantity& quantity) {
+  constexpr std::array<std::string_view, 3> kFormats{"DecimalSI", "BinarySI", "DecimalExponent"};
+  api::Quantity::Nanos value = quantity.nanos();
+  for (int power = -9; power < quantity.scale(); ++power) value /= 10;
+  const auto printed = static_cast<std::int64_t>(std::min<api::Quantity::Nanos>(value, INT64_MAX));
+  return concat("{{", printed, ' ', quantity.scale(), "} {<nil>}  ",
+                kFormats[static_cast<std::size_t>(quantity.format())], '}');
+}
+
+}  // namespace
+
+api::ResourceList resourceGap(const Cluster& cluster, const Gang& gang, const api::PodGroupSpec& spec) {
+  api::ResourceList gap;
+  if (!spec.minResources) return gap;
+  api::ResourceList wanted = *spec.minResources;
+  wanted[api::kPods] = api::Quantity::ofUnits(spec.minMember);
+  for (const auto& [resource, amount] : wanted) {
+    if (const api::Quantity left = uncovered(cluster, gang, resource, amount); !left.isZero()) gap[resource] = left;
+  }
+  return gap;
+}
+
+std::string goDump(const api::ResourceList& resources) {
+  std::vector<std::string> entries;
+  for (const auto& [name, amount] : resources) entries.push_back(concat(name, ':', goDump(amount)));
+  return concat("map[", join(entries, " "), ']');
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "api/gangs.h"
+#include "cluster/gangs.h"
+
+namespace ksched::plugins {
+
+// What is left of `minResources`, with `pods` set to minMember, once every node has given what pods outside the gang
+// leave free. Empty if the cluster covers it.
+api::ResourceList resourceGap(const Cluster& cluster, const Gang& gang, const api::PodGroupSpec& spec);
+
+// As Go's %v prints it: "map[cpu:{{1500 -3} {<nil>}  DecimalSI}]".
+std::string goDump(const api::ResourceList& resources);
+
+}  // namespace ksched::plugins
