@@ -42,6 +42,7 @@ struct Obstacle {
   std::int64_t amount = 0;
   Symbol value;
   PodId pod;
+  bool evictable = false;        // other pods are in the way; without them it would be gone
   const Cause* cause = nullptr;  // Evidence fills it in
 };
 

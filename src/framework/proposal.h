@@ -56,6 +56,7 @@ struct Proposal {
   // Filled in by the search.
   NodeId node;                      // where it should make room, if on one node
   std::uint32_t obstaclesLeft = 0;  // that node's other obstacles
+  std::string landing;              // where the displaced pods fit
 };
 
 using Proposals = std::vector<Proposal>;

@@ -1,0 +1,260 @@
+#include "analysis/explanation.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "analysis/pod_fixes.h"
+#include "analysis/preemption_note.h"
+#include "analysis/root_cause.h"
+#include "analysis/shell.h"
+#include "api/pod_requests.h"
+#include "base/phrases.h"
+#include "framework/wording.h"
+
+namespace ksched::analysis {
+namespace {
+
+constexpr std::size_t kRowsForATopic = 3;
+constexpr std::size_t kNearestShown = 3;
+constexpr std::size_t kScoresShown = 3;
+
+Explanation::Reason reasonRow(const Cluster& cluster, const CauseGroup& group) {
+  std::string text = group.cause->label(group.obstacles);
+  if (group.obstacles.size() <= 3) text += concat(" [", nodeNames(cluster, nodesOf(group.obstacles)), ']');
+  return {group.obstacles.size(), group.cause->plugin, std::move(text)};
+}
+
+// A row for each cause; the rarer causes of a topic share one.
+std::vector<Explanation::Reason> reasonRows(const Cluster& cluster, const std::vector<CauseGroup>& groups) {
+  std::vector<Explanation::Reason> rows;
+  for (auto first = groups.begin(); first != groups.end();) {
+    const auto last = std::find_if(first, groups.end(),
+                                   [&](const CauseGroup& group) { return group.cause->topic != first->cause->topic; });
+    const auto causes = static_cast<std::size_t>(last - first);
+    const std::size_t shown = causes > kRowsForATopic + 1 ? kRowsForATopic : causes;
+    for (std::size_t i = 0; i < shown; ++i) rows.push_back(reasonRow(cluster, *first++));
+    if (first == last) continue;
+    Explanation::Reason rest{
+        0, first->cause->plugin,
+        concat(counted(causes - shown, "rarer reason"), " like ", first->cause->label(first->obstacles))};
+    NodeSet nodes;
+    for (; first != last; ++first) {
+      for (const Obstacle& obstacle : first->obstacles) nodes.insert(obstacle.node);
+    }
+    rest.nodes = nodes.size();
+    rows.push_back(std::move(rest));
+  }
+  return rows;
+}
+
+// Among the nodes with the fewest obstacles, different kinds of obstacle are worth more than repeats of one.
+std::vector<Explanation::NearNode> nearestNodes(const Cluster& cluster, const Survey& survey) {
+  std::vector<const Survey::Node*> chosen;
+  for (std::size_t alike = 1; alike <= kNearestShown; ++alike) {
+    for (const Survey::Node* node : survey.varied(2 * kNearestShown, alike)) {
+      const bool asNear = node->obstacles.size() == survey.nodes()[0].obstacles.size();
+      if (asNear && chosen.size() < kNearestShown && std::find(chosen.begin(), chosen.end(), node) == chosen.end()) {
+        chosen.push_back(node);
+      }
+    }
+  }
+  std::sort(chosen.begin(), chosen.end());
+  std::vector<Explanation::NearNode> nearest;
+  for (const Survey::Node* node : chosen) {
+    nearest.push_back({cluster.nodeName(node->id), {}});
+    for (const Obstacle& obstacle : node->obstacles)
+      nearest.back().obstacles.push_back(obstacle.cause->onNode(obstacle));
+  }
+  return nearest;
+}
+
+std::vector<outcome::NodeScore> topScores(const Cluster& cluster, const Decision& decision) {
+  if (decision.scores.empty()) return {};
+  std::vector<std::size_t> order(decision.feasible.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto rank = [&](std::size_t i) {
+    return std::tuple(decision.feasible[i] != decision.node, -decision.totals[i], decision.feasible[i].index());
+  };
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
+  order.resize(std::min(order.size(), kScoresShown));
+  std::vector<outcome::NodeScore> top;
+  for (const std::size_t i : order) {
+    top.push_back({cluster.nodeName(decision.feasible[i]), decision.totals[i], {}});
+    for (const PluginScores& scores : decision.scores)
+      top.back().plugins.emplace_back(scores.plugin, scores.weighted[i]);
+  }
+  return top;
+}
+
+std::string whyThisNode(const Decision& decision, const std::vector<outcome::NodeScore>& top) {
+  const Symbol node = decision.cycle->cluster.nodeName(decision.node);
+  if (top.size() < 2) {
+    return decision.cycle->pod.status.nominatedNodeName == node ? "that is its nominated node"
+                                                                : "no other node can take it";
+  }
+  const auto tied = std::count(decision.totals.begin(), decision.totals.end(), top[0].total);
+  if (tied > 1) {
+    return concat(counted(tied, "node"), " tie for the top score, such as ", top[1].node,
+                  ", and the real scheduler picks one of them at random");
+  }
+  std::size_t widest = 0;
+  const auto lead = [&](std::size_t i) { return top[0].plugins[i].second - top[1].plugins[i].second; };
+  for (std::size_t i = 0; i < top[0].plugins.size(); ++i) widest = lead(i) > lead(widest) ? i : widest;
+  return concat("it leads the runner-up, ", top[1].node, ", by ", counted(top[0].total - top[1].total, "point"),
+                ", chiefly in ", top[0].plugins[widest].first);
+}
+
+void explainSettled(const api::Pod& pod, Explanation& out) {
+  out.outcome.key = pod.key();
+  out.outcome.node = pod.spec.nodeName;
+  out.outcome.result = pod.hasNode() ? outcome::Result::Scheduled : outcome::Result::Skipped;
+  if (pod.ended()) {
+    out.headline = concat("has ended (", nameOf(pod.status.phase), ')');
+    out.cause = "it needs no node and holds no room";
+    return;
+  }
+  out.headline = concat("is already bound to ", pod.spec.nodeName);
+  out.cause = "the scheduler's work is done";
+  if (pod.status.phase != api::PodPhase::Pending) return;
+  out.cause = "it is Pending because the kubelet has not started it, which is not a scheduling matter";
+  out.background.sentences.push_back(
+      concat("Look for a failed image pull or mount: ",
+             kubectlLine({"-n", pod.metadata.ns.str(), "describe", concat("pod/", pod.metadata.name)})));
+}
+
+void explainSkipped(const scheduler::Scheduler& scheduler, const api::Pod& pod, Explanation& out) {
+  out.headline = "is never tried";
+  if (pod.terminating()) {
+    out.cause = "it is being deleted";
+    return;
+  }
+  std::vector<std::string> names;
+  for (const Profile& profile : scheduler.profiles) names.push_back(profile.schedulerName.str());
+  out.cause = concat("it asks for the scheduler ", pod.schedulerName(), ", but the only ",
+                     names.size() == 1 ? "profile is " : "profiles are ", someOf(names));
+  if (api::findCondition(*pod.status.conditions, "PodScheduled") != nullptr) {
+    out.headline = "belongs to another scheduler";
+  } else if (pod.stored) {
+    out.background.sentences.emplace_back(
+        "No scheduler has left a condition on it, so none seems to answer to that name.");
+  }
+  out.background.sentences.emplace_back("If that scheduler does run, pass its configuration with --config.");
+}
+
+void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
+  const Cluster& cluster = cycle.cluster;
+  const std::vector<CauseGroup> funnel = funnelOf(survey, cluster);
+  out.cause = rootCause(cluster, survey, funnel, out.background);
+  out.funnel = reasonRows(cluster, funnel);
+  if (std::any_of(survey.nodes().begin(), survey.nodes().end(),
+                  [](const Survey::Node& node) { return node.obstacles.size() > 1; })) {
+    out.reasons = reasonRows(cluster, groupByCause(survey, cluster.allNodes()));
+  }
+  out.nearest = nearestNodes(cluster, survey);
+  if (const auto& preemption = out.outcome.preemption; preemption && !preemption->victims.empty()) {
+    out.headline =
+        concat("will evict ", victimNames(cluster, preemption->victims), " to run on ", preemption->nominatedNode);
+  } else {
+    out.preemption = whyPreemptionCannotHelp(cycle, survey);
+  }
+}
+
+void explainRejected(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod,
+                     scheduler::Attempt& attempt, Explanation& out) {
+  const Decision& decision = attempt.decision;
+  const Survey survey(scheduler, cluster, pod, attempt, {});
+  out.headline =
+      out.nodeCount == 1 ? "does not fit on the only node" : concat("fits on none of ", counted(out.nodeCount, "node"));
+  if (out.nodeCount == 0 && decision.cycle) {
+    out.headline = "cannot be placed";
+    out.cause = "the snapshot has no nodes";
+  } else if (!survey.refusals().empty()) {
+    out.headline = decision.cycle ? "is refused before any node is tried" : "is held out of the queue";
+    out.cause = rootCause(survey.refusals(), out.background);
+  } else if (survey.nodes().size() < out.nodeCount) {
+    out.headline =
+        decision.node ? concat("fits on ", cluster.nodeName(decision.node), " but is rejected") : "is rejected";
+    out.cause = concat("the scheduler says ", goQuoted(out.outcome.message));
+  } else {
+    explainNodes(*decision.cycle, survey, out);
+  }
+}
+
+void explainAttempt(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, outcome::Detail detail,
+                    Explanation& out) {
+  const Transaction transaction(cluster);
+  scheduler::Attempt attempt = attemptAlone(scheduler, cluster, pod, detail);
+  out.outcome = attempt.outcome;
+  switch (out.outcome.result) {
+    case outcome::Result::Scheduled:
+      out.topScores = topScores(cluster, attempt.decision);
+      out.headline = concat("fits, on ", out.outcome.node);
+      out.cause = whyThisNode(attempt.decision, out.topScores);
+      break;
+    case outcome::Result::Waiting:
+      out.topScores = topScores(cluster, attempt.decision);
+      out.headline = concat("fits on ", cluster.nodeName(attempt.decision.node), " but waits there");
+      out.cause = concat(attempt.decision.lateStatus.plugin, " holds it until the rest of its gang has room");
+      break;
+    case outcome::Result::Error:
+      out.headline = "ends its scheduling cycle in an error";
+      out.cause = out.outcome.message;
+      break;
+    case outcome::Result::Skipped:
+      explainSkipped(scheduler, cluster.pod(pod), out);
+      break;
+    default:
+      explainRejected(scheduler, cluster, pod, attempt, out);
+  }
+}
+
+bool wantsAFix(const api::Pod& pod, outcome::Result result) {
+  return !pod.terminating() && (result == outcome::Result::Unschedulable || result == outcome::Result::Gated ||
+                                result == outcome::Result::Skipped);
+}
+
+}  // namespace
+
+std::string needsOf(const Cluster& cluster, PodId pod) {
+  const api::PodSpec& spec = cluster.pod(pod).spec;
+  std::vector<std::string> needs;
+  for (const auto& [resource, quantity] : podRequests(cluster.pod(pod), cluster.release())) {
+    if (!quantity.isZero()) needs.push_back(concat(resource, ' ', toString(quantity)));
+  }
+  for (const api::HostPort& port : cluster.footprint(pod).ports) needs.push_back(concat("host port ", port.port));
+  if (!spec.nodeSelector.empty()) needs.push_back(concat("a node with ", toString(*spec.nodeSelector)));
+  for (const api::Volume& volume : spec.volumes) {
+    if (!volume.claimName.empty()) needs.push_back(concat("claim ", volume.claimName));
+  }
+  const auto addTerms = [&](const api::PodAffinity& affinity, std::string_view relation) {
+    for (const api::PodAffinityTerm& term : affinity.required) {
+      if (!term.labelSelector) continue;
+      needs.push_back(concat("a ", domainNoun(term.topologyKey), relation,
+                             term.labelSelector->empty() ? "any pod" : toString(*term.labelSelector)));
+    }
+  };
+  addTerms(spec.affinity->podAffinity, " with ");
+  addTerms(spec.affinity->podAntiAffinity, " without ");
+  return someOf(needs, 8);
+}
+
+Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, ExplainOptions options) {
+  Explanation out{.nodeCount = cluster.nodeCount()};
+  if (!cluster.pod(pod).pending()) {
+    explainSettled(cluster.pod(pod), out);
+    return out;
+  }
+  out.needs = needsOf(cluster, pod);
+  explainAttempt(scheduler, cluster, pod, options.detail, out);
+  if (out.outcome.preemption && !out.outcome.preemption->victims.empty()) {
+    out.preemption = budgetThatSteers(scheduler, cluster, pod, *out.outcome.preemption);
+  }
+  if (options.fixes > 0 && wantsAFix(cluster.pod(pod), out.outcome.result)) {
+    out.fixes = fixesForPod(scheduler, cluster, pod, options.fixes);
+    for (const CheckedFix& checked : out.fixes->best) out.outcome.fixes.push_back(checked.fix);
+  }
+  return out;
+}
+
+}  // namespace ksched::analysis

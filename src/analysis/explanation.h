@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/fix_search.h"
+#include "framework/evidence.h"
+
+namespace ksched::analysis {
+
+// Why one pod is where it is. No list in it but those of `outcome` grows with the cluster.
+struct Explanation {
+  struct Reason {
+    std::size_t nodes = 0;
+    Symbol plugin;
+    std::string text;
+  };
+  struct NearNode {
+    Symbol name;
+    std::vector<std::string> obstacles;
+  };
+
+  outcome::PodOutcome outcome;
+  std::size_t nodeCount = 0;
+  // The verdict reads "POD HEADLINE: CAUSE."
+  std::string headline;  // "fits on none of 12 nodes"
+  std::string cause;
+  std::string needs;
+  Background background;
+
+  std::vector<Reason> funnel;   // each node under the first cause that removes it
+  std::vector<Reason> reasons;  // each node under every cause; empty if that is the same
+  std::vector<NearNode> nearest;
+  std::string preemption;
+  std::vector<outcome::NodeScore> topScores;  // the chosen node first
+  std::optional<Fixes> fixes;                 // unset if none was looked for
+};
+
+struct ExplainOptions {
+  outcome::Detail detail = outcome::Detail::Brief;
+  std::size_t fixes = 3;
+};
+
+// For any pod, pending or not. The cluster is left as it was.
+Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, ExplainOptions options = {});
+
+// "cpu 2, memory 8Gi, claim data-db-2".
+std::string needsOf(const Cluster& cluster, PodId pod);
+
+}  // namespace ksched::analysis

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cluster/cluster.h"
+#include "framework/proposal.h"
+
+namespace ksched::analysis {
+
+// The shell lines that make a change to a pod through the workload that owns it. Adds to `cautions` what they disturb.
+std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& pod, PodPatch patch,
+                                       std::vector<std::string>& cautions);
+
+}  // namespace ksched::analysis

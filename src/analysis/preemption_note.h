@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/survey.h"
+
+namespace ksched::analysis {
+
+// A sentence on why evicting other pods does not place a pod that every node rejects.
+std::string whyPreemptionCannotHelp(const Cycle& cycle, const Survey& survey);
+
+// "shop/low-1 (priority 10), shop/high-1 (priority 900)".
+std::string victimNames(const Cluster& cluster, const std::vector<api::NamespacedName>& victims);
+
+// A sentence on the disruption budget without which the pod would evict other pods than it does; empty if none.
+std::string budgetThatSteers(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod,
+                             const outcome::Preemption& preemption);
+
+}  // namespace ksched::analysis

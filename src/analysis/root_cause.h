@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/funnel.h"
+
+namespace ksched::analysis {
+
+// One or two sentences on why the funnel leaves no node, starting in lower case and without the last full stop.
+// The causes that it names add to `background`.
+std::string rootCause(const Cluster& cluster, const Survey& survey, const std::vector<CauseGroup>& funnel,
+                      Background& background);
+
+// The same for a pod that was refused before any node was tried.
+std::string rootCause(Obstacles refusals, Background& background);
+
+}  // namespace ksched::analysis
