@@ -126,9 +126,10 @@ void explainSettled(const api::Pod& pod, Explanation& out) {
 void explainSkipped(const scheduler::Scheduler& scheduler, const api::Pod& pod, Explanation& out) {
   out.headline = "is never tried";
   if (pod.terminating()) {
-    out.cause = "it is being deleted";
+    out.cause = out.brief = "it is being deleted";
     return;
   }
+  out.brief = concat("no scheduler named ", pod.schedulerName());
   std::vector<std::string> names;
   for (const Profile& profile : scheduler.profiles) names.push_back(profile.schedulerName.str());
   out.cause = concat("it asks for the scheduler ", pod.schedulerName(), ", but the only ",
@@ -146,6 +147,7 @@ void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
   const Cluster& cluster = cycle.cluster;
   const std::vector<CauseGroup> funnel = funnelOf(survey, cluster);
   out.cause = rootCause(cluster, survey, funnel, out.background);
+  out.brief = funnel.back().cause->label(funnel.back().obstacles);
   out.funnel = reasonRows(cluster, funnel);
   if (std::any_of(survey.nodes().begin(), survey.nodes().end(),
                   [](const Survey::Node& node) { return node.obstacles.size() > 1; })) {
@@ -155,6 +157,7 @@ void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
   if (const auto& preemption = out.outcome.preemption; preemption && !preemption->victims.empty()) {
     out.headline =
         concat("will evict ", victimNames(cluster, preemption->victims), " to run on ", preemption->nominatedNode);
+    out.brief = concat("will preempt on ", preemption->nominatedNode);
   } else {
     out.preemption = whyPreemptionCannotHelp(cycle, survey);
   }
@@ -172,6 +175,7 @@ void explainRejected(const scheduler::Scheduler& scheduler, const Cluster& clust
   } else if (!survey.refusals().empty()) {
     out.headline = decision.cycle ? "is refused before any node is tried" : "is held out of the queue";
     out.cause = rootCause(survey.refusals(), out.background);
+    out.brief = survey.refusals()[0].cause->onNode(survey.refusals()[0]);
   } else if (survey.nodes().size() < out.nodeCount) {
     out.headline =
         decision.node ? concat("fits on ", cluster.nodeName(decision.node), " but is rejected") : "is rejected";
@@ -247,6 +251,7 @@ Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, 
   }
   out.needs = needsOf(cluster, pod);
   explainAttempt(scheduler, cluster, pod, options.detail, out);
+  if (out.brief.empty()) out.brief = out.headline;
   if (out.outcome.preemption && !out.outcome.preemption->victims.empty()) {
     out.preemption = budgetThatSteers(scheduler, cluster, pod, *out.outcome.preemption);
   }

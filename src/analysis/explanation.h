@@ -27,6 +27,7 @@ struct Explanation {
   // The verdict reads "POD HEADLINE: CAUSE."
   std::string headline;  // "fits on none of 12 nodes"
   std::string cause;
+  std::string brief;  // the cause in a few words
   std::string needs;
   Background background;
 

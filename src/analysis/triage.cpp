@@ -1,0 +1,84 @@
+#include "analysis/triage.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "analysis/owner.h"
+
+namespace ksched::analysis {
+namespace {
+
+constexpr std::size_t kMostGroups = 25;
+// Above this, trying the whole queue on every core is quicker than trying the chosen pods on one.
+constexpr std::size_t kMostPodsOneByOne = 200;
+
+std::vector<outcome::PodOutcome> outcomesAlone(const scheduler::Scheduler& scheduler, Cluster& cluster,
+                                               const std::vector<PodId>& pods) {
+  std::vector<outcome::PodOutcome> outcomes;
+  if (pods.size() > kMostPodsOneByOne) {
+    IdSet<PodId> chosen;
+    for (const PodId pod : pods) chosen.insert(pod);
+    outcomes = scheduleEach(scheduler, cluster, outcome::Detail::Brief).pods;
+    std::erase_if(outcomes, [&](const outcome::PodOutcome& pod) { return !chosen.contains(cluster.podId(pod.key)); });
+    return outcomes;
+  }
+  for (const PodId pod : pods) {
+    const Transaction transaction(cluster);
+    outcomes.push_back(attemptAlone(scheduler, cluster, pod, outcome::Detail::Brief).outcome);
+  }
+  return outcomes;
+}
+
+struct PodsAlike {
+  std::size_t first = 0;  // an index of the outcomes
+  std::size_t count = 0;
+  bool fits = false;
+};
+
+// A message may hold the pod's own name, which is no difference of cause.
+std::string withoutName(const std::string& message, Symbol name) { return join(split(message, name.text()), ""); }
+
+// Pods without a controller are alike if they ask for the same.
+std::vector<PodsAlike> groupAlike(const Cluster& cluster, const std::vector<outcome::PodOutcome>& outcomes) {
+  std::vector<PodsAlike> groups;
+  std::map<std::tuple<std::string, outcome::Result, std::string>, std::size_t> places;
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    const outcome::PodOutcome& pod = outcomes[i];
+    const PodId id = cluster.podId(pod.key);
+    const Owner owner = ownerOf(cluster, cluster.pod(id));
+    std::string workload = owner.isPod()
+                               ? concat(pod.key.ns, ' ', cluster.pod(id).schedulerName(), ' ', needsOf(cluster, id))
+                               : toString(owner);
+    const auto [place, isNew] =
+        places.try_emplace({std::move(workload), pod.result, withoutName(pod.message, pod.key.name)}, groups.size());
+    if (isNew) groups.push_back({i, 0, pod.result == outcome::Result::Scheduled});
+    ++groups[place->second].count;
+  }
+  std::stable_sort(groups.begin(), groups.end(), [](const PodsAlike& a, const PodsAlike& b) {
+    return a.fits != b.fits ? b.fits : a.count > b.count;
+  });
+  return groups;
+}
+
+}  // namespace
+
+Triage triage(const scheduler::Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods,
+              std::size_t fixes) {
+  Triage out{.pods = outcomesAlone(scheduler, cluster, pods)};
+  for (const PodsAlike& alike : groupAlike(cluster, out.pods)) {
+    if (out.groups.size() == kMostGroups) {
+      ++out.groupsLeftOut;
+      out.podsLeftOut += alike.count;
+      continue;
+    }
+    const PodId first = cluster.podId(out.pods[alike.first].key);
+    const Owner owner = ownerOf(cluster, cluster.pod(first));
+    std::string workload = concat(toString(owner), owner.isPod() && alike.count > 1 ? ", ..." : "");
+    out.groups.push_back({std::move(workload), alike.count, explainPod(scheduler, cluster, first, {.fixes = fixes})});
+    out.pods[alike.first].fixes = out.groups.back().first.outcome.fixes;
+  }
+  return out;
+}
+
+}  // namespace ksched::analysis

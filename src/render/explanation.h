@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/explanation.h"
+#include "analysis/node_checks.h"
+#include "render/page.h"
+
+namespace ksched::render {
+
+// "POD HEADLINE: CAUSE."
+Text verdictOf(const analysis::Explanation& explanation);
+
+// The verdict and what the pod needs.
+void printVerdict(Page& page, const analysis::Explanation& explanation);
+// Background, funnel, nearest nodes, reasons and preemption; or the scores of a pod that fits.
+void printReasons(Page& page, const analysis::Explanation& explanation);
+// The real message and each node's first rejection, from an outcome in full detail.
+void printRawRejections(Page& page, const outcome::PodOutcome& pod);
+
+void printNodeChecks(Page& page, Symbol node, const std::vector<analysis::FilterCheck>& checks);
+void printMatrix(Page& page, const analysis::RejectionMatrix& matrix);
+
+}  // namespace ksched::render

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/triage.h"
+#include "render/page.h"
+
+namespace ksched::render {
+
+// A line for each group; with `wide`, its verdict and its best fix.
+void printTriage(Page& page, const analysis::Triage& triage, bool wide);
+
+}  // namespace ksched::render
