@@ -69,6 +69,8 @@ struct SchedulerConfig : ObjectOf<SchedulerConfig> {
   std::vector<ProfileConfig> profiles{ProfileConfig{}};
   std::vector<Extender> extenders;
 
+  std::string json;  // the document without its credentials, for a snapshot to save
+
   ConfigMistakes unknownFields;
   ConfigMistakes invalidFields;
 };

@@ -1,0 +1,69 @@
+#include "scheduler/configure.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "scheduler/config_mistakes.h"
+#include "scheduler/profile_builder.h"
+
+namespace ksched::scheduler {
+namespace {
+
+GangScheduler dialectOf(const api::ProfileConfig& /*profile*/, const Choices& choices) {
+  return choices.gangScheduler == GangScheduler::Auto ? GangScheduler::SchedulerPlugins : choices.gangScheduler;
+}
+
+// A longer wait is as good as never, and would overflow the clock.
+Duration backoffOf(std::int64_t count) {
+  constexpr std::int64_t kTenYears = 315'360'000;
+  return seconds(std::min(count, kTenYears));
+}
+
+void applyExtenders(api::SchedulerConfig& config, Warnings& warnings) {
+  std::vector<Symbol> ignored;
+  for (const api::Extender& extender : config.extenders) {
+    warnings.push_back({"NotModelled", concat("extender ", extender.urlPrefix,
+                                              " is not modelled: it may reject nodes or change scores")});
+    ignored.insert(ignored.end(), extender.ignoredResources.begin(), extender.ignoredResources.end());
+  }
+  if (ignored.empty()) return;
+  for (api::ProfileConfig& profile : config.profiles) profile.args.nodeResourcesFit.ignoredResources = ignored;
+}
+
+void checkOneQueue(const Scheduler& scheduler, const api::SchedulerConfig& config) {
+  const Symbol first = scheduler.profiles.front().at(Point::QueueSort).front()->name;
+  for (std::size_t i = 1; i < scheduler.profiles.size(); ++i) {
+    const Profile& profile = scheduler.profiles[i];
+    const Symbol own = profile.at(Point::QueueSort).front()->name;
+    if (own == first) continue;
+    throw configError(config.profiles[i].origin,
+                      concat("initializing profiles: different queue sort plugins for profile ",
+                             goQuoted(profile.schedulerName.text()), ": ", goQuoted(own.text()),
+                             ", first: ", goQuoted(first.text())));
+  }
+}
+
+}  // namespace
+
+Scheduler configure(const api::SchedulerConfig* config, const Cluster& /*cluster*/, const release::Release& release,
+                    const Choices& choices, Warnings& warnings) {
+  api::SchedulerConfig chosen = config != nullptr ? *config : api::SchedulerConfig();
+  raiseUnknownFields(chosen.unknownFields, release);
+  raiseInvalidFields(chosen.invalidFields, release, "");
+  applyExtenders(chosen, warnings);
+
+  Scheduler scheduler;
+  scheduler.initialBackoff = backoffOf(chosen.podInitialBackoffSeconds);
+  scheduler.maxBackoff = backoffOf(chosen.podMaxBackoffSeconds);
+  for (const api::ProfileConfig& one : chosen.profiles) {
+    Profile profile = buildProfile(one, release, {dialectOf(one, choices), choices.outOfTreePlugins}, warnings);
+    profile.percentageOfNodesToScore = one.percentageOfNodesToScore.value_or(chosen.percentageOfNodesToScore);
+    profile.partial = profile.partial || !chosen.extenders.empty();
+    for (const api::ProfileConfig& other : chosen.profiles) profile.allSchedulerNames.push_back(other.schedulerName);
+    scheduler.profiles.push_back(std::move(profile));
+  }
+  checkOneQueue(scheduler, chosen);
+  return scheduler;
+}
+
+}  // namespace ksched::scheduler
