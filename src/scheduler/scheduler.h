@@ -8,6 +8,9 @@
 
 namespace ksched::scheduler {
 
+// Where the virtual clock starts: after every timestamp that a snapshot can hold (see parseTime).
+constexpr Time kClockStart = Time{} + seconds(7'300'000'000);
+
 // One kube-scheduler process, as configured.
 struct Scheduler {
   std::vector<Profile> profiles;

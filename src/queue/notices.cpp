@@ -1,0 +1,167 @@
+#include "queue/notices.h"
+
+#include <algorithm>
+
+#include "release/behaviour.h"
+
+namespace ksched::queue {
+namespace {
+
+using release::Behaviour;
+using release::Release;
+
+// A heartbeat is no change.
+bool sameStatuses(const std::vector<api::Condition>& a, const std::vector<api::Condition>& b) {
+  return a.size() == b.size() && std::all_of(a.begin(), a.end(), [&](const api::Condition& condition) {
+           const api::Condition* other = api::findCondition(b, condition.type.text());
+           return other != nullptr && other->status == condition.status;
+         });
+}
+
+Actions nodeUpdate(const api::Node& before, const api::Node& after, const Release& release) {
+  const bool sendsAll = release.has(Behaviour::NodeUpdateSendsEveryEvent);
+  Actions actions = 0;
+  const auto add = [&](Actions found, bool changed) {
+    if (changed && (sendsAll || actions == 0)) actions |= found;
+  };
+  add(action::kTaint, before.spec.unschedulable && !after.spec.unschedulable);
+  add(action::kAllocatable, before.status.allocatable != after.status.allocatable);
+  add(action::kLabel, before.metadata.labels != after.metadata.labels);
+  add(action::kTaint, before.spec.taints != after.spec.taints);
+  add(action::kCondition, !sameStatuses(*before.status.conditions, *after.status.conditions));
+  add(action::kAnnotation, sendsAll && before.metadata.annotations != after.metadata.annotations);
+  add(action::kDeclaredFeatures, before.status.declaredFeatures != after.status.declaredFeatures);
+  return actions;
+}
+
+Notice nodeNotice(const Change& change, const Release& release) {
+  const auto* before = api::as<api::Node>(change.before);
+  const auto* after = api::as<api::Node>(change.after);
+  if (after == nullptr) return {change, release.has(Behaviour::NodeDeleteIsEvent) ? action::kDelete : Actions{0}};
+  return {change, before == nullptr ? action::kAdd : nodeUpdate(*before, *after, release),
+          hasPreCheck(release) ? Audience::FittingTheNode : Audience::Everyone};
+}
+
+bool scaledDown(const api::Pod& before, const api::Pod& after, const Release& release) {
+  if (before.spec == after.spec && before.status.containerStatuses == after.status.containerStatuses &&
+      before.status.initContainerStatuses == after.status.initContainerStatuses &&
+      before.status.conditions == after.status.conditions && before.status.resize == after.status.resize &&
+      before.status.resources == after.status.resources &&
+      before.status.allocatedResources == after.status.allocatedResources) {
+    return false;
+  }
+  const api::ResourceList was = api::podRequests(before, release, {.useStatus = true});
+  const api::ResourceList is = api::podRequests(after, release, {.useStatus = true});
+  return std::any_of(was.begin(), was.end(), [&](const auto& entry) {
+    const api::Quantity* now = is.find(entry.first);
+    return now == nullptr || *now < entry.second;
+  });
+}
+
+bool generatedClaimsDiffer(const api::Pod& before, const api::Pod& after) {
+  return before.status.resourceClaimStatuses != after.status.resourceClaimStatuses ||
+         before.status.extendedResourceClaimStatus != after.status.extendedResourceClaimStatus;
+}
+
+Actions podUpdate(const api::Pod& before, const api::Pod& after, const Release& release) {
+  Actions actions = 0;
+  if (before.metadata.labels != after.metadata.labels) actions |= action::kLabel;
+  if (scaledDown(before, after, release)) actions |= action::kScaleDown;
+  if (release.has(Behaviour::EventsAreFineGrained)) {
+    if (!before.spec.schedulingGates.empty() && after.spec.schedulingGates.empty()) actions |= action::kGatesGone;
+    if (before.spec.tolerations.size() != after.spec.tolerations.size()) actions |= action::kToleration;
+    if (release.has(Behaviour::DevicesAllocated) && generatedClaimsDiffer(before, after)) {
+      actions |= action::kGeneratedClaim;
+    }
+  }
+  return actions == 0 ? action::kOther : actions;
+}
+
+bool hintsSeeEveryPodEvent(const Release& release) {
+  return release.has(Behaviour::QueueingHints) && release.has(Behaviour::PodUpdatesAreSplit);
+}
+
+std::vector<Notice> boundPodUpdate(const Change& change, const Release& release) {
+  const api::Pod& after = *api::as<api::Pod>(change.after);
+  if (!release.has(Behaviour::PodUpdatesAreSplit)) {
+    const bool resizing = release.has(Behaviour::ResizeStatusCounts) && after.status.resize == "InProgress";
+    return {{change, action::kUpdate, resizing ? Audience::Everyone : Audience::RelatedToThePod}};
+  }
+  const bool fine = release.has(Behaviour::EventsAreFineGrained);
+  const Actions actions = podUpdate(*api::as<api::Pod>(change.before), after, release);
+  if (release.has(Behaviour::QueueingHints)) return {{change, fine ? actions : action::kUpdate}};
+
+  std::vector<Notice> notices = {
+      {change, static_cast<Actions>(actions & ~action::kScaleDown), Audience::RelatedToThePod}};
+  if ((actions & action::kScaleDown) != 0) notices.push_back({change, fine ? action::kScaleDown : action::kUpdate});
+  return notices;
+}
+
+Notice ownUpdate(const Change& change, bool changesUnread, const Release& release) {
+  const api::Pod& before = *api::as<api::Pod>(change.before);
+  const api::Pod& after = *api::as<api::Pod>(change.after);
+  if (hintsSeeEveryPodEvent(release)) return {change, podUpdate(before, after, release), Audience::ThePod};
+  const bool updated = changesUnread || before.spec != after.spec || before.metadata != after.metadata ||
+                       generatedClaimsDiffer(before, after);
+  return {change, updated ? action::kUpdate : Actions{0}, Audience::ThePodUnasked};
+}
+
+// The scheduler's informer does not see pods that have ended.
+const api::Pod* visiblePod(const api::ObjectPtr& object) {
+  const auto* pod = api::as<api::Pod>(object);
+  return pod != nullptr && !pod->ended() ? pod : nullptr;
+}
+
+std::vector<Notice> podNotices(const Change& change, bool changesUnread, const Release& release) {
+  const api::Pod* before = visiblePod(change.before);
+  const api::Pod* after = visiblePod(change.after);
+  const Change added{nullptr, change.after, change.pod};
+  const Change deleted{change.before, nullptr, change.pod};
+  const bool heldRoom = before != nullptr && before->hasNode();
+
+  if (after != nullptr && after->assumed) return {};
+  if (after != nullptr && after->hasNode()) {
+    if (heldRoom && !before->assumed) return boundPodUpdate(change, release);
+    return {{added, action::kAdd, hintsSeeEveryPodEvent(release) ? Audience::Everyone : Audience::RelatedToThePod}};
+  }
+  if (heldRoom) return {{deleted, action::kDelete}};
+  if (before == nullptr) {
+    if (after == nullptr || !release.has(Behaviour::PendingPodAddIsEvent)) return {};
+    return {{added, action::kAdd}};
+  }
+
+  std::vector<Notice> notices;
+  if (after != nullptr) notices.push_back(ownUpdate(change, changesUnread, release));
+  const Symbol nominated = before->status.nominatedNodeName;
+  if (release.has(Behaviour::DroppedNominationIsPodDelete) && !nominated.empty() &&
+      (after == nullptr || after->status.nominatedNodeName != nominated)) {
+    notices.push_back({deleted, action::kDelete, Audience::NoHigherPriority});
+  }
+  return notices;
+}
+
+Notice otherNotice(const Change& change) {
+  if (!change.after) return {change, action::kDelete};
+  return {change, change.before ? action::kUpdate : action::kAdd};
+}
+
+}  // namespace
+
+std::vector<Notice> noticesOf(const Change& change, bool changesUnread, const Release& release) {
+  std::vector<Notice> notices;
+  if (change.is<api::Pod>()) {
+    notices = podNotices(change, changesUnread, release);
+  } else if (change.is<api::Node>()) {
+    notices = {nodeNotice(change, release)};
+  } else if (change.object() != nullptr) {
+    notices = {otherNotice(change)};
+  }
+  std::erase_if(notices, [](const Notice& notice) { return notice.actions == 0; });
+  return notices;
+}
+
+bool hasPreCheck(const Release& release) {
+  return !release.has(Behaviour::QueueingHints) || !release.has(Behaviour::EventsAreFineGrained);
+}
+
+}  // namespace ksched::queue

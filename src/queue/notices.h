@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "framework/events.h"
+
+namespace ksched::queue {
+
+// Which pods of the pool hear of an event.
+enum class Audience : std::uint8_t {
+  Everyone,
+  FittingTheNode,    // those that pass preCheck
+  RelatedToThePod,   // by required affinity, or by a spread constraint
+  NoHigherPriority,  // than the pod that changed
+  ThePod,            // its own update, put to its rejectors
+  ThePodUnasked,     // its own update, which requeues it whatever its rejectors say
+};
+
+// Cluster events of one kind and audience.
+struct Notice {
+  Change change;  // as hints see it
+  Actions actions = 0;
+  Audience audience = Audience::Everyone;
+
+  const api::Kind& kind() const { return change.object()->kind(); }
+};
+
+// The cluster events that the scheduler's informers make of a change. For `changesUnread` see TimelineEvent.
+std::vector<Notice> noticesOf(const Change& change, bool changesUnread, const release::Release& release);
+
+// Whether node events pass through preCheck.
+bool hasPreCheck(const release::Release& release);
+
+}  // namespace ksched::queue
