@@ -6,5 +6,6 @@
 namespace ksched::commands {
 
 Command scheduleCommand();
+Command versionCommand();
 
 }  // namespace ksched::commands

@@ -33,6 +33,12 @@ inline constexpr Flag kGangScheduler{.name = "gang-scheduler",
                                      .choices = "auto|scheduler-plugins|koordinator",
                                      .fallback = "auto",
                                      .help = "Whose Coscheduling plugin is meant"};
+inline constexpr Flag kOutOfTreePlugin{
+    .name = "out-of-tree-plugin",
+    .value = Value::Text,
+    .valueName = "NAME",
+    .repeatable = true,
+    .help = "A plugin of the configuration that is built into your scheduler, and is no misspelling"};
 inline constexpr Flag kSeed{.name = "seed",
                             .value = Value::Number,
                             .valueName = "N",
@@ -58,6 +64,13 @@ inline constexpr Flag kOutput{
     .choices = "text|wide|json|yaml|github|markdown|unified",
     .fallback = "text",
     .help = "The form of the results. github, markdown and unified report what makes the command exit with 1"};
+// For a command that checks nothing.
+inline constexpr Flag kPlainOutput{.name = "output",
+                                   .letter = 'o',
+                                   .value = Value::Choice,
+                                   .choices = "text|wide|json|yaml",
+                                   .fallback = "text",
+                                   .help = "The form of the results"};
 inline constexpr Flag kFailOn{
     .name = "fail-on",
     .value = Value::Choices,
@@ -70,11 +83,13 @@ inline constexpr Flag kJunit{.name = "junit",
                              .help = "Also write the checks as JUnit XML, one test case for each pod or gang"};
 inline constexpr Flag kEach{
     .name = "each", .help = "Run one scheduling cycle for each pending pod, alone against the untouched snapshot"};
+inline constexpr Flag kDetail{.name = "detail",
+                              .help = "Add the feasible nodes, their scores, and each node's rejections"};
 
 // The flags of every command that reads a snapshot.
 inline Flags snapshotFlags() {
-  return {kFilename,  kRecursive,     kConfig,   kKubeVersion, kFeatureGates, kGangScheduler, kSeed,
-          kNamespace, kAllNamespaces, kSelector, kOutput,      kFailOn,       kJunit};
+  return {kFilename, kRecursive, kConfig,        kKubeVersion, kFeatureGates, kGangScheduler, kOutOfTreePlugin,
+          kSeed,     kNamespace, kAllNamespaces, kSelector,    kOutput,       kFailOn,        kJunit};
 }
 
 }  // namespace ksched::commands

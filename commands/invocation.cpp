@@ -1,5 +1,7 @@
 #include "commands/invocation.h"
 
+#include <algorithm>
+
 #include "base/input_error.h"
 #include "base/text.h"
 #include "commands/help.h"
@@ -22,6 +24,13 @@ void Invocation::allowOneOf(const Flags& flags) const {
     if (has(flag)) found.push_back(flag.name);
   }
   if (found.size() > 1) throw InputError(concat("--", found[0], " and --", found[1], " cannot be used together"));
+}
+
+void Invocation::warn(const Warning& warning) const {
+  if (std::find(warned.begin(), warned.end(), warning) != warned.end()) return;
+  warned.push_back(warning);
+  // Not wrapped: it may end in a command to paste.
+  err.page().line(render::Text("warning: ", render::Style::Caution) + warning.message);
 }
 
 Exit run(const Invocation& invocation) {

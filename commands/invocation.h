@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/warning.h"
 #include "commands/command.h"
 #include "render/page.h"
 
@@ -30,6 +31,7 @@ struct Invocation {
   Stream err;
   // Large state lives here. `main` exits without destroying it.
   mutable std::vector<std::shared_ptr<const void>> kept;
+  mutable Warnings warned;
 
   bool has(const Flag& flag) const { return given.contains(flag.name); }
   // The last value given, or the flag's fallback.
@@ -40,6 +42,9 @@ struct Invocation {
 
   // Throws InputError if more than one of them was given.
   void allowOneOf(const Flags& flags) const;
+
+  // Prints it on standard error, unless it has been printed.
+  void warn(const Warning& warning) const;
 
   template <class T>
   T& keep(T state) const {

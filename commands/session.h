@@ -1,14 +1,16 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
+#include <vector>
 
 #include "api/selector.h"
 #include "api/snapshot.h"
 #include "cluster/cluster.h"
 #include "commands/invocation.h"
+#include "commands/version_choice.h"
 #include "outcome/outcome.h"
 #include "scheduler/scheduler.h"
 
@@ -20,8 +22,9 @@ class Session {
  public:
   // Loads what snapshotFlags() name. The Session lives as long as `invocation`.
   static Session& open(const Invocation& invocation);
-  // `kubeVersion` stands in for the flag, unless it is empty.
-  Session(const Invocation& invocation, api::Snapshot snapshot, const std::string& kubeVersion = "");
+  // The same flags on another snapshot. Without `version`, the snapshot decides it.
+  static Session& open(const Invocation& invocation, api::Snapshot snapshot, std::optional<VersionChoice> version);
+  Session(const Invocation& invocation, api::Snapshot snapshot, VersionChoice version);
 
   const Invocation& invocation() const { return invocation_; }
   // As read, before admission and what-ifs.
@@ -29,18 +32,23 @@ class Session {
   Cluster& cluster() { return *cluster_; }
   const Cluster& cluster() const { return *cluster_; }
   scheduler::Scheduler& scheduler() { return scheduler_; }
+  VersionChoice version() const { return version_; }
   const outcome::Basis& basis() const { return basis_; }
 
   // Prints it on standard error, once, and keeps it for the Outcome.
   void warn(const Warning& warning);
+  void warn(const Warnings& warnings);
   const Warnings& warnings() const { return warnings_; }
 
   // What -n names, unless -A is given too.
   std::optional<Symbol> chosenNamespace() const { return namespace_; }
   // Whether -n and -l choose it.
   bool selects(const api::Object& object) const;
+  bool selects(api::NamespacedName pod) const;
   // A pod of the Outcome as it was before the run, or else as it is now. Null if neither exists.
   const api::Pod* pod(api::NamespacedName key) const;
+  // "Deployment shop/web"; empty for a pod without a controller.
+  std::string workloadOf(api::NamespacedName pod) const;
   // Whether --fail-on counts it.
   bool underTest(api::NamespacedName pod) const;
 
@@ -52,9 +60,11 @@ class Session {
 
  private:
   std::vector<api::ObjectPtr> admittedObjects();
+  void warnOfUnknownNamespace();
 
   const Invocation& invocation_;
   api::Snapshot snapshot_;
+  VersionChoice version_;
   std::optional<Symbol> namespace_;
   api::LabelSelector selector_;
   outcome::Basis basis_;
@@ -62,7 +72,7 @@ class Session {
   std::unique_ptr<Cluster> cluster_;
   scheduler::Scheduler scheduler_;
   std::unordered_map<api::NamespacedName, std::shared_ptr<const api::Pod>> pendingAtStart_;
-  bool hasManifestPods_ = false;
+  bool hasManifests_ = false;
 };
 
 }  // namespace ksched::commands

@@ -30,6 +30,10 @@ class Progress {
   void advance(std::size_t steps = 1) {
     if (display_ != nullptr) display_->show(label_, done_ += steps, total_);
   }
+  // For work that learns its size as it goes.
+  void reach(std::size_t done, std::size_t total) {
+    if (display_ != nullptr) display_->show(label_, done, total);
+  }
 
  private:
   Display* display_;  // held until the work ends; null if other work holds it

@@ -183,10 +183,4 @@ void Page::writeWrapped(const Text& text, std::size_t column, std::size_t margin
   }
 }
 
-std::string someOf(const std::vector<std::string>& names, std::size_t limit) {
-  if (names.size() <= limit) return join(names, ", ");
-  const std::vector<std::string> first(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(limit));
-  return concat(join(first, ", "), " and ", withCommas(static_cast<std::int64_t>(names.size() - limit)), " more");
-}
-
 }  // namespace ksched::render

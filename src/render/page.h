@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/phrases.h"
 #include "base/symbol.h"
 
 // Text for people. All of it goes through a Page, so no control character from a snapshot reaches a terminal.
@@ -89,8 +90,5 @@ class Page {
   bool started_ = false;
   bool gapWanted_ = false;
 };
-
-// "a, b, c and 5 more": at most `limit` names, so that the length does not grow with the cluster.
-std::string someOf(const std::vector<std::string>& names, std::size_t limit = 3);
 
 }  // namespace ksched::render

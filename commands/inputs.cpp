@@ -1,0 +1,64 @@
+#include "commands/inputs.h"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+
+#include "api/config.h"
+#include "base/progress.h"
+#include "commands/flags.h"
+#include "load/load.h"
+
+namespace ksched::commands {
+namespace {
+
+api::Snapshot loadFiles(const std::vector<std::string>& paths, const Invocation& invocation) {
+  Progress progress("Loading", 0);
+  return load::loadSnapshot(
+      paths, {.defaultNamespace = Symbol(invocation.value(kNamespace)),
+              .recursive = invocation.has(kRecursive),
+              .progress = [&](std::uint64_t bytes, std::uint64_t total) { progress.reach(bytes, total); }});
+}
+
+// A second reader of standard input would find it empty.
+void checkStandardInput(const Invocation& invocation) {
+  std::ptrdiff_t readers = 0;
+  for (const Flag& flag : invocation.command->flags) {
+    const std::vector<std::string> paths = invocation.values(flag);
+    if (flag.value == Value::File) readers += std::count(paths.begin(), paths.end(), "-");
+  }
+  if (readers > 1) throw InputError("standard input (-) can be read only once");
+}
+
+}  // namespace
+
+api::Snapshot readInputs(const Invocation& invocation) {
+  checkStandardInput(invocation);
+  if (!invocation.has(kFilename)) throw InputError("no snapshot: name one with -f");
+  api::Snapshot snapshot = loadFiles(invocation.values(kFilename), invocation);
+  if (invocation.has(kConfig)) addConfig(snapshot, invocation.value(kConfig));
+  return snapshot;
+}
+
+void addFiles(api::Snapshot& snapshot, const std::vector<std::string>& paths, const Invocation& invocation) {
+  const api::Snapshot more = loadFiles(paths, invocation);
+  std::unordered_multimap<api::NamespacedName, const api::Kind*> added;
+  for (const api::ObjectPtr& object : more.objects) added.emplace(object->key(), &object->kind());
+  std::erase_if(snapshot.objects, [&](const api::ObjectPtr& object) {
+    const auto [first, last] = added.equal_range(object->key());
+    return std::any_of(first, last, [&](const auto& entry) { return entry.second == &object->kind(); });
+  });
+  snapshot.objects.insert(snapshot.objects.end(), more.objects.begin(), more.objects.end());
+  snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());
+}
+
+void addConfig(api::Snapshot& snapshot, const std::string& path) {
+  const api::Snapshot file = load::loadSnapshot({path});
+  const auto isConfig = [](const api::ObjectPtr& object) { return api::as<api::SchedulerConfig>(object) != nullptr; };
+  const auto config = std::find_if(file.objects.rbegin(), file.objects.rend(), isConfig);
+  if (config == file.objects.rend()) throw InputError(concat(path, ": holds no KubeSchedulerConfiguration"));
+  std::erase_if(snapshot.objects, isConfig);
+  snapshot.objects.push_back(*config);
+}
+
+}  // namespace ksched::commands

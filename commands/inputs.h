@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "api/snapshot.h"
+#include "commands/invocation.h"
+
+// From flags to a Snapshot.
+namespace ksched::commands {
+
+// What -f and --config name.
+api::Snapshot readInputs(const Invocation& invocation);
+
+// Each adds to `snapshot`. An object replaces the one of its kind and key.
+void addFiles(api::Snapshot& snapshot, const std::vector<std::string>& paths, const Invocation& invocation);
+void addConfig(api::Snapshot& snapshot, const std::string& path);
+
+}  // namespace ksched::commands

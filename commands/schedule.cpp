@@ -1,0 +1,39 @@
+#include "commands/commands.h"
+#include "commands/flags.h"
+#include "commands/output.h"
+#include "commands/session.h"
+#include "render/outcome_text.h"
+
+namespace ksched::commands {
+namespace {
+
+Exit runSchedule(const Invocation& invocation) {
+  Session& session = Session::open(invocation);
+  const outcome::Outcome& outcome =
+      session.schedule(invocation.has(kEach), invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief);
+  return printOutcome(session, outcome, [&](render::Page& page, bool wide) {
+    render::printSchedule(page, outcome, [&](api::NamespacedName pod) { return session.workloadOf(pod); }, wide);
+  });
+}
+
+}  // namespace
+
+Command scheduleCommand() {
+  return {
+      .name = "schedule",
+      .summary = "Schedule every pending pod, and print where each lands or why it does not",
+      .description =
+          "Runs the pods through the queue and the pipeline until nothing changes. Each pod sees the binds and "
+          "evictions before it. With -o json or -o yaml the result is an Outcome, which diff can read.",
+      .flags = Flags{kEach, kDetail} + snapshotFlags(),
+      .examples = {{"Where would the pending pods go?", "kschedctl schedule -f cluster.yaml"},
+                   {"Fail if a chart would leave a pod Pending",
+                    "helm template . | kschedctl schedule -f cluster.yaml -f - --fail-on unschedulable"},
+                   {"Keep every node's verdict on every pod",
+                    "kschedctl schedule --each --detail -f cluster.yaml -o yaml > outcome.yaml"}},
+      .exitsWithOne = "a pod meets --fail-on",
+      .run = runSchedule,
+  };
+}
+
+}  // namespace ksched::commands

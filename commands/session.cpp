@@ -1,0 +1,156 @@
+#include "commands/session.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "analysis/owner.h"
+#include "api/config.h"
+#include "commands/flags.h"
+#include "commands/inputs.h"
+#include "commands/label_selector.h"
+#include "scheduler/configure.h"
+
+namespace ksched::commands {
+namespace {
+
+const api::SchedulerConfig* configIn(const api::Snapshot& snapshot) {
+  const std::vector<const api::SchedulerConfig*> configs = snapshot.all<api::SchedulerConfig>();
+  return configs.empty() ? nullptr : configs.back();
+}
+
+scheduler::Choices choicesOf(const Invocation& invocation) {
+  const auto dialects = namesOf(scheduler::GangScheduler{});
+  const auto dialect = std::find(dialects.begin(), dialects.end(), invocation.value(kGangScheduler));
+  return {.gangScheduler = static_cast<scheduler::GangScheduler>(dialect - dialects.begin()),
+          .outOfTreePlugins = invocation.values(kOutOfTreePlugin)};
+}
+
+}  // namespace
+
+Session& Session::open(const Invocation& invocation) {
+  std::optional<VersionChoice> version;
+  if (invocation.has(kKubeVersion)) version = versionGiven(invocation.value(kKubeVersion), kKubeVersion.name);
+  return open(invocation, readInputs(invocation), version);
+}
+
+Session& Session::open(const Invocation& invocation, api::Snapshot snapshot, std::optional<VersionChoice> version) {
+  const VersionChoice choice = version ? *version : versionShownBy(snapshot);
+  auto session = std::make_shared<Session>(invocation, std::move(snapshot), choice);
+  invocation.kept.push_back(session);
+  return *session;
+}
+
+Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionChoice version)
+    : invocation_(invocation),
+      snapshot_(std::move(snapshot)),
+      version_(version),
+      selector_(parseSelector(invocation.value(kSelector), "--selector")) {
+  if (!invocation.value(kNamespace).empty() && !invocation.has(kAllNamespaces)) {
+    namespace_ = Symbol(invocation.value(kNamespace));
+  }
+  const release::Release release(version.version, join(invocation.values(kFeatureGates), ","));
+  basis_ = {.kubeVersion = toString(version.version),
+            .versionFrom = std::string(version.from),
+            .checked = release.checked(),
+            .seed = static_cast<std::uint64_t>(invocation.number(kSeed))};
+  warn(snapshot_.warnings);
+  warn(release.warnings());
+
+  cluster_ = std::make_unique<Cluster>(release, admittedObjects());
+  for (const PodId id : cluster_->pendingPods()) pendingAtStart_[cluster_->pod(id).key()] = cluster_->podPtr(id);
+  warnOfUnknownNamespace();
+
+  Warnings unmodelled;
+  scheduler_ = scheduler::configure(configIn(snapshot_), *cluster_, release, choicesOf(invocation), unmodelled);
+  scheduler_.seed = basis_.seed;
+  warn(unmodelled);
+}
+
+// The objects that the Cluster starts with.
+std::vector<api::ObjectPtr> Session::admittedObjects() {
+  std::vector<api::ObjectPtr> objects;
+  objects.reserve(snapshot_.objects.size());
+  for (const api::ObjectPtr& object : snapshot_.objects) {
+    if (api::as<api::SchedulerConfig>(object) != nullptr) continue;
+    objects.push_back(object);
+    hasManifests_ = hasManifests_ || !object->stored;
+  }
+  return objects;
+}
+
+// A misspelt -n would otherwise report nothing, and pass.
+void Session::warnOfUnknownNamespace() {
+  if (!namespace_) return;
+  std::unordered_set<Symbol> known;
+  for (const api::ObjectPtr& object : snapshot_.objects) {
+    if (object->metadata.ns == *namespace_) return;
+    known.insert(object->metadata.ns);
+  }
+  std::vector<std::string> names;
+  names.reserve(known.size());
+  for (const Symbol name : known) names.push_back(name.str());
+  const std::vector<std::string> near = nearSpellings(namespace_->text(), names);
+  warn(Warning{"EmptyNamespace", concat("the input has nothing in namespace ", goQuoted(namespace_->text()),
+                                        near.empty() ? "" : concat("; did you mean ", join(near, " or "), '?'))});
+}
+
+void Session::warn(const Warning& warning) {
+  if (std::find(warnings_.begin(), warnings_.end(), warning) != warnings_.end()) return;
+  warnings_.push_back(warning);
+  invocation_.warn(warning);
+}
+
+void Session::warn(const Warnings& warnings) {
+  for (const Warning& warning : warnings) warn(warning);
+}
+
+bool Session::selects(const api::Object& object) const {
+  return (!namespace_ || object.metadata.ns == *namespace_) && selector_.matches(object.labels());
+}
+
+bool Session::selects(api::NamespacedName key) const {
+  const api::Pod* found = pod(key);
+  return found != nullptr ? selects(*found) : !namespace_ || key.ns == *namespace_;
+}
+
+const api::Pod* Session::pod(api::NamespacedName key) const {
+  if (const auto found = pendingAtStart_.find(key); found != pendingAtStart_.end()) return found->second.get();
+  const PodId id = cluster_->podId(key);
+  return id ? &cluster_->pod(id) : nullptr;
+}
+
+std::string Session::workloadOf(api::NamespacedName key) const {
+  const api::Pod* found = pod(key);
+  if (found == nullptr) return "";
+  const analysis::Owner owner = analysis::ownerOf(*cluster_, *found);
+  return owner.isPod() ? "" : toString(owner);
+}
+
+bool Session::underTest(api::NamespacedName key) const {
+  const api::Pod* found = pod(key);
+  return !hasManifests_ || found == nullptr || !found->stored;
+}
+
+outcome::Outcome& Session::schedule(bool each, outcome::Detail detail) {
+  return finish(each ? scheduler::scheduleEach(scheduler_, *cluster_, detail)
+                     : scheduler::scheduleAll(scheduler_, *cluster_, detail));
+}
+
+outcome::Outcome& Session::finish(outcome::Outcome outcome) {
+  warn(outcome.warnings);
+  const auto hidden = std::count_if(outcome.pods.begin(), outcome.pods.end(), [&](const outcome::PodOutcome& pod) {
+    return hasManifests_ && underTest(pod.key) && !selects(pod.key);
+  });
+  if (hidden > 0 && invocation_.has(kFailOn)) {
+    warn(Warning{"NotSelected", concat("-n and -l keep ", counted(hidden, "pod"), " of the manifests from --fail-on")});
+  }
+  std::erase_if(outcome.pods, [&](const outcome::PodOutcome& pod) { return !selects(pod.key); });
+  std::erase_if(outcome.podGroups, [&](const outcome::PodGroupOutcome& group) {
+    return namespace_ && !group.key.starts_with(concat(*namespace_, '/'));
+  });
+  outcome.basis = basis_;
+  outcome.warnings = warnings_;
+  return invocation_.keep(std::move(outcome));
+}
+
+}  // namespace ksched::commands

@@ -1,0 +1,141 @@
+#include "diff/validate.h"
+
+#include <algorithm>
+
+#include "base/input_error.h"
+
+namespace ksched::diff {
+namespace {
+
+using doc::Tree;
+
+doc::Type typeOf(const Shape& shape) {
+  if (shape.hasMembers()) return doc::Type::Object;
+  if (shape.isList()) return doc::Type::Array;
+  if (shape.form == Form::Number) return doc::Type::Number;
+  return shape.form == Form::Bool ? doc::Type::Bool : doc::Type::String;
+}
+
+std::string hintAmong(std::string_view typed, const std::vector<std::string>& known) {
+  const std::vector<std::string> near = nearSpellings(typed, known);
+  return near.empty() ? concat("; it is none of ", join(known, ", ")) : concat("; did you mean ", near[0], '?');
+}
+
+class Validator {
+ public:
+  explicit Validator(bool allowsOperators) : allowsOperators_(allowsOperators) {}
+
+  void checkOutcome(const Tree& outcome) {
+    if (!outcome.isObject()) fail(outcome, concat("expected an Outcome, not ", describe(outcome.type())));
+    checkHeader(outcome, "kind", "Outcome");
+    checkHeader(outcome, "apiVersion", "kschedctl/v1");
+    checkMembers(outcome, outcomeShape());
+  }
+
+ private:
+  void checkHeader(const Tree& outcome, std::string_view key, std::string_view wanted) const {
+    const Tree* value = outcome.find(key);
+    if (value != nullptr && value->text() != wanted) {
+      fail(*value, concat(key, ": expected ", wanted, ", not ", goQuoted(value->text())));
+    }
+  }
+
+  void check(const Tree& value, const Shape& shape) {
+    if (shape.form == Form::Ignored || value.isNull()) return;
+    if (allowsOperators_ && oneOfIn(value) != nullptr) return checkOneOf(*oneOfIn(value), shape);
+    if (allowsOperators_ && betweenIn(value) != nullptr) return checkBetween(*betweenIn(value), shape);
+    if (value.type() != typeOf(shape)) {
+      const bool needsQuotes = typeOf(shape) == doc::Type::String && !value.text().empty();
+      fail(value, concat("expected ", describe(typeOf(shape)), ", not ", describe(value.type()),
+                         needsQuotes ? "; put it in quotes" : ""));
+    }
+    if (shape.hasMembers()) checkMembers(value, shape);
+    if (shape.isList()) {
+      for (const Tree& item : value) check(item, shape.children.front());
+    }
+    if (!shape.choices.empty() && std::count(shape.choices.begin(), shape.choices.end(), value.text()) == 0 &&
+        !value.text().empty()) {
+      fail(value, concat("unknown value ", goQuoted(value.text()), hintAmong(value.text(), shape.choices)));
+    }
+  }
+
+  void checkMembers(const Tree& value, const Shape& shape) {
+    for (const Tree& member : value) {
+      const Shape* inner = shape.member(member.key());
+      if (member.key().starts_with('$')) {
+        fail(member, allowsOperators_ ? concat(member.key(), ": the operators are $oneOf and $between, each by itself")
+                                      : concat(member.key(), ": only an expected file can have operators"));
+      }
+      if (inner == nullptr) failOnKey(member, shape);
+      path_.push_back(member.key());
+      if (shape.form == Form::Entries) checkEntry(member);
+      check(member, *inner);
+      path_.pop_back();
+    }
+  }
+
+  void checkEntry(const Tree& entry) const {
+    if (entry.key().find('/') == std::string::npos) fail(entry, "the key must be namespace/name");
+    if (allowsOperators_ && entry.empty() && entry.text().empty()) fail(entry, "states nothing");
+  }
+
+  void checkOneOf(const Tree& options, const Shape& shape) {
+    if (!options.isArray() || options.empty()) fail(options, "$oneOf takes a list of one value or more");
+    for (const Tree& option : options) check(option, shape);
+  }
+
+  void checkBetween(const Tree& bounds, const Shape& shape) const {
+    if (!bounds.isArray() || bounds.size() != 2 || !bounds.children()[0].isNumber() ||
+        !bounds.children()[1].isNumber() || bounds.children()[0].asDouble() > bounds.children()[1].asDouble()) {
+      fail(bounds, "$between takes two numbers, the lower first");
+    }
+    // A vpod's scores are decimal strings.
+    if (shape.form != Form::Number && std::count(path_.begin(), path_.end(), "scores") == 0) {
+      fail(bounds, "$between is for a number");
+    }
+  }
+
+  [[noreturn]] void failOnKey(const Tree& member, const Shape& shape) const {
+    std::vector<std::string> known;
+    known.reserve(shape.children.size());
+    for (const Shape& field : shape.children) known.emplace_back(field.name);
+    fail(member, concat("unknown key ", goQuoted(member.key()), hintAmong(member.key(), known)));
+  }
+
+  [[noreturn]] void fail(const Tree& at, const std::string& cause) const {
+    throw InputError(at.origin(), concat(join(path_, "."), path_.empty() ? "" : ": ", cause));
+  }
+
+  bool allowsOperators_;
+  std::vector<std::string_view> path_;
+};
+
+bool statesWithin(const Tree& value, const Shape& shape, View view, const std::function<bool(const Shape&)>& wanted) {
+  if (!shape.in(view)) return false;
+  if (const Tree* options = oneOfIn(value)) {
+    return std::any_of(options->begin(), options->end(),
+                       [&](const Tree& option) { return statesWithin(option, shape, view, wanted); });
+  }
+  const bool demands = !shape.hasMembers() || shape.form == Form::WholeMap || value.empty() || shape.needsDetail;
+  if (demands && wanted(shape)) return true;
+  return shape.hasMembers() && std::any_of(value.begin(), value.end(), [&](const Tree& member) {
+           return statesWithin(member, *shape.member(member.key()), view, wanted);
+         });
+}
+
+}  // namespace
+
+void validateExpected(const Tree& outcome) { Validator(true).checkOutcome(outcome); }
+void validateActual(const Tree& outcome) { Validator(false).checkOutcome(outcome); }
+
+bool states(const Tree& outcome, View view, const std::function<bool(const Shape&)>& wanted) {
+  return std::any_of(outcome.begin(), outcome.end(), [&](const Tree& section) {
+    return !section.empty() && statesWithin(section, *outcomeShape().member(section.key()), view, wanted);
+  });
+}
+
+bool statesAnything(const Tree& outcome, View view) {
+  return states(outcome, view, [](const Shape& shape) { return shape.form != Form::Entries; });
+}
+
+}  // namespace ksched::diff

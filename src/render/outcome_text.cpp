@@ -1,0 +1,161 @@
+#include "render/outcome_text.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace ksched::render {
+namespace {
+
+using outcome::PodOutcome;
+using outcome::Result;
+
+constexpr std::size_t kEveryName = SIZE_MAX;
+
+// Pods of one workload that fared alike.
+struct PodRow {
+  std::string workload;
+  std::vector<const PodOutcome*> pods;
+};
+
+std::vector<PodRow> podRows(const outcome::Outcome& outcome, const WorkloadOf& workloadOf, bool wide) {
+  std::vector<PodRow> rows;
+  std::map<std::tuple<std::string, Result, bool, std::string_view>, std::size_t> rowOf;
+  for (const PodOutcome& pod : outcome.pods) {
+    const std::string workload = wide ? "" : workloadOf(pod.key);
+    const std::size_t row =
+        workload.empty()
+            ? rows.size()
+            : rowOf.try_emplace({workload, pod.result, pod.partial, pod.message}, rows.size()).first->second;
+    if (row == rows.size()) rows.push_back({workload});
+    rows[row].pods.push_back(&pod);
+  }
+  std::stable_partition(rows.begin(), rows.end(),
+                        [](const PodRow& row) { return row.pods[0]->result != Result::Scheduled; });
+  return rows;
+}
+
+std::string namesIn(const std::set<std::string>& names, std::size_t limit) {
+  return someOf({names.begin(), names.end()}, limit);
+}
+
+// "0/3 nodes are available: 3 Insufficient cpu." without what PostFilter added, where that evicts nobody.
+std::string_view withoutPostFilter(const PodOutcome& pod) {
+  std::string_view message = pod.message;
+  const std::string suffix = concat(' ', pod.diagnosis.postFilterMsg);
+  if (message.ends_with(suffix)) message.remove_suffix(suffix.size());
+  return message;
+}
+
+std::string whereOrWhy(const PodRow& row, bool wide) {
+  std::set<std::string> nodes;
+  std::set<std::string> nominated;
+  std::set<std::string> victims;
+  for (const PodOutcome* pod : row.pods) {
+    if (!pod->node.empty()) nodes.insert(pod->node.str());
+    if (!pod->preemption) continue;
+    nominated.insert(pod->preemption->nominatedNode.str());
+    for (const api::NamespacedName victim : pod->preemption->victims) victims.insert(toString(victim));
+  }
+  const PodOutcome& first = *row.pods[0];
+  const std::size_t limit = wide ? kEveryName : 3;
+  if (!nodes.empty()) {
+    return concat(namesIn(nodes, limit), victims.empty() ? "" : concat(", after evicting ", namesIn(victims, limit)));
+  }
+  std::string why(wide ? first.message : withoutPostFilter(first));
+  if (why.empty()) why = first.diagnosis.preEnqueueMsg;
+  if (why.empty() && first.result == Result::Skipped) why = "being deleted, or meant for another scheduler";
+  if (!victims.empty()) why += concat(" Would evict ", namesIn(victims, limit), " on ", namesIn(nominated, limit), '.');
+  return why;
+}
+
+void printPodTable(Page& page, const std::vector<PodRow>& rows, bool wide) {
+  Table table{.columns = {{"POD"}, {"RESULT"}, {"NODE OR REASON"}}};
+  for (const PodRow& row : rows) {
+    const PodOutcome& first = *row.pods[0];
+    table.rows.push_back({
+        row.pods.size() == 1 ? toString(first.key) : concat(row.workload, " (", counted(row.pods.size(), "pod"), ')'),
+        Text(nameOf(first.result), styleOf(first.result)) + Text(first.partial ? " (partial)" : "", Style::Caution),
+        whereOrWhy(row, wide),
+    });
+  }
+  page.table(table);
+}
+
+// What --detail adds: the nodes by their first rejection, and the best scores.
+void printNodeDetail(Page& page, const PodOutcome& pod, bool wide) {
+  std::map<std::pair<std::string_view, std::string>, std::vector<std::string>> rejected;
+  for (const auto& [node, status] : pod.diagnosis.nodeToStatus) {
+    rejected[{status.plugin.text(), status.message()}].push_back(node.str());
+  }
+  std::map<std::int64_t, std::vector<std::string>, std::greater<>> scored;
+  for (const outcome::NodeScore& score : pod.scores) scored[score.total].push_back(score.node.str());
+
+  const std::size_t limit = wide ? kEveryName : 3;
+  Table table{.columns = {{}, {}}};
+  for (const auto& [total, nodes] : scored) {
+    if (table.rows.size() < limit) table.rows.push_back({concat("score ", total), someOf(nodes, limit)});
+  }
+  for (const auto& [cause, nodes] : rejected) {
+    table.rows.push_back({cause.first, concat(someOf(nodes, limit), ": ", cause.second)});
+  }
+  if (table.rows.empty()) return;
+  page.gap();
+  page.line({toString(pod.key), Style::Bold});
+  page.table(table, 2);
+}
+
+void printGangTable(Page& page, const std::vector<outcome::PodGroupOutcome>& groups) {
+  Table table{.columns = {{"PODGROUP"}, {"PLACED", Align::Right}, {"MINIMUM", Align::Right}, {"PHASE"}}};
+  for (const outcome::PodGroupOutcome& group : groups) {
+    const bool enough = group.placed >= group.minMember.value_or(0);
+    table.rows.push_back({group.key, Text(withCommas(group.placed), enough ? Style::Good : Style::Bad),
+                          group.minMember ? withCommas(*group.minMember) : "",
+                          group.status ? group.status->phase : ""});
+  }
+  page.gap();
+  page.table(table);
+}
+
+std::string resultCounts(const std::vector<PodOutcome>& pods) {
+  if (pods.empty()) return "No pod is pending.";
+  std::map<Result, std::int64_t> counts;
+  for (const PodOutcome& pod : pods) ++counts[pod.result];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [result, count] : counts) parts.push_back(concat(withCommas(count), ' ', nameOf(result)));
+  return concat(counted(pods.size(), "pending pod"), ": ", join(parts, ", "), '.');
+}
+
+}  // namespace
+
+Style styleOf(Result result) {
+  if (result == Result::Scheduled) return Style::Good;
+  if (result == Result::Skipped) return Style::Dim;
+  return result == Result::Gated || result == Result::Waiting ? Style::Caution : Style::Bad;
+}
+
+std::string describe(const outcome::Basis& basis) {
+  static const std::map<std::string_view, std::string_view> kSources = {
+      {"flag", "as asked"},
+      {"server", "the server's version"},
+      {"scheduler", "the kube-scheduler pod's image"},
+      {"kubelets", "the newest kubelet's version"},
+      {"default", "assumed: the input shows no version"},
+  };
+  return concat("kube-scheduler ", basis.kubeVersion, " (", kSources.at(basis.versionFrom),
+                basis.checked ? "" : "; not checked against recordings", ')');
+}
+
+void printSchedule(Page& page, const outcome::Outcome& outcome, const WorkloadOf& workloadOf, bool wide) {
+  const std::vector<PodRow> rows = podRows(outcome, workloadOf, wide);
+  printPodTable(page, rows, wide);
+  for (const PodRow& row : rows) printNodeDetail(page, *row.pods[0], wide);
+  printGangTable(page, outcome.podGroups);
+  page.gap();
+  page.paragraph(resultCounts(outcome.pods));
+  page.paragraph({concat("Computed as ", describe(outcome.basis), '.'), Style::Dim});
+}
+
+}  // namespace ksched::render

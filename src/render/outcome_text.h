@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "outcome/outcome.h"
+#include "render/page.h"
+
+namespace ksched::render {
+
+// "Deployment shop/web"; empty for a pod that belongs to no workload.
+using WorkloadOf = std::function<std::string(api::NamespacedName pod)>;
+
+// What `schedule` prints. A workload's pods with one verdict share a row, unless it is `wide`.
+void printSchedule(Page& page, const outcome::Outcome& outcome, const WorkloadOf& workloadOf, bool wide);
+
+// "kube-scheduler 1.34.3 (the newest kubelet's version)".
+std::string describe(const outcome::Basis& basis);
+
+Style styleOf(outcome::Result result);
+
+}  // namespace ksched::render
