@@ -104,8 +104,6 @@ struct NativePodGroup : ObjectOf<NativePodGroup> {
   struct Status {
     std::vector<Condition> conditions;
   } status;
-
-  std::int32_t priority() const { return spec.priority.value_or(0); }
 };
 
 }  // namespace ksched::api

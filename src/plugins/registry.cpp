@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "plugins/gangs/coscheduling.h"
+#include "plugins/gangs/gang_scheduling.h"
+#include "plugins/gangs/koordinator.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
@@ -61,14 +64,17 @@ const std::vector<Entry>& allEntries() {
         {PostBind, DevicePluginHasPreScore}}},
 
       // Gangs
-      {"GangScheduling", nullptr, {{PreEnqueue}, {Reserve, PodsJoinWorkloads}, {Permit}}, FeatureAndGangPluginsExist},
+      {"GangScheduling",
+       make<GangScheduling>,
+       {{PreEnqueue}, {Reserve, PodsJoinWorkloads}, {Permit}},
+       FeatureAndGangPluginsExist},
       {"Coscheduling",
-       nullptr,
+       make<Coscheduling, &api::PluginArgs::coscheduling>,
        {{QueueSort}, {PreFilter}, {PostFilter}, {Reserve}, {Permit}},
        {},
        GangScheduler::SchedulerPlugins},
       {"Coscheduling",
-       nullptr,
+       make<Koordinator, &api::PluginArgs::coscheduling>,
        {{PreEnqueue}, {PreFilter}, {PostFilter}, {PreScore}, {Score}, {Reserve}, {Permit}, {PreBind}, {PostBind}},
        {},
        GangScheduler::Koordinator},

@@ -4,14 +4,12 @@
 
 #include "base/text.h"
 #include "scheduler/config_mistakes.h"
+#include "scheduler/gang_profiles.h"
+#include "scheduler/gang_report.h"
 #include "scheduler/profile_builder.h"
 
 namespace ksched::scheduler {
 namespace {
-
-GangScheduler dialectOf(const api::ProfileConfig& /*profile*/, const Choices& choices) {
-  return choices.gangScheduler == GangScheduler::Auto ? GangScheduler::SchedulerPlugins : choices.gangScheduler;
-}
 
 // A longer wait is as good as never, and would overflow the clock.
 Duration backoffOf(std::int64_t count) {
@@ -45,9 +43,9 @@ void checkOneQueue(const Scheduler& scheduler, const api::SchedulerConfig& confi
 
 }  // namespace
 
-Scheduler configure(const api::SchedulerConfig* config, const Cluster& /*cluster*/, const release::Release& release,
+Scheduler configure(const api::SchedulerConfig* config, const Cluster& cluster, const release::Release& release,
                     const Choices& choices, Warnings& warnings) {
-  api::SchedulerConfig chosen = config != nullptr ? *config : api::SchedulerConfig();
+  api::SchedulerConfig chosen = config != nullptr ? *config : assumedConfig(cluster, choices.gangScheduler, warnings);
   raiseUnknownFields(chosen.unknownFields, release);
   raiseInvalidFields(chosen.invalidFields, release, "");
   applyExtenders(chosen, warnings);
@@ -56,13 +54,19 @@ Scheduler configure(const api::SchedulerConfig* config, const Cluster& /*cluster
   scheduler.initialBackoff = backoffOf(chosen.podInitialBackoffSeconds);
   scheduler.maxBackoff = backoffOf(chosen.podMaxBackoffSeconds);
   for (const api::ProfileConfig& one : chosen.profiles) {
-    Profile profile = buildProfile(one, release, {dialectOf(one, choices), choices.outOfTreePlugins}, warnings);
+    const GangScheduler dialect = dialectOfProfile(one, choices.gangScheduler);
+    Profile profile = buildProfile(one, release, {dialect, choices.outOfTreePlugins}, warnings);
+    checkKoordinatorArgs(one, profile, warnings);
     profile.percentageOfNodesToScore = one.percentageOfNodesToScore.value_or(chosen.percentageOfNodesToScore);
     profile.partial = profile.partial || !chosen.extenders.empty();
     for (const api::ProfileConfig& other : chosen.profiles) profile.allSchedulerNames.push_back(other.schedulerName);
     scheduler.profiles.push_back(std::move(profile));
   }
   checkOneQueue(scheduler, chosen);
+  for (const Symbol name : unmodelledGangSchedulers(scheduler, cluster)) {
+    scheduler.profiles.push_back(standInProfile(name, release));
+  }
+  for (Warning& warning : gangWarnings(scheduler, cluster)) warnings.push_back(std::move(warning));
   return scheduler;
 }
 

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "scheduler/entries.h"
+#include "scheduler/gang_report.h"
 #include "scheduler/scheduler.h"
 
 namespace ksched::scheduler {
@@ -66,6 +67,7 @@ outcome::Outcome scheduleEach(const Scheduler& scheduler, Cluster& cluster, outc
   for (const Warnings& some : warnings) distinct.add(some);
   result.warnings = distinct.list();
   sortByKey(result.pods);
+  reportGangs(scheduler, cluster, result);
   return result;
 }
 

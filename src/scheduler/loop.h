@@ -79,6 +79,8 @@ class Loop {
   // The rejectors are the entry's unschedulablePlugins. `nominate` is as Decision's.
   void fail(PodId pod, outcome::PodOutcome entry, std::optional<Symbol> nominate);
   void evict(PodId victim, PodId preemptor);
+  // With timers it backs off like any other pod.
+  void retryPreemptor(PodId pod);
 
   // Permit.
   bool isWaiting(PodId pod) const { return waiting_.find(pod) != nullptr; }

@@ -77,10 +77,13 @@ void Loop::carryOut(PodId pod, Decision& decision, outcome::PodOutcome entry) {
   // The pod is in the pool before its victims go, so it hears of them as a pod in flight would.
   fail(pod, std::move(entry), decision.nominate);
   for (const PodId victim : decision.victims) evict(victim, pod);
-  if (!decision.victims.empty() && !setup_.timers) {
-    queue_.retryAtOnce(pod);
-    drain();
-  }
+  if (!decision.victims.empty()) retryPreemptor(pod);
+}
+
+void Loop::retryPreemptor(PodId pod) {
+  if (setup_.timers) return;
+  queue_.retryAtOnce(pod);
+  drain();
 }
 
 void Loop::bind(PodId pod, NodeId node, const Edits& reservations, outcome::PodOutcome entry) {

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "scheduler/loop.h"
+#include <vector>
 
-// The driver behind `schedule`.
+#include "scheduler/scheduler.h"
+
+// The driver behind `schedule`. Those for gangs are in gang_settle.h.
 namespace ksched::scheduler {
 
-// Tries the queued pods, and lets waiters time out, until none is left or cycles have long stopped getting anywhere.
-void runRound(Loop& loop);
-
-// Rounds, each after requeueing the pods that failed, until one binds and evicts nothing.
-void settle(Loop& loop);
+// scheduleAll() for these pending pods alone, queued in this order. The Outcome has no `podGroups`.
+outcome::Outcome scheduleSome(const Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods,
+                              outcome::Detail detail);
 
 }  // namespace ksched::scheduler

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cluster/gangs.h"
+#include "scheduler/scheduler.h"
+
+namespace ksched::scheduler {
+
+// The plugin that enforces gangs of that dialect; null if the profile, or every profile, lacks it.
+const Plugin* gangPlugin(const Profile& profile, const release::Release& release, api::Dialect dialect);
+const Plugin* gangPlugin(const Scheduler& scheduler, const release::Release& release, api::Dialect dialect);
+
+// Whether the dialect is that of one Coscheduling plugin, and the scheduler runs the other.
+bool readsOtherDialect(const Scheduler& scheduler, const release::Release& release, api::Dialect dialect);
+
+// Why a profile without that plugin places a gang's pods one by one, and what to pass if the real one does not.
+std::string whyNotEnforced(const release::Release& release, api::Dialect dialect);
+
+// One gang for each key, in the order of the keys. Where dialects share a key, the one that is enforced wins.
+std::vector<const Gang*> distinctGangs(const Scheduler& scheduler, const Cluster& cluster);
+
+outcome::PodGroupOutcome reportGang(const Scheduler& scheduler, const Cluster& cluster, const Gang& gang);
+outcome::PodGroupStatus reportStatus(const api::PodGroupStatus& status, api::Dialect dialect);
+
+// Adds `podGroups`, and marks as partial the pods of gangs whose rules we do not model in full.
+void reportGangs(const Scheduler& scheduler, const Cluster& cluster, outcome::Outcome& outcome);
+
+// Whether something that we do not model could change what happens to the gang.
+bool isPartial(const Cluster& cluster, const Gang& gang);
+
+// Old objects, malformed settings, and gangs that the scheduler does not enforce or that we do not model.
+Warnings gangWarnings(const Scheduler& scheduler, const Cluster& cluster);
+
+}  // namespace ksched::scheduler
