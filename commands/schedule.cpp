@@ -2,6 +2,7 @@
 #include "commands/flags.h"
 #include "commands/output.h"
 #include "commands/session.h"
+#include "commands/vpods.h"
 #include "render/outcome_text.h"
 
 namespace ksched::commands {
@@ -25,7 +26,7 @@ Command scheduleCommand() {
       .description =
           "Runs the pods through the queue and the pipeline until nothing changes. Each pod sees the binds and "
           "evictions before it. With -o json or -o yaml the result is an Outcome, which diff can read.",
-      .flags = Flags{kEach, kDetail} + snapshotFlags(),
+      .flags = Flags{kEach, kDetail} + snapshotFlags() + vpodFlags(),
       .examples = {{"Where would the pending pods go?", "kschedctl schedule -f cluster.yaml"},
                    {"Fail if a chart would leave a pod Pending",
                     "helm template . | kschedctl schedule -f cluster.yaml -f - --fail-on unschedulable"},

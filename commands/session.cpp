@@ -8,6 +8,7 @@
 #include "commands/flags.h"
 #include "commands/inputs.h"
 #include "commands/label_selector.h"
+#include "commands/vpods.h"
 #include "scheduler/configure.h"
 
 namespace ksched::commands {
@@ -132,8 +133,11 @@ bool Session::underTest(api::NamespacedName key) const {
 }
 
 outcome::Outcome& Session::schedule(bool each, outcome::Detail detail) {
-  return finish(each ? scheduler::scheduleEach(scheduler_, *cluster_, detail)
-                     : scheduler::scheduleAll(scheduler_, *cluster_, detail));
+  outcome::Outcome outcome = each ? scheduler::scheduleEach(scheduler_, *cluster_, detail)
+                                  : scheduler::scheduleAll(scheduler_, *cluster_, detail);
+  if (wantsVPods(*this))
+    outcome.vreplica = scheduleVPods(*this, vpodProblem(*this), each, detail == outcome::Detail::Full);
+  return finish(std::move(outcome));
 }
 
 outcome::Outcome& Session::finish(outcome::Outcome outcome) {

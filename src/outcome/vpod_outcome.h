@@ -20,6 +20,9 @@ constexpr std::array<std::string_view, 3> namesOf(VPodResult) { return {"Schedul
 enum class VPodAction : std::uint8_t { Add, Remove };
 constexpr std::array<std::string_view, 2> namesOf(VPodAction) { return {"Add", "Remove"}; }
 
+// The reason of any plugin whose Args cannot be read.
+inline constexpr std::string_view kInvalidArguments = "invalid arguments";
+
 struct VPodFailure {
   std::string_view failedPlugin;
   std::string_view reason;

@@ -5,6 +5,8 @@
 #include <set>
 #include <tuple>
 
+#include "render/vpod_text.h"
+
 namespace ksched::render {
 namespace {
 
@@ -153,6 +155,7 @@ void printSchedule(Page& page, const outcome::Outcome& outcome, const WorkloadOf
   printPodTable(page, rows, wide);
   for (const PodRow& row : rows) printNodeDetail(page, *row.pods[0], wide);
   printGangTable(page, outcome.podGroups);
+  if (outcome.vreplica) printVPods(page, *outcome.vreplica, wide);
   page.gap();
   page.paragraph(resultCounts(outcome.pods));
   page.paragraph({concat("Computed as ", describe(outcome.basis), '.'), Style::Dim});

@@ -148,6 +148,7 @@ void writeOutcome(doc::Writer& out, const outcome::Outcome& outcome) {
         out.key(toString(pod.key)).object([&] { writePod(out, pod); });
     });
     writePodGroups(out, outcome.podGroups);
+    if (outcome.vreplica) writeVPods(out, *outcome.vreplica);
   });
 }
 

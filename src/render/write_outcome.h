@@ -17,6 +17,7 @@ void writeKind(doc::Writer& out, std::string_view kind);
 void writeBasis(doc::Writer& out, const outcome::Basis& basis);
 void writeWarnings(doc::Writer& out, const Warnings& warnings);
 void writeFixes(doc::Writer& out, const std::vector<outcome::Fix>& fixes);
+void writeVPods(doc::Writer& out, const outcome::VReplicaOutcome& all);
 void writePodGroups(doc::Writer& out, const std::vector<outcome::PodGroupOutcome>& groups);
 
 template <class Value>

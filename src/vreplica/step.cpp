@@ -10,7 +10,6 @@
 namespace ksched::vreplica {
 namespace {
 
-constexpr std::string_view kInvalidArguments = "invalid arguments";
 constexpr std::array<std::string_view, 3> kPredicateReasons{
     "pod at full capacity", "pod increases total # of pods beyond partition count", "pod will cause an uneven spread"};
 
@@ -211,13 +210,13 @@ outcome::VPodStep Step::report() const {
   auto rejected = rejected_;
   std::sort(rejected.begin(), rejected.end());
   for (const auto& [pod, predicate] : rejected) {
-    const std::string_view reason =
-        predicate->validArgs ? kPredicateReasons[static_cast<std::size_t>(predicate->rule)] : kInvalidArguments;
+    const std::string_view reason = predicate->validArgs ? kPredicateReasons[static_cast<std::size_t>(predicate->rule)]
+                                                         : outcome::kInvalidArguments;
     step.rejections.emplace_back(name(pod), outcome::VPodFailure{nameOf(predicate->rule), reason});
   }
   for (const Ordinal pod : feasible_) step.feasiblePods.push_back(name(pod));
   for (const Ordinal pod : best_) step.bestPods.push_back(name(pod));
-  if (failedPriority_ != nullptr) step.scoreError = {nameOf(failedPriority_->rule), kInvalidArguments};
+  if (failedPriority_ != nullptr) step.scoreError = {nameOf(failedPriority_->rule), outcome::kInvalidArguments};
   for (std::size_t i = 0; i < totals_.size(); ++i) {
     outcome::VPodScore& score = step.scores.emplace_back(outcome::VPodScore{name(feasible_[i]), totals_[i]});
     for (const auto& [priority, ofPods] : penalties_) {
