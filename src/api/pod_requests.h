@@ -17,6 +17,11 @@ struct RequestOptions {
 // A pod's total: containers, init containers, sidecars, pod-level requests and overhead.
 ResourceList podRequests(const Pod& pod, const release::Release& release, RequestOptions options = {});
 
+// What a bound pod counts for in NodeResourcesFit's score; only cpu and memory are meant.
+ResourceList scoredUsage(const Pod& pod, const release::Release& release);
+
+bool resizeIsInfeasible(const Pod& pod, const release::Release& release);
+
 struct HostPort {
   Symbol ip;        // "0.0.0.0" if unset
   Symbol protocol;  // "TCP" if unset

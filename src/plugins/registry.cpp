@@ -2,9 +2,24 @@
 
 #include <algorithm>
 
+#include "plugins/balanced_allocation.h"
+#include "plugins/dra/dynamic_resources.h"
 #include "plugins/gangs/coscheduling.h"
 #include "plugins/gangs/gang_scheduling.h"
 #include "plugins/gangs/koordinator.h"
+#include "plugins/image_locality.h"
+#include "plugins/inter_pod_affinity.h"
+#include "plugins/node_affinity.h"
+#include "plugins/node_declared_features.h"
+#include "plugins/node_name.h"
+#include "plugins/node_ports.h"
+#include "plugins/node_resources_fit.h"
+#include "plugins/node_unschedulable.h"
+#include "plugins/pod_topology_spread.h"
+#include "plugins/preemption/default_preemption.h"
+#include "plugins/priority_sort.h"
+#include "plugins/scheduling_gates.h"
+#include "plugins/taint_toleration.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
@@ -22,20 +37,26 @@ const std::vector<Entry>& allEntries() {
   static const std::vector<Entry::Extension> filters{{PreFilter}, {Filter}};
   static const std::vector<Entry::Extension> filtersAndScores{{PreFilter}, {Filter}, {PreScore}, {Score}};
   static const std::vector<Entry> entries{
-      {"SchedulingGates", nullptr, {{PreEnqueue}}},
-      {"PrioritySort", nullptr, {{QueueSort}}},
-      {"NodeUnschedulable", nullptr, {{PreFilter, SimpleFiltersHavePreFilter}, {Filter}}},
-      {"NodeName", nullptr, {{PreFilter, SimpleFiltersHavePreFilter}, {Filter}}},
-      {"TaintToleration", nullptr, {{PreFilter, SimpleFiltersHavePreFilter}, {Filter}, {PreScore}, {Score}}},
-      {"NodeAffinity", nullptr, filtersAndScores},
-      {"NodePorts", nullptr, filters},
-      {"NodeResourcesFit", nullptr, filtersAndScores},
-      {"NodeResourcesBalancedAllocation", nullptr, {{PreScore}, {Score}}},
-      {"ImageLocality", nullptr, {{Score}}},
-      {"PodTopologySpread", nullptr, filtersAndScores},
-      {"InterPodAffinity", nullptr, filtersAndScores},
-      {"NodeDeclaredFeatures", nullptr, filters, FeatureAndGangPluginsExist},
-      {"DefaultPreemption", nullptr, {{PreEnqueue, PreemptionHasPreEnqueue}, {PostFilter}}},
+      {"SchedulingGates", make<SchedulingGates>, {{PreEnqueue}}},
+      {"PrioritySort", make<PrioritySort>, {{QueueSort}}},
+      {"NodeUnschedulable", make<NodeUnschedulable>, {{PreFilter, SimpleFiltersHavePreFilter}, {Filter}}},
+      {"NodeName", make<NodeName>, {{PreFilter, SimpleFiltersHavePreFilter}, {Filter}}},
+      {"TaintToleration",
+       make<TaintToleration>,
+       {{PreFilter, SimpleFiltersHavePreFilter}, {Filter}, {PreScore}, {Score}}},
+      {"NodeAffinity", make<NodeAffinity, &api::PluginArgs::nodeAffinity>, filtersAndScores},
+      {"NodePorts", make<NodePorts>, filters},
+      {"NodeResourcesFit", make<NodeResourcesFit, &api::PluginArgs::nodeResourcesFit>, filtersAndScores},
+      {"NodeResourcesBalancedAllocation",
+       make<BalancedAllocation, &api::PluginArgs::balancedAllocation>,
+       {{PreScore}, {Score}}},
+      {"ImageLocality", make<ImageLocality>, {{Score}}},
+      {"PodTopologySpread", make<PodTopologySpread, &api::PluginArgs::podTopologySpread>, filtersAndScores},
+      {"InterPodAffinity", make<InterPodAffinity, &api::PluginArgs::interPodAffinity>, filtersAndScores},
+      {"NodeDeclaredFeatures", make<NodeDeclaredFeatures>, filters, FeatureAndGangPluginsExist},
+      {"DefaultPreemption",
+       make<DefaultPreemption, &api::PluginArgs::defaultPreemption>,
+       {{PreEnqueue, PreemptionHasPreEnqueue}, {PostFilter}}},
       {"DefaultBinder", make<Plugin>, {{Bind}}},
 
       // Volumes
@@ -52,7 +73,7 @@ const std::vector<Entry>& allEntries() {
 
       // Devices
       {"DynamicResources",
-       nullptr,
+       make<DynamicResources>,
        {{PreEnqueue},
         {PreFilter},
         {Filter},

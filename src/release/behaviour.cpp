@@ -13,6 +13,7 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {NarrowedOutNodesAreUnresolvable, since("1.29.5")},
       {NarrowingPluginIsBlamed, since("1.31")},
       {NarrowedOutNodesAreInMessage, since("1.32")},
+      {EmptyNarrowingIsUnresolvable, since("1.30")},
       {GatedPodsHoldNominations, since("1.37")},
 
       // Requests

@@ -11,6 +11,7 @@ enum class Behaviour : std::uint8_t {
   NarrowedOutNodesAreUnresolvable,
   NarrowingPluginIsBlamed,
   NarrowedOutNodesAreInMessage,
+  EmptyNarrowingIsUnresolvable,
   GatedPodsHoldNominations,
 
   // Requests

@@ -1,0 +1,208 @@
+#include "api/pod_requests.h"
+
+#include <algorithm>
+
+#include "api/well_known.h"
+#include "release/behaviour.h"
+
+namespace ksched::api {
+namespace {
+
+using release::Behaviour;
+
+const ResourceList& scoringDefaults() {
+  static const ResourceList defaults{{kCpu, Quantity::ofMillis(100)}, {kMemory, Quantity::ofUnits(200L << 20)}};
+  return defaults;
+}
+
+void fillFrom(ResourceList& requests, const ResourceList& defaults) {
+  for (const auto& [name, amount] : defaults) {
+    if (!requests.contains(name)) requests[name] = amount;
+  }
+}
+
+bool isPodLevel(Symbol resource) { return resource == kCpu || resource == kMemory || isHugePages(resource); }
+
+bool hasPodLevelRequests(const Pod& pod, const release::Release& release) {
+  const ResourceList& requests = pod.spec.resources->requests;
+  return release.has(Behaviour::PodLevelResources) &&
+         std::any_of(requests.begin(), requests.end(), [](const auto& entry) { return isPodLevel(entry.first); });
+}
+
+// One computation of a pod's total.
+class RequestTotal {
+ public:
+  RequestTotal(const Pod& pod, const release::Release& release, bool useStatus)
+      : pod_(pod), release_(release), useStatus_(useStatus && release.has(Behaviour::ResizeStatusCounts)) {}
+
+  // Each container that lacks one of these requests counts as having it.
+  void fillWith(const ResourceList& defaults) { defaults_ = &defaults; }
+
+  ResourceList total(bool podLevel) const {
+    ResourceList sum = useStatus_ && release_.has(Behaviour::ResizeComparesPodTotals) ? largestTotal() : resizedTotal();
+    if (podLevel && hasPodLevelRequests(pod_, release_)) overrideByPodLevel(sum);
+    addTo(sum, *pod_.spec.overhead);
+    return sum;
+  }
+
+  // The scored usage of releases that take the larger of the app containers and the peak during init.
+  ResourceList usageWithoutSidecars() const {
+    ResourceList apps, peak, sidecars;
+    const auto filled = [](ResourceList requests) {
+      fillFrom(requests, scoringDefaults());
+      return requests;
+    };
+    for (const Container& container : pod_.spec.containers) addTo(apps, filled(resized(container, false)));
+    for (const Container& container : pod_.spec.initContainers) {
+      ResourceList running = sidecars;
+      addTo(running, container.resources.requests);
+      if (container.isSidecar()) sidecars = running;
+      raiseTo(peak, filled(running));
+    }
+    raiseTo(apps, peak);
+    addTo(apps, *pod_.spec.overhead);
+    return apps;
+  }
+
+ private:
+  template <class RequestsOf>
+  ResourceList aggregate(RequestsOf requestsOf) const {
+    const auto counted = [&](const Container& container, bool init) {
+      ResourceList requests = requestsOf(container, init);
+      if (defaults_ != nullptr) fillFrom(requests, *defaults_);
+      return requests;
+    };
+    ResourceList sum, peak, sidecars;
+    for (const Container& container : pod_.spec.containers) {
+      if (sum.empty()) {
+        sum = counted(container, false);
+      } else {
+        addTo(sum, counted(container, false));
+      }
+    }
+    for (const Container& container : pod_.spec.initContainers) {
+      ResourceList running = counted(container, true);
+      addTo(running, sidecars);
+      if (container.isSidecar()) sidecars = running;
+      raiseTo(peak, running);
+    }
+    addTo(sum, sidecars);
+    raiseTo(sum, peak);
+    return sum;
+  }
+
+  ResourceList resizedTotal() const {
+    return aggregate([this](const Container& container, bool init) { return resized(container, init); });
+  }
+
+  ResourceList resized(const Container& container, bool init) const {
+    const bool readsStatus = !init || (container.isSidecar() && release_.has(Behaviour::ResizeReadsSidecars));
+    const ContainerStatus* status = useStatus_ && readsStatus ? statusOf(container, init) : nullptr;
+    const bool readsRequests = release_.has(Behaviour::ResizeReadsStatusRequests);
+    if (status == nullptr || (readsRequests && !status->resources.isSet())) return container.resources.requests;
+    ResourceList requests = infeasible() ? ResourceList() : container.resources.requests;
+    if (readsRequests) raiseTo(requests, status->resources->requests);
+    if (release_.has(Behaviour::ResizeReadsAllocatedResources)) raiseTo(requests, status->allocatedResources);
+    return requests;
+  }
+
+  // The largest of what the spec asks, what the kubelet allocated, and what it applied.
+  ResourceList largestTotal() const {
+    const bool keepsSpec = !infeasible();
+    const auto wanted = [&](const Container& container, bool /*init*/) {
+      return keepsSpec ? container.resources.requests : ResourceList();
+    };
+    const auto allocated = [&](const Container& container, bool init) {
+      const ContainerStatus* status = statusOf(container, init);
+      return status != nullptr && !status->allocatedResources.empty() ? status->allocatedResources
+                                                                      : wanted(container, init);
+    };
+    const auto applied = [&](const Container& container, bool init) {
+      const ContainerStatus* status = statusOf(container, init);
+      return status != nullptr && !status->resources->requests.empty() ? status->resources->requests
+                                                                       : allocated(container, init);
+    };
+    const PodStatus& status = pod_.status;
+    const bool podReports = release_.has(Behaviour::PodLevelResize) && !status.allocatedResources.empty() &&
+                            !status.resources->requests.empty();
+    ResourceList largest = keepsSpec ? aggregate(wanted) : ResourceList();
+    raiseTo(largest, podReports ? *status.allocatedResources : aggregate(allocated));
+    raiseTo(largest, podReports ? status.resources->requests : aggregate(applied));
+    return largest;
+  }
+
+  void overrideByPodLevel(ResourceList& sum) const {
+    const ResourceList& wanted = pod_.spec.resources->requests;
+    ResourceList effective = wanted;
+    if (useStatus_ && release_.has(Behaviour::PodLevelResize) && pod_.status.resources.isSet()) {
+      if (infeasible()) effective = {};
+      raiseTo(effective, pod_.status.resources->requests);
+      raiseTo(effective, *pod_.status.allocatedResources);
+    }
+    for (const auto& entry : release_.has(Behaviour::ResizeComparesPodTotals) ? effective : wanted) {
+      if (isPodLevel(entry.first)) sum[entry.first] = effective.get(entry.first);
+    }
+  }
+
+  const ContainerStatus* statusOf(const Container& container, bool init) const {
+    for (const ContainerStatus& status : init ? pod_.status.initContainerStatuses : pod_.status.containerStatuses) {
+      if (status.name == container.name) return &status;
+    }
+    return nullptr;
+  }
+
+  bool infeasible() const { return resizeIsInfeasible(pod_, release_); }
+
+  const Pod& pod_;
+  const release::Release& release_;
+  bool useStatus_;
+  const ResourceList* defaults_ = nullptr;
+};
+
+}  // namespace
+
+bool resizeIsInfeasible(const Pod& pod, const release::Release& release) {
+  if (!release.has(Behaviour::ResizeInfeasibleIsCondition)) return pod.status.resize == "Infeasible";
+  const Condition* pending = findCondition(*pod.status.conditions, "PodResizePending");
+  return pending != nullptr && pending->reason == "Infeasible";
+}
+
+ResourceList podRequests(const Pod& pod, const release::Release& release, RequestOptions options) {
+  RequestTotal total(pod, release, options.useStatus);
+  if (options.fillMissing) total.fillWith(scoringDefaults());
+  return total.total(!options.skipPodLevel);
+}
+
+ResourceList scoredUsage(const Pod& pod, const release::Release& release) {
+  RequestTotal total(pod, release, true);
+  if (!release.has(Behaviour::SidecarsAddToScoredUsage)) return total.usageWithoutSidecars();
+  ResourceList defaults = scoringDefaults();
+  if (hasPodLevelRequests(pod, release)) {
+    for (const auto& entry : total.total(true)) defaults.erase(entry.first);
+  }
+  total.fillWith(defaults);
+  return total.total(true);
+}
+
+bool HostPort::conflictsWith(const HostPort& other) const {
+  return port == other.port && protocol == other.protocol &&
+         (ip == other.ip || ip == "0.0.0.0" || other.ip == "0.0.0.0");
+}
+
+std::vector<HostPort> hostPorts(const Pod& pod, const release::Release& release) {
+  std::vector<HostPort> ports;
+  const auto collect = [&ports](const Container& container) {
+    for (const ContainerPort& port : container.ports) {
+      if (port.hostPort <= 0) continue;
+      ports.push_back({port.hostIP.empty() ? Symbol("0.0.0.0") : port.hostIP,
+                       port.protocol.empty() ? Symbol("TCP") : port.protocol, port.hostPort});
+    }
+  };
+  for (const Container& container : pod.spec.initContainers) {
+    if (container.isSidecar() && release.has(Behaviour::SidecarHostPortsCount)) collect(container);
+  }
+  for (const Container& container : pod.spec.containers) collect(container);
+  return ports;
+}
+
+}  // namespace ksched::api

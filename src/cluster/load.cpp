@@ -1,0 +1,36 @@
+#include "cluster/load.h"
+
+#include <algorithm>
+
+#include "api/well_known.h"
+
+namespace ksched {
+
+Footprint::Footprint(const api::Pod& pod, const release::Release& release)
+    : requests(api::podRequests(pod, release, {.useStatus = true})), ports(api::hostPorts(pod, release)) {
+  requests.pods = 1;
+  const api::ResourceList scored = api::scoredUsage(pod, release);
+  scoredCpu = scored.get(api::kCpu).milliValue();
+  scoredMemory = scored.get(api::kMemory).value();
+}
+
+void Load::add(Resident pod, const Footprint& footprint) {
+  requested.add(footprint.requests, 1);
+  scoredCpu = wrappingAdd(scoredCpu, footprint.scoredCpu);
+  scoredMemory = wrappingAdd(scoredMemory, footprint.scoredMemory);
+  lowestPriority = std::min(lowestPriority, pod.priority);
+  pods.push_back(pod);
+  ports.insert(ports.end(), footprint.ports.begin(), footprint.ports.end());
+}
+
+void Load::remove(PodId pod, const Footprint& footprint) {
+  requested.add(footprint.requests, -1);
+  scoredCpu = wrappingSubtract(scoredCpu, footprint.scoredCpu);
+  scoredMemory = wrappingSubtract(scoredMemory, footprint.scoredMemory);
+  std::erase_if(pods, [pod](Resident resident) { return resident.id == pod; });
+  lowestPriority = INT32_MAX;
+  for (const Resident resident : pods) lowestPriority = std::min(lowestPriority, resident.priority);
+  for (const api::HostPort& port : footprint.ports) ports.erase(std::find(ports.begin(), ports.end(), port));
+}
+
+}  // namespace ksched

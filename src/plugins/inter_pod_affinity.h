@@ -1,0 +1,76 @@
+#pragma once
+
+#include "api/plugin_args.h"
+#include "cluster/pod_tallies.h"
+#include "cluster/topology.h"
+#include "framework/cycle.h"
+
+namespace ksched::plugins {
+
+class InterPodAffinity final : public Plugin {
+ public:
+  explicit InterPodAffinity(const api::InterPodAffinityArgs& args) : args_(args) {}
+
+  Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
+  Scored score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<std::int64_t> scores) const override;
+
+ private:
+  api::InterPodAffinityArgs args_;
+};
+
+// Counts for several topology keys, each made when first asked for.
+class CountsByKey {
+ public:
+  explicit CountsByKey(const Cluster& cluster) : cluster_(cluster) {}
+
+  DomainCounts& operator[](Symbol topologyKey);
+  auto begin() const { return counts_.begin(); }
+  auto end() const { return counts_.end(); }
+
+ private:
+  const Cluster& cluster_;
+  std::vector<DomainCounts> counts_;
+};
+
+class PodAffinityFilter final : public FilterOf<PodAffinityFilter> {
+ public:
+  enum Detail : std::uint8_t { kAffinity, kAntiAffinity, kExistingAntiAffinity };
+
+  explicit PodAffinityFilter(const Cycle& cycle);
+
+  bool hasNothingToCheck() const { return near_.empty() && avoided_.empty() && !repelled_; }
+
+  Verdict check(NodeId node, const Load& /*load*/) const override {
+    if (!near_.empty() && !meetsAffinity(node)) return {Code::UnschedulableAndUnresolvable, kAffinity};
+    for (const Avoided& avoided : avoided_) {
+      if (avoided.counts.around(node) > 0) return {Code::Unschedulable, kAntiAffinity};
+    }
+    for (const DomainCounts& counts : repelling_) {
+      if (counts.around(node) > 0) return {Code::Unschedulable, kExistingAntiAffinity};
+    }
+    return {};
+  }
+  std::vector<std::string> reasons(Verdict verdict) const override;
+  void adjust(PodId pod, NodeId node, int delta) override;
+
+ private:
+  struct Avoided {
+    PodQuery pods;
+    DomainCounts counts;
+  };
+
+  bool meetsAffinity(NodeId node) const;
+  void countWanted(NodeId node, std::int32_t pods);
+
+  const Cycle& cycle_;
+  PodQuery wanted_;                 // a pod counts only if all the required affinity terms select it
+  std::vector<DomainCounts> near_;  // for each of those terms
+  std::int64_t wantedAnywhere_ = 0;
+  bool wantsItself_ = false;
+  std::vector<Avoided> avoided_;  // for each required anti-affinity term
+  CountsByKey repelling_;         // bound pods' anti-affinity terms that select this pod
+  bool repelled_ = false;
+};
+
+}  // namespace ksched::plugins

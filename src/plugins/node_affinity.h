@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "api/plugin_args.h"
+#include "framework/cycle.h"
+
+namespace ksched::plugins {
+
+class NodeAffinity final : public Plugin {
+ public:
+  explicit NodeAffinity(const api::NodeAffinityArgs& args) : added_(args.addedAffinity) {}
+
+  Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
+  Scored score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<std::int64_t> scores) const override;
+
+ private:
+  api::NodeAffinity added_;
+};
+
+class NodeAffinityFilter final : public FilterOf<NodeAffinityFilter> {
+ public:
+  enum Detail : std::uint8_t { kByPod, kByProfile };
+
+  NodeAffinityFilter(const Cycle& cycle, const api::NodeAffinity& added);
+
+  Verdict check(NodeId node, const Load& /*load*/) const override {
+    if (!allowedByProfile_.contains(node)) return {Code::UnschedulableAndUnresolvable, kByProfile};
+    return allowedByPod_.contains(node) ? Verdict{} : Verdict{Code::UnschedulableAndUnresolvable, kByPod};
+  }
+  std::vector<std::string> reasons(Verdict verdict) const override;
+
+ private:
+  const Cycle& cycle_;
+  const api::NodeAffinity& added_;
+  NodeSet allowedByProfile_;
+  NodeSet allowedByPod_;
+};
+
+// The only nodes that the pod may run on, if every term of its required affinity names some, as a DaemonSet's does.
+std::optional<std::vector<Symbol>> namedNodes(const api::Pod& pod);
+
+}  // namespace ksched::plugins

@@ -1,0 +1,54 @@
+#include "plugins/node_declared_features.h"
+
+#include <algorithm>
+
+#include "plugins/missing_state.h"
+#include "release/behaviour.h"
+
+namespace ksched::plugins {
+
+std::vector<Symbol> neededFeatures(const api::Pod& pod, const release::Release& release) {
+  bool restartsAll = false, bindOptions = false;
+  for (const auto* containers : {&pod.spec.containers, &pod.spec.initContainers}) {
+    for (const api::Container& container : *containers) {
+      for (const api::RestartRule& rule : container.restartPolicyRules)
+        restartsAll |= rule.action == "RestartAllContainers";
+      for (const api::VolumeMount& mount : container.volumeMounts) bindOptions |= !mount.bindMountOptions.empty();
+    }
+  }
+  std::vector<Symbol> needed;
+  if (restartsAll) needed.emplace_back("RestartAllContainersOnContainerExits");
+  if (pod.spec.hostNetwork && !pod.spec.hostUsers.value_or(true))
+    needed.emplace_back("UserNamespacesHostNetworkSupport");
+  if (bindOptions && release.has(release::Behaviour::BindMountOptionsNeedFeature)) {
+    needed.emplace_back("VolumeBindMountOptions");
+  }
+  return needed;
+}
+
+bool declares(const api::Node& node, Symbol feature) {
+  const SharedList<Symbol>& declared = node.status.declaredFeatures;
+  return std::find(declared.begin(), declared.end(), feature) != declared.end();
+}
+
+Verdict DeclaredFeatureFilter::check(NodeId node, const Load& /*load*/) const {
+  const bool hasAll = std::all_of(needed_.begin(), needed_.end(),
+                                  [&](Symbol feature) { return declares(cycle_.cluster.node(node), feature); });
+  return {hasAll ? Code::Success : Code::UnschedulableAndUnresolvable};
+}
+
+std::vector<std::string> DeclaredFeatureFilter::reasons(Verdict /*verdict*/) const {
+  return {"node(s) didn't match Pod's required features"};
+}
+
+Prepared NodeDeclaredFeatures::prepareFilter(const Cycle& cycle, Effects& /*effects*/) const {
+  std::vector<Symbol> needed = neededFeatures(cycle.pod, cycle.release);
+  if (needed.empty()) return {};
+  return std::make_unique<DeclaredFeatureFilter>(cycle, std::move(needed));
+}
+
+Prepared NodeDeclaredFeatures::filterWithoutPreFilter(const Cycle& /*cycle*/, Effects& /*effects*/) const {
+  return failingFilter(missingState("error reading", "PreFilter", *this));
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,143 @@
+#include "plugins/node_resources_fit.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plugins/missing_state.h"
+#include "plugins/resource_usage.h"
+#include "plugins/score_shape.h"
+#include "release/behaviour.h"
+
+namespace ksched::plugins {
+namespace {
+
+constexpr std::string_view kSidecarsDisabled =
+    "Pod has a restartable init container and the SidecarContainers feature is disabled";
+
+bool hasForbiddenSidecar(const Cycle& cycle) {
+  const SharedList<api::Container>& containers = cycle.pod.spec.initContainers;
+  return !cycle.release.has(release::Behaviour::SidecarsAllowed) &&
+         std::any_of(containers.begin(), containers.end(), [](const api::Container& c) { return c.isSidecar(); });
+}
+
+class SidecarFilter final : public FilterOf<SidecarFilter> {
+ public:
+  Verdict check(NodeId /*node*/, const Load& /*load*/) const override { return {Code::UnschedulableAndUnresolvable}; }
+  std::vector<std::string> reasons(Verdict /*verdict*/) const override { return {std::string(kSidecarsDisabled)}; }
+};
+
+// The mean of each node's scores for the resources that count there.
+template <class ScoreOf>
+void weighResources(const std::vector<ScoredResource>& resources, const Cluster& cluster, std::span<const NodeId> nodes,
+                    std::span<std::int64_t> scores, ScoreOf scoreOf) {
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    std::int64_t sum = 0, weights = 0;
+    for (const ScoredResource& resource : resources) {
+      const ResourceUsage usage = resource.on(cluster, nodes[i]);
+      if (usage.allocatable == 0) continue;
+      sum += scoreOf(wrappingAdd(usage.used, resource.request), usage.allocatable) * resource.weight;
+      weights += resource.weight;
+    }
+    scores[i] = weights == 0 ? 0 : sum / weights;
+  }
+}
+
+std::int64_t percentOf(std::int64_t part, std::int64_t whole) { return wrappingMultiply(part, kMaxNodeScore) / whole; }
+
+// Unlike the other strategies it leaves out resources that score 0, and rounds.
+std::int64_t shapedScore(const std::vector<ScoredResource>& resources, const std::vector<api::ShapePoint>& shape,
+                         const Cluster& cluster, NodeId node) {
+  std::int64_t sum = 0, weights = 0;
+  for (const ScoredResource& resource : resources) {
+    const ResourceUsage usage = resource.on(cluster, node);
+    if (usage.allocatable == 0) continue;
+    const std::int64_t used = wrappingAdd(usage.used, resource.request);
+    const std::int64_t score = scoreAt(shape, used > usage.allocatable ? 100 : percentOf(used, usage.allocatable));
+    if (score <= 0) continue;
+    sum += score * resource.weight;
+    weights += resource.weight;
+  }
+  return weights == 0 ? 0 : std::llround(static_cast<double>(sum) / static_cast<double>(weights));
+}
+
+}  // namespace
+
+ResourceDemand::ResourceDemand(Resources requests)
+    : requests_(std::move(requests)),
+      asks_{{api::kPods, 1},
+            {api::kCpu, requests_.cpu},
+            {api::kMemory, requests_.memory},
+            {api::kEphemeralStorage, requests_.ephemeralStorage}} {
+  for (const auto& [name, amount] : requests_.scalars) asks_.push_back({name, amount});
+}
+
+FitFilter::FitFilter(const Cycle& cycle, Resources requests)
+    : cycle_(cycle),
+      demand_(std::move(requests)),
+      tooLarge_(cycle.release.has(release::Behaviour::LargerThanNodeIsUnresolvable) ? Code::UnschedulableAndUnresolvable
+                                                                                    : Code::Unschedulable) {
+  if (demand_.asks().size() > 64) {
+    cycle.warn("NotModelled", concat(api::describe(cycle.pod),
+                                     " asks for more than 60 extended resources; a shortage "
+                                     "of one of the last is reported for all of them"));
+  }
+}
+
+std::vector<std::string> FitFilter::reasons(Verdict verdict) const {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < demand_.asks().size(); ++i) {
+    if ((verdict.detail & ResourceDemand::bitOf(i)) == 0) continue;
+    texts.push_back(i == 0 ? "Too many pods" : concat("Insufficient ", demand_.asks()[i].resource));
+  }
+  return texts;
+}
+
+bool NodeResourcesFit::ignores(Symbol resource) const {
+  const auto listed = [](const std::vector<Symbol>& list, std::string_view name) {
+    return std::find(list.begin(), list.end(), name) != list.end();
+  };
+  const std::string_view name = resource.text();
+  return api::isExtendedResource(resource) &&
+         (listed(args_.ignoredResources, name) || listed(args_.ignoredResourceGroups, name.substr(0, name.find('/'))));
+}
+
+Prepared NodeResourcesFit::prepareFilter(const Cycle& cycle, Effects& /*effects*/) const {
+  if (hasForbiddenSidecar(cycle)) {
+    if (!cycle.release.has(release::Behaviour::SidecarsRejectedInPreFilter)) return std::make_unique<SidecarFilter>();
+    return Status(Code::UnschedulableAndUnresolvable, std::string(kSidecarsDisabled));
+  }
+  const api::ResourceList wanted = api::podRequests(cycle.pod, cycle.release);
+  Resources requests(wanted);
+  for (const auto& entry : wanted) {
+    if (ignores(entry.first)) requests.scalars.erase(entry.first);
+  }
+  return std::make_unique<FitFilter>(cycle, std::move(requests));
+}
+
+Prepared NodeResourcesFit::filterWithoutPreFilter(const Cycle& /*cycle*/, Effects& /*effects*/) const {
+  return failingFilter(missingState("error reading", "PreFilter", *this));
+}
+
+Scored NodeResourcesFit::score(const Cycle& cycle, std::span<const NodeId> nodes,
+                               std::span<std::int64_t> scores) const {
+  const std::vector<ScoredResource> resources = scoredResources(cycle, args_.resources, true);
+  switch (args_.strategy) {
+    case api::ScoringStrategy::LeastAllocated:
+      weighResources(resources, cycle.cluster, nodes, scores, [](std::int64_t used, std::int64_t total) {
+        return used > total ? 0 : percentOf(wrappingSubtract(total, used), total);
+      });
+      break;
+    case api::ScoringStrategy::MostAllocated:
+      weighResources(resources, cycle.cluster, nodes, scores,
+                     [](std::int64_t used, std::int64_t total) { return percentOf(std::min(used, total), total); });
+      break;
+    case api::ScoringStrategy::RequestedToCapacityRatio:
+      for (std::size_t i = 0; i < nodes.size(); ++i) {
+        scores[i] = shapedScore(resources, args_.shape, cycle.cluster, nodes[i]);
+      }
+      break;
+  }
+  return {};
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <utility>
+
+#include "api/plugin_args.h"
+#include "framework/cycle.h"
+
+namespace ksched::plugins {
+
+class NodeResourcesFit final : public Plugin {
+ public:
+  explicit NodeResourcesFit(api::NodeResourcesFitArgs args) : args_(std::move(args)) {}
+
+  Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
+  Scored score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<std::int64_t> scores) const override;
+
+ private:
+  bool ignores(Symbol resource) const;
+
+  api::NodeResourcesFitArgs args_;
+};
+
+// Whether a pod's requests fit into what a node has free.
+class ResourceDemand {
+ public:
+  struct Ask {
+    Symbol resource;
+    std::int64_t amount;
+  };
+  struct Shortage {
+    std::uint64_t asks = 0;  // a bit for each of asks() that does not fit; the last bit stands for all from there on
+    bool exceedsNode = false;
+  };
+
+  explicit ResourceDemand(Resources requests);
+
+  // pods, cpu, memory, ephemeral-storage, then the other resources by name.
+  const std::vector<Ask>& asks() const { return asks_; }
+  static std::uint64_t bitOf(std::size_t ask) { return std::uint64_t{1} << (ask < 63 ? ask : 63); }
+
+  Shortage shortage(const Resources& allocatable, const Resources& requested) const {
+    Shortage found;
+    const auto test = [&found](std::size_t ask, std::int64_t amount, std::int64_t total, std::int64_t used) {
+      if (amount <= 0 || amount <= wrappingSubtract(total, used)) return;
+      found.asks |= bitOf(ask);
+      found.exceedsNode |= amount > total;
+    };
+    if (requested.pods >= allocatable.pods) found.asks = bitOf(0);
+    test(1, requests_.cpu, allocatable.cpu, requested.cpu);
+    test(2, requests_.memory, allocatable.memory, requested.memory);
+    test(3, requests_.ephemeralStorage, allocatable.ephemeralStorage, requested.ephemeralStorage);
+    std::size_t ask = 4;
+    for (const auto& [name, amount] : requests_.scalars) {
+      test(ask++, amount, allocatable.scalars.get(name), requested.scalars.get(name));
+    }
+    return found;
+  }
+
+ private:
+  Resources requests_;
+  std::vector<Ask> asks_;
+};
+
+// A verdict's detail is Shortage::asks.
+class FitFilter final : public FilterOf<FitFilter> {
+ public:
+  FitFilter(const Cycle& cycle, Resources requests);
+
+  Verdict check(NodeId node, const Load& load) const override {
+    const ResourceDemand::Shortage shortage = demand_.shortage(cycle_.cluster.allocatable(node), load.requested);
+    if (shortage.asks == 0) return {};
+    return {shortage.exceedsNode ? tooLarge_ : Code::Unschedulable, shortage.asks};
+  }
+  std::vector<std::string> reasons(Verdict verdict) const override;
+
+ private:
+  const Cycle& cycle_;
+  ResourceDemand demand_;
+  Code tooLarge_;  // for a request above the node's allocatable
+};
+
+}  // namespace ksched::plugins

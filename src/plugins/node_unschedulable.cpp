@@ -1,0 +1,11 @@
+#include "plugins/node_unschedulable.h"
+
+namespace ksched::plugins {
+
+Prepared NodeUnschedulable::prepareFilter(const Cycle& cycle, Effects& /*effects*/) const {
+  if (cycle.cluster.cordonedNodes().empty()) return {};
+  if (api::tolerates(*cycle.pod.spec.tolerations, api::cordonTaint(), cycle.release)) return {};
+  return std::make_unique<CordonFilter>(cycle);
+}
+
+}  // namespace ksched::plugins

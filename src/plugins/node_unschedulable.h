@@ -1,0 +1,25 @@
+#pragma once
+
+#include "framework/cycle.h"
+
+namespace ksched::plugins {
+
+class NodeUnschedulable final : public Plugin {
+ public:
+  Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+};
+
+class CordonFilter final : public FilterOf<CordonFilter> {
+ public:
+  explicit CordonFilter(const Cycle& cycle) : cycle_(cycle) {}
+
+  Verdict check(NodeId node, const Load& /*load*/) const override {
+    return {cycle_.cluster.cordonedNodes().contains(node) ? Code::UnschedulableAndUnresolvable : Code::Success};
+  }
+  std::vector<std::string> reasons(Verdict /*verdict*/) const override { return {"node(s) were unschedulable"}; }
+
+ private:
+  const Cycle& cycle_;
+};
+
+}  // namespace ksched::plugins

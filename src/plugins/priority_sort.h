@@ -1,0 +1,15 @@
+#pragma once
+
+#include "framework/plugin.h"
+
+namespace ksched::plugins {
+
+class PrioritySort final : public Plugin {
+ public:
+  bool goesFirst(const Cluster& cluster, const QueuedPod& a, const QueuedPod& b) const override {
+    const std::int32_t first = cluster.pod(a.id).priority(), second = cluster.pod(b.id).priority();
+    return first != second ? first > second : a.lastQueued < b.lastQueued;
+  }
+};
+
+}  // namespace ksched::plugins

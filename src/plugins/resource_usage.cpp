@@ -1,0 +1,25 @@
+#include "plugins/resource_usage.h"
+
+namespace ksched::plugins {
+
+std::vector<ScoredResource> scoredResources(const Cycle& cycle, const std::vector<api::WeightedResource>& configured,
+                                            bool fillMissing) {
+  using Column = ScoredResource::Column;
+  const api::ResourceList requests =
+      api::podRequests(cycle.pod, cycle.release, {.useStatus = true, .fillMissing = fillMissing});
+  std::vector<ScoredResource> resources;
+  resources.reserve(configured.size());
+  for (const auto& [name, weight] : configured) {
+    const std::int64_t request = amountOf(name, requests.get(name));
+    if (name == api::kCpu) {
+      resources.push_back({name, fillMissing ? Column::ScoredCpu : Column::Cpu, weight, request});
+    } else if (name == api::kMemory) {
+      resources.push_back({name, fillMissing ? Column::ScoredMemory : Column::Memory, weight, request});
+    } else if (name == api::kEphemeralStorage || (request != 0 && api::isScalarResource(name))) {
+      resources.push_back({name, Column::Other, weight, request});
+    }
+  }
+  return resources;
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "framework/plugin.h"
+
+namespace ksched::plugins {
+
+class SchedulingGates final : public Plugin {
+ public:
+  Status preEnqueue(const Context& context, PodId pod, Effects& effects) const override;
+};
+
+}  // namespace ksched::plugins
