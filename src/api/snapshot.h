@@ -10,8 +10,9 @@ namespace ksched::api {
 
 // Everything that was read, before admission. No two objects share kind, namespace and name.
 struct Snapshot {
-  std::vector<ObjectPtr> objects;  // in the order read
-  std::string serverVersion;       // empty unless the input shows it
+  std::vector<ObjectPtr> objects;   // in the order read
+  std::vector<ObjectPtr> replaced;  // stored objects whose place a manifest took
+  std::string serverVersion;        // empty unless the input shows it
   Warnings warnings;
 
   template <class T>

@@ -1,0 +1,44 @@
+#include "api/policies.h"
+#include "load/kind_of.h"
+
+namespace ksched::load {
+
+Fields<api::LimitRangeItem> fieldsOf(Of<api::LimitRangeItem> /*type*/) {
+  using T = api::LimitRangeItem;
+  return {{"type", &T::type},
+          {"max", &T::max},
+          {"min", &T::min},
+          {"default", &T::defaultLimit},
+          {"defaultRequest", &T::defaultRequest},
+          {"maxLimitRequestRatio", &T::maxLimitRequestRatio}};
+}
+
+Fields<api::LimitRange> fieldsOf(Of<api::LimitRange> /*type*/) { return {{"spec.limits", &api::LimitRange::limits}}; }
+
+Fields<api::ScopeRequirement> fieldsOf(Of<api::ScopeRequirement> /*type*/) {
+  using T = api::ScopeRequirement;
+  return {{"scopeName", &T::scopeName}, {"operator", &T::op}, {"values", &T::values}};
+}
+
+Fields<api::ResourceQuota> fieldsOf(Of<api::ResourceQuota> /*type*/) {
+  using T = api::ResourceQuota;
+  return {{"spec.hard", &T::hard},
+          {"spec.scopes", &T::scopes},
+          {"spec.scopeSelector.matchExpressions", &T::scopeSelector},
+          {"status.used", &T::used}};
+}
+
+Fields<api::RuntimeClass> fieldsOf(Of<api::RuntimeClass> /*type*/) {
+  using T = api::RuntimeClass;
+  return {{"overhead.podFixed", &T::overhead},
+          {"scheduling.nodeSelector", &T::nodeSelector},
+          {"scheduling.tolerations", &T::tolerations}};
+}
+
+void addPolicyKinds(Kinds& kinds) {
+  kinds.push_back(kindOf<api::LimitRange>());
+  kinds.push_back(kindOf<api::ResourceQuota>());
+  kinds.push_back(kindOf<api::RuntimeClass>());
+}
+
+}  // namespace ksched::load
