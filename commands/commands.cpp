@@ -6,6 +6,7 @@ const std::vector<Command>& allCommands() {
   // clang-format off
   static const std::vector<Command> commands = {
       {.name = "explain", .summary = "Say why a pod, a gang or a vpod is not scheduled, and what would fix it"},
+      explainPodCommand(),
       explainVPodCommand(),
       scheduleCommand(),
       versionCommand(),

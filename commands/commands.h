@@ -6,6 +6,7 @@
 namespace ksched::commands {
 
 Command explainVPodCommand();
+Command explainPodCommand();
 Command scheduleCommand();
 Command versionCommand();
 

@@ -190,6 +190,7 @@ void explainAttempt(const scheduler::Scheduler& scheduler, Cluster& cluster, Pod
   const Transaction transaction(cluster);
   scheduler::Attempt attempt = attemptAlone(scheduler, cluster, pod, detail);
   out.outcome = attempt.outcome;
+  if (attempt.decision.cycle) out.warnings = attempt.decision.cycle->warnings;
   switch (out.outcome.result) {
     case outcome::Result::Scheduled:
       out.topScores = topScores(cluster, attempt.decision);

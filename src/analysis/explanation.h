@@ -23,6 +23,7 @@ struct Explanation {
   };
 
   outcome::PodOutcome outcome;
+  Warnings warnings;  // of its cycle
   std::size_t nodeCount = 0;
   // The verdict reads "POD HEADLINE: CAUSE."
   std::string headline;  // "fits on none of 12 nodes"

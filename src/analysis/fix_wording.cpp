@@ -57,6 +57,9 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
   std::map<PodId, PodPatch> patches;
   for (const Proposal* step : steps) {
     for (const Command& command : step->commands) out.fix.commands.push_back(kubectlLine(command));
+    for (const std::string& manifest : step->manifests) {
+      out.fix.commands.push_back(concat("printf %s ", shellWord(manifest), " | ", kubectlLine({"create", "-f", "-"})));
+    }
     if (!step->caution.empty() &&
         std::find(out.cautions.begin(), out.cautions.end(), step->caution) == out.cautions.end()) {
       out.cautions.push_back(step->caution);

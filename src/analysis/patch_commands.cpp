@@ -57,8 +57,9 @@ void startTolerations(PodPatch& patch) {
 std::string jsonPatch(const PodPatch& patch, std::string_view root) {
   std::vector<std::string> steps;
   for (const PodPatch::Operation& operation : patch.operations) {
-    const std::string_view verb = operation.json.empty() ? "remove" : operation.replaces ? "replace" : "add";
-    steps.push_back(concat(R"({"op":")", verb, R"(","path":)", goQuoted(concat(root, operation.path)),
+    std::string verb = operation.json.empty() ? R"("remove")" : R"("add")";
+    if (!operation.movedFrom.empty()) verb = R"("move","from":)" + goQuoted(concat(root, operation.movedFrom));
+    steps.push_back(concat(R"({"op":)", verb, R"(,"path":)", goQuoted(concat(root, operation.path)),
                            operation.json.empty() ? "" : R"(,"value":)", operation.json, '}'));
   }
   return concat('[', join(steps, ","), ']');
@@ -123,16 +124,17 @@ std::string onJob(const Owner& owner, const PodPatch& patch) {
 
 std::string onPod(const api::Pod& pod, PodPatch patch) {
   const std::string object = concat("pod/", pod.metadata.name);
-  const auto count = [&](std::string_view path) {
-    return static_cast<std::size_t>(std::count_if(patch.operations.begin(), patch.operations.end(),
-                                                  [&](const PodPatch::Operation& step) { return step.path == path; }));
-  };
-  const bool inPlace = patch.requests.empty() && count(kAppendToleration) == patch.operations.size();
+  const bool inPlace =
+      patch.requests.empty() &&
+      std::all_of(patch.operations.begin(), patch.operations.end(), [](const PodPatch::Operation& step) {
+        return step.path == kAppendToleration || step.path.starts_with("/metadata/");
+      });
   if (pod.spec.tolerations.empty()) startTolerations(patch);
   if (inPlace) return kubectlLine(joined({{"-n", pod.metadata.ns.str()}, editCommands(patch, {object}, "")[0]}));
 
   // What the API server filled in would contradict the change.
-  if (count("/spec/priorityClassName") > 0) {
+  if (std::any_of(patch.operations.begin(), patch.operations.end(),
+                  [](const PodPatch::Operation& step) { return step.path == "/spec/priorityClassName"; })) {
     if (pod.spec.priority) patch.operations.push_back({"/spec/priority"});
     if (pod.spec.preemptionPolicy != api::PreemptionPolicy::Unset) {
       patch.operations.push_back({"/spec/preemptionPolicy"});

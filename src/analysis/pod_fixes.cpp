@@ -4,6 +4,7 @@
 
 #include "analysis/general_proposals.h"
 #include "analysis/survey.h"
+#include "scheduler/settle.h"
 
 namespace ksched::analysis {
 namespace {
@@ -51,12 +52,10 @@ class PodGoal final : public Goal {
 
   // The real queue's order depends on when each pod last failed, so every pod of no lower priority goes first.
   std::vector<api::NamespacedName> rivals(Cluster& cluster, const Probe& success) override {
-    if (!keepQueue(cluster, cluster.nodeId(success.node), cluster.pod(pod_).priority())) return {};
+    const std::vector<PodId> others = restOfQueue(cluster, success.node, cluster.pod(pod_).priority());
+    if (others.empty()) return {};
     for (const api::NamespacedName victim : success.victims) cluster.apply(Remove{&api::Pod::kKind, victim});
-    const api::ObjectPtr pod = cluster.podPtr(pod_);
-    cluster.apply(removed(*pod));
-    const outcome::Outcome rest = scheduleAll(scheduler_, cluster, outcome::Detail::Brief);
-    cluster.apply(Put{pod});
+    const outcome::Outcome rest = scheduleSome(scheduler_, cluster, others, outcome::Detail::Brief);
     const outcome::Result result = attemptAlone(scheduler_, cluster, pod_, outcome::Detail::Brief).outcome.result;
     if (result == outcome::Result::Scheduled || result == outcome::Result::Waiting) return {};
 
@@ -85,30 +84,26 @@ class PodGoal final : public Goal {
 
   Probe withItsGang(Cluster& cluster, Symbol node) {
     const api::NamespacedName key = cluster.pod(pod_).key();
-    keepQueue(cluster, cluster.nodeId(node), INT32_MIN);
-    for (const outcome::PodOutcome& pod : scheduleAll(scheduler_, cluster, outcome::Detail::Brief).pods) {
+    std::vector<PodId> pods = restOfQueue(cluster, node, INT32_MIN);
+    pods.insert(pods.begin(), pod_);
+    for (const outcome::PodOutcome& pod : scheduleSome(scheduler_, cluster, pods, outcome::Detail::Brief).pods) {
       if (pod.key == key && pod.result == outcome::Result::Scheduled) return reachedOn(pod.node);
     }
     return {};
   }
 
-  // Removes the other pending pods that are below `priority` or over the budget, keeping first those that could use
-  // the node. Says whether any is left.
-  bool keepQueue(Cluster& cluster, NodeId node, std::int32_t priority) {
+  // The other pending pods of at least this priority. Those that could use the node get the budget first.
+  std::vector<PodId> restOfQueue(const Cluster& cluster, Symbol nodeName, std::int32_t priority) {
     if (!pending_) pending_ = cluster.pendingPods();
     std::vector<PodId> others = *pending_;
-    std::erase_if(others, [&](PodId id) { return id == pod_ || !cluster.exists(id) || !cluster.pod(id).pending(); });
+    std::erase_if(others, [&](PodId id) {
+      return id == pod_ || !cluster.exists(id) || !cluster.pod(id).pending() || cluster.pod(id).priority() < priority;
+    });
+    if (others.size() <= queueBudget(cluster)) return others;
+    const NodeId node = cluster.nodeId(nodeName);
     std::stable_partition(others.begin(), others.end(), [&](PodId id) { return mayUse(cluster, id, node); });
-    std::size_t kept = 0;
-    for (const PodId id : others) {
-      const api::Pod& other = cluster.pod(id);
-      if (other.priority() >= priority && kept < queueBudget(cluster)) {
-        ++kept;
-      } else {
-        cluster.apply(removed(other));
-      }
-    }
-    return kept > 0;
+    others.resize(queueBudget(cluster));
+    return others;
   }
 
   const scheduler::Scheduler& scheduler_;

@@ -54,8 +54,6 @@ std::vector<PodId> pendingIfAny(const Cluster& cluster, std::vector<PodId> pods)
   };
   keep([&](PodId id) { return cluster.pod(id).pending(); });
   keep([&](PodId id) { return cluster.pod(id).pending() || cluster.pod(id).status.phase == api::PodPhase::Pending; });
-  std::sort(pods.begin(), pods.end(),
-            [&](PodId a, PodId b) { return api::ByKey()(cluster.pod(a).key(), cluster.pod(b).key()); });
   return pods;
 }
 

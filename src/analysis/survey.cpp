@@ -25,7 +25,7 @@ Survey::Survey(const scheduler::Scheduler& scheduler, const Cluster& cluster, Po
   } else if (decision.cycle) {
     askFilters(*decision.cycle, decision.failure, scope);
   } else if (attempt.outcome.result == outcome::Result::Gated) {
-    const Context context{cluster, *scheduler.profileFor(cluster.pod(pod)), Time(), scheduler.seed};
+    const Context context{cluster, *scheduler.profileFor(cluster.pod(pod)), scheduler::kClockStart, scheduler.seed};
     Effects ignored;
     askAboutRefusal(context, pod, runPreEnqueue(context, pod, ignored));
   }

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analysis/owner.h"
+#include "scheduler/entries.h"
 
 namespace ksched::analysis {
 namespace {
@@ -13,21 +14,25 @@ constexpr std::size_t kMostGroups = 25;
 // Above this, trying the whole queue on every core is quicker than trying the chosen pods on one.
 constexpr std::size_t kMostPodsOneByOne = 200;
 
-std::vector<outcome::PodOutcome> outcomesAlone(const scheduler::Scheduler& scheduler, Cluster& cluster,
-                                               const std::vector<PodId>& pods) {
-  std::vector<outcome::PodOutcome> outcomes;
+outcome::Outcome outcomesAlone(const scheduler::Scheduler& scheduler, Cluster& cluster,
+                               const std::vector<PodId>& pods) {
+  outcome::Outcome all;
   if (pods.size() > kMostPodsOneByOne) {
     IdSet<PodId> chosen;
     for (const PodId pod : pods) chosen.insert(pod);
-    outcomes = scheduleEach(scheduler, cluster, outcome::Detail::Brief).pods;
-    std::erase_if(outcomes, [&](const outcome::PodOutcome& pod) { return !chosen.contains(cluster.podId(pod.key)); });
-    return outcomes;
+    all = scheduleEach(scheduler, cluster, outcome::Detail::Brief);
+    std::erase_if(all.pods, [&](const outcome::PodOutcome& pod) { return !chosen.contains(cluster.podId(pod.key)); });
+    return all;
   }
+  scheduler::WarningSet warnings;
   for (const PodId pod : pods) {
     const Transaction transaction(cluster);
-    outcomes.push_back(attemptAlone(scheduler, cluster, pod, outcome::Detail::Brief).outcome);
+    scheduler::Attempt attempt = attemptAlone(scheduler, cluster, pod, outcome::Detail::Brief);
+    if (attempt.decision.cycle) warnings.add(attempt.decision.cycle->warnings);
+    all.pods.push_back(std::move(attempt.outcome));
   }
-  return outcomes;
+  all.warnings = warnings.list();
+  return all;
 }
 
 struct PodsAlike {
@@ -65,7 +70,8 @@ std::vector<PodsAlike> groupAlike(const Cluster& cluster, const std::vector<outc
 
 Triage triage(const scheduler::Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods,
               std::size_t fixes) {
-  Triage out{.pods = outcomesAlone(scheduler, cluster, pods)};
+  outcome::Outcome alone = outcomesAlone(scheduler, cluster, pods);
+  Triage out{.pods = std::move(alone.pods), .warnings = std::move(alone.warnings)};
   for (const PodsAlike& alike : groupAlike(cluster, out.pods)) {
     if (out.groups.size() == kMostGroups) {
       ++out.groupsLeftOut;

@@ -18,6 +18,7 @@ struct Triage {
 
   std::vector<outcome::PodOutcome> pods;  // all of them, in brief; a group's first pod has its fixes
   std::vector<Group> groups;              // the stuck ones first, then by size; only so many
+  Warnings warnings;
   std::size_t groupsLeftOut = 0;
   std::size_t podsLeftOut = 0;
 };

@@ -33,7 +33,7 @@ void Evidence::fact(std::string_view text, Topic topic) {
   add<PlainCause>({words}, {}, topic, words);
 }
 
-void Evidence::record(const Cause& cause, Obstacle obstacle) {
+void Evidence::add(const Cause& cause, Obstacle obstacle) {
   ++reports_;
   for (auto earlier = obstacles_.rbegin(); earlier != obstacles_.rend() && earlier->node == node_; ++earlier) {
     if (earlier->cause == &cause) return;

@@ -108,16 +108,22 @@ class Evidence {
     std::uint64_t item = 0;
   };
 
-  // Adds an obstacle to the current node. Its cause is made from `arguments` when the key is first seen.
+  // The cause with this key. It is made from `arguments` when the key is first seen.
+  template <class CauseType, class... Arguments>
+  const CauseType& cause(Key key, Arguments&&... arguments) {
+    static constexpr char kType = 0;
+    std::unique_ptr<Cause>& made = causes_[{&kType, key.subject, key.item}];
+    if (!made) {
+      made = std::make_unique<CauseType>(std::forward<Arguments>(arguments)...);
+      made->plugin = plugin_;
+    }
+    return static_cast<const CauseType&>(*made);
+  }
+  // Adds an obstacle to the current node.
+  void add(const Cause& cause, Obstacle obstacle);
   template <class CauseType, class... Arguments>
   void add(Key key, Obstacle obstacle, Arguments&&... arguments) {
-    static constexpr char kType = 0;
-    std::unique_ptr<Cause>& cause = causes_[{&kType, key.subject, key.item}];
-    if (!cause) {
-      cause = std::make_unique<CauseType>(std::forward<Arguments>(arguments)...);
-      cause->plugin = plugin_;
-    }
-    record(*cause, obstacle);
+    add(cause<CauseType>(key, std::forward<Arguments>(arguments)...), obstacle);
   }
   // An obstacle that is only words, with nothing to propose. Nodes with the same text share a cause.
   void fact(std::string_view text, Topic topic = Topic::Other);
@@ -143,8 +149,6 @@ class Evidence {
   struct IdentityHash {
     std::size_t operator()(const Identity& identity) const noexcept { return identity.subject.hash() + identity.item; }
   };
-
-  void record(const Cause& cause, Obstacle obstacle);
 
   std::unordered_map<Identity, std::unique_ptr<Cause>, IdentityHash> causes_;
   std::vector<Obstacle> obstacles_;

@@ -25,7 +25,7 @@ struct PodPatch {
   struct Operation {
     std::string path;
     std::string json;
-    bool replaces = false;  // needed for an element of a list, where "add" would insert
+    std::string movedFrom;  // a path, in place of a value
   };
   struct Request {
     Symbol container;
@@ -47,6 +47,7 @@ struct Proposal {
   double size = 0;  // 0 to 1; orders proposals of equal risk
   Edits edits;
   std::vector<Command> commands;
+  std::vector<std::string> manifests;  // JSON for `kubectl create`, after the commands
   PodPatch patch;
   PodId patched;                 // the pod that `patch` is for
   std::vector<PodId> displaced;  // pods that `edits` leave pending; the search must find each of them a node

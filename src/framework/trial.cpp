@@ -5,7 +5,6 @@
 #include "release/behaviour.h"
 
 namespace ksched {
-namespace {
 
 // Only pods in this scheduler's queue are nominated as far as it knows.
 bool holdsRoomAgainst(const Cycle& cycle, PodId id) {
@@ -15,8 +14,6 @@ bool holdsRoomAgainst(const Cycle& cycle, PodId id) {
          std::find(ours.begin(), ours.end(), nominated.schedulerName()) != ours.end() &&
          (nominated.spec.schedulingGates.empty() || cycle.release.has(release::Behaviour::GatedPodsHoldNominations));
 }
-
-}  // namespace
 
 void Trial::moveTo(NodeId node) {
   undoTo(0);

@@ -41,6 +41,9 @@ class Trial {
   std::vector<std::pair<PodId, int>> changes_;
 };
 
+// Whether the cycle's pod must leave room for this nominated pod.
+bool holdsRoomAgainst(const Cycle& cycle, PodId id);
+
 // Every filter that rejects the node, in pipeline order.
 std::vector<Rejection> allRejections(Cycle& cycle, NodeId node);
 

@@ -35,12 +35,21 @@ std::string namesOrCount(const Cluster& cluster, std::span<const NodeId> nodes) 
   return counted(nodes.size(), "node");
 }
 
+std::string onlyNodes(const Cluster& cluster, std::span<const NodeId> nodes) {
+  return concat(nodes.size() <= 2 ? "only " : "", namesOrCount(cluster, nodes));
+}
+
 std::string holderName(const api::Pod& pod) {
   std::string name = toString(pod.key());
   if (pod.terminating()) return name + " (terminating)";
   if (!pod.hasNode()) return name + " (nominated)";
   if (pod.status.phase == api::PodPhase::Pending) return name + " (not started)";
   return name;
+}
+
+void sortByKey(const Cluster& cluster, std::vector<PodId>& pods) {
+  std::sort(pods.begin(), pods.end(),
+            [&](PodId a, PodId b) { return api::ByKey()(cluster.pod(a).key(), cluster.pod(b).key()); });
 }
 
 std::string domainNoun(Symbol topologyKey) {

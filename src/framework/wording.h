@@ -21,8 +21,14 @@ std::string nodeNames(const Cluster& cluster, std::span<const NodeId> nodes);
 // The names of one or two nodes, or else "7 nodes".
 std::string namesOrCount(const Cluster& cluster, std::span<const NodeId> nodes);
 
+// "only wk-4", "240 nodes": what a rule leaves.
+std::string onlyNodes(const Cluster& cluster, std::span<const NodeId> nodes);
+
 // "shop/web-0", followed by "(terminating)", "(nominated)" or "(not started)" if it holds room without using it.
 std::string holderName(const api::Pod& pod);
+
+// The order in which pods are listed.
+void sortByKey(const Cluster& cluster, std::vector<PodId>& pods);
 
 // "zone" and "node" for the well-known keys, and any other key as it is.
 std::string domainNoun(Symbol topologyKey);

@@ -52,6 +52,7 @@ class PodAffinityFilter final : public FilterOf<PodAffinityFilter> {
     return {};
   }
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
   void adjust(PodId pod, NodeId node, int delta) override;
 
  private:

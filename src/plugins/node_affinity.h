@@ -31,6 +31,7 @@ class NodeAffinityFilter final : public FilterOf<NodeAffinityFilter> {
     return allowedByPod_.contains(node) ? Verdict{} : Verdict{Code::UnschedulableAndUnresolvable, kByPod};
   }
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

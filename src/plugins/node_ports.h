@@ -18,6 +18,7 @@ class PortFilter final : public FilterOf<PortFilter> {
 
   Verdict check(NodeId node, const Load& load) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

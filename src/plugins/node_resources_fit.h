@@ -73,6 +73,7 @@ class FitFilter final : public FilterOf<FitFilter> {
     return {shortage.exceedsNode ? tooLarge_ : Code::Unschedulable, shortage.asks};
   }
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

@@ -17,6 +17,7 @@ class CordonFilter final : public FilterOf<CordonFilter> {
     return {cycle_.cluster.cordonedNodes().contains(node) ? Code::UnschedulableAndUnresolvable : Code::Success};
   }
   std::vector<std::string> reasons(Verdict /*verdict*/) const override { return {"node(s) were unschedulable"}; }
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

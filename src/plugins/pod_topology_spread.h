@@ -66,6 +66,7 @@ class SpreadFilter final : public FilterOf<SpreadFilter> {
     return {};
   }
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
   void adjust(PodId pod, NodeId node, int delta) override;
 
  private:

@@ -7,6 +7,7 @@ namespace ksched::plugins {
 class SchedulingGates final : public Plugin {
  public:
   Status preEnqueue(const Context& context, PodId pod, Effects& effects) const override;
+  void explainRefusal(const Context& context, PodId pod, Evidence& out) const override;
 };
 
 }  // namespace ksched::plugins

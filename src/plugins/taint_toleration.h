@@ -21,6 +21,7 @@ class TaintFilter final : public FilterOf<TaintFilter> {
     return blocking_[group] != nullptr ? Verdict{Code::UnschedulableAndUnresolvable, group} : Verdict{};
   }
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

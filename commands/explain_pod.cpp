@@ -1,0 +1,160 @@
+#include <algorithm>
+
+#include "analysis/pod_names.h"
+#include "base/phrases.h"
+#include "commands/commands.h"
+#include "commands/flags.h"
+#include "commands/output.h"
+#include "commands/session.h"
+#include "framework/wording.h"
+#include "render/explanation.h"
+#include "render/fixes.h"
+#include "render/triage.h"
+
+namespace ksched::commands {
+namespace {
+
+constexpr Flag kOneNode{
+    .name = "node", .value = Value::Node, .valueName = "NAME", .help = "Show every check on this node"};
+constexpr Flag kShowNodes{.name = "show-nodes", .help = "Add a table of every node and the plugins that reject it"};
+
+// An explanation is prose, often pasted into a ticket, so it is wrapped even in a pipe.
+render::Page prosePage(const Invocation& invocation) {
+  Stream out = invocation.out;
+  if (out.terminal.width == 0) out.terminal.width = 80;
+  return out.page();
+}
+
+bool printsData(const Invocation& invocation) {
+  return invocation.value(kOutput) == "json" || invocation.value(kOutput) == "yaml";
+}
+
+// `deploy web` is `deploy/web`, as in kubectl.
+std::vector<std::string> typedNames(const Invocation& invocation) {
+  std::vector<std::string> names = invocation.arguments;
+  if (names.size() < 2 || !analysis::namesAWorkloadKind(names[0])) return names;
+  for (std::string& name : names) name = concat(invocation.arguments[0], '/', name);
+  names.erase(names.begin());
+  return names;
+}
+
+// In the order of their keys.
+std::vector<PodId> chosenPods(const Session& session) {
+  const Cluster& cluster = session.cluster();
+  const std::vector<std::string> names = typedNames(session.invocation());
+  std::vector<PodId> pods = names.empty() ? cluster.pendingPods() : std::vector<PodId>();
+  for (const std::string& name : names) {
+    const std::vector<PodId> named = analysis::podsNamed(cluster, name, session.chosenNamespace());
+    pods.insert(pods.end(), named.begin(), named.end());
+  }
+  std::erase_if(pods, [&](PodId pod) { return !session.selects(cluster.pod(pod)); });
+  if (pods.empty() && !names.empty()) throw InputError(concat("-l selects no pod of ", listed(names)));
+  sortByKey(cluster, pods);
+  pods.erase(std::unique(pods.begin(), pods.end()), pods.end());
+  return pods;
+}
+
+NodeId chosenNode(const Session& session) {
+  if (!session.invocation().has(kOneNode)) return {};
+  const Cluster& cluster = session.cluster();
+  const std::string name = session.invocation().value(kOneNode);
+  if (const NodeId node = cluster.nodeId(Symbol(name))) return node;
+  std::vector<std::string> names;
+  for (const NodeId node : cluster.nodeOrder()) names.push_back(cluster.nodeName(node).str());
+  const std::vector<std::string> near = nearSpellings(name, names);
+  throw InputError(concat("--node: no node ", goQuoted(name), " in the snapshot",
+                          near.empty() ? "" : concat("; did you mean ", join(near, " or "), '?')));
+}
+
+void printPod(Session& session, PodId pod, NodeId node, const analysis::Explanation& explanation,
+              const std::string& aside, bool wide) {
+  render::Page page = prosePage(session.invocation());
+  const bool pending = session.cluster().pod(pod).pending();
+  render::printVerdict(page, explanation);
+  if (!aside.empty()) page.paragraph(aside);
+  if (node && pending) {
+    render::printNodeChecks(page, session.cluster().nodeName(node),
+                            analysis::checkNode(session.scheduler(), session.cluster(), pod, node));
+  } else {
+    render::printReasons(page, explanation);
+  }
+  if (explanation.fixes) render::printFixes(page, *explanation.fixes);
+  if (!pending) return;
+  if (wide) render::printRawRejections(page, explanation.outcome);
+  if (session.invocation().has(kShowNodes)) {
+    render::printMatrix(page, analysis::checkAllNodes(session.scheduler(), session.cluster(), pod));
+  }
+  page.gap();
+  page.paragraph(
+      render::Text(concat("Computed as kube-scheduler ", session.basis().kubeVersion, '.'), render::Style::Dim));
+}
+
+// `others` are the rest of the pods that were asked for, all with the same cause.
+Exit explainOne(Session& session, PodId pod, std::vector<outcome::PodOutcome> others) {
+  const Invocation& invocation = session.invocation();
+  const NodeId node = chosenNode(session);
+  const bool inFull = printsData(invocation) || invocation.value(kOutput) == "wide";
+  const analysis::Explanation explanation = analysis::explainPod(
+      session.scheduler(), session.cluster(), pod, {.detail = inFull ? outcome::Detail::Full : outcome::Detail::Brief});
+  const std::string aside = others.empty() ? "" : concat("The same goes for ", counted(others.size(), "more pod"), '.');
+  others.insert(others.begin(), explanation.outcome);
+  const outcome::Outcome& outcome = session.finish({.warnings = explanation.warnings, .pods = std::move(others)});
+  return printOutcome(session, outcome, [&](render::Page& /*page*/, bool wide) {
+    printPod(session, pod, node, explanation, aside, wide);
+  });
+}
+
+Exit runExplainPod(const Invocation& invocation) {
+  Session& session = Session::open(invocation);
+  Cluster& cluster = session.cluster();
+  const bool named = !invocation.arguments.empty();
+  const bool aboutNodes = invocation.has(kOneNode) || invocation.has(kShowNodes);
+  std::vector<PodId> pods = chosenPods(session);
+  if (pods.size() == 1 && (named || aboutNodes)) return explainOne(session, pods[0], {});
+  if (named && std::none_of(pods.begin(), pods.end(), [&](PodId pod) { return cluster.pod(pod).pending(); })) {
+    session.warn(Warning{"NonePending", concat(counted(pods.size(), "pod"), " match, and none is waiting for a node")});
+    return explainOne(session, pods[0], {});
+  }
+  std::erase_if(pods, [&](PodId pod) { return !cluster.pod(pod).pending(); });
+
+  const bool withVerdicts = named || invocation.value(kOutput) == "wide";
+  const std::size_t fixes = printsData(invocation) ? 3 : withVerdicts ? 1 : 0;
+  const analysis::Triage triage = analysis::triage(session.scheduler(), cluster, pods, fixes);
+  session.warn(triage.warnings);
+  if (triage.groups.size() == 1 && (named || aboutNodes)) {
+    return explainOne(session, pods[0], {triage.pods.begin() + 1, triage.pods.end()});
+  }
+  if (aboutNodes) throw InputError("--node and --show-nodes are about one pod: name it");
+  return printOutcome(session, session.finish({.pods = triage.pods}), [&](render::Page& /*page*/, bool /*wide*/) {
+    render::Page page = prosePage(invocation);
+    render::printTriage(page, triage, withVerdicts);
+  });
+}
+
+}  // namespace
+
+Command explainPodCommand() {
+  return {
+      .name = "explain pod",
+      .aliases = {"pods", "po"},
+      .isDefault = true,
+      .summary = "Say why a pod is not scheduled, and what would fix it",
+      .description =
+          "Runs the pod's scheduling cycle against the snapshot and names the root cause, the nearest nodes and every "
+          "reason. Each fix was checked by scheduling again; none is ever applied. -o wide adds the scheduler's own "
+          "message and each node's first rejection.\n"
+          "With no name, it lists all pending pods by workload and cause, and -o wide adds each one's best fix.",
+      .argument = {.name = "NAME",
+                   .value = Value::Pod,
+                   .repeatable = true,
+                   .help = "A pod's name or its start, NAMESPACE/NAME, or a workload such as deploy/web"},
+      .flags = Flags{kOneNode, kShowNodes} + snapshotFlags(),
+      .examples = {{"Why is this pod Pending?", "kschedctl explain pod web-0 -n shop -f cluster.yaml"},
+                   {"What is stuck in the whole cluster?", "kschedctl explain -f cluster.yaml"},
+                   {"Why not on that node?", "kschedctl explain deploy/web --node wk-3 -f cluster.yaml"}},
+      .exitsWithOne = "a pod meets --fail-on",
+      .run = runExplainPod,
+  };
+}
+
+}  // namespace ksched::commands

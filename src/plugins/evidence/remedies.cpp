@@ -1,0 +1,126 @@
+#include "plugins/evidence/remedies.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/phrases.h"
+#include "cluster/pod_selectors.h"
+#include "framework/trial.h"
+#include "framework/wording.h"
+
+namespace ksched::plugins {
+namespace {
+
+constexpr std::size_t kMostPodsVacated = 3;
+
+enum class Departure : std::uint8_t { FinishDeleting, RetireReplica, DeleteUnstarted, Move };
+
+std::optional<Departure> departureOf(const Cycle& cycle, const api::Pod& other) {
+  if (!other.hasNode() || other.assumed) return std::nullopt;
+  if (other.terminating()) return Departure::FinishDeleting;
+  const api::OwnerReference* controller = other.metadata.controller();
+  if (controller != nullptr && (controller->kind == "DaemonSet" || controller->kind == "Node")) return std::nullopt;
+  if (isOfOtherRevision(other, cycle.pod)) return Departure::RetireReplica;
+  if (controller == nullptr) return isIdle(other) ? std::optional(Departure::DeleteUnstarted) : std::nullopt;
+  for (const api::PodDisruptionBudget* budget : cycle.cluster.index<PodSelectors>().budgets(other)) {
+    if (budget->status.disruptionsAllowed <= 0) return std::nullopt;
+  }
+  return Departure::Move;
+}
+
+void describeDeparture(Departure departure, const std::string& names, Proposal& out) {
+  switch (departure) {
+    case Departure::FinishDeleting:
+      out.action = "finish-deleting";
+      out.summary = "Finish deleting " + names;
+      out.risk = Risk::Slight;
+      out.caution = "Force it only once its containers have stopped; a finalizer would still hold it.";
+      break;
+    case Departure::RetireReplica:
+      out.action = "retire-replica";
+      out.summary = concat("Remove ", names, " of the old revision first");
+      out.risk = Risk::Slight;
+      out.caution = "The rollout does this by itself if its maxUnavailable is at least 1.";
+      break;
+    case Departure::DeleteUnstarted:
+      out.action = "delete-unstarted";
+      out.summary = concat("Delete ", names, ", bound but not started");
+      out.caution = "Nothing would create it again.";
+      break;
+    case Departure::Move:
+      out.action = "move";
+      out.summary = "Move " + names;
+      break;
+  }
+}
+
+}  // namespace
+
+bool isOfOtherRevision(const api::Pod& other, const api::Pod& pod) {
+  const Symbol* hash = pod.labels().find(kTemplateHashLabel);
+  if (hash == nullptr || other.metadata.ns != pod.metadata.ns || other.labels() == pod.labels()) return false;
+  api::Labels labels = other.labels();
+  labels[kTemplateHashLabel] = *hash;
+  return other.labels().contains(kTemplateHashLabel) && labels == pod.labels() && labels.size() > 1;
+}
+
+bool isIdle(const api::Pod& pod) {
+  return pod.terminating() || !pod.hasNode() || pod.status.phase == api::PodPhase::Pending;
+}
+
+std::vector<PodId> holdersOn(const Cycle& cycle, NodeId node) {
+  const Cluster& cluster = cycle.cluster;
+  std::vector<PodId> pods;
+  for (const Load::Resident& resident : cluster.load(node).pods) pods.push_back(resident.id);
+  for (const PodId nominated : cluster.nominatedPods(node)) {
+    if (holdsRoomAgainst(cycle, nominated)) pods.push_back(nominated);
+  }
+  sortByKey(cluster, pods);
+  return pods;
+}
+
+bool canLeave(const Cycle& cycle, const api::Pod& other) { return departureOf(cycle, other).has_value(); }
+
+void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double size, Proposals& out) {
+  if (pods.empty() || pods.size() > kMostPodsVacated) return;
+  const std::optional<Departure> departure = departureOf(cycle, cycle.cluster.pod(pods[0]));
+  Proposal proposal{.size = (size + static_cast<double>(pods.size() - 1)) / kMostPodsVacated};
+  std::vector<std::string> names;
+  for (const PodId id : pods) {
+    const api::Pod& other = cycle.cluster.pod(id);
+    if (!departure || departureOf(cycle, other) != departure) return;
+    names.push_back(toString(other.key()));
+    proposal.commands.push_back({"-n", other.metadata.ns.str(), "delete", concat("pod/", other.metadata.name)});
+    if (departure == Departure::FinishDeleting) {
+      proposal.commands.back().insert(proposal.commands.back().end(), {"--force", "--grace-period=0"});
+    }
+    if (departure == Departure::Move) {
+      proposal.edits.emplace_back(edited(other, [](api::Pod& copy) { copy.spec.nodeName = {}; }));
+      proposal.displaced.push_back(id);
+      const Symbol kind = other.metadata.controller()->kind;
+      if (kind != "ReplicaSet") proposal.caution = concat("That restarts a pod of a ", kind, '.');
+    } else {
+      proposal.edits.emplace_back(removed(other));
+    }
+  }
+  describeDeparture(*departure, listed(names), proposal);
+  // Stopping a database or a job that is under way costs more than stopping a replica.
+  if (departure == Departure::Move && !proposal.caution.empty()) proposal.risk = Risk::Serious;
+  out.push_back(std::move(proposal));
+}
+
+std::string pathStep(Symbol key) { return join(split(join(split(key.text(), "~"), "~0"), "/"), "~1"); }
+
+std::string jsonStrings(const std::vector<Symbol>& values) {
+  std::vector<std::string> quoted;
+  quoted.reserve(values.size());
+  for (const Symbol value : values) quoted.push_back(goQuoted(value.text()));
+  return concat('[', join(quoted, ","), ']');
+}
+
+bool isSystemKey(Symbol key) {
+  const std::string_view domain = key.text().substr(0, key.text().find('/'));
+  return domain.ends_with("kubernetes.io") || domain.ends_with("k8s.io");
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "api/workloads.h"
+#include "cluster/carried_terms.h"
+#include "cluster/node_label_index.h"
+#include "framework/wording.h"
+#include "plugins/evidence/pod_terms.h"
+#include "plugins/evidence/remedies.h"
+
+namespace ksched::plugins {
+namespace {
+
+template <class Controller>
+bool controllerIgnores(const Cluster& cluster, const api::Pod& pod, const api::Labels& labelsLeft) {
+  const api::OwnerReference* owner = pod.metadata.controller();
+  const auto* controller =
+      owner->kind == Controller::kKind.name ? cluster.find<Controller>(pod.metadata.ns, owner->name) : nullptr;
+  return controller != nullptr && api::matches(controller->spec.selector, labelsLeft);
+}
+
+// A workload's selector cannot be changed, so its pods must keep the labels in it.
+bool canDoWithout(const Cluster& cluster, const api::Pod& pod, Symbol key) {
+  api::Labels left = pod.labels();
+  left.erase(key);
+  return pod.metadata.controller() == nullptr || controllerIgnores<api::ReplicaSet>(cluster, pod, left) ||
+         controllerIgnores<api::StatefulSet>(cluster, pod, left) ||
+         controllerIgnores<api::DaemonSet>(cluster, pod, left);
+}
+
+// Other pods' required anti-affinity terms with one topology key.
+class Repelled final : public Cause {
+ public:
+  Repelled(const Cycle& cycle, Symbol key) : Cause(Topic::AntiAffinity), cycle_(cycle), key_(key) {}
+
+  std::string label(Obstacles obstacles) const override {
+    const Repellers first = repellersOf(obstacles[0].node);
+    return concat("anti-affinity of ", obstacles.size() == 1 ? "" : "pods like ",
+                  holderName(cycle_.cluster.pod(first.pods.at(0))), " repels ", first.selectorText());
+  }
+  std::string stops(const Stopped& stopped) const override {
+    const Repellers first = repellersOf(stopped.obstacles[0].node);
+    return concat("other pods' anti-affinity repels its label ", first.selectorText(), ", and ",
+                  stopped.nodes("has", "each have"), " such a pod ", inDomain(key_), " (",
+                  stopped.obstacles.size() == 1 ? "" : "like ", holderName(cycle_.cluster.pod(first.pods.at(0))), ')');
+  }
+  std::string narrows(std::span<const NodeId> left) const override {
+    return "other pods' anti-affinity leaves " + onlyNodes(cycle_.cluster, left);
+  }
+
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    const Repellers repellers = repellersOf(obstacle.node);
+    proposeVacating(cycle_, repellers.pods, 0.5, out);
+    if (repellers.selector == nullptr) return;
+    const api::Labels& theirs = cycle_.cluster.pod(repellers.pods[0]).labels();
+    for (const auto& [key, value] : cycle_.pod.labels()) {
+      api::Labels left = cycle_.pod.labels();
+      left.erase(key);
+      if (repellers.selector->matches(left) || theirs.get(key) == value ||
+          !canDoWithout(cycle_.cluster, cycle_.pod, key))
+        continue;
+      out.push_back({.action = "unlabel",
+                     .summary = concat("Remove the label ", key, '=', value),
+                     .size = 0.3,
+                     .edits = {edited(cycle_.pod, [&](api::Pod& copy) { copy.metadata.labels = left; })},
+                     .patch = {{{"/metadata/labels/" + pathStep(key)}}},
+                     .patched = cycle_.podId,
+                     .caution = "Services and policies that select the label lose the pod."});
+    }
+  }
+
+ private:
+  struct Repellers {
+    std::vector<PodId> pods;
+    const api::LabelSelector* selector = nullptr;  // of the first
+
+    std::string selectorText() const {
+      return selector == nullptr || selector->empty() ? "(any)" : toString(*selector);
+    }
+  };
+
+  const api::LabelSelector* repellingSelector(const api::Pod& other) const {
+    for (const api::PodAffinityTerm& term : other.spec.affinity->podAntiAffinity.required) {
+      if (term.topologyKey == key_ &&
+          selects(cycle_.cluster, api::termOfBoundPod(term, other.metadata.ns), cycle_.pod)) {
+        return &*term.labelSelector;
+      }
+    }
+    return nullptr;
+  }
+
+  // A few of them: a zone may have thousands, and a fix moves only so many.
+  Repellers repellersOf(NodeId node) const {
+    constexpr std::size_t kMostNodesSearched = 8;
+    const Cluster& cluster = cycle_.cluster;
+    const Topology& topology = cluster.index<NodeLabelIndex>().topology(key_);
+    NodeSet hosts;
+    for (const CarriedTerms::Term* term : cluster.index<CarriedTerms>().selecting(cycle_.pod)) {
+      if (term->role != CarriedTerms::Role::RequiredAntiAffinity || term->topologyKey != key_) continue;
+      for (const NodeCounts::Entry& carrier : term->carriers) {
+        if (topology.domainOf(carrier.node) == topology.domainOf(node)) hosts.insert(carrier.node);
+      }
+    }
+    Repellers found;
+    const auto search = [&](NodeId host) {
+      for (const PodId pod : holdersOn(cycle_, host)) {
+        const bool counts = host == node || cluster.pod(pod).hasNode();
+        if (counts && repellingSelector(cluster.pod(pod)) != nullptr) found.pods.push_back(pod);
+      }
+    };
+    search(node);
+    std::size_t searched = 0;
+    hosts.forEach([&](NodeId host) {
+      if (host != node && ++searched <= kMostNodesSearched) search(host);
+    });
+    if (!found.pods.empty()) found.selector = repellingSelector(cluster.pod(found.pods[0]));
+    return found;
+  }
+
+  const Cycle& cycle_;
+  Symbol key_;
+};
+
+}  // namespace
+
+void reportRepelled(const Cycle& cycle, Symbol topologyKey, Evidence& out) {
+  out.add<Repelled>({topologyKey}, {.shortfall = 0.7, .evictable = true}, cycle, topologyKey);
+}
+
+}  // namespace ksched::plugins
