@@ -33,12 +33,14 @@ void Trial::remove(PodId pod) {
 
 void Trial::change(PodId pod, int delta) {
   const Cluster& cluster = cycle_.cluster;
-  if (delta > 0) {
+  // A victim's pod group may have members on other nodes, which count only in PreFilter's state.
+  const NodeId node = cluster.nodeOf(pod) ? cluster.nodeOf(pod) : node_;
+  if (node == node_ && delta > 0) {
     load_.add({pod, cluster.pod(pod).priority()}, cluster.footprint(pod));
-  } else {
+  } else if (node == node_) {
     load_.remove(pod, cluster.footprint(pod));
   }
-  for (const Cycle::ActiveFilter& active : cycle_.filters) active.filter->adjust(pod, node_, delta);
+  for (const Cycle::ActiveFilter& active : cycle_.filters) active.filter->adjust(pod, node, delta);
 }
 
 void Trial::undoTo(std::size_t mark) {

@@ -3,19 +3,45 @@
 namespace ksched::render {
 namespace {
 
+void writeGangSettings(doc::Writer& out, const outcome::PodGroupSettings& settings) {
+  out.field("mode", settings.mode);
+  out.field("matchPolicy", settings.matchPolicy);
+  out.field("totalNumber", settings.totalNumber);
+  out.field("waitingSeconds", settings.waitingSeconds);
+  out.field("groups", settings.groups);
+}
+
+void writeGangStatus(doc::Writer& out, const outcome::PodGroupStatus& status) {
+  fieldUnlessEmpty(out, "phase", status.phase);
+  if (status.scheduled) out.field("scheduled", *status.scheduled);
+  out.field("running", status.running);
+  out.field("succeeded", status.succeeded);
+  out.field("failed", status.failed);
+  fieldUnlessEmpty(out, "occupiedBy", status.occupiedBy);
+}
+
+// By type, so that an expected file can state one of them.
+void writeGangConditions(doc::Writer& out, const std::vector<api::Condition>& conditions) {
+  out.key("conditions").object([&] {
+    for (const api::Condition& condition : conditions) {
+      out.key(condition.type.text()).object([&] {
+        out.field("status", condition.status);
+        fieldUnlessEmpty(out, "reason", condition.reason);
+        fieldUnlessEmpty(out, "message", condition.message);
+      });
+    }
+  });
+}
+
 void writePodGroup(doc::Writer& out, const outcome::PodGroupOutcome& group) {
   out.field("api", group.api);
   out.field("podGroupObject", group.podGroupObject);
+  if (group.partial) out.field("partial", true);
   if (group.minMember) out.field("minMember", *group.minMember);
   out.field("placed", group.placed);
-  if (group.status) {
-    out.key("status").object([&] {
-      fieldUnlessEmpty(out, "phase", group.status->phase);
-      out.field("running", group.status->running);
-      out.field("succeeded", group.status->succeeded);
-      out.field("failed", group.status->failed);
-    });
-  }
+  if (group.settings) out.key("settings").object([&] { writeGangSettings(out, *group.settings); });
+  if (group.status) out.key("status").object([&] { writeGangStatus(out, *group.status); });
+  if (!group.conditions.empty()) out.key("status").object([&] { writeGangConditions(out, group.conditions); });
   writeFixes(out, group.fixes);
 }
 

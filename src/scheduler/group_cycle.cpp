@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "plugins/gangs/gang_scheduling.h"
+#include "plugins/preemption/default_preemption.h"
 #include "release/behaviour.h"
 #include "scheduler/group_preemption.h"
 
@@ -116,7 +117,7 @@ class GroupCycle {
       if (i < placement.tried.size()) wordTried(placement, placement.tried[i], preemption, entry, nominate);
       if (const auto found = preemption.nominations.find(pod); found != preemption.nominations.end()) {
         nominate = found->second;
-        entry.preemption = {found->second, std::exchange(victims, {})};
+        if (!found->second.empty()) entry.preemption = {found->second, std::exchange(victims, {})};
       }
       loop_.fail(pod, std::move(entry), nominate);
     }
@@ -168,8 +169,22 @@ class GroupCycle {
     return keys;
   }
 
+  void clearLowerNominations(const GroupPreemption& preemption) {
+    for (const PodId member : group_.members) {
+      const auto nomination = preemption.nominations.find(member);
+      if (nomination == preemption.nominations.end()) continue;
+      Effects effects;
+      plugins::clearLowerNominations(cluster_, cluster_.nodeId(nomination->second), cluster_.pod(member).priority(),
+                                     effects);
+      loop_.apply(std::move(effects));
+    }
+  }
+
   void evictVictims(const GroupPlacement& placement, const GroupPreemption& preemption) {
     const std::uint64_t before = loop_.progress();
+    if (cluster_.release().has(release::Behaviour::GroupPreemptionClearsNominations) && !preemption.victims.empty()) {
+      clearLowerNominations(preemption);
+    }
     for (const PodId victim : preemption.victims) loop_.evict(victim, group_.members.front());
     for (const GroupPlacement::Member& member : placement.tried) {
       for (const PodId victim : member.victims) loop_.evict(victim, member.pod);

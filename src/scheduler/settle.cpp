@@ -34,14 +34,12 @@ void settlePlainPods(Loop& loop) {
   } while (runPass(loop));
 }
 
-}  // namespace
-
-outcome::Outcome scheduleSome(const Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods,
-                              outcome::Detail detail) {
+template <class Enqueue>
+outcome::Outcome settle(const Scheduler& scheduler, Cluster& cluster, outcome::Detail detail, Enqueue enqueue) {
   const bool koordinator = gangPlugin(scheduler, cluster.release(), api::Dialect::Koordinator) != nullptr;
   const bool membersWakeEachOther = holdsPods(scheduler) && !koordinator;
   Loop loop(scheduler, cluster, {.detail = detail, .events = membersWakeEachOther});
-  for (const PodId pod : pods) loop.enqueue(pod);
+  enqueue(loop);
   if (koordinator) {
     settleKoordinator(loop);
   } else if (membersWakeEachOther) {
@@ -52,8 +50,17 @@ outcome::Outcome scheduleSome(const Scheduler& scheduler, Cluster& cluster, cons
   return loop.finish();
 }
 
+}  // namespace
+
+outcome::Outcome scheduleSome(const Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods,
+                              outcome::Detail detail) {
+  return settle(scheduler, cluster, detail, [&](Loop& loop) {
+    for (const PodId pod : pods) loop.enqueue(pod);
+  });
+}
+
 outcome::Outcome scheduleAll(const Scheduler& scheduler, Cluster& cluster, outcome::Detail detail) {
-  outcome::Outcome result = scheduleSome(scheduler, cluster, cluster.pendingPods(), detail);
+  outcome::Outcome result = settle(scheduler, cluster, detail, [](Loop& loop) { loop.enqueuePending(); });
   reportGangs(scheduler, cluster, result);
   return result;
 }

@@ -18,6 +18,7 @@ class Coscheduling final : public Plugin {
   PostFilterResult postFilter(Cycle& cycle, const Failure& failure, Effects& effects) const override;
   PermitResult permit(const Cycle& cycle, NodeId node, Effects& effects) const override;
   void unreserve(const Context& context, PodId pod, Effects& effects) const override;
+  void explainRefusal(const Context& context, PodId pod, Evidence& out) const override;
   void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 
  private:

@@ -13,6 +13,7 @@ class GangScheduling final : public Plugin {
  public:
   Status preEnqueue(const Context& context, PodId pod, Effects& effects) const override;
   PermitResult permit(const Cycle& cycle, NodeId node, Effects& effects) const override;
+  void explainRefusal(const Context& context, PodId pod, Evidence& out) const override;
   void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 };
 

@@ -71,9 +71,7 @@ std::string fitMessage(const Cycle& cycle, const Failure& failure) {
 
 std::size_t waitingIn(const Cluster& cluster, const std::vector<Symbol>& groups) {
   std::size_t count = 0;
-  for (const Symbol id : groups) {
-    if (const Gang* gang = groupedGang(cluster, id)) count += gang->waiting.size();
-  }
+  for (const Gang* gang : groupedGangs(cluster, groups)) count += gang->waiting.size();
   return count;
 }
 
@@ -85,6 +83,15 @@ const Gang* groupedGang(const Cluster& cluster, Symbol id) {
   if (slash == std::string_view::npos) return nullptr;
   return cluster.index<Gangs>().find(api::Dialect::Koordinator,
                                      {Symbol(text.substr(0, slash)), Symbol(text.substr(slash + 1))});
+}
+
+std::vector<const Gang*> groupedGangs(const Cluster& cluster, const std::vector<Symbol>& groups) {
+  std::vector<const Gang*> gangs;
+  for (const Symbol id : groups) {
+    const Gang* gang = groupedGang(cluster, id);
+    if (gang != nullptr && (gangs.empty() || gangs.back() != gang)) gangs.push_back(gang);
+  }
+  return gangs;
 }
 
 Koordinator::Koordinator(const api::CoschedulingArgs& args)

@@ -19,6 +19,7 @@ class Koordinator final : public Plugin {
   Status beforePreFilter(const Cycle& cycle, Effects& effects) const override;
   void afterPostFilter(const Cycle& cycle, const Failure& failure, Effects& effects) const override;
   PermitResult permit(const Cycle& cycle, NodeId node, Effects& effects) const override;
+  void explainRefusal(const Context& context, PodId pod, Evidence& out) const override;
   void unreserve(const Context& context, PodId pod, Effects& effects) const override;
 
   api::MatchPolicy matchPolicy(const api::GangSettings& settings) const {
@@ -41,5 +42,7 @@ class Koordinator final : public Plugin {
 
 // An entry of GangSettings::groups. Null if no pod or PodGroup has that name.
 const Gang* groupedGang(const Cluster& cluster, Symbol id);
+// Those of the sorted entries that exist, each once.
+std::vector<const Gang*> groupedGangs(const Cluster& cluster, const std::vector<Symbol>& groups);
 
 }  // namespace ksched::plugins

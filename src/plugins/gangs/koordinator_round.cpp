@@ -9,22 +9,12 @@ namespace {
 
 const Symbol kJobRejectPlugin{"JobRejectPlugin"};
 
-// `groups` may name a gang twice.
-std::vector<const Gang*> distinctGangs(const Cluster& cluster, const std::vector<Symbol>& groups) {
-  std::vector<const Gang*> gangs;
-  for (const Symbol id : groups) {
-    const Gang* gang = groupedGang(cluster, id);
-    if (gang != nullptr && (gangs.empty() || gangs.back() != gang)) gangs.push_back(gang);
-  }
-  return gangs;
-}
-
 }  // namespace
 
 GangRound firstRound(const Cycle& cycle, const api::GangSettings& settings) {
   const std::vector<Symbol>& served = cycle.profile.allSchedulerNames;
   std::vector<PodId> order{cycle.podId};
-  for (const Gang* gang : distinctGangs(cycle.cluster, settings.groups)) {
+  for (const Gang* gang : groupedGangs(cycle.cluster, settings.groups)) {
     for (const PodId id : pendingMembers(cycle.cluster, *gang)) {
       const api::Pod& member = cycle.cluster.pod(id);
       const bool ours = std::find(served.begin(), served.end(), member.schedulerName()) != served.end();
@@ -68,7 +58,7 @@ GangRound nextRound(const Cluster& cluster, const GangRound& failed) {
 
 void rejectGroup(const Cluster& cluster, const std::vector<Symbol>& groups, const std::string& reason,
                  Effects& effects) {
-  for (const Gang* gang : distinctGangs(cluster, groups)) {
+  for (const Gang* gang : groupedGangs(cluster, groups)) {
     for (const PodId waiter : gang->waiting) effects.reject.push_back({waiter, kJobRejectPlugin, reason});
   }
 }

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "framework/histogram.h"
+#include "plugins/preemption/victim_units.h"
 #include "plugins/preemption/victims.h"
 #include "release/behaviour.h"
 
@@ -26,10 +27,7 @@ bool awaitsVictims(const Cycle& cycle, const Failure& failure) {
   for (const Rejection& rejection : failure.rejections) {
     if (rejection.node == node) code = rejection.verdict.code;
   }
-  const std::vector<Load::Resident>& pods = cycle.cluster.load(node).pods;
-  return code != Code::UnschedulableAndUnresolvable && std::any_of(pods.begin(), pods.end(), [&](Load::Resident pod) {
-           return pod.priority < cycle.pod.priority() && isBeingPreempted(cycle.cluster.pod(pod.id));
-         });
+  return code != Code::UnschedulableAndUnresolvable && isBeingCleared(cycle.cluster, node, cycle.pod.priority());
 }
 
 // The nodes on which evictions might help.
@@ -61,11 +59,13 @@ DryRun dryRun(Cycle& cycle, const std::vector<NodeId>& nodes, std::size_t enough
   Trial trial(cycle);
   bool anyHarmless = false;
   const std::int32_t priority = cycle.pod.priority();
+  const bool grouped = groupsAreVictims(cycle.cluster);
   std::size_t at = nodes.empty() ? 0 : mix(cycle.seed, cycle.pod.metadata.name.hash()) % nodes.size();
   for (std::size_t tried = 0; tried < nodes.size() && !(anyHarmless && run.candidates.size() >= enough); ++tried) {
     const NodeId node = nodes[at];
     at = at + 1 < nodes.size() ? at + 1 : 0;
-    if (cycle.cluster.load(node).lowestPriority >= priority) {
+    const Load& load = cycle.cluster.load(node);
+    if (grouped ? victimUnits(cycle.cluster, load.pods, priority).empty() : load.lowestPriority >= priority) {
       ++run.withoutVictims;
       continue;
     }
@@ -100,16 +100,22 @@ PostFilterResult noCandidate(const Cycle& cycle, DryRun& run, std::size_t resolv
   return {preemptionStatus(Code::Unschedulable, histogram.message(allNodes)), Symbol()};
 }
 
-// Pods of lower priority lose their claim to the node, and look for another.
-void clearLowerNominations(const Cycle& cycle, NodeId node, Effects& effects) {
-  for (const PodId id : cycle.cluster.nominatedPods(node)) {
-    const api::Pod& nominated = cycle.cluster.pod(id);
-    if (nominated.priority() >= cycle.pod.priority()) continue;
+}  // namespace
+
+bool isBeingCleared(const Cluster& cluster, NodeId node, std::int32_t priority) {
+  const std::vector<Load::Resident>& pods = cluster.load(node).pods;
+  return std::any_of(pods.begin(), pods.end(), [&](Load::Resident pod) {
+    return victimPriority(cluster, pod) < priority && isBeingPreempted(cluster.pod(pod.id));
+  });
+}
+
+void clearLowerNominations(const Cluster& cluster, NodeId node, std::int32_t priority, Effects& effects) {
+  for (const PodId id : cluster.nominatedPods(node)) {
+    const api::Pod& nominated = cluster.pod(id);
+    if (nominated.priority() >= priority) continue;
     effects.edits.emplace_back(edited(nominated, [](api::Pod& pod) { pod.status.nominatedNodeName = {}; }));
   }
 }
-
-}  // namespace
 
 PostFilterResult DefaultPreemption::postFilter(Cycle& cycle, const Failure& failure, Effects& effects) const {
   if (cycle.pod.spec.preemptionPolicy == api::PreemptionPolicy::Never) {
@@ -126,7 +132,7 @@ PostFilterResult DefaultPreemption::postFilter(Cycle& cycle, const Failure& fail
 
   const Victims& chosen = leastHarmful(cycle, run.candidates);
   const Symbol nodeName = cycle.cluster.nodeName(chosen.node);
-  clearLowerNominations(cycle, chosen.node, effects);
+  clearLowerNominations(cycle.cluster, chosen.node, cycle.pod.priority(), effects);
   if (!cycle.release.has(release::Behaviour::PreemptionReportsSuccess)) return {Status(), nodeName, chosen.pods};
   const std::string text =
       concat("found a potential placement for pod on node ", nodeName, ", preempting ", chosen.pods.size(), " victims");

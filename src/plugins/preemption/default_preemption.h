@@ -15,4 +15,10 @@ class DefaultPreemption final : public Plugin {
   api::DefaultPreemptionArgs args_;
 };
 
+// Whether victims of a lower priority are still on their way out of the node.
+bool isBeingCleared(const Cluster& cluster, NodeId node, std::int32_t priority);
+
+// Pods of lower priority lose their claim to the node, and look for another.
+void clearLowerNominations(const Cluster& cluster, NodeId node, std::int32_t priority, Effects& effects);
+
 }  // namespace ksched::plugins

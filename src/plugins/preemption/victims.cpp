@@ -6,16 +6,11 @@
 
 #include "cluster/pod_selectors.h"
 #include "framework/scoring.h"
+#include "plugins/preemption/victim_units.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
 namespace {
-
-std::int64_t startOf(const api::Pod& pod) { return pod.status.startTime ? pod.status.startTime->nanos : INT64_MAX; }
-
-void sortByImportance(const Cluster& cluster, std::vector<PodId>& pods) {
-  std::sort(pods.begin(), pods.end(), [&](PodId a, PodId b) { return moreImportant(cluster.pod(a), cluster.pod(b)); });
-}
 
 // Lower is better.
 auto harmOf(const Cycle& cycle, const Victims& victims) {
@@ -33,6 +28,8 @@ auto harmOf(const Cycle& cycle, const Victims& victims) {
 }
 
 }  // namespace
+
+std::int64_t startOf(const api::Pod& pod) { return pod.status.startTime ? pod.status.startTime->nanos : INT64_MAX; }
 
 bool moreImportant(const api::Pod& a, const api::Pod& b) {
   if (a.priority() != b.priority()) return a.priority() > b.priority();
@@ -60,31 +57,26 @@ std::vector<bool> breakBudgets(const Cluster& cluster, const std::vector<PodId>&
 Victims selectVictims(const Cycle& cycle, Trial& trial, NodeId node) {
   const Cluster& cluster = cycle.cluster;
   trial.moveTo(node);
-  std::vector<PodId> lower;
-  lower.reserve(cluster.load(node).pods.size());
-  for (const Load::Resident resident : cluster.load(node).pods) {
-    if (resident.priority < cycle.pod.priority()) lower.push_back(resident.id);
-  }
-  for (const PodId pod : lower) trial.remove(pod);
+  std::vector<VictimUnit> lower = victimUnits(cluster, cluster.load(node).pods, cycle.pod.priority());
+  const auto evict = [&trial](PodId pod) { trial.remove(pod); };
+  for (const VictimUnit& unit : lower) unit.forEachPod(evict);
   Victims victims{.node = node, .stillRejected = trial.check()};
   if (victims.stillRejected) return victims;
 
-  // Give back as many as still fit: first those that a budget protects, each set from the most important.
-  sortByImportance(cluster, lower);
-  const std::vector<bool> breaks = breakBudgets(cluster, lower);
-  for (const bool protectedPods : {true, false}) {
-    for (std::size_t i = 0; i < lower.size(); ++i) {
-      if (breaks[i] != protectedPods) continue;
-      trial.add(lower[i]);
-      if (!trial.check()) continue;
-      trial.remove(lower[i]);
-      victims.pods.push_back(lower[i]);
-      victims.brokenBudgets += protectedPods ? 1 : 0;
-    }
+  // Give back as many as still fit.
+  sortForReprieve(cluster, lower);
+  std::vector<VictimUnit> chosen;
+  for (VictimUnit& unit : lower) {
+    unit.forEachPod([&trial](PodId pod) { trial.add(pod); });
+    if (!trial.check()) continue;
+    unit.forEachPod(evict);
+    victims.brokenBudgets += unit.breaches;
+    chosen.push_back(std::move(unit));
   }
   if (victims.brokenBudgets > 0 && cycle.release.has(release::Behaviour::VictimsSortedByImportance)) {
-    sortByImportance(cluster, victims.pods);
+    sortByImportance(cluster, chosen);
   }
+  for (const VictimUnit& unit : chosen) unit.forEachPod([&victims](PodId pod) { victims.pods.push_back(pod); });
   return victims;
 }
 

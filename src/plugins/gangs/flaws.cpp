@@ -1,0 +1,312 @@
+#include "plugins/gangs/flaws.h"
+
+#include <algorithm>
+#include <iterator>
+#include <unordered_set>
+#include <utility>
+
+#include "base/phrases.h"
+#include "framework/cycle.h"
+#include "framework/evidence.h"
+#include "plugins/gangs/coscheduling.h"
+#include "plugins/gangs/gang_remedies.h"
+#include "plugins/gangs/gang_scheduling.h"
+#include "plugins/gangs/koordinator.h"
+#include "plugins/gangs/resource_gap.h"
+#include "release/behaviour.h"
+
+namespace ksched::plugins {
+namespace {
+
+class FlawFinder {
+ public:
+  FlawFinder(const Cluster& cluster, const Profile& profile, const Gang& gang)
+      : cluster_(cluster), profile_(profile), gang_(gang), minimum_(minimumOf(cluster, gang)) {}
+
+  std::vector<GangFlaw> find() {
+    if (!minimum_ && groupPolicy(cluster_, gang_) == nullptr) return {undeclared()};
+    const std::int32_t needed = minimum_ ? membersNeeded(cluster_, profile_, gang_) : 0;
+    std::vector<GangFlaw> flaws;
+    if (gang_.size() < needed) {
+      flaws.push_back(tooFew(needed));
+    } else {
+      addUnavailable(needed, flaws);
+    }
+    if (const auto* group = api::as<api::PodGroup>(gang_.object)) addResourceGap(*group, flaws);
+    return flaws;
+  }
+
+ private:
+  using Dialect = api::Dialect;
+
+  std::string minimumText() const { return concat(minimumField(gang_), " is ", *minimum_); }
+
+  std::string podNames(const std::vector<PodId>& pods) const {
+    std::vector<std::string> names;
+    names.reserve(pods.size());
+    for (const PodId pod : pods) names.push_back(cluster_.pod(pod).metadata.name.str());
+    return someOf(names);
+  }
+
+  GangFlaw undeclared() const {
+    const api::Pod& member = cluster_.pod(*gang_.members.begin());
+    GangFlaw flaw;
+    if (gang_.dialect == Dialect::Workload) {
+      const api::WorkloadReference& reference = *member.spec.workloadRef;
+      const bool exists = cluster_.find<api::Workload>(gang_.key.ns, reference.name) != nullptr;
+      flaw.text = concat("Workload ", gang_.key.ns, '/', reference.name,
+                         exists ? concat(" has no pod group ", reference.podGroup) : " does not exist");
+      addSnapshotGap(api::Workload::kKind, flaw);
+    } else if (gang_.dialect == Dialect::Koordinator && member.labels().get(api::kKoordinatorPodGroupLabel).empty()) {
+      flaw.text = concat("no member of gang ", toString(gang_.key), " gives a valid minimum, and it has no PodGroup");
+      std::vector<std::string> faults;
+      api::gangSettings(member, faults);
+      flaw.background.push_back(faults.empty() ? concat("Koordinator reads the label ", api::kLightweightMinimumLabel,
+                                                        " or the annotation ", api::kGangMinimumAnnotation, '.')
+                                               : concat("On ", member.metadata.name, ", ", faults[0], '.'));
+    } else {
+      addMissingPodGroup(flaw);
+    }
+    proposeDeclaring(cluster_, gang_, flaw.proposals);
+    return flaw;
+  }
+
+  void addMissingPodGroup(GangFlaw& flaw) const {
+    const api::Kind& kind = gang_.dialect == Dialect::SchedulerPlugins ? api::PodGroup::kKind
+                            : gang_.dialect == Dialect::Koordinator    ? api::KoordinatorPodGroup::kKind
+                                                                       : api::NativePodGroup::kKind;
+    flaw.text = concat("PodGroup ", toString(gang_.key), " does not exist");
+    const auto& gangs = cluster_.index<Gangs>();
+    for (const Dialect dialect : api::kDialects) {
+      if (const Gang* other = gangs.find(dialect, gang_.key); other != nullptr && other->object != nullptr) {
+        flaw.background.push_back(concat("There is one in the API group ", other->object->kind().group(),
+                                         ", but this scheduler reads only ", kind.group(), '.'));
+        return;
+      }
+    }
+    std::vector<std::string> neighbours;
+    std::vector<std::string> elsewhere;
+    for (const Gang* other : gangs.all(gang_.dialect)) {
+      if (other->object == nullptr) continue;
+      if (other->key.ns == gang_.key.ns) neighbours.push_back(other->key.name.str());
+      if (other->key.name == gang_.key.name) elsewhere.push_back(other->key.ns.str());
+    }
+    if (!elsewhere.empty()) {
+      flaw.background.push_back(
+          concat("There is one in ", someOf(elsewhere), ", but it must be in the pods' namespace."));
+    }
+    if (const auto near = nearSpellings(gang_.key.name.text(), neighbours); !near.empty()) {
+      flaw.background.push_back(concat("Did the pods mean PodGroup ", near[0], '?'));
+    }
+    addSnapshotGap(kind, flaw);
+  }
+
+  void addSnapshotGap(const api::Kind& kind, GangFlaw& flaw) const {
+    if (cluster_.has(kind)) return;
+    flaw.background.push_back(concat("The snapshot has no ", kind.name,
+                                     " at all. If the cluster has, add: kubectl get ", kind.resource, '.', kind.group(),
+                                     " -A -o yaml"));
+  }
+
+  // Pods that look like members: by their owner, their name, or a label for another scheduler.
+  std::vector<PodId> strays() const {
+    std::unordered_set<Symbol> owners;
+    for (const PodId id : gang_.members) {
+      if (const api::OwnerReference* owner = cluster_.pod(id).metadata.controller()) owners.insert(owner->name);
+    }
+    const std::string prefix = concat(gang_.key.name, '-');
+    std::vector<PodId> found;
+    for (std::size_t i = 0; i < cluster_.podSlots(); ++i) {
+      const PodId id(i);
+      if (!cluster_.exists(id)) continue;
+      const api::Pod& pod = cluster_.pod(id);
+      if (pod.metadata.ns != gang_.key.ns || pod.ended() || pod.terminating()) continue;
+      const Gang* own = gangOf(cluster_, pod, gang_.dialect);
+      if (own == &gang_ || (own != nullptr && minimumOf(cluster_, *own))) continue;
+      const api::OwnerReference* owner = pod.metadata.controller();
+      const bool namesIt = std::any_of(api::kDialects.begin(), api::kDialects.end(),
+                                       [&](Dialect dialect) { return api::gangName(pod, dialect) == gang_.key.name; });
+      if (namesIt || (owner != nullptr && owners.contains(owner->name)) ||
+          pod.metadata.name.text().starts_with(prefix)) {
+        found.push_back(id);
+      }
+    }
+    std::sort(found.begin(), found.end(),
+              [&](PodId a, PodId b) { return api::ByKey()(cluster_.pod(a).key(), cluster_.pod(b).key()); });
+    return found;
+  }
+
+  GangFlaw tooFew(std::int32_t needed) const {
+    const std::int32_t present = gang_.size() - (needed - *minimum_);
+    GangFlaw flaw;
+    if (needed > *minimum_) {
+      flaw.text = concat(minimumText(), ", and its policy only-waiting counts the ", present,
+                         " pending members but not the ", gang_.bound, " bound");
+    } else {
+      flaw.text = concat(gang_.size() == 0   ? "no member exists"
+                         : gang_.size() == 1 ? "only 1 member exists"
+                                             : concat("only ", withCommas(present), " members exist"),
+                         " and ", minimumText());
+    }
+    if (const std::vector<PodId> pods = strays(); !pods.empty()) {
+      const Symbol label = memberLabel(gang_);
+      flaw.text +=
+          concat(". ", pods.size() == 1 ? "Pod " : "Pods ", podNames(pods), pods.size() == 1 ? " seems" : " seem",
+                 " to belong, but ", pods.size() == 1 ? "lacks " : "lack ",
+                 label.empty() ? "the reference to the group" : concat("the label ", label, '=', gang_.key.name));
+      proposeLabelling(cluster_, gang_, pods, flaw.proposals);
+    }
+    if (!gang_.ended.empty()) {
+      flaw.background.push_back(
+          concat("Members that have ended do not count: ", podNames({gang_.ended.begin(), gang_.ended.end()}), '.'));
+    }
+    proposeMinimum(cluster_, gang_, present, flaw.proposals);
+    return flaw;
+  }
+
+  // Members that exist, but that this scheduler will not try.
+  void addUnavailable(std::int32_t needed, std::vector<GangFlaw>& flaws) const {
+    std::vector<PodId> gated;
+    std::vector<PodId> foreign;
+    std::vector<PodId> leaving;
+    const std::vector<Symbol>& served = profile_.allSchedulerNames;
+    for (const PodId id : pendingMembers(cluster_, gang_)) {
+      const api::Pod& pod = cluster_.pod(id);
+      if (pod.terminating()) {
+        leaving.push_back(id);
+      } else if (std::find(served.begin(), served.end(), pod.schedulerName()) == served.end()) {
+        foreign.push_back(id);
+      } else if (!pod.spec.schedulingGates.empty()) {
+        gated.push_back(id);
+      }
+    }
+    const std::int32_t left = gang_.size() - static_cast<std::int32_t>(gated.size() + foreign.size() + leaving.size());
+    const bool oneHoldsAll = gang_.dialect == Dialect::Native && !gated.empty() &&
+                             cluster_.release().has(release::Behaviour::PodGroupIsQueueEntry);
+    if (left >= needed && !oneHoldsAll) return;
+
+    std::vector<std::string> parts;
+    const auto add = [&](const std::vector<PodId>& pods, std::string_view one, std::string_view many, Symbol object) {
+      if (!pods.empty()) parts.push_back(concat(podNames(pods), pods.size() == 1 ? one : many, object));
+    };
+    add(gated, " has the scheduling gate ", " have the scheduling gate ",
+        gated.empty() ? Symbol() : cluster_.pod(gated[0]).spec.schedulingGates[0].name);
+    add(foreign, " asks for the scheduler ", " ask for the scheduler ",
+        foreign.empty() ? Symbol() : cluster_.pod(foreign[0]).schedulerName());
+    add(leaving, " is being deleted", " are being deleted", {});
+    GangFlaw& flaw = flaws.emplace_back();
+    flaw.text = concat(join(parts, "; "),
+                       left >= needed ? ", and one gated member holds the whole group"
+                                      : concat(". That leaves ", counted(left, "member"), ", and ", minimumText()));
+    if (!gated.empty()) proposeUngating(cluster_, gated, flaw.proposals);
+    if (!oneHoldsAll) proposeMinimum(cluster_, gang_, left - (needed - *minimum_), flaw.proposals);
+  }
+
+  void addResourceGap(const api::PodGroup& group, std::vector<GangFlaw>& flaws) const {
+    const api::ResourceList gap = resourceGap(cluster_, gang_, group.spec);
+    if (gap.empty()) return;
+    std::vector<std::string> parts;
+    std::vector<std::string> asked;
+    for (const auto& [resource, missing] : gap) {
+      const api::Quantity wanted =
+          resource == "pods" ? api::Quantity::ofUnits(group.spec.minMember) : group.spec.minResources->get(resource);
+      parts.push_back(concat(resource, ' ', toString(wanted), " where the whole cluster has ",
+                             toString(std::max(wanted - missing, api::Quantity())), " free"));
+      api::Quantity sum;
+      for (const PodId id : gang_.members) sum += quantityOf(resource, cluster_.footprint(id).requests.get(resource));
+      if (sum < wanted) asked.push_back(concat(resource, ' ', toString(sum)));
+    }
+    GangFlaw& flaw = flaws.emplace_back();
+    flaw.text = concat("minResources asks for ", listed(parts));
+    if (!asked.empty()) flaw.background.push_back(concat("Its members together request only ", listed(asked), '.'));
+    proposeMinResources(group, gap, flaw.proposals);
+  }
+
+  const Cluster& cluster_;
+  const Profile& profile_;
+  const Gang& gang_;
+  const std::optional<std::int32_t> minimum_;
+};
+
+class GangFlawCause final : public Cause {
+ public:
+  explicit GangFlawCause(GangFlaw flaw) : Cause(Topic::Other), flaw_(std::move(flaw)) {}
+
+  std::string label(Obstacles /*obstacles*/) const override { return flaw_.text; }
+  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
+    out.sentences.insert(out.sentences.end(), flaw_.background.begin(), flaw_.background.end());
+  }
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    out.insert(out.end(), flaw_.proposals.begin(), flaw_.proposals.end());
+  }
+
+ private:
+  GangFlaw flaw_;
+};
+
+void reportFlaws(const Context& context, PodId pod, api::Dialect dialect, Evidence& out) {
+  const Gang* gang = gangOf(context.cluster, context.cluster.pod(pod), dialect);
+  if (gang == nullptr) return;
+  std::uint64_t item = 0;
+  for (GangFlaw& flaw : flawsOf(context.cluster, context.profile, *gang)) {
+    flaw.text = concat("its gang cannot start, as ", flaw.text);
+    out.add<GangFlawCause>({gang->key.name, item++}, {}, std::move(flaw));
+  }
+}
+
+}  // namespace
+
+std::int32_t membersNeeded(const Cluster& cluster, const Profile& profile, const Gang& gang) {
+  const std::int32_t minimum = minimumOf(cluster, gang).value_or(gang.size());
+  const auto* koordinator = profile.plugin<Koordinator>();
+  const Gangs::Declaration* declared = cluster.index<Gangs>().declaration(gang);
+  if (koordinator == nullptr || declared == nullptr) return minimum;
+  if (koordinator->satisfied(cluster, gang)) return 0;
+  const bool boundCount = koordinator->matchPolicy(declared->settings) == api::MatchPolicy::WaitingAndRunning;
+  return boundCount ? minimum
+                    : static_cast<std::int32_t>(std::min<std::int64_t>(std::int64_t{minimum} + gang.bound, INT32_MAX));
+}
+
+std::vector<const Gang*> partnersOf(const Cluster& cluster, const Gang& gang) {
+  std::vector<const Gang*> partners;
+  if (const Gangs::Declaration* declared = cluster.index<Gangs>().declaration(gang)) {
+    partners = groupedGangs(cluster, declared->settings.groups);
+    std::erase(partners, &gang);
+  }
+  return partners;
+}
+
+std::vector<GangFlaw> flawsOf(const Cluster& cluster, const Profile& profile, const Gang& gang) {
+  const auto* koordinator = profile.plugin<Koordinator>();
+  if (koordinator != nullptr && koordinator->satisfied(cluster, gang)) return {};
+  std::vector<GangFlaw> flaws = FlawFinder(cluster, profile, gang).find();
+  const Gangs::Declaration* declared = cluster.index<Gangs>().declaration(gang);
+  if (declared == nullptr) return flaws;
+
+  for (const Symbol id : declared->settings.groups) {
+    if (groupedGang(cluster, id) != nullptr) continue;
+    flaws.push_back({concat("it starts only together with the gang ", id, ", and no pod or PodGroup has that name")});
+    if (id.text().find('/') == std::string_view::npos) flaws.back().background = {"A group lists namespace/name."};
+  }
+  for (const Gang* partner : partnersOf(cluster, gang)) {
+    for (GangFlaw& flaw : FlawFinder(cluster, profile, *partner).find()) {
+      flaw.text = concat("it starts only together with the gang ", toString(partner->key), ", where ", flaw.text);
+      flaws.push_back(std::move(flaw));
+    }
+  }
+  return flaws;
+}
+
+void Coscheduling::explainRefusal(const Context& context, PodId pod, Evidence& out) const {
+  reportFlaws(context, pod, api::Dialect::SchedulerPlugins, out);
+}
+
+void Koordinator::explainRefusal(const Context& context, PodId pod, Evidence& out) const {
+  reportFlaws(context, pod, api::Dialect::Koordinator, out);
+}
+
+void GangScheduling::explainRefusal(const Context& context, PodId pod, Evidence& out) const {
+  reportFlaws(context, pod, nativeDialect(context.cluster.release()), out);
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,229 @@
+#include "plugins/gangs/gang_remedies.h"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+#include "api/well_known.h"
+#include "base/phrases.h"
+#include "release/behaviour.h"
+
+namespace ksched::plugins {
+namespace {
+
+using api::Dialect;
+
+template <class T>
+std::shared_ptr<T> newGangObject(api::NamespacedName key) {
+  auto object = std::make_shared<T>();
+  object->metadata.ns = key.ns;
+  object->metadata.name = key.name;
+  object->stored = false;
+  return object;
+}
+
+Proposal creatingObject(const api::ObjectPtr& object, const std::string& spec) {
+  std::vector<std::string> annotations;
+  for (const auto& [key, value] : object->metadata.annotations) {
+    annotations.push_back(concat(goQuoted(key.text()), ':', goQuoted(value.text())));
+  }
+  return {.action = "declare-gang",
+          .summary = concat("Create ", describe(*object)),
+          .risk = Risk::Slight,
+          .size = 0.5,
+          .edits = {Put{object}},
+          .commands = {{"-n", object->metadata.ns.str(), "create", "-f", "-"}},
+          .input = concat(R"({"apiVersion":")", object->kind().apiVersion, R"(","kind":")", object->kind().name,
+                          R"(","metadata":{"name":)", goQuoted(object->metadata.name.text()),
+                          annotations.empty() ? "" : concat(R"(,"annotations":{)", join(annotations, ","), '}'),
+                          R"(},"spec":)", spec, '}')};
+}
+
+Command patchingSpec(const api::Object& object, const std::string& spec) {
+  return {"-n",
+          object.metadata.ns.str(),
+          "patch",
+          concat(object.kind().resource, '.', object.kind().group(), '/', object.metadata.name),
+          "--type=merge",
+          "-p",
+          concat(R"({"spec":)", spec, '}')};
+}
+
+std::string minMemberJson(std::int32_t minimum) { return concat(R"({"minMember":)", minimum, '}'); }
+std::string gangPolicyJson(std::int32_t minimum) { return concat(R"({"gang":{"minCount":)", minimum, "}}"); }
+
+// A PodGroup overrides all that the pods declare, so it takes over their other settings.
+Proposal creatingKoordinatorGroup(const Cluster& cluster, const Gang& gang, std::int32_t minimum) {
+  const auto group = newGangObject<api::KoordinatorPodGroup>(gang.key);
+  group->spec.minMember = minimum;
+  const Gangs::Declaration* declared = cluster.index<Gangs>().declaration(gang);
+  const api::Object& source = declared != nullptr ? *declared->source : cluster.pod(*gang.members.begin());
+  for (const auto& [key, value] : source.metadata.annotations) {
+    const std::string_view text = key.text();
+    if (text.ends_with("/mode") || text.ends_with("/match-policy") || text.ends_with("/groups")) {
+      group->metadata.annotations.edit()[key] = value;
+    }
+  }
+  return creatingObject(group, minMemberJson(minimum));
+}
+
+std::vector<std::string> podArguments(const Cluster& cluster, const std::vector<PodId>& pods) {
+  std::vector<std::string> arguments;
+  arguments.reserve(pods.size());
+  for (const PodId pod : pods) arguments.push_back(concat("pod/", cluster.pod(pod).metadata.name));
+  return arguments;
+}
+
+std::string somePodNames(const Cluster& cluster, const std::vector<PodId>& pods) {
+  std::vector<std::string> names;
+  names.reserve(pods.size());
+  for (const PodId pod : pods) names.push_back(cluster.pod(pod).metadata.name.str());
+  return someOf(names);
+}
+
+}  // namespace
+
+std::string_view minimumField(const Gang& gang) {
+  return gang.dialect == Dialect::Workload || gang.dialect == Dialect::Native ? "minCount" : "minMember";
+}
+
+Symbol memberLabel(const Gang& gang) {
+  if (gang.dialect == Dialect::SchedulerPlugins) return api::kPodGroupLabel;
+  if (gang.dialect != Dialect::Koordinator) return {};
+  return gang.object != nullptr ? api::kKoordinatorPodGroupLabel : api::kLightweightNameLabel;
+}
+
+void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) {
+  const std::int32_t size = gang.size();
+  const api::Pod& member = cluster.pod(*gang.members.begin());
+  if (gang.dialect == Dialect::SchedulerPlugins) {
+    const auto group = newGangObject<api::PodGroup>(gang.key);
+    group->spec.minMember = size;
+    out.push_back(creatingObject(group, minMemberJson(size)));
+  } else if (gang.dialect == Dialect::Koordinator) {
+    out.push_back(creatingKoordinatorGroup(cluster, gang, size));
+  } else if (gang.dialect == Dialect::Native) {
+    const auto group = newGangObject<api::NativePodGroup>(gang.key);
+    group->spec.schedulingPolicy.gang = {size};
+    group->spec.priorityClassName = member.spec.priorityClassName;
+    const Symbol priority = member.spec.priorityClassName;
+    out.push_back(creatingObject(
+        group, concat(R"({"schedulingPolicy":)", gangPolicyJson(size),
+                      priority.empty() ? "" : concat(R"(,"priorityClassName":)", goQuoted(priority.text())), '}')));
+    if (!cluster.release().has(release::Behaviour::PodGroupIsQueueEntry)) {
+      out.back().input =
+          join(split(out.back().input, api::NativePodGroup::kKind.apiVersion), "scheduling.k8s.io/v1alpha2");
+    }
+  } else {
+    const api::WorkloadReference& reference = *member.spec.workloadRef;
+    // The groups of an existing Workload cannot be changed.
+    if (cluster.find<api::Workload>(gang.key.ns, reference.name) != nullptr) return;
+    const auto workload = newGangObject<api::Workload>({gang.key.ns, reference.name});
+    workload->spec.podGroups = {{reference.podGroup, {api::GroupPolicy::Gang{size}}}};
+    out.push_back(creatingObject(workload, concat(R"({"podGroups":[{"name":)", goQuoted(reference.podGroup.text()),
+                                                  R"(,"policy":)", gangPolicyJson(size), "}]}")));
+  }
+  out.back().summary += concat(" with ", minimumField(gang), ' ', size);
+}
+
+void proposeMinimum(const Cluster& cluster, const Gang& gang, std::int32_t minimum, Proposals& out) {
+  const std::int32_t old = minimumOf(cluster, gang).value_or(0);
+  if (minimum < 1 || minimum >= old || !api::isModelled(gang.dialect)) return;
+  Proposal lower{.caution = concat("The job must be able to start with ", minimum, " of its ", old, " members.")};
+  const auto setMinMember = [minimum](auto& group) { group.spec.minMember = minimum; };
+  constexpr std::string_view kImmutable = " This release does not let it change in place: create the object anew.";
+  const api::Object* changed = gang.object;
+
+  if (const auto* group = api::as<api::PodGroup>(gang.object)) {
+    lower.edits = {edited(*group, setMinMember)};
+    lower.commands = {patchingSpec(*group, minMemberJson(minimum))};
+  } else if (const auto* older = api::as<api::KoordinatorPodGroup>(gang.object)) {
+    lower.edits = {edited(*older, setMinMember)};
+    lower.commands = {patchingSpec(*older, minMemberJson(minimum))};
+  } else if (const auto* native = api::as<api::NativePodGroup>(gang.object)) {
+    lower.edits = {edited(*native, [&](api::NativePodGroup& copy) { copy.spec.schedulingPolicy.gang = {minimum}; })};
+    if (cluster.release().has(release::Behaviour::PodGroupIsQueueEntry)) {
+      lower.commands = {patchingSpec(*native, concat(R"({"schedulingPolicy":)", gangPolicyJson(minimum), '}'))};
+    } else {
+      lower.caution += kImmutable;
+    }
+  } else if (gang.dialect == Dialect::Koordinator) {
+    const std::string caution = lower.caution + " Koordinator reads the pods' own minimum only once.";
+    lower = creatingKoordinatorGroup(cluster, gang, minimum);
+    lower.caution = caution;
+  } else if (!gang.members.empty()) {
+    const api::WorkloadReference& reference = *cluster.pod(*gang.members.begin()).spec.workloadRef;
+    const auto* workload = cluster.find<api::Workload>(gang.key.ns, reference.name);
+    changed = workload;
+    lower.edits = {edited(*workload, [&](api::Workload& copy) {
+      for (api::Workload::Group& one : copy.spec.podGroups) {
+        if (one.name == reference.podGroup) one.policy.gang = {minimum};
+      }
+    })};
+    lower.caution += kImmutable;
+  }
+  lower.action = "gang-minimum";
+  lower.summary = concat("Set ", minimumField(gang), " to ", minimum,
+                         changed != nullptr ? concat(" in ", describe(*changed)) : " with a new PodGroup");
+  lower.risk = Risk::Serious;
+  lower.size = 0.3 + 0.5 * (old - minimum) / old;
+  out.push_back(std::move(lower));
+}
+
+void proposeMinResources(const api::PodGroup& group, const api::ResourceList& gap, Proposals& out) {
+  if (gap.contains(api::kPods)) return;
+  api::ResourceList lowered = *group.spec.minResources;
+  std::vector<std::string> words;
+  std::vector<std::string> json;
+  for (const auto& [resource, missing] : gap) {
+    lowered[resource] = std::max(lowered.get(resource) - missing, api::Quantity());
+    words.push_back(concat(resource, ' ', toString(lowered.get(resource))));
+    json.push_back(concat(goQuoted(resource.text()), ':', goQuoted(toString(lowered.get(resource)))));
+  }
+  out.push_back({.action = "gang-resources",
+                 .summary = concat("Lower minResources to ", listed(words), " in ", describe(group)),
+                 .risk = Risk::Slight,
+                 .size = 0.6,
+                 .edits = {edited(group, [&](api::PodGroup& copy) { copy.spec.minResources = lowered; })},
+                 .commands = {patchingSpec(group, concat(R"({"minResources":{)", join(json, ","), "}}"))}});
+}
+
+void proposeLabelling(const Cluster& cluster, const Gang& gang, const std::vector<PodId>& pods, Proposals& out) {
+  const Symbol key = memberLabel(gang);
+  if (key.empty() || pods.empty()) return;
+  const std::string label = concat(key, '=', gang.key.name);
+  Proposal proposal{.action = "gang-label",
+                    .summary = concat("Label ", somePodNames(cluster, pods), " with ", label),
+                    .risk = Risk::Slight,
+                    .size = 0.3,
+                    .caution = "Add the label where the pods are made, too."};
+  Command& command = proposal.commands.emplace_back(Command{"-n", gang.key.ns.str(), "label", "--overwrite"});
+  for (std::string& argument : podArguments(cluster, pods)) command.push_back(std::move(argument));
+  command.push_back(label);
+  for (const PodId pod : pods) {
+    proposal.edits.emplace_back(
+        edited(cluster.pod(pod), [&](api::Pod& copy) { copy.metadata.labels.edit()[key] = gang.key.name; }));
+  }
+  if (gang.dialect == Dialect::SchedulerPlugins &&
+      std::any_of(pods.begin(), pods.end(), [&](PodId pod) { return cluster.pod(pod).hasNode(); })) {
+    proposal.caution +=
+        " Permit counts a pod that is already bound only once it is re-created or the scheduler restarts.";
+  }
+  out.push_back(std::move(proposal));
+}
+
+void proposeUngating(const Cluster& cluster, const std::vector<PodId>& pods, Proposals& out) {
+  Proposal proposal{.action = "gang-gates",
+                    .summary = concat("Remove the scheduling gates of ", somePodNames(cluster, pods)),
+                    .size = 0.5,
+                    .caution = "That bypasses whatever set the gates."};
+  Command& command = proposal.commands.emplace_back(Command{"-n", cluster.pod(pods[0]).metadata.ns.str(), "patch"});
+  for (std::string& argument : podArguments(cluster, pods)) command.push_back(std::move(argument));
+  command.insert(command.end(), {"--type=merge", "-p", R"({"spec":{"schedulingGates":null}})"});
+  for (const PodId pod : pods) {
+    proposal.edits.emplace_back(edited(cluster.pod(pod), [](api::Pod& copy) { copy.spec.schedulingGates = {}; }));
+  }
+  out.push_back(std::move(proposal));
+}
+
+}  // namespace ksched::plugins
