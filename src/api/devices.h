@@ -59,9 +59,13 @@ struct DeviceCapacity {
   Shared<CapacityRequestPolicy> requestPolicy;
 };
 
-// An entry of a slice's sharedCounters, or of a device's consumesCounters, where the name is `counterSet`.
 struct CounterSet {
   Symbol name;
+  SymbolMap<Quantity> counters;
+};
+
+struct CounterConsumption {
+  Symbol counterSet;
   SymbolMap<Quantity> counters;
 };
 
@@ -78,7 +82,7 @@ struct Device {
   Symbol name;
   SymbolMap<DeviceAttribute> attributes;
   SymbolMap<DeviceCapacity> capacity;
-  std::vector<CounterSet> consumesCounters;
+  std::vector<CounterConsumption> consumesCounters;
   NodeReach reach;  // with perDeviceNodeSelection
   std::vector<Taint> taints;
   bool bindsToNode = false;

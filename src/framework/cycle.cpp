@@ -215,6 +215,12 @@ void Cycle::warn(std::string code, std::string message) const {
 
 Decision runCycle(const Context& context, PodId pod, CycleOptions options) {
   Decision decision{std::make_unique<Cycle>(context, pod)};
+  const Cycle& cycle = *decision.cycle;
+  if (!cycle.pod.spec.resourceClaims.empty() && !cycle.release.has(release::Behaviour::DevicesAllocated)) {
+    cycle.warn("NotModelled",
+               "ResourceClaims are ignored, because Dynamic Resource Allocation is off in this release; if "
+               "the cluster has it on, add --feature-gates DynamicResourceAllocation=true");
+  }
   CycleRun(decision, options).run();
   return decision;
 }

@@ -62,8 +62,9 @@ std::int64_t shapedScore(const std::vector<ScoredResource>& resources, const std
 
 }  // namespace
 
-ResourceDemand::ResourceDemand(Resources requests)
+ResourceDemand::ResourceDemand(Resources requests, const DeviceResources* devices)
     : requests_(std::move(requests)),
+      devices_(devices != nullptr && !devices->empty() ? devices : nullptr),
       asks_{{api::kPods, 1},
             {api::kCpu, requests_.cpu},
             {api::kMemory, requests_.memory},
@@ -73,7 +74,7 @@ ResourceDemand::ResourceDemand(Resources requests)
 
 FitFilter::FitFilter(const Cycle& cycle, Resources requests)
     : cycle_(cycle),
-      demand_(std::move(requests)),
+      demand_(std::move(requests), &cycle.cluster.index<DeviceResources>()),
       tooLarge_(cycle.release.has(release::Behaviour::LargerThanNodeIsUnresolvable) ? Code::UnschedulableAndUnresolvable
                                                                                     : Code::Unschedulable) {
   if (demand_.asks().size() > 64) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "api/plugin_args.h"
+#include "cluster/device_resources.h"
 #include "framework/cycle.h"
 
 namespace ksched::plugins {
@@ -33,7 +34,8 @@ class ResourceDemand {
     bool exceedsNode = false;
   };
 
-  explicit ResourceDemand(Resources requests);
+  // What `devices` provide on a node is left to DynamicResources.
+  explicit ResourceDemand(Resources requests, const DeviceResources* devices = nullptr);
 
   // pods, cpu, memory, ephemeral-storage, then the other resources by name.
   const std::vector<Ask>& asks() const { return asks_; }
@@ -52,13 +54,17 @@ class ResourceDemand {
     test(3, requests_.ephemeralStorage, allocatable.ephemeralStorage, requested.ephemeralStorage);
     std::size_t ask = 4;
     for (const auto& [name, amount] : requests_.scalars) {
-      test(ask++, amount, allocatable.scalars.get(name), requested.scalars.get(name));
+      if (devices_ == nullptr || !devices_->provide(name, allocatable)) {
+        test(ask, amount, allocatable.scalars.get(name), requested.scalars.get(name));
+      }
+      ++ask;
     }
     return found;
   }
 
  private:
   Resources requests_;
+  const DeviceResources* devices_;
   std::vector<Ask> asks_;
 };
 

@@ -16,7 +16,8 @@ std::vector<ScoredResource> scoredResources(const Cycle& cycle, const std::vecto
     } else if (name == api::kMemory) {
       resources.push_back({name, fillMissing ? Column::ScoredMemory : Column::Memory, weight, request});
     } else if (name == api::kEphemeralStorage || (request != 0 && api::isScalarResource(name))) {
-      resources.push_back({name, Column::Other, weight, request});
+      const bool hasClass = cycle.cluster.index<DeviceResources>().classOf(name) != nullptr;
+      resources.push_back({name, hasClass ? Column::Devices : Column::Other, weight, request});
     }
   }
   return resources;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "api/plugin_args.h"
+#include "cluster/device_resources.h"
 #include "framework/cycle.h"
 
 namespace ksched::plugins {
@@ -15,7 +16,7 @@ struct ResourceUsage {
 
 // One resource, as the two resource plugins score it.
 struct ScoredResource {
-  enum class Column : std::uint8_t { Cpu, Memory, ScoredCpu, ScoredMemory, Other };
+  enum class Column : std::uint8_t { Cpu, Memory, ScoredCpu, ScoredMemory, Devices, Other };
 
   Symbol name;
   Column column;
@@ -34,6 +35,11 @@ struct ScoredResource {
         return {allocatable.cpu, load.scoredCpu};
       case Column::ScoredMemory:
         return {allocatable.memory, load.scoredMemory};
+      case Column::Devices:
+        if (const auto totals = cluster.index<DeviceResources>().scoredTotals(name, node); totals.devices > 0) {
+          return {totals.devices, totals.allocated};
+        }
+        break;
       case Column::Other:
         break;
     }

@@ -1,0 +1,317 @@
+#include "plugins/dra/allocator.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/text.h"
+#include "plugins/dra/forecast.h"
+#include "release/behaviour.h"
+
+namespace ksched::plugins::dra {
+namespace {
+
+using release::Behaviour;
+
+constexpr std::int64_t kMostDevicesInClaim = 32;
+// A step is the test of one device. Every node gets the first amount; the second comes out of the cycle's spare steps.
+constexpr std::int64_t kFreeSteps = 20'000;
+constexpr std::int64_t kMostExtraSteps = 5'000'000;
+constexpr int kRetreatsBeforeForecast = 8;
+// About what the real allocator manages in its ten seconds.
+constexpr double kPlacementsBeforeTimeout = 2e6;
+
+class Search {
+ public:
+  Search(const Cycle& cycle, const Plan& plan, NodeId node, std::int64_t steps)
+      : cycle_(cycle),
+        release_(cycle.release),
+        plan_(plan),
+        node_(node),
+        pools_(cycle.cluster.index<DeviceCatalog>().poolsOn(node).pools),
+        ledger_(cycle.cluster, node),
+        stepsLeft_(steps) {}
+
+  Allocation run() {
+    listCandidates();
+    const Step step = checkPools() && checkRequests() ? meet(0) : Step::Stopped;
+    if (step == Step::Found) return {.picks = ledger_.picks()};
+    if (step == Step::TooMany) return {Code::Error, "allocation max size exceeded"};
+    if (ending_) return *ending_;
+    const bool invalid =
+        release_.has(Behaviour::FlawedDevicePoolsAreSkipped) &&
+        std::any_of(pools_.begin(), pools_.end(), [](const auto* pool) { return !pool->invalidity.empty(); });
+    return {Code::UnschedulableAndUnresolvable,
+            invalid ? "invalid resource pools were encountered" : "cannot allocate all claims", true};
+  }
+
+  std::int64_t stepsLeft() const { return stepsLeft_; }
+
+ private:
+  // TooMany: this way would give a claim more devices than it can hold. Stopped: see `ending_`; unset means no fit.
+  enum class Step : std::uint8_t { Found, Failed, TooMany, Stopped };
+
+  Step stop(Code code, std::string reason) {
+    ending_ = {code, std::move(reason)};
+    return Step::Stopped;
+  }
+  bool refuse(std::string reason, Code code = Code::Error) {
+    stop(code, std::move(reason));
+    return false;
+  }
+
+  void listCandidates() {
+    for (const DevicePool* pool : pools_) {
+      if (pool->flawed() && release_.has(Behaviour::FlawedDevicePoolsAreSkipped)) continue;
+      if (!pool->invalidity.empty()) {
+        fatalPool_ = pool;
+        return;
+      }
+      for (const PoolDevice& device : pool->devices) candidates_.push_back({pool, &device});
+    }
+  }
+
+  bool checkPools() {
+    for (const DevicePool* pool : pools_) {
+      if (!pool->unmodelled.empty()) {
+        cycle_.warn("NotModelled", pool->unmodelled);
+        return refuse(pool->unmodelled);
+      }
+      if (pool->counters.empty() || !release_.has(Behaviour::DeviceCountersMiscountAcrossDrivers)) continue;
+      if (std::any_of(pools_.begin(), pools_.end(), [&](const DevicePool* other) {
+            return other != pool && other->name == pool->name && !other->counters.empty();
+          })) {
+        cycle_.warn("NotModelled",
+                    "this release mixes up the shared counters of two drivers whose pools have one name; "
+                    "they are counted apart here");
+      }
+    }
+    return true;
+  }
+
+  // What the allocator checks before it searches.
+  bool checkRequests() {
+    auto request = plan_.requests.begin();
+    for (std::size_t claim = 0; claim < plan_.claims.size(); ++claim) {
+      std::int64_t total = 0;
+      for (; request != plan_.requests.end() && request->front().claimIndex == claim; ++request) {
+        std::int64_t fewest = INT64_MAX;
+        for (const Option& option : *request) {
+          if (!checkFeatures(option) || (option.wantsAll() && !listAll(option))) return false;
+          fewest = std::min(fewest, countOf(option));
+        }
+        total = std::min(total, INT64_MAX - fewest) + fewest;
+      }
+      if (!checkClaim(*plan_.claims[claim], total)) return false;
+    }
+    return true;
+  }
+
+  bool checkFeatures(const Option& option) {
+    if (option.demand->adminAccess && !release_.has(Behaviour::DeviceAdminAccess)) {
+      return refuse(concat(option.subject(), ": admin access is requested, but the feature is disabled"));
+    }
+    if (option.wantsAll() && option.rank() > 0 && !release_.has(Behaviour::AllDevicesWorksAsAlternative)) {
+      cycle_.warn("NotModelled", concat(option.subject(),
+                                        ": this release confuses a later alternative that asks for "
+                                        "all devices with the first; that is not modelled"));
+    }
+    return true;
+  }
+
+  bool checkClaim(const api::ResourceClaim& claim, std::int64_t fewestDevices) {
+    if (fewestDevices > kMostDevicesInClaim) {
+      return refuse(concat("claim ", toString(claim.key()), ": number of requested devices ", fewestDevices,
+                           " exceeds the claim limit of ", kMostDevicesInClaim));
+    }
+    const std::vector<api::DeviceConstraint>& constraints = claim.spec.devices->constraints;
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+      if (!constraints[i].matchAttribute.empty()) continue;
+      if (!constraints[i].distinctAttribute.empty() && release_.has(Behaviour::ConsumableCapacity)) continue;
+      return refuse(concat("claim ", toString(claim.key()), ", constraint #", i,
+                           ": empty constraint (unsupported constraint type?)"));
+    }
+    return true;
+  }
+
+  bool listAll(const Option& option) {
+    everything_.resize(plan_.optionCount);
+    for (const DevicePool* pool : pools_) {
+      if (pool->flawed()) return refuseAll(option, *pool);
+      for (const PoolDevice& device : pool->devices) {
+        if (ledger_.selection(option, device) == Hurdle::SelectorFailed) return refuse(selectorError(option, device));
+        if (ledger_.countsTowardsAll(option, device)) everything_[option.number].push_back({pool, &device});
+      }
+    }
+    return true;
+  }
+
+  bool refuseAll(const Option& option, const DevicePool& pool) {
+    const bool nodeOnly = pool.incomplete && release_.has(Behaviour::IncompletePoolOnlyRejectsNode);
+    if (nodeOnly) cycle_.warn("NotModelled", "this release's wording for a pool that is being updated is not known");
+    return refuse(concat(option.subject(), ": asks for all devices, but resource pool ", pool.driver, '/', pool.name,
+                         " is currently ", pool.incomplete ? "being updated" : "invalid"),
+                  nodeOnly ? Code::UnschedulableAndUnresolvable : Code::Error);
+  }
+
+  std::string selectorError(const Option& option, const PoolDevice& device) const {
+    const std::size_t index = firstRefusal(option, device);
+    const cel::Answer answer = option.selectors[index]->answer(device);
+    const std::string selector =
+        index < option.classSelectors
+            ? concat("class ", option.demand->deviceClassName, ": selector #", index)
+            : concat("claim ", toString(option.claim->key()), ": selector #", index - option.classSelectors);
+    if (answer.kind == cel::Answer::Kind::NotModelled) {
+      std::string text = concat(selector, ": CEL is not modelled: ", answer.text);
+      cycle_.warn("NotModelled", text);
+      return text;
+    }
+    if (!release_.has(Behaviour::SelectorErrorsNameDevice))
+      return concat(selector, ": CEL runtime error: ", answer.text);
+    return concat(selector, " on device ", toString(device.id), ": CEL runtime error: ", answer.text,
+                  answer.text.starts_with("no such key:")
+                      ? ". consider using CEL optional chaining (.? followed by orValue()) or guarding the check with "
+                        "has() for optional fields"
+                      : "");
+  }
+
+  std::int64_t countOf(const Option& option) const {
+    return option.wantsAll() ? std::ssize(everything_[option.number]) : option.demand->count;
+  }
+
+  // Meets the request at `index` and all after it.
+  Step meet(std::size_t index) {
+    if (index == plan_.requests.size()) return Step::Found;
+    const Request& request = plan_.requests[index];
+    const std::size_t claim = request.front().claimIndex;
+    const std::int64_t held = std::count_if(ledger_.picks().begin(), ledger_.picks().end(),
+                                            [claim](const Pick& pick) { return pick.option->claimIndex == claim; });
+    // Too many devices for a later claim only sends the search back to the claim before.
+    Step worst = held == 0 && claim > 0 ? Step::Failed : Step::TooMany;
+    for (const Option& option : request) {
+      if (countOf(option) > kMostDevicesInClaim - held) continue;
+      const Step step = countOf(option) == 0 ? Step::Failed : fill(index, option, 0, 0);
+      if (step == Step::Found || step == Step::Stopped) return step;
+      if (step == Step::Failed) worst = step;
+    }
+    return worst;
+  }
+
+  // The option has `have` devices. Finds the next among the candidates from `first` on.
+  Step fill(std::size_t index, const Option& option, std::int64_t have, std::size_t first) {
+    if (have == countOf(option)) return meet(index + 1);
+    if (ledger_.picks().size() == kMostPicks) return giveUp();
+    if (option.wantsAll()) return fillWithAll(index, option, have);
+    for (std::size_t at = first; at < candidates_.size(); ++at) {
+      if (--stepsLeft_ < 0) return giveUp();
+      const PoolDevice& device = *candidates_[at].device;
+      const Hurdle hurdle = ledger_.hurdle(option, candidates_[at]);
+      if (hurdle == Hurdle::SelectorFailed) return stop(Code::Error, selectorError(option, device));
+      if (hurdle != Hurdle::None) continue;
+      ledger_.pick(option, candidates_[at]);
+      const Step step = fill(index, option, have + 1, resumeAt(option, at));
+      if (step == Step::Found) return step;
+      ledger_.unpick();
+      if (step != Step::Failed) return step;
+      if (++retreats_ == kRetreatsBeforeForecast && isHopeless()) return Step::Stopped;
+    }
+    if (fatalPool_ == nullptr) return Step::Failed;
+    return stop(Code::Error, concat("pool ", fatalPool_->name, " is invalid: ", fatalPool_->invalidity));
+  }
+
+  // Older allocators start over for each device. That changes the answer only where they may take a shared device
+  // twice, or where they forget the values of a distinctAttribute.
+  std::size_t resumeAt(const Option& option, std::size_t picked) const {
+    if (!release_.has(Behaviour::DeviceSearchTriesEveryOrder)) return picked + 1;
+    const bool distinct = std::any_of(option.constraints.begin(), option.constraints.end(),
+                                      [](const auto* constraint) { return constraint->matchAttribute.empty(); });
+    return distinct ? 0 : picked;
+  }
+
+  Step fillWithAll(std::size_t index, const Option& option, std::int64_t have) {
+    if (--stepsLeft_ < 0) return giveUp();
+    const Candidate candidate = everything_[option.number][static_cast<std::size_t>(have)];
+    const Hurdle hurdle = ledger_.availability(option, candidate);
+    if (hurdle == Hurdle::Constraint) {
+      return stop(Code::Error, concat(option.subject(), ": cannot add device ", toString(candidate.device->id),
+                                      " because a claim constraint would not be satisfied"));
+    }
+    if (hurdle != Hurdle::None) return Step::Failed;
+    ledger_.pick(option, candidate);
+    const Step step = fill(index, option, have + 1, 0);
+    if (step != Step::Found) ledger_.unpick();
+    return step;
+  }
+
+  bool isHopeless() const {
+    const Forecast outlook = forecast(cycle_.cluster, node_, plan_, candidates_);
+    if (fatalPool_ != nullptr || !outlook.hopeless) return false;
+    if (outlook.placements > kPlacementsBeforeTimeout) {
+      cycle_.warn("NotModelled",
+                  "the claims do not fit some nodes, but the real allocator tries so many choices there "
+                  "that it may say \"timed out trying to allocate devices\"");
+    }
+    return true;
+  }
+
+  Step giveUp() {
+    cycle_.warn("NotModelled",
+                "the search for devices was cut short and is reported as the real allocator's timeout; "
+                "the real one may get further");
+    constexpr std::string_view kTimedOut = "timed out trying to allocate devices";
+    if (!release_.has(Behaviour::DeviceSearchTimeoutIsError))
+      return stop(Code::UnschedulableAndUnresolvable, concat(kTimedOut));
+    return stop(Code::Error, concat("node ", cycle_.cluster.nodeName(node_), ": ", kTimedOut));
+  }
+
+  const Cycle& cycle_;
+  const release::Release& release_;
+  const Plan& plan_;
+  NodeId node_;
+  const std::vector<const DevicePool*>& pools_;
+  std::vector<Candidate> candidates_;
+  const DevicePool* fatalPool_ = nullptr;           // follows the candidates; to reach it is an error
+  std::vector<std::vector<Candidate>> everything_;  // for each option that wants all devices
+  Ledger ledger_;
+  std::int64_t stepsLeft_;
+  int retreats_ = 0;
+  std::optional<Allocation> ending_;
+};
+
+void addRequirements(std::vector<api::Requirement>& all, const std::vector<api::Requirement>& more) {
+  for (const api::Requirement& requirement : more) {
+    if (std::find(all.begin(), all.end(), requirement) == all.end()) all.push_back(requirement);
+  }
+}
+
+}  // namespace
+
+Allocation Allocator::allocate(const Plan& plan, NodeId node) {
+  const std::int64_t extra = std::min(spareSteps_, kMostExtraSteps);
+  Search search(cycle_, plan, node, kFreeSteps + extra);
+  Allocation allocation = search.run();
+  spareSteps_ -= extra - std::clamp<std::int64_t>(search.stepsLeft(), 0, extra);
+  return allocation;
+}
+
+api::AllocationResult allocationResult(const Allocation& allocation, std::size_t claimIndex, Symbol nodeName) {
+  api::AllocationResult result;
+  api::NodeSelectorTerm reach;
+  bool local = false;
+  for (const Pick& pick : allocation.picks) {
+    if (pick.option->claimIndex != claimIndex) continue;
+    const PoolDevice& device = *pick.device;
+    result.results.push_back({pick.option->name, device.id, pick.option->demand->adminAccess,
+                              pick.shared ? Symbol("shared") : Symbol(), pick.consumed, device.spec->bindingConditions,
+                              device.spec->bindingFailureConditions});
+    local = local || !device.reach().nodeName.empty() || device.spec->bindsToNode;
+    for (const api::NodeSelectorTerm& term : device.reach().nodeSelector->nodeSelectorTerms) {
+      addRequirements(reach.matchExpressions, term.matchExpressions);
+      addRequirements(reach.matchFields, term.matchFields);
+    }
+  }
+  if (local) reach = {.matchFields = {{Symbol("metadata.name"), api::SelectorOperator::In, {nodeName}}}};
+  if (!reach.empty()) result.nodeSelector = api::NodeSelector{{std::move(reach)}};
+  return result;
+}
+
+}  // namespace ksched::plugins::dra

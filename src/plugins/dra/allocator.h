@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "framework/cycle.h"
+#include "plugins/dra/ledger.h"
+
+namespace ksched::plugins::dra {
+
+struct Allocation {
+  Code code = Code::Success;
+  std::string reason;
+  bool exhausted = false;   // no choice of devices works
+  std::vector<Pick> picks;  // in the order of the plan's requests
+};
+
+// Finds devices on one node after another. A search is bounded, and so are the long searches of a cycle together.
+class Allocator {
+ public:
+  explicit Allocator(const Cycle& cycle) : cycle_(cycle) {}
+
+  // The first answer in the real allocator's order, or its rejection or error.
+  Allocation allocate(const Plan& plan, NodeId node);
+
+ private:
+  const Cycle& cycle_;
+  std::int64_t spareSteps_ = 20'000'000;
+};
+
+// What the status of the plan's claim would hold.
+api::AllocationResult allocationResult(const Allocation& allocation, std::size_t claimIndex, Symbol nodeName);
+
+}  // namespace ksched::plugins::dra

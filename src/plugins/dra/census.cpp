@@ -1,0 +1,122 @@
+#include "plugins/dra/census.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/phrases.h"
+#include "base/text.h"
+#include "framework/wording.h"
+#include "release/behaviour.h"
+
+namespace ksched::plugins::dra {
+namespace {
+
+std::string deviceHolders(const Cluster& cluster, const std::vector<const PoolDevice*>& devices) {
+  std::set<std::string> names;
+  for (const PoolDevice* device : devices) {
+    for (const api::ResourceClaim* claim : cluster.index<DeviceUsage>().useOf(device->id)->claims) {
+      const std::vector<const api::Pod*> users = usersOf(cluster, *claim);
+      names.insert(users.empty() ? concat("claim ", toString(claim->key())) : holderName(*users[0]));
+    }
+  }
+  return someOf({names.begin(), names.end()}, 2);
+}
+
+}  // namespace
+
+Census::Census(const Cluster& cluster, NodeId node, const Option& wanted) : option(wanted) {
+  const Ledger idle(cluster, node);
+  const bool skipsFlawed = cluster.release().has(release::Behaviour::FlawedDevicePoolsAreSkipped);
+  const api::Node& host = cluster.node(node);
+  for (const DevicePool* pool : cluster.index<DeviceCatalog>().poolsOn(node).pools) {
+    for (const PoolDevice& device : pool->devices) {
+      if (device.slice->perDeviceNodeSelection && !device.reach().includes(host.metadata.name, host.labels())) continue;
+      count(idle, {pool, &device}, skipsFlawed && pool->flawed());
+    }
+  }
+}
+
+void Census::count(const Ledger& idle, Candidate candidate, bool poolIsSkipped) {
+  const PoolDevice& device = *candidate.device;
+  const std::size_t refusal = firstRefusal(option, device);
+  if (refusal < option.classSelectors) return;
+  ++inClass;
+  if (refusal < option.selectors.size()) {
+    selector = std::max(selector, refusal);
+    return;
+  }
+  Hurdle hurdle = idle.selection(option, device);
+  if (hurdle == Hurdle::None) hurdle = idle.availability(option, candidate);
+  if (hurdle == Hurdle::TooSmall) {
+    ++tooSmall;
+    return;
+  }
+  ++matching;
+  if (poolIsSkipped) {
+    ++inFlawedPool;
+    flawedPool = candidate.pool;
+  } else if (hurdle == Hurdle::Taken || hurdle == Hurdle::CapacityUsed) {
+    taken.push_back(&device);
+  } else if (hurdle == Hurdle::Tainted) {
+    ++tainted;
+    taint = idle.blockingTaint(option, device);
+  } else {
+    ++(hurdle == Hurdle::CountersUsed ? outOfCounters
+       : hurdle == Hurdle::Constraint ? lackAttribute
+       : hurdle == Hurdle::FeatureOff ? needFeature
+                                      : free);
+  }
+}
+
+std::int64_t Census::needed() const {
+  return option.wantsAll() ? std::max<std::int64_t>(matching, 1) : option.demand->count;
+}
+
+Census::Lack Census::lack() const {
+  if (free >= needed()) return Lack::Nothing;
+  if (inClass == 0) return Lack::Class;
+  if (matching + tooSmall == 0) return Lack::Selector;
+  if (matching < needed()) return Lack::Count;
+  if (free + std::ssize(taken) + outOfCounters >= needed()) return Lack::Room;
+  if (inFlawedPool > 0) return Lack::Pool;
+  if (tainted > 0) return Lack::Taint;
+  return needFeature > 0 ? Lack::Feature : Lack::Attribute;
+}
+
+std::string Census::summary(const Cluster& cluster) const {
+  if (inClass == 0) return concat("no device of class ", option.demand->deviceClassName);
+  std::vector<std::string> parts{concat(inClass, " of class ", option.demand->deviceClassName)};
+  const auto mention = [&parts](std::int64_t number, const auto& text) {
+    if (number > 0) parts.push_back(concat(number, ' ', text()));
+  };
+  mention(tooSmall, [] { return "unable to give the capacity asked"; });
+  if (matching < inClass) parts.push_back(concat(matching, " matching"));
+  mention(inFlawedPool, [&] {
+    return concat(
+        "in pool ", flawedPool->name,
+        flawedPool->incomplete ? ", which is incomplete" : concat(" (invalid: ", flawedPool->invalidity, ')'));
+  });
+  mention(needFeature, [] { return "behind a feature gate that is off"; });
+  mention(lackAttribute, [] { return "without a constraint's attribute"; });
+  mention(tainted, [&] { return concat("with taint ", toString(taint->taint)); });
+  mention(outOfCounters, [] { return "blocked by partitions in use"; });
+  mention(std::ssize(taken), [&] { return concat("taken by ", deviceHolders(cluster, taken)); });
+  if (matching > 0) parts.push_back(concat(free, " free"));
+  return join(parts, ", ");
+}
+
+std::string requestTitle(const Option& option) {
+  if (option.claim->metadata.name == kExtendedClaimName) return "its extended resource";
+  return concat("request ", option.name, " of claim ", option.claim->metadata.name);
+}
+
+std::vector<const api::Pod*> usersOf(const Cluster& cluster, const api::ResourceClaim& claim) {
+  std::vector<const api::Pod*> users;
+  for (const api::ClaimConsumer& consumer : claim.status.reservedFor) {
+    const PodId id = consumer.resource == "pods" ? cluster.podId({claim.metadata.ns, consumer.name}) : PodId();
+    if (id && !cluster.pod(id).ended()) users.push_back(&cluster.pod(id));
+  }
+  return users;
+}
+
+}  // namespace ksched::plugins::dra

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "plugins/dra/ledger.h"
+
+namespace ksched::plugins::dra {
+
+// The devices of one node as one option sees them, with the pod's other requests left aside.
+struct Census {
+  // What chiefly stands in the way, from the farthest to the nearest.
+  enum class Lack : std::uint8_t { Class, Selector, Count, Pool, Feature, Attribute, Taint, Room, Nothing };
+
+  const Option& option;
+  std::int64_t inClass = 0;
+  std::int64_t matching = 0;  // of those in the class; each is free or in one of the groups below
+  std::int64_t free = 0;
+  std::int64_t tooSmall = 0;  // these do not match
+  std::int64_t inFlawedPool = 0;
+  std::int64_t needFeature = 0;
+  std::int64_t lackAttribute = 0;
+  std::int64_t tainted = 0;
+  std::int64_t outOfCounters = 0;
+  std::vector<const PoolDevice*> taken;  // or, if shared, without enough capacity left
+
+  std::size_t selector = 0;  // the last one that turned a device down
+  const DevicePool* flawedPool = nullptr;
+  const PoolDevice::Taint* taint = nullptr;
+
+  Census(const Cluster& cluster, NodeId node, const Option& wanted);
+
+  std::int64_t needed() const;
+  Lack lack() const;
+  // "8 of class gpu.example.com, 4 match, 3 taken by shop/train, 1 free".
+  std::string summary(const Cluster& cluster) const;
+
+ private:
+  void count(const Ledger& idle, Candidate candidate, bool poolIsSkipped);
+};
+
+// "request gpu of claim train-0".
+std::string requestTitle(const Option& option);
+
+// The pods that the claim is reserved for and that have not ended.
+std::vector<const api::Pod*> usersOf(const Cluster& cluster, const api::ResourceClaim& claim);
+
+}  // namespace ksched::plugins::dra

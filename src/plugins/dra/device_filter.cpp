@@ -1,0 +1,88 @@
+#include "plugins/dra/device_filter.h"
+
+#include <algorithm>
+
+#include "framework/evidence.h"
+#include "plugins/dra/causes.h"
+#include "release/behaviour.h"
+
+namespace ksched::plugins::dra {
+namespace {
+
+constexpr std::string_view kClaimNotAvailable = "resourceclaim not available on the node";
+
+}  // namespace
+
+DeviceFilter::DeviceFilter(const Cycle& cycle, Claims claims, ExtendedResources extended)
+    : cycle_(cycle), claims_(std::move(claims)), extended_(std::move(extended)), allocator_(cycle) {}
+
+Verdict DeviceFilter::check(NodeId node, const Load& /*load*/) const {
+  constexpr Code kRejected = Code::UnschedulableAndUnresolvable;
+  if (extended_.leftover() != nullptr) return verdict(kRejected, "cannot schedule extended resource claim");
+  if (!extended_.lackingOn(node).empty()) return verdict(kRejected, "cannot fit resource");
+  const Allocation& allocation = allocationOn(node);
+  if (allocation.code != Code::Success) return verdict(allocation.code, allocation.reason);
+  const bool available =
+      std::all_of(claims_.begin(), claims_.end(), [&](const auto* claim) { return isAvailable(*claim, node); });
+  return available ? Verdict() : verdict(kRejected, kClaimNotAvailable);
+}
+
+void DeviceFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) const {
+  if (const api::ResourceClaim* leftover = extended_.leftover()) {
+    return out.fact(
+        concat("claim ", leftover->metadata.name, " is left over from an earlier attempt; the scheduler deletes it"));
+  }
+  if (const Symbol lacking = extended_.lackingOn(node); !lacking.empty()) {
+    out.fact(concat("no ", lacking, ", and no DeviceClass stands for it"), Topic::Hardware);
+  }
+  for (const api::ResourceClaim* claim : claims_) {
+    if (!isAvailable(*claim, node)) explainUnavailableClaim(cycle_, *claim, out);
+  }
+  const Allocation& allocation = allocationOn(node);
+  if (allocation.code != Code::Success) explainAllocation(cycle_, planOn(node), node, allocation, out);
+}
+
+const Allocation& DeviceFilter::allocationOn(NodeId node) const {
+  static const Allocation kNothingNeeded;
+  Variant& variant = variantOn(node);
+  if (variant.plan.claims.empty()) return kNothingNeeded;
+  const NodePools& pools = cycle_.cluster.index<DeviceCatalog>().poolsOn(node);
+  const auto [entry, isNew] = variant.allocations.try_emplace({&pools, pools.reachVariesByDevice ? node : NodeId()});
+  if (isNew) entry->second = allocator_.allocate(variant.plan, node);
+  return entry->second;
+}
+
+bool DeviceFilter::isAvailable(const api::ResourceClaim& claim, NodeId node) const {
+  if (!claim.status.allocation) return true;
+  const Shared<api::NodeSelector>& reach = claim.status.allocation->nodeSelector;
+  if (reach.isSet() && !reach->matches(cycle_.cluster.nodeName(node), cycle_.cluster.node(node).labels())) return false;
+  return !cycle_.release.has(release::Behaviour::DeviceBindingConditions) || bindingOf(claim) != Binding::Failed;
+}
+
+bool DeviceFilter::blamesAllocatedClaim(Verdict verdict) const {
+  return reasons_[verdict.detail] == kClaimNotAvailable;
+}
+
+DeviceFilter::Variant& DeviceFilter::variantOn(NodeId node) const {
+  std::vector<Symbol> resources = extended_.fromDevicesOn(node);
+  for (Variant& known : variants_) {
+    if (known.resources == resources) return known;
+  }
+  Claims unallocated = claims_;
+  std::erase_if(unallocated, [](const auto* claim) { return claim->status.allocation.has_value(); });
+  std::shared_ptr<const api::ResourceClaim> extendedClaim = resources.empty() ? nullptr : extended_.claimFor(resources);
+  if (extendedClaim) unallocated.push_back(extendedClaim.get());
+  variants_.push_back({std::move(resources), std::move(extendedClaim), Plan(cycle_.cluster, std::move(unallocated))});
+  return variants_.back();
+}
+
+Verdict DeviceFilter::verdict(Code code, std::string_view reason) const {
+  auto known = reasonIndexes_.find(reason);
+  if (known == reasonIndexes_.end()) {
+    known = reasonIndexes_.emplace(reason, reasons_.size()).first;
+    reasons_.emplace_back(reason);
+  }
+  return {code, known->second};
+}
+
+}  // namespace ksched::plugins::dra

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cluster/device_usage.h"
+#include "plugins/dra/capacity.h"
+#include "plugins/dra/plan.h"
+
+namespace ksched::plugins::dra {
+
+// Bounds the depth of a search. One claim holds at most 32 devices.
+constexpr std::size_t kMostPicks = 1024;
+
+// Why an option cannot have a device.
+enum class Hurdle : std::uint8_t {
+  None,
+  // From selection():
+  FeatureOff,
+  OtherClass,
+  NotSelected,
+  SelectorFailed,
+  OtherNode,
+  // From availability():
+  Taken,
+  TooSmall,  // for the capacity asked, however idle
+  CapacityUsed,
+  CountersUsed,
+  Tainted,
+  Constraint,
+};
+
+struct Candidate {
+  const DevicePool* pool;
+  const PoolDevice* device;
+};
+
+struct Pick : Candidate {
+  const Option* option;
+  bool shared;
+  bool drewCounters;
+  Amounts consumed;  // of a shared device
+};
+
+// The devices picked so far on one node, and the rules for picking another.
+class Ledger {
+ public:
+  Ledger(const Cluster& cluster, NodeId node);
+
+  // Every test, in the allocator's order: selectors run only on devices that are not taken.
+  Hurdle hurdle(const Option& option, Candidate candidate) const;
+  Hurdle selection(const Option& option, const PoolDevice& device) const;
+  Hurdle availability(const Option& option, Candidate candidate) const;
+  // Whether `allocationMode: All` includes the device. Ask before any pick.
+  bool countsTowardsAll(const Option& option, const PoolDevice& device) const {
+    return selection(option, device) == Hurdle::None && room(option, device) == Hurdle::None;
+  }
+  bool isShareable(const PoolDevice& device) const;
+  // Null if the option tolerates them all.
+  const PoolDevice::Taint* blockingTaint(const Option& option, const PoolDevice& device) const;
+
+  void pick(const Option& option, Candidate candidate);
+  void unpick();
+  const std::vector<Pick>& picks() const { return picks_; }
+
+ private:
+  struct Balance {
+    const DevicePool* pool;
+    std::vector<api::Quantity> left;                       // for each counter
+    std::vector<const api::ResourceSliceSpec*> overdrawn;  // scopes in which nothing more can be allocated
+  };
+
+  bool isTaken(const Option& option, const PoolDevice& device) const;
+  Hurdle room(const Option& option, const PoolDevice& device) const;
+  bool drawsCounters(const PoolDevice& device) const;
+  bool hasCounters(Candidate candidate) const;
+  bool meets(const api::DeviceConstraint& constraint, std::size_t claimIndex, const PoolDevice& device) const;
+  Balance& balanceOf(const DevicePool& pool) const;
+  void draw(Candidate candidate, int sign);
+
+  const release::Release& release_;
+  const DeviceUsage& usage_;
+  const api::Node& node_;
+  std::vector<Pick> picks_;
+  mutable std::vector<Balance> balances_;
+};
+
+// The index of the option's first selector that does not say yes, or their number.
+std::size_t firstRefusal(const Option& option, const PoolDevice& device);
+
+// The attribute that the constraint compares; null if the device lacks it.
+const api::DeviceAttribute* constrainedAttribute(const api::DeviceConstraint& constraint, const PoolDevice& device);
+
+}  // namespace ksched::plugins::dra

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "api/resource_claim.h"
+#include "cluster/cluster.h"
+#include "outcome/status.h"
+
+namespace ksched::plugins::dra {
+
+using Claims = std::vector<const api::ResourceClaim*>;
+
+// What the scheduler calls its own claim for extended resources, until it stores it.
+constexpr std::string_view kExtendedClaimName = "<extended-resources>";
+
+// The claims that a pod names, up to the first that it cannot use.
+struct PodClaims {
+  Claims claims;
+  std::string problem;  // in the scheduler's words
+  const api::PodResourceClaim* culprit = nullptr;
+  Symbol culpritName;  // empty if the claim has no name yet
+
+  PodClaims(const Cluster& cluster, const api::Pod& pod);
+};
+
+// PreFilter's tests of claims that exist.
+Status checkClaims(const Cluster& cluster, const api::Pod& pod, const Claims& claims);
+
+// "R" for a request's `exactly`, "R/S" for an alternative.
+std::string demandName(const api::DeviceRequest& request, const api::DeviceDemand& demand);
+
+// Its `exactly`, or its alternatives.
+std::span<const api::DeviceDemand> demandsOf(const api::DeviceRequest& request);
+
+// What the binding conditions of an allocated claim's devices say.
+enum class Binding : std::uint8_t { Ready, Waiting, Failed };
+Binding bindingOf(const api::ResourceClaim& claim);
+
+}  // namespace ksched::plugins::dra

@@ -1,0 +1,155 @@
+#include "plugins/dra/shortage.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/phrases.h"
+#include "base/text.h"
+#include "framework/wording.h"
+#include "plugins/dra/proposals.h"
+
+namespace ksched::plugins::dra {
+namespace {
+
+using Lack = Census::Lack;
+
+Topic topicOfLack(Lack lack) {
+  if (lack == Lack::Room) return Topic::Room;
+  return lack == Lack::Taint ? Topic::Taint : Topic::Hardware;
+}
+
+std::string entryText(const api::DeviceAttribute& attribute) {
+  if (const auto* number = std::get_if<std::int64_t>(&attribute)) return concat(*number);
+  if (const auto* truth = std::get_if<bool>(&attribute)) return *truth ? "true" : "false";
+  if (const auto* text = std::get_if<Symbol>(&attribute)) return goQuoted(text->text());
+  const auto* version = std::get_if<api::VersionText>(&attribute);
+  return version != nullptr ? version->text.str() : "a list";
+}
+std::string entryText(const api::DeviceCapacity& capacity) { return toString(capacity.value); }
+
+// Whether the expression has `.ID`, `.?ID` or the quoted ID.
+bool mentionsEntry(std::string_view expression, std::string_view id) {
+  for (std::size_t at = expression.find(id, 1); at != std::string_view::npos; at = expression.find(id, at + 1)) {
+    const std::string_view after = expression.substr(at + id.size(), 1);
+    if (std::string_view(".?'\"").find(expression[at - 1]) != std::string_view::npos &&
+        (after.empty() || after.find_first_of(" \n.)'\"=!<>,&|") == 0)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Shortage::Shortage(const Cluster& cluster, const Census& sample)
+    : Cause(topicOfLack(sample.lack())),
+      cluster_(cluster),
+      option_(sample.option),
+      lack_(sample.lack()),
+      selector_(sample.selector),
+      taint_(sample.taint != nullptr ? toString(sample.taint->taint) : "") {}
+
+// "2 gpu.example.com devices".
+std::string Shortage::wish() const {
+  const std::string noun = concat(option_.demand->deviceClassName, " device");
+  return option_.wantsAll() ? concat("every matching ", noun) : counted(option_.demand->count, noun);
+}
+
+// On one line.
+std::string Shortage::selectorText() const {
+  std::string text;
+  for (const char letter : option_.selectors[selector_]->expression().text()) {
+    const bool blank = letter == ' ' || letter == '\n' || letter == '\t';
+    if (!blank || (!text.empty() && text.back() != ' ')) text += blank ? ' ' : letter;
+  }
+  if (text.ends_with(' ')) text.pop_back();
+  return text;
+}
+
+std::string Shortage::label(Obstacles /*obstacles*/) const {
+  const Symbol deviceClass = option_.demand->deviceClassName;
+  switch (lack_) {
+    case Lack::Class:
+      return concat("no ", deviceClass, " device");
+    case Lack::Selector:
+      return concat("no ", deviceClass, " device passes selector #", selector_ - option_.classSelectors, " of ",
+                    option_.name);
+    case Lack::Count:
+      return concat("too few ", deviceClass, " devices match ", option_.name);
+    case Lack::Pool:
+      return concat(deviceClass, " devices in an incomplete or invalid pool");
+    case Lack::Feature:
+      return concat(deviceClass, " devices need a feature gate that is off");
+    case Lack::Attribute:
+      return concat(deviceClass, " devices lack a constraint's attribute");
+    case Lack::Taint:
+      return concat("device taint ", taint_);
+    default:
+      return concat("too few free ", deviceClass, " devices");
+  }
+}
+
+std::string Shortage::onNode(const Obstacle& obstacle) const {
+  return concat(requestTitle(option_), ": needs ",
+                option_.wantsAll() ? "all that match" : concat(option_.demand->count), "; ",
+                Census(cluster_, obstacle.node, option_).summary(cluster_));
+}
+
+std::string Shortage::stops(const Stopped& stopped) const {
+  const std::string needs = concat(requestTitle(option_), " needs ", wish());
+  if (lack_ == Lack::Class) return concat(needs, ", and ", stopped.nodes("has", "have"), " none");
+  if (lack_ == Lack::Selector)
+    return concat(needs, ", and ", stopped.nodes("has", "have"), " none for which ", selectorText());
+  const NodeId nearest = stopped.obstacles[0].node;
+  const std::string census = Census(cluster_, nearest, option_).summary(cluster_);
+  if (stopped.obstacles.size() == 1) return concat(needs, ", and ", stopped.nodes("has", "have"), ' ', census);
+  return concat(needs, ". The nearest of ", stopped.who, ", ", cluster_.nodeName(nearest), ", has ", census);
+}
+
+std::string Shortage::narrows(std::span<const NodeId> left) const {
+  if (topic != Topic::Hardware) return "";
+  return concat("only ", namesOrCount(cluster_, left), left.size() == 1 ? " has " : " have ", "devices for ",
+                requestTitle(option_));
+}
+
+void Shortage::addBackground(Obstacles obstacles, Background& out) const {
+  if (!option_.request->exactly) {
+    out.sentences.push_back(
+        concat("No alternative of request ", option_.request->name, " fits; ", option_.name, " comes nearest."));
+  }
+  if (lack_ == Lack::Selector) describeSelectedValues(obstacles, out);
+  if (lack_ == Lack::Room) out.sentences.emplace_back("The scheduler never preempts a pod to free a device.");
+}
+
+// What the devices have in place of the values that the selector looks for.
+void Shortage::describeSelectedValues(Obstacles obstacles, Background& out) const {
+  const std::string_view expression = option_.selectors[selector_]->expression().text();
+  std::map<std::string_view, std::set<std::string>> values;
+  for (const Obstacle& obstacle : obstacles) {
+    for (const DevicePool* pool : cluster_.index<DeviceCatalog>().poolsOn(obstacle.node).pools) {
+      for (const PoolDevice& device : pool->devices) {
+        if (firstRefusal(option_, device) != selector_) continue;
+        const auto collect = [&](const auto& entries) {
+          for (const auto& [name, entry] : entries) {
+            const std::string_view id = api::QualifiedName(name, pool->driver).id;
+            if (mentionsEntry(expression, id)) values[id].insert(entryText(entry));
+          }
+        };
+        collect(device.spec->attributes);
+        collect(device.spec->capacity);
+      }
+    }
+  }
+  for (const auto& [id, seen] : values) {
+    out.sentences.push_back(concat("The devices have ", id, ' ', someOf({seen.begin(), seen.end()}, 4), '.'));
+  }
+}
+
+void Shortage::propose(const Obstacle& obstacle, Proposals& out) const {
+  const Census census(cluster_, obstacle.node, option_);
+  if (lack_ == Lack::Room) proposeFreeingDevices(cluster_, census, out);
+  if (census.taint != nullptr && census.taint->rule != nullptr) proposeDeletingRule(*census.taint->rule, out);
+}
+
+}  // namespace ksched::plugins::dra
