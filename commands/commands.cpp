@@ -9,6 +9,7 @@ const std::vector<Command>& allCommands() {
       explainPodCommand(),
       explainVPodCommand(),
       scheduleCommand(),
+      replayCommand(),
       versionCommand(),
   };
   // clang-format on

@@ -8,6 +8,7 @@ namespace ksched::commands {
 Command explainVPodCommand();
 Command explainPodCommand();
 Command scheduleCommand();
+Command replayCommand();
 Command versionCommand();
 
 }  // namespace ksched::commands

@@ -62,9 +62,15 @@ Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionCh
   warnOfUnknownNamespace();
 
   Warnings unmodelled;
-  scheduler_ = scheduler::configure(configIn(snapshot_), *cluster_, release, choicesOf(invocation), unmodelled);
-  scheduler_.seed = basis_.seed;
+  scheduler_ = configured(*cluster_, unmodelled);
   warn(unmodelled);
+}
+
+scheduler::Scheduler Session::configured(const Cluster& cluster, Warnings& warnings) const {
+  scheduler::Scheduler made =
+      scheduler::configure(configIn(snapshot_), cluster, cluster.release(), choicesOf(invocation_), warnings);
+  made.seed = basis_.seed;
+  return made;
 }
 
 // The objects that the Cluster starts with.

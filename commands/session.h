@@ -32,6 +32,8 @@ class Session {
   Cluster& cluster() { return *cluster_; }
   const Cluster& cluster() const { return *cluster_; }
   scheduler::Scheduler& scheduler() { return scheduler_; }
+  // What the flags and the configuration make of a cluster, which may be of another release.
+  scheduler::Scheduler configured(const Cluster& cluster, Warnings& warnings) const;
   VersionChoice version() const { return version_; }
   const outcome::Basis& basis() const { return basis_; }
 

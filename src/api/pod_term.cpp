@@ -25,6 +25,11 @@ PodTerm termOfPendingPod(const PodAffinityTerm& term, Symbol ns, const release::
   return resolved;
 }
 
+bool selects(const PodAffinityTerm& term, Symbol ns, const Object& pod, const Labels& namespaceLabels) {
+  if (!matches(term.labelSelector, pod.labels())) return false;
+  return termOfBoundPod(term, ns).selects(pod.metadata.ns, pod.labels(), namespaceLabels);
+}
+
 std::uint64_t hashOf(const PodTerm& term) {
   std::uint64_t hash = term.selector ? hashOf(*term.selector) : 1;
   for (const Symbol ns : term.namespaces) hash = mix(hash, ns.hash());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "api/affinity.h"
+#include "api/object.h"
 #include "release/release.h"
 
 namespace ksched::api {
@@ -23,6 +24,9 @@ struct PodTerm {
 PodTerm termOfBoundPod(const PodAffinityTerm& term, Symbol ns);
 // The same term on the pod being scheduled, as it is tested against bound pods.
 PodTerm termOfPendingPod(const PodAffinityTerm& term, Symbol ns, const release::Release& release);
+
+// termOfBoundPod(term, ns).selects(), but quick for the many pods whose labels do not match.
+bool selects(const PodAffinityTerm& term, Symbol ns, const Object& pod, const Labels& namespaceLabels);
 
 std::uint64_t hashOf(const PodTerm& term);
 

@@ -11,6 +11,8 @@
 
 namespace ksched::api {
 
+constexpr Duration kLongestTimeline = minutes(20LL * 365 * 24 * 60);
+
 struct TimelineEvent {
   enum class Type : std::uint8_t { Create, Update, Delete };
 
@@ -21,8 +23,7 @@ struct TimelineEvent {
   NamespacedName key;
   ObjectPtr object;                               // of a creation, and of an update that was watched
   std::function<ObjectPtr(const Object&)> patch;  // of any other update
-  // The update changes a part of a pod's spec or metadata that our structs may leave out. The queue reacts to that too.
-  bool changesUnread = false;
+  bool changesAnnotations = false;                // a snapshot keeps too few of a pod's to tell
   Origin origin;
 };
 
@@ -32,7 +33,8 @@ struct Timeline {
   Duration until;
   // Recorded from a real cluster. Such events state what the objects became, whatever the snapshot holds.
   bool watched = false;
-  std::optional<Time> start;  // the real time of 0s, if the events give one
+  std::vector<ObjectPtr> listed;  // what a watch found when it began; they replace the snapshot's
+  std::optional<Time> start;      // the real time of 0s, if the events give one
   Warnings warnings;
 };
 

@@ -12,6 +12,25 @@ const EventDecision& QueueHistory::decision(const HistoryStep& pooled, EventNumb
   return log->decisions[event < shared.size() ? shared[event] : 0];
 }
 
+std::vector<EventNumber> QueueHistory::mainEvents(const HistoryStep& pooled) const {
+  std::vector<EventNumber> events;
+  const auto add = [&](EventNumber event) {
+    if (pooled.firstEvent <= event && event < pooled.endEvent) events.push_back(event);
+  };
+  if (missed && missed->event) {
+    for (const EventNumber earlier : missed->earlierEvents) add(earlier);
+    add(*missed->event);
+  }
+  if (std::binary_search(requeuedBy.begin(), requeuedBy.end(), pooled.endEvent - 1)) add(pooled.endEvent - 1);
+  return events;
+}
+
+std::size_t QueueHistory::decisionCount() const {
+  std::size_t count = 0;
+  for (const HistoryStep& step : steps) count += step.endEvent - step.firstEvent;
+  return count;
+}
+
 const EventDecision* QueueHistory::decision(EventNumber event) const {
   for (const HistoryStep& step : steps) {
     if (step.type == HistoryStep::Type::Pooled && step.firstEvent <= event && event < step.endEvent) {

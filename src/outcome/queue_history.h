@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -64,7 +65,7 @@ struct ReplayLog {
   std::vector<ReplayedEvent> events;
   std::vector<EventDecision> decisions;             // distinct; the first is for an event that reached nobody
   std::vector<std::vector<DecisionIndex>> byGroup;  // then by event; missing entries are 0
-  std::vector<std::string> comparedReleases;        // on which it was replayed again, to place a fault
+  bool abridged = false;                            // too many decisions to list: only the main events' are
 };
 
 struct HistoryStep {
@@ -75,6 +76,7 @@ struct HistoryStep {
     Waiting,         // text: the node
     Rejected,        // while waiting; text: the message
     Bound,           // text: the node
+    Allowed,         // after waiting; text: the node
     BoundElsewhere,  // by an event; text: the node
     Pooled,          // it stayed in the pool during events [firstEvent, endEvent)
     Woken,           // not by an event of the Timeline; text: the cause
@@ -100,7 +102,10 @@ struct MissedWakeup {
   Duration since;
   Duration waited;
   Symbol node;
-  std::vector<std::string> soundReleases;  // those of `comparedReleases` that do not leave it waiting
+  std::vector<EventNumber> earlierEvents;  // a few that raised cluster events for the same object, ascending
+  // Both are empty unless the events were replayed on other releases.
+  std::vector<std::string> soundReleases;
+  std::vector<std::string> faultyReleases;
 };
 
 struct QueueHistory {
@@ -109,7 +114,7 @@ struct QueueHistory {
     DecisionIndex decision;
   };
 
-  std::shared_ptr<const ReplayLog> log;
+  std::shared_ptr<ReplayLog> log;
   Place queue = Place::None;
   std::int64_t attempts = 0;
   std::int64_t flushes = 0;
@@ -122,6 +127,9 @@ struct QueueHistory {
 
   // For an event within a Pooled step.
   const EventDecision& decision(const HistoryStep& pooled, EventNumber event) const;
+  // The events of a Pooled step that requeued the pod or should have, ascending.
+  std::vector<EventNumber> mainEvents(const HistoryStep& pooled) const;
+  std::size_t decisionCount() const;
   // Null unless the pod was in the pool during the event.
   const EventDecision* decision(EventNumber event) const;
 };

@@ -14,6 +14,7 @@ class InterPodAffinity final : public Plugin {
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
   Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
   Scored score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<std::int64_t> scores) const override;
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 
  private:
   api::InterPodAffinityArgs args_;

@@ -10,6 +10,7 @@ class NodePorts final : public Plugin {
  public:
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
   Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 };
 
 class PortFilter final : public FilterOf<PortFilter> {

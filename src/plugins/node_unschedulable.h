@@ -7,6 +7,7 @@ namespace ksched::plugins {
 class NodeUnschedulable final : public Plugin {
  public:
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 };
 
 class CordonFilter final : public FilterOf<CordonFilter> {

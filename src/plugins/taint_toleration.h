@@ -9,6 +9,7 @@ class TaintToleration final : public Plugin {
  public:
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
   Scored score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<std::int64_t> scores) const override;
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 };
 
 // A verdict's detail is the node's group in the TaintIndex.

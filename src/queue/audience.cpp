@@ -1,8 +1,11 @@
 #include "queue/audience.h"
 
 #include <algorithm>
+#include <bit>
 
-#include "api/well_known.h"
+#include "api/pod_term.h"
+#include "plugins/node_ports.h"
+#include "plugins/node_resources_fit.h"
 #include "release/behaviour.h"
 
 namespace ksched::queue {
@@ -11,21 +14,6 @@ namespace {
 using outcome::EventDecision;
 using outcome::EventVerdict;
 
-// The first resource of which the node has too little left.
-Symbol lackedResource(const Resources& wanted, const Resources& allocatable, const Resources& requested) {
-  const auto lacks = [&](Symbol resource) {
-    const std::int64_t amount = wanted.get(resource);
-    return amount > 0 && amount > wrappingSubtract(allocatable.get(resource), requested.get(resource));
-  };
-  for (const Symbol resource : {api::kPods, api::kCpu, api::kMemory, api::kEphemeralStorage}) {
-    if (lacks(resource)) return resource;
-  }
-  for (const auto& [resource, amount] : wanted.scalars) {
-    if (lacks(resource)) return resource;
-  }
-  return {};
-}
-
 // The kubelet's own admission checks. They ignore cordons, NoExecute taints and the scheduler's configuration.
 std::optional<EventDecision> preCheck(const Cluster& cluster, PodId id, NodeId nodeId) {
   const api::Pod& pod = cluster.pod(id);
@@ -33,18 +21,16 @@ std::optional<EventDecision> preCheck(const Cluster& cluster, PodId id, NodeId n
   const Footprint& footprint = cluster.footprint(id);
   const Load& load = cluster.load(nodeId);
 
-  if (const Symbol lacked = lackedResource(footprint.requests, cluster.allocatable(nodeId), load.requested);
-      !lacked.empty()) {
-    return EventDecision{EventVerdict::PreCheckFailed, "the node has too little room:", lacked};
+  const plugins::ResourceDemand demand(footprint.requests, &cluster.index<DeviceResources>());
+  if (const std::uint64_t lacked = demand.shortage(cluster.allocatable(nodeId), load.requested).asks) {
+    return EventDecision{EventVerdict::PreCheckFailed,
+                         "too little free on the node:", demand.asks()[std::countr_zero(lacked)].resource};
   }
   if (!api::allowsNode(pod.spec, node.metadata.name, node.labels())) {
     return EventDecision{EventVerdict::PreCheckFailed, "the node does not match its selector or affinity"};
   }
-  for (const api::HostPort& port : footprint.ports) {
-    if (std::any_of(load.ports.begin(), load.ports.end(), [&](const auto& used) { return port.conflictsWith(used); })) {
-      return EventDecision{EventVerdict::PreCheckFailed, "a host port is taken"};
-    }
-  }
+  if (plugins::portsConflict(footprint.ports, load.ports))
+    return EventDecision{EventVerdict::PreCheckFailed, "a host port is taken"};
   for (const api::Taint& taint : node.spec.taints) {
     if (taint.effect == api::TaintEffect::NoSchedule &&
         !api::tolerates(*pod.spec.tolerations, taint, cluster.release())) {
@@ -62,12 +48,7 @@ bool isRelated(const Cluster& cluster, const Entry& entry, const api::Pod& bound
   }
   const auto& terms = pod.spec.affinity->podAffinity.required;
   return std::any_of(terms.begin(), terms.end(), [&](const api::PodAffinityTerm& term) {
-    const Symbol ns = bound.metadata.ns;
-    const bool inScope = term.namespaces.empty() && !term.namespaceSelector
-                             ? ns == pod.metadata.ns
-                             : std::find(term.namespaces.begin(), term.namespaces.end(), ns) != term.namespaces.end() ||
-                                   api::matches(term.namespaceSelector, cluster.namespaceLabels(ns));
-    return inScope && api::matches(term.labelSelector, bound.labels());
+    return api::selects(term, pod.metadata.ns, bound, cluster.namespaceLabels(bound.metadata.ns));
   });
 }
 

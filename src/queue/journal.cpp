@@ -65,10 +65,16 @@ void Journal::note(PodId pod, Step step, Symbol text, std::int64_t count) {
   PodLog& log = of(pod);
   outcome::QueueHistory& history = log.history;
   history.steps.push_back({.type = step, .at = now_, .text = text, .count = count});
-  if (step == Step::Queued) history.scheduledAt.reset();
-  if (step == Step::Bound || step == Step::BoundElsewhere) history.scheduledAt = now_;
+  if (step == Step::Queued) {  // a pod may take the name of an earlier one
+    history.scheduledAt.reset();
+    history.flushes = 0;
+    log.wokenInTime = true;
+  }
+  if (step == Step::Bound || step == Step::Allowed || step == Step::BoundElsewhere) history.scheduledAt = now_;
   if (step == Step::Flushed) ++history.flushes;
-  if (step == Step::Flushed || step == Step::BoundElsewhere) log.wokenInTime = false;
+  if (step == Step::Flushed || (step == Step::BoundElsewhere && log.lastStay.to == changes_.size())) {
+    log.wokenInTime = false;
+  }
 }
 
 void Journal::enteredPool(PodId pod, std::uint32_t group) {
@@ -76,7 +82,7 @@ void Journal::enteredPool(PodId pod, std::uint32_t group) {
   PodLog& log = of(pod);
   log.history.steps.push_back(
       {.type = Step::Pooled, .at = now_, .group = group, .firstEvent = eventCount(), .endEvent = eventCount()});
-  log.lastStay = {changes_.size()};
+  log.lastStay = {changes_.size(), now_};
   log.wokenInTime = true;
 }
 

@@ -25,7 +25,8 @@ class Journal {
   // A stay in the pool, as positions in changes().
   struct Stay {
     std::size_t from = 0;
-    std::optional<std::size_t> to;
+    Duration beganAt;
+    std::size_t to = 0;
     Duration endedAt;
   };
   struct PodLog {

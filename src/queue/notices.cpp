@@ -97,12 +97,13 @@ std::vector<Notice> boundPodUpdate(const Change& change, const Release& release)
   return notices;
 }
 
-Notice ownUpdate(const Change& change, bool changesUnread, const Release& release) {
+Notice ownUpdate(const Change& change, bool changesAnnotations, const Release& release) {
   const api::Pod& before = *api::as<api::Pod>(change.before);
   const api::Pod& after = *api::as<api::Pod>(change.after);
   if (hintsSeeEveryPodEvent(release)) return {change, podUpdate(before, after, release), Audience::ThePod};
-  const bool updated = changesUnread || before.spec != after.spec || before.metadata != after.metadata ||
-                       generatedClaimsDiffer(before, after);
+  const bool updated =
+      changesAnnotations || before.spec != after.spec || before.metadata.labels != after.metadata.labels ||
+      before.metadata.ownerReferences != after.metadata.ownerReferences || generatedClaimsDiffer(before, after);
   return {change, updated ? action::kUpdate : Actions{0}, Audience::ThePodUnasked};
 }
 
@@ -112,7 +113,7 @@ const api::Pod* visiblePod(const api::ObjectPtr& object) {
   return pod != nullptr && !pod->ended() ? pod : nullptr;
 }
 
-std::vector<Notice> podNotices(const Change& change, bool changesUnread, const Release& release) {
+std::vector<Notice> podNotices(const Change& change, bool changesAnnotations, const Release& release) {
   const api::Pod* before = visiblePod(change.before);
   const api::Pod* after = visiblePod(change.after);
   const Change added{nullptr, change.after, change.pod};
@@ -121,8 +122,11 @@ std::vector<Notice> podNotices(const Change& change, bool changesUnread, const R
 
   if (after != nullptr && after->assumed) return {};
   if (after != nullptr && after->hasNode()) {
-    if (heldRoom && !before->assumed) return boundPodUpdate(change, release);
-    return {{added, action::kAdd, hintsSeeEveryPodEvent(release) ? Audience::Everyone : Audience::RelatedToThePod}};
+    const Notice bind{added, action::kAdd,
+                      hintsSeeEveryPodEvent(release) ? Audience::Everyone : Audience::RelatedToThePod};
+    // A watch may show that the real scheduler chose another node than the replay.
+    if (heldRoom && before->spec.nodeName != after->spec.nodeName) return {{deleted, action::kDelete}, bind};
+    return heldRoom && !before->assumed ? boundPodUpdate(change, release) : std::vector{bind};
   }
   if (heldRoom) return {{deleted, action::kDelete}};
   if (before == nullptr) {
@@ -131,7 +135,7 @@ std::vector<Notice> podNotices(const Change& change, bool changesUnread, const R
   }
 
   std::vector<Notice> notices;
-  if (after != nullptr) notices.push_back(ownUpdate(change, changesUnread, release));
+  if (after != nullptr) notices.push_back(ownUpdate(change, changesAnnotations, release));
   const Symbol nominated = before->status.nominatedNodeName;
   if (release.has(Behaviour::DroppedNominationIsPodDelete) && !nominated.empty() &&
       (after == nullptr || after->status.nominatedNodeName != nominated)) {
@@ -147,10 +151,10 @@ Notice otherNotice(const Change& change) {
 
 }  // namespace
 
-std::vector<Notice> noticesOf(const Change& change, bool changesUnread, const Release& release) {
+std::vector<Notice> noticesOf(const Change& change, bool changesAnnotations, const Release& release) {
   std::vector<Notice> notices;
   if (change.is<api::Pod>()) {
-    notices = podNotices(change, changesUnread, release);
+    notices = podNotices(change, changesAnnotations, release);
   } else if (change.is<api::Node>()) {
     notices = {nodeNotice(change, release)};
   } else if (change.object() != nullptr) {

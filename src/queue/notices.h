@@ -26,8 +26,8 @@ struct Notice {
   const api::Kind& kind() const { return change.object()->kind(); }
 };
 
-// The cluster events that the scheduler's informers make of a change. For `changesUnread` see TimelineEvent.
-std::vector<Notice> noticesOf(const Change& change, bool changesUnread, const release::Release& release);
+// The cluster events that the scheduler's informers make of a change. For `changesAnnotations` see TimelineEvent.
+std::vector<Notice> noticesOf(const Change& change, bool changesAnnotations, const release::Release& release);
 
 // Whether node events pass through preCheck.
 bool hasPreCheck(const release::Release& release);

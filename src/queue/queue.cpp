@@ -130,6 +130,46 @@ void Queue::tick() {
   if (floorTo(kFlushTick, now_) == now_) flush();
 }
 
+std::int64_t Queue::skipRetries(PodId pod, Time until) {
+  const auto found = entries_.find(pod);
+  if (found == entries_.end()) return 0;
+  Entry& entry = found->second;
+  const std::optional<Duration> period = retryPeriodOf(entry);
+  const std::int64_t retries = period ? (until - entry.failedAt).nanos / period->nanos - 1 : 0;
+  if (retries <= 0) return 0;
+
+  const Duration skipped{retries * period->nanos};
+  if (flushOrder_.erase({entry.failedAt, pod}) != 0) flushOrder_.emplace(entry.failedAt + skipped, pod);
+  entry.failedAt = entry.failedAt + skipped;
+  if (entry.place == Place::Gated) return 0;
+
+  entry.backoffEnd = entry.backoffEnd + skipped;
+  (entry.errorsInARow > 0 ? entry.errorsInARow : entry.rejections) += retries;
+  errorBackoff_.invalidate();
+  if (setup_.journal != nullptr) {
+    setup_.journal->note(pod, Journal::Step::Repeated, {}, retries);
+    if (entry.inPool()) setup_.journal->of(pod).history.flushes += retries;
+  }
+  return retries;
+}
+
+// Set once only timers retry the pod, and at even intervals.
+std::optional<Duration> Queue::retryPeriodOf(const Entry& entry) const {
+  const auto periodOf = [&](Duration tick, Duration wait) -> std::optional<Duration> {
+    if (floorTo(tick, entry.failedAt) != entry.failedAt) return std::nullopt;
+    return floorTo(tick, entry.failedAt + wait) + tick - entry.failedAt;
+  };
+  const Timers& timers = *setup_.timers;
+  if (entry.inPool() && isFlushable(entry) &&
+      (popsFromBackoff_ || timers.maxBackoff <= std::max(timers.maxInPool, kFlushTick))) {
+    return periodOf(kFlushTick, timers.maxInPool);
+  }
+  if (entry.place == Place::Backoff && entry.rejectors.empty() && backoffOf(entry) == timers.maxBackoff) {
+    return periodOf(kBackoffTick, timers.maxBackoff);
+  }
+  return std::nullopt;
+}
+
 bool Queue::sortsFirst(const Entry& a, const Entry& b) const {
   if (setup_.sort->goesFirst(cluster_, a.queued, b.queued)) return true;
   return a.queued.firstQueued < b.queued.firstQueued && !setup_.sort->goesFirst(cluster_, b.queued, a.queued);

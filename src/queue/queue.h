@@ -71,6 +71,9 @@ class Queue {
   std::optional<Time> nextTick();
   // Releases the pods whose backoff has ended, then flushes the pool if that is due.
   void tick();
+  // For a time in which the pod would only fail as it did: winds its timers on over all but the last of its retries
+  // before `until`, and returns how many those were.
+  std::int64_t skipRetries(PodId pod, Time until);
 
  private:
   bool sortsFirst(const Entry& a, const Entry& b) const;
@@ -78,6 +81,7 @@ class Queue {
   Time stamp();
   Time floorTo(Duration period, Time time) const;
   Duration backoffOf(const Entry& entry) const;
+  std::optional<Duration> retryPeriodOf(const Entry& entry) const;
   bool isFlushable(const Entry& entry) const;
   PodHeap& backoffHeapOf(const Entry& entry);
 

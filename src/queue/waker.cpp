@@ -32,9 +32,9 @@ Waker::Waker(const Cluster& cluster, std::span<const Profile> profiles, Queue& q
   }
 }
 
-void Waker::notify(const Change& change, bool changesUnread) {
+void Waker::notify(const Change& change, bool changesAnnotations) {
   if (queue_.pool().empty() && !keeping_) return;
-  for (const Notice& notice : noticesOf(change, changesUnread, cluster_.release())) {
+  for (const Notice& notice : noticesOf(change, changesAnnotations, cluster_.release())) {
     if (isOwnUpdate(notice)) {
       offerToOne(notice, change.pod);
       continue;

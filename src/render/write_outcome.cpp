@@ -1,6 +1,7 @@
 #include "render/write_outcome.h"
 
 #include "load/objects.h"
+#include "render/write_history.h"
 
 namespace ksched::render {
 namespace {
@@ -75,6 +76,7 @@ void writePod(doc::Writer& out, const outcome::PodOutcome& pod) {
     });
   }
   writeFixes(out, pod.fixes);
+  if (pod.history) writeHistory(out, *pod.history);
 }
 
 // A Timeline event without `at`.

@@ -1,6 +1,7 @@
 // The loop's dealings with the queue and the cluster. Cycles are in loop_cycle.cpp, and waits in loop_permit.cpp.
 #include "scheduler/loop.h"
 
+#include <algorithm>
 #include <utility>
 #include <variant>
 
@@ -23,7 +24,10 @@ const Plugin* queueSortOf(const Scheduler& scheduler) {
 
 std::optional<queue::Timers> timersOf(const Scheduler& scheduler, const Loop::Setup& setup) {
   if (!setup.timers) return std::nullopt;
-  return queue::Timers{scheduler.initialBackoff, scheduler.maxBackoff, scheduler.maxInUnschedulablePods};
+  // No replay lasts longer, and sums of these cannot overflow.
+  const auto bounded = [](Duration wait) { return std::clamp(wait, Duration{}, api::kLongestTimeline); };
+  return queue::Timers{bounded(scheduler.initialBackoff), bounded(scheduler.maxBackoff),
+                       bounded(scheduler.maxInUnschedulablePods)};
 }
 
 }  // namespace
@@ -78,6 +82,10 @@ void Loop::requeueAll() {
 void Loop::tick() {
   queue_.tick();
   drain();
+  timeOutDue();
+}
+
+void Loop::timeOutDue() {
   for (auto deadline = firstDeadline(); deadline && *deadline <= now(); deadline = firstDeadline()) timeOutFirst();
 }
 
@@ -98,7 +106,7 @@ Symbol Loop::preEnqueue(PodId pod) {
   return refusal.plugin;
 }
 
-void Loop::deliver(const Edit& edit, bool changesUnread) {
+void Loop::deliver(const Edit& edit, bool changesAnnotations) {
   // Unreserve needs the pod, so a waiter that is deleted is let go first.
   if (const auto* removal = std::get_if<Remove>(&edit); removal != nullptr && removal->kind == &api::Pod::kKind) {
     if (const PodId pod = cluster_.podId(removal->key); isWaiting(pod)) releaseWaiter(pod);
@@ -106,7 +114,7 @@ void Loop::deliver(const Edit& edit, bool changesUnread) {
   const Change change = this->edit(edit);
   if (setup_.journal != nullptr) setup_.journal->claimForEvent(change);
   if (change.pod) follow(change);
-  if (waker_) waker_->notify(change, changesUnread);
+  if (waker_) waker_->notify(change, changesAnnotations);
   drain();
 }
 

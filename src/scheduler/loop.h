@@ -65,7 +65,7 @@ class Loop {
   // The queue's timers, then the Permit timeouts that are due.
   void tick();
   // A change from outside the scheduler.
-  void deliver(const Edit& edit, bool changesUnread = false);
+  void deliver(const Edit& edit, bool changesAnnotations = false);
 
   // One cycle, carried out. The pod is taken from wherever it is queued.
   void attempt(PodId pod);
@@ -85,6 +85,7 @@ class Loop {
   // Permit.
   bool isWaiting(PodId pod) const { return waiting_.find(pod) != nullptr; }
   std::optional<Time> firstDeadline() const;
+  void timeOutDue();
   // Whatever the time is.
   void timeOutFirst();
 
@@ -108,7 +109,7 @@ class Loop {
   void carryOut(PodId pod, Decision& decision, outcome::PodOutcome entry);
   void update(Record& record, outcome::PodOutcome entry);
   void place(PodId pod, Symbol node, bool assumed);
-  void markBound(PodId pod, Symbol node);
+  void markBound(PodId pod, Symbol node, queue::Journal::Step step);
   void markFailed(PodId pod, outcome::PodOutcome entry, std::optional<Symbol> nominate, queue::Journal::Step step);
 
   void hold(PodId pod, const Decision& decision, outcome::PodOutcome entry);

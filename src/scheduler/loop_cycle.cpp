@@ -2,6 +2,7 @@
 #include <utility>
 #include <variant>
 
+#include "base/phrases.h"
 #include "release/behaviour.h"
 #include "scheduler/loop.h"
 
@@ -19,6 +20,17 @@ bool isPlainRejection(const Decision& decision) {
          decision.nominate.value_or(Symbol()).empty() && cycle.pod.status.nominatedNodeName.empty() &&
          cycle.warnings.empty() && cycle.profile.at(Point::Permit).empty() &&
          std::all_of(decision.effects.edits.begin(), decision.effects.edits.end(), leavesAllAsIs);
+}
+
+// PostFilter's part of a message is long, and says little unless it finds victims.
+std::string failureInShort(const outcome::PodOutcome& entry) {
+  std::string text = entry.message;
+  const std::string tail = concat(' ', entry.diagnosis.postFilterMsg);
+  if (text.ends_with(tail)) text.resize(text.size() - tail.size());
+  if (!entry.preemption) return text;
+  std::vector<std::string> victims;
+  for (const api::NamespacedName victim : entry.preemption->victims) victims.push_back(toString(victim));
+  return concat(text, " It preempts ", someOf(victims), " on ", entry.preemption->nominatedNode, '.');
 }
 
 }  // namespace
@@ -89,7 +101,7 @@ void Loop::retryPreemptor(PodId pod) {
 void Loop::bind(PodId pod, NodeId node, const Edits& reservations, outcome::PodOutcome entry) {
   for (const Edit& reservation : reservations) announce(edit(reservation));
   update(record(pod), std::move(entry));
-  markBound(pod, cluster_.nodeName(node));
+  markBound(pod, cluster_.nodeName(node), queue::Journal::Step::Bound);
   drain();
 }
 
@@ -149,11 +161,11 @@ void Loop::place(PodId pod, Symbol node, bool assumed) {
   })));
 }
 
-void Loop::markBound(PodId pod, Symbol node) {
+void Loop::markBound(PodId pod, Symbol node, queue::Journal::Step step) {
   queue_.forget(pod);
   place(pod, node, false);
   ++progress_;
-  note(pod, queue::Journal::Step::Bound, node.text());
+  note(pod, step, node.text());
 }
 
 void Loop::markFailed(PodId pod, outcome::PodOutcome entry, std::optional<Symbol> nominate, queue::Journal::Step step) {
@@ -162,14 +174,7 @@ void Loop::markFailed(PodId pod, outcome::PodOutcome entry, std::optional<Symbol
     if (failed.triedAtVersion == version_) ++failed.triedAtVersion;  // this is no news to the pod itself
     announce(edit(edited(cluster_.pod(pod), [&](api::Pod& copy) { copy.status.nominatedNodeName = *nominate; })));
   }
-  if (setup_.journal != nullptr) {
-    std::string text = entry.message;
-    if (entry.preemption) {
-      text += concat(" It preempts ", counted(entry.preemption->victims.size(), "pod"), " on ",
-                     entry.preemption->nominatedNode, '.');
-    }
-    note(pod, step, text);
-  }
+  if (setup_.journal != nullptr) note(pod, step, failureInShort(entry));
   if (!failed.firstFailure) failed.firstFailure = std::make_shared<outcome::PodOutcome>(entry);
   update(failed, std::move(entry));
   queue_.reject(pod, failed.outcome.diagnosis.unschedulablePlugins);

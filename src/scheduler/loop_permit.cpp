@@ -47,7 +47,7 @@ void Loop::allowWaiter(PodId pod) {
   entry.node = cluster_.pod(pod).spec.nodeName;
   entry.message.clear();
   entry.diagnosis = {};
-  markBound(pod, entry.node);
+  markBound(pod, entry.node, queue::Journal::Step::Allowed);
 }
 
 void Loop::rejectWaiter(const Effects::RejectedWaiter& rejected) {

@@ -1,0 +1,53 @@
+#include "commands/commands.h"
+#include "commands/flags.h"
+#include "commands/output.h"
+#include "commands/replays.h"
+#include "render/replay_text.h"
+
+namespace ksched::commands {
+namespace {
+
+constexpr std::size_t kMostEventsReplayedAgain = 10'000;
+
+constexpr Flag kOtherReleases{.name = "other-releases",
+                              .value = Value::Choice,
+                              .choices = "auto|always|never",
+                              .fallback = "auto",
+                              .help =
+                                  "If a pod was left waiting, replay on every other release to find those without the "
+                                  "fault. auto does so for up to 10,000 events"};
+
+Exit runReplay(const Invocation& invocation) {
+  if (!invocation.has(kEvents)) throw InputError("replay needs --events FILE: a Timeline, or a recorded watch");
+  Session& session = Session::open(invocation);
+  const api::Timeline& timeline = readEvents(session);
+  const std::string others = invocation.value(kOtherReleases);
+  const outcome::Outcome& outcome =
+      replayed(session, timeline, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief,
+               others == "always" || (others == "auto" && timeline.events.size() <= kMostEventsReplayedAgain));
+  return printOutcome(session, outcome,
+                      [&](render::Page& page, bool wide) { render::printReplay(page, outcome, wide); });
+}
+
+}  // namespace
+
+Command replayCommand() {
+  return {
+      .name = "replay",
+      .summary = "Play events through the scheduling queue, and find pods that are stuck although they would fit",
+      .description =
+          "Starts the scheduler on the snapshot, and plays the events on a virtual clock. For each waiting pod it says "
+          "whether an event requeued it, and if not, which step or hint dropped the event.\n"
+          "A pod is stuck if it is still in the unschedulable pool at the end, and a cycle would find it a node.",
+      .flags = replayFlags() + Flags{kOtherReleases, kDetail} + snapshotFlags(),
+      .examples = {{"Was a pod left waiting?",
+                    "kschedctl replay -f cluster.yaml --events timeline.yaml --fail-on stuck"},
+                   {"Record an incident",
+                    "kubectl get nodes --watch --output-watch-events --show-managed-fields -o json > nodes.watch"},
+                   {"Replay it", "kschedctl replay -f cluster.yaml --events nodes.watch --events pods.watch"}},
+      .exitsWithOne = "a pod meets --fail-on",
+      .run = runReplay,
+  };
+}
+
+}  // namespace ksched::commands

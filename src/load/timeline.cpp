@@ -1,0 +1,231 @@
+#include "load/timeline.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <memory>
+#include <utility>
+
+#include "doc/parse.h"
+#include "load/kinds.h"
+#include "load/objects.h"
+#include "load/watch_stream.h"
+
+namespace ksched::load {
+namespace {
+
+using EventType = api::TimelineEvent::Type;
+
+constexpr Duration kAfterLastEvent = seconds(20);
+
+// `subject` is "event 3", "event 3: update" or "Timeline".
+class TimelinePart {
+ public:
+  TimelinePart(const doc::Tree& tree, std::string subject) : tree_(tree), subject_(std::move(subject)) {
+    if (!tree.isObject()) throw error(tree, concat("expected a map, found ", describe(tree.type())));
+  }
+
+  InputError error(const doc::Tree& at, std::string_view cause) const {
+    return {at.origin(), concat(subject_, ": ", cause)};
+  }
+
+  void allowOnly(std::initializer_list<std::string_view> known) const {
+    for (const doc::Tree& member : tree_) {
+      if (std::find(known.begin(), known.end(), member.key()) != known.end()) continue;
+      throw error(member, concat("unknown field ", goQuoted(member.key()), "; it can have ", join(known, ", ")));
+    }
+  }
+
+  const std::string& text(std::string_view field) const {
+    const doc::Tree& value = tree_[field];
+    if (value.isNull()) throw error(tree_, concat(field, " is missing"));
+    if (value.text().empty()) throw error(value, concat(field, ": expected a name, found ", describe(value.type())));
+    return value.text();
+  }
+
+  Duration duration(std::string_view field) const {
+    const doc::Tree& value = tree_[field];
+    if (value.isNull()) throw error(tree_, concat(field, " is missing"));
+    const std::optional<Duration> parsed = parseDuration(value.text());
+    if (!parsed)
+      throw error(value, concat(field, ": ", goQuoted(value.text()), " is not a duration, such as 90s or 5m"));
+    if (*parsed < Duration{} || *parsed > api::kLongestTimeline) {
+      throw error(value, concat(field, ": ", value.text(), " is not between 0s and ", toString(api::kLongestTimeline)));
+    }
+    return *parsed;
+  }
+
+ private:
+  const doc::Tree& tree_;
+  std::string subject_;
+};
+
+void readKind(const TimelinePart& part, api::TimelineEvent& event) {
+  event.kindName = Symbol(part.text("kind"));
+  const KindEntry* entry = findKind(part.text("apiVersion"), event.kindName.text());
+  if (entry != nullptr && entry->fromTree == nullptr) event.kind = entry->kind;
+}
+
+void readCreation(const doc::Tree& body, std::size_t number, Symbol defaultNamespace, api::TimelineEvent& event) {
+  const TimelinePart part(body, concat("event ", number, ": create"));
+  readKind(part, event);
+  const doc::Tree& metadata = body["metadata"];
+  if (metadata["name"].text().empty()) throw part.error(body, "metadata.name is missing");
+  event.key = {Symbol(metadata["namespace"].text()), Symbol(metadata["name"].text())};
+  if (event.kind == nullptr) return;
+  try {
+    const std::shared_ptr<api::Object> object = decodeObject(body, defaultNamespace);
+    object->stored = true;
+    event.key = object->key();
+    event.object = object;
+  } catch (const InputError& error) {
+    throw InputError(concat(error.what(), " (in event ", number, ')'));
+  }
+}
+
+void readTarget(const TimelinePart& part, const doc::Tree& body, Symbol defaultNamespace, api::TimelineEvent& event) {
+  readKind(part, event);
+  event.key = {Symbol(body["namespace"].text()), Symbol(part.text("name"))};
+  if (event.kind == nullptr) return;
+  if (!event.kind->namespaced) event.key.ns = {};
+  if (event.kind->namespaced && event.key.ns.empty()) event.key.ns = defaultNamespace;
+}
+
+void readUpdate(doc::Tree& body, std::size_t number, Symbol defaultNamespace, api::TimelineEvent& event) {
+  const TimelinePart part(body, concat("event ", number, ": update"));
+  part.allowOnly({"apiVersion", "kind", "namespace", "name", "patch"});
+  readTarget(part, body, defaultNamespace, event);
+  doc::Tree* patch = body.find("patch");
+  if (patch == nullptr) throw part.error(body, "patch is missing");
+  if (!patch->isObject()) throw part.error(*patch, concat("patch: expected a map, found ", describe(patch->type())));
+  event.changesAnnotations = (*patch)["metadata"].find("annotations") != nullptr;
+  event.patch = [tree = std::move(*patch)](const api::Object& object) { return patched(object, tree); };
+}
+
+api::TimelineEvent readEvent(doc::Tree& tree, std::size_t number, Duration notBefore, Symbol defaultNamespace) {
+  const TimelinePart part(tree, concat("event ", number));
+  part.allowOnly({"at", "create", "update", "delete"});
+  api::TimelineEvent event{.at = part.duration("at"), .origin = tree.origin()};
+  if (event.at < notBefore) {
+    throw part.error(tree["at"],
+                     concat("at: ", toString(event.at), " is before the event above it, at ", toString(notBefore)));
+  }
+  if (tree.size() != 2) throw part.error(tree, "it must have exactly one of create, update and delete");
+
+  if (const doc::Tree* creation = tree.find("create")) {
+    readCreation(*creation, number, defaultNamespace, event);
+  } else if (doc::Tree* update = tree.find("update")) {
+    event.type = EventType::Update;
+    readUpdate(*update, number, defaultNamespace, event);
+  } else {
+    event.type = EventType::Delete;
+    const TimelinePart deletion(tree["delete"], concat("event ", number, ": delete"));
+    deletion.allowOnly({"apiVersion", "kind", "namespace", "name"});
+    readTarget(deletion, tree["delete"], defaultNamespace, event);
+  }
+  return event;
+}
+
+// Leaves `until` negative if the document has none.
+api::Timeline readTimeline(doc::Tree& document, Symbol defaultNamespace) {
+  const TimelinePart part(document, "Timeline");
+  part.allowOnly({"apiVersion", "kind", "metadata", "until", "events"});
+  if (part.text("apiVersion") != "kschedctl/v1") {
+    throw part.error(document["apiVersion"], concat("apiVersion is ", part.text("apiVersion"), ", not kschedctl/v1"));
+  }
+  api::Timeline timeline{.until = document["until"].isNull() ? Duration{-1} : part.duration("until")};
+  doc::Tree* events = document.find("events");
+  if (events == nullptr || events->isNull()) return timeline;
+  if (!events->isArray())
+    throw part.error(*events, concat("events: expected a list, found ", describe(events->type())));
+
+  timeline.events.reserve(events->size());
+  Duration last;
+  for (doc::Tree& event : events->children()) {
+    timeline.events.push_back(readEvent(event, timeline.events.size(), last, defaultNamespace));
+    last = timeline.events.back().at;
+  }
+  return timeline;
+}
+
+void warnOfUnplayed(api::Timeline& timeline) {
+  std::vector<Symbol> unread;
+  std::size_t late = 0;
+  for (const api::TimelineEvent& event : timeline.events) {
+    if (event.at > timeline.until) ++late;
+    if (event.kind == nullptr && std::find(unread.begin(), unread.end(), event.kindName) == unread.end()) {
+      unread.push_back(event.kindName);
+    }
+  }
+  if (late > 0) {
+    timeline.warnings.push_back({"EventsNotPlayed", concat("the replay ends at ", toString(timeline.until),
+                                                           ", before its last ", counted(late, "event"))});
+  }
+  if (!unread.empty()) {
+    timeline.warnings.push_back(
+        {"EventsNotPlayed",
+         concat("events of these kinds change nothing, because scheduling does not read them: ", join(unread, ", "))});
+  }
+}
+
+// Takes the documents of --events one at a time, as a watch can be far larger than what we keep of it.
+class EventsReader {
+ public:
+  EventsReader(const api::Snapshot& snapshot, const TimelineOptions& options)
+      : snapshot_(snapshot), options_(options) {}
+
+  void beginFile() {
+    if (streams_) streams_->beginFile();
+  }
+
+  void add(doc::Tree document) {
+    const bool isTimeline = document["kind"].text() == "Timeline";
+    if (written_ || (isTimeline && streams_)) {
+      throw InputError(document.origin(), "a Timeline must be the only document of --events");
+    }
+    if (isTimeline) {
+      written_ = readTimeline(document, options_.defaultNamespace);
+      return;
+    }
+    if (!streams_) streams_.emplace(snapshot_, options_.defaultNamespace);
+    streams_->add(document);
+  }
+
+  api::Timeline finish(std::string_view name) {
+    if (!written_ && !streams_) throw InputError({Symbol(name)}, "there is no Timeline and no watch event in it");
+    api::Timeline timeline = written_ ? std::move(*written_) : streams_->finish();
+    if (options_.until) {
+      timeline.until = *options_.until;
+    } else if (!written_ || timeline.until < Duration{}) {
+      timeline.until = (timeline.events.empty() ? Duration{} : timeline.events.back().at) + kAfterLastEvent;
+    }
+    warnOfUnplayed(timeline);
+    return timeline;
+  }
+
+ private:
+  const api::Snapshot& snapshot_;
+  const TimelineOptions& options_;
+  std::optional<api::Timeline> written_;
+  std::optional<WatchStreams> streams_;
+};
+
+}  // namespace
+
+api::Timeline loadTimeline(const std::vector<std::string>& paths, const api::Snapshot& snapshot,
+                           const TimelineOptions& options) {
+  EventsReader reader(snapshot, options);
+  for (const std::string& path : paths) {
+    reader.beginFile();
+    for (doc::Tree& document : doc::parseFile(path)) reader.add(std::move(document));
+  }
+  return reader.finish(paths.front());
+}
+
+api::Timeline loadTimelineText(std::string_view text, const api::Snapshot& snapshot, const TimelineOptions& options) {
+  constexpr std::string_view kName = "events";
+  EventsReader reader(snapshot, options);
+  for (doc::Tree& document : doc::parseText(text, kName)) reader.add(std::move(document));
+  return reader.finish(kName);
+}
+
+}  // namespace ksched::load

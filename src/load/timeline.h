@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/snapshot.h"
+#include "api/timeline.h"
+
+// What `--events` names. Bad input throws InputError.
+namespace ksched::load {
+
+struct TimelineOptions {
+  Symbol defaultNamespace = Symbol("default");
+  std::optional<Duration> until;  // stands in for the Timeline's own
+};
+
+// One Timeline, or any number of recorded watches. `snapshot` is the cluster that the events will be played on.
+api::Timeline loadTimeline(const std::vector<std::string>& paths, const api::Snapshot& snapshot,
+                           const TimelineOptions& options = {});
+
+api::Timeline loadTimelineText(std::string_view text, const api::Snapshot& snapshot,
+                               const TimelineOptions& options = {});
+
+}  // namespace ksched::load

@@ -1,0 +1,10 @@
+#include "plugins/hints/common.h"
+#include "plugins/node_name.h"
+
+namespace ksched::plugins {
+
+void NodeName::registerEvents(const release::Release& release, std::vector<Registration>& out) const {
+  out.push_back({&api::Node::kKind, newNodesAnd(0, release)});
+}
+
+}  // namespace ksched::plugins

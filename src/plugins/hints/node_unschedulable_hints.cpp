@@ -1,0 +1,34 @@
+#include "plugins/hints/common.h"
+#include "plugins/node_unschedulable.h"
+
+namespace ksched::plugins {
+namespace {
+
+bool isUncordoned(const Offer& offer) { return !offer.object<api::Node>().spec.unschedulable; }
+
+bool becameUncordoned(const Offer& offer) {
+  const auto* before = offer.before<api::Node>();
+  return isUncordoned(offer) && (before == nullptr || before->spec.unschedulable);
+}
+
+bool nowToleratesCordon(const Offer& offer) {
+  return offer.isAboutSelf() && api::tolerates(*offer.pod.spec.tolerations, api::cordonTaint(), offer.release);
+}
+
+}  // namespace
+
+void NodeUnschedulable::registerEvents(const release::Release& release, std::vector<Registration>& out) const {
+  using release::Behaviour;
+  const Hint hint = release.has(Behaviour::CordonAndNodeAffinityHintsSeeOldNode)
+                        ? Hint{"the node is not cordoned, and is new or was cordoned", becameUncordoned}
+                        : Hint{"the node is not cordoned", isUncordoned};
+  const Actions actions = release.has(Behaviour::CordonRegistersEveryUpdate) ? newNodesAnd(action::kTaint, release)
+                                                                             : action::kAdd | action::kTaint;
+  out.push_back({&api::Node::kKind, actions, hintWhere(Behaviour::CordonAndNodeAffinityHaveHints, release, hint)});
+  if (release.has(Behaviour::EventsAreFineGrained) && release.has(Behaviour::QueueingHints)) {
+    out.push_back(
+        {&api::Pod::kKind, action::kToleration, {"the pod itself now tolerates a cordon", nowToleratesCordon}});
+  }
+}
+
+}  // namespace ksched::plugins

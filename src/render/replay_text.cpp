@@ -1,0 +1,171 @@
+#include "render/replay_text.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/phrases.h"
+#include "render/change_words.h"
+#include "render/history_rows.h"
+
+namespace ksched::render {
+namespace {
+
+using outcome::PodOutcome;
+using outcome::Result;
+
+constexpr std::size_t kTimelinesShown = 20;
+constexpr std::size_t kMissesShown = 10;
+
+// Pods about which there is the same to say.
+template <class Story>
+struct Alike {
+  Story story;
+  std::vector<std::string> pods;
+};
+
+// Returns how many pods were left out for want of room.
+template <class Story, class Tell>
+std::size_t groupAlike(const std::vector<const PodOutcome*>& pods, std::size_t limit, Tell tell,
+                       std::vector<Alike<Story>>& groups) {
+  std::size_t leftOut = 0;
+  for (const PodOutcome* pod : pods) {
+    Story story = tell(*pod);
+    const auto same =
+        std::find_if(groups.begin(), groups.end(), [&](const auto& group) { return group.story == story; });
+    if (same != groups.end()) {
+      same->pods.push_back(toString(pod->key));
+    } else if (groups.size() < limit) {
+      groups.push_back({std::move(story), {toString(pod->key)}});
+    } else {
+      ++leftOut;
+    }
+  }
+  return leftOut;
+}
+
+std::string endingOf(const PodOutcome& pod) {
+  const outcome::QueueHistory& history = *pod.history;
+  const std::string doubt = pod.partial ? " (partial: see the warnings)" : "";
+  if (history.stuck) return concat("STUCK", doubt);
+  if (pod.result == Result::Scheduled) return concat("scheduled at ", toString(*history.scheduledAt), doubt);
+  if (pod.result == Result::Skipped) {
+    return history.steps.empty() ? "never tried: it is being deleted, or is for another scheduler" : "deleted";
+  }
+  if (pod.result == Result::Waiting) return concat("waiting at Permit", doubt);
+  return concat(history.queue == outcome::Place::Backoff ? "backing off" : nameOf(history.queue), doubt);
+}
+
+Style styleOfEnding(std::string_view ending) {
+  if (ending.starts_with("STUCK")) return Style::Bad;
+  return ending.starts_with("scheduled") ? Style::Good : Style::Caution;
+}
+
+void printHeadline(Page& page, const outcome::Basis& basis, const std::vector<const PodOutcome*>& pods,
+                   std::size_t stuck) {
+  const outcome::ReplayLog& log = *pods.front()->history->log;
+  const auto scheduled =
+      std::count_if(pods.begin(), pods.end(), [](const PodOutcome* pod) { return pod->result == Result::Scheduled; });
+  page.paragraph(concat("Replayed ", counted(log.events.size(), "event"), " over ", toString(log.until),
+                        log.start ? concat(" from ", toString(*log.start)) : "", " as kube-scheduler ",
+                        basis.kubeVersion, ": ", withCommas(scheduled), " of ", counted(pods.size(), "pending pod"),
+                        " scheduled, ", withCommas(static_cast<std::int64_t>(stuck)), " stuck."));
+}
+
+void printTimelines(Page& page, const std::vector<const PodOutcome*>& pods, bool wide) {
+  using Story = std::pair<std::string, std::vector<HistoryRow>>;
+  std::vector<Alike<Story>> groups;
+  const std::size_t leftOut = groupAlike(
+      pods, wide ? pods.size() : kTimelinesShown,
+      [&](const PodOutcome& pod) { return Story(endingOf(pod), historyRows(*pod.history, wide)); }, groups);
+
+  for (const auto& [story, names] : groups) {
+    page.gap();
+    page.paragraph(Text(ksched::someOf(names, wide ? names.size() : 3), Style::Bold) + ": " +
+                   Text(story.first, styleOfEnding(story.first)));
+    Table table{.columns = {{"", Align::Right}, {}, {}}};
+    for (const HistoryRow& row : story.second)
+      table.rows.push_back({row.time, {row.label, row.style}, {row.text, row.style}});
+    page.table(table, 2);
+  }
+  if (leftOut == 0) return;
+  page.gap();
+  page.paragraph(concat(counted(leftOut, "more pod"), ": choose them with -n or -l, or see all with -o wide."));
+}
+
+std::string waitInWords(const PodOutcome& pod) {
+  const outcome::MissedWakeup& missed = *pod.history->missed;
+  const std::string fit = concat("could run on ", missed.node, " from ", toString(missed.since));
+  if (pod.history->stuck) return concat(fit, ", and has waited ", toString(missed.waited), " since.");
+  return concat(fit, ", but was left in the pool for ", toString(missed.waited), '.');
+}
+
+void addReleases(const outcome::MissedWakeup& missed, std::vector<std::string>& lines) {
+  const std::vector<std::string>& faulty = missed.faultyReleases;
+  if (!missed.soundReleases.empty()) {
+    lines.push_back(concat("Releases without the fault: ", join(missed.soundReleases, ", "), '.'));
+    if (!faulty.empty()) lines.push_back(concat("It is left waiting on these too: ", join(faulty, ", "), '.'));
+  } else if (!faulty.empty()) {
+    lines.push_back(concat("No other release from ", faulty.front(), " to ", faulty.back(), " wakes it in time."));
+  } else {
+    lines.emplace_back("Not replayed on other releases: see --other-releases.");
+  }
+}
+
+// The first line follows the pods' names.
+std::vector<std::string> missInWords(const PodOutcome& pod) {
+  const outcome::QueueHistory& history = *pod.history;
+  const outcome::MissedWakeup& missed = *history.missed;
+  std::vector<std::string> lines = {waitInWords(pod)};
+  if (const outcome::EventDecision* decision = missed.event ? history.decision(*missed.event) : nullptr) {
+    lines.push_back(concat("Event ", *missed.event, " should have woken it: ", changeInWords(missed.change), '.'));
+    lines.push_back(concat("It was ", decisionInWords(*decision), '.'));
+    for (const outcome::EventNumber earlier : missed.earlierEvents) {
+      const outcome::EventDecision* before = history.decision(earlier);
+      if (before == nullptr || before->verdict != outcome::EventVerdict::PreCheckFailed) continue;
+      lines.push_back(concat("Before that, event ", earlier, " (", changeInWords(history.log->events[earlier].change),
+                             ") was ", decisionInWords(*before), '.'));
+    }
+  } else if (missed.change.before || missed.change.after) {
+    lines.push_back(concat("The scheduler's own change should have woken it: ", changeInWords(missed.change), '.'));
+  }
+  addReleases(missed, lines);
+  return lines;
+}
+
+void printMisses(Page& page, std::string_view heading, const std::vector<const PodOutcome*>& pods, bool wide) {
+  if (pods.empty()) return;
+  std::vector<Alike<std::vector<std::string>>> groups;
+  const std::size_t leftOut = groupAlike(pods, wide ? pods.size() : kMissesShown, missInWords, groups);
+  page.gap();
+  page.line({heading, Style::Bad});
+  for (const auto& [lines, names] : groups) {
+    page.paragraph(Text(ksched::someOf(names, wide ? names.size() : 3), Style::Bold) + " " + lines.front(), 0, 2);
+    for (std::size_t at = 1; at < lines.size(); ++at) page.paragraph(lines[at], 2, 2);
+  }
+  if (leftOut > 0) page.paragraph(concat(counted(leftOut, "more pod"), ": -o wide shows all."));
+}
+
+}  // namespace
+
+void printReplay(Page& page, const outcome::Outcome& outcome, bool wide) {
+  std::vector<const PodOutcome*> stuck;
+  std::vector<const PodOutcome*> late;
+  std::vector<const PodOutcome*> all;
+  for (const PodOutcome& pod : outcome.pods) {
+    if (!pod.history) continue;  // admission refused it
+    all.push_back(&pod);
+    if (pod.history->missed) (pod.history->stuck ? stuck : late).push_back(&pod);
+  }
+  if (all.empty()) return page.paragraph("No pod was pending during the replay.");
+  std::stable_partition(all.begin(), all.end(), [](const PodOutcome* pod) { return pod->history->missed.has_value(); });
+
+  printHeadline(page, outcome.basis, all, stuck.size());
+  printTimelines(page, all, wide);
+  printMisses(page, "WOKEN LATE", late, wide);
+  printMisses(page, "STUCK", stuck, wide);
+}
+
+}  // namespace ksched::render
