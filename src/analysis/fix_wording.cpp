@@ -56,10 +56,7 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
   out.fix.edits = netChanges(cluster, steps);
   std::map<PodId, PodPatch> patches;
   for (const Proposal* step : steps) {
-    for (const Command& command : step->commands) {
-      const std::string pipe = command.back() == "-" ? concat("printf %s ", shellWord(step->input), " | ") : "";
-      out.fix.commands.push_back(pipe + kubectlLine(command));
-    }
+    for (const Command& command : step->commands) out.fix.commands.push_back(kubectlLine(command));
     for (const std::string& manifest : step->manifests) {
       out.fix.commands.push_back(concat("printf %s ", shellWord(manifest), " | ", kubectlLine({"create", "-f", "-"})));
     }

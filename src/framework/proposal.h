@@ -47,7 +47,6 @@ struct Proposal {
   double size = 0;  // 0 to 1; orders proposals of equal risk
   Edits edits;
   std::vector<Command> commands;
-  std::string input;                   // a manifest on one line, for a command that reads `-f -`
   std::vector<std::string> manifests;  // JSON for `kubectl create`, after the commands
   PodPatch patch;
   PodId patched;                 // the pod that `patch` is for

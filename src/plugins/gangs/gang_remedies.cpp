@@ -22,21 +22,22 @@ std::shared_ptr<T> newGangObject(api::NamespacedName key) {
   return object;
 }
 
-Proposal creatingObject(const api::ObjectPtr& object, const std::string& spec) {
+Proposal creatingObject(const api::ObjectPtr& object, const std::string& spec, std::string_view version = "") {
   std::vector<std::string> annotations;
   for (const auto& [key, value] : object->metadata.annotations) {
     annotations.push_back(concat(goQuoted(key.text()), ':', goQuoted(value.text())));
   }
-  return {.action = "declare-gang",
-          .summary = concat("Create ", describe(*object)),
-          .risk = Risk::Slight,
-          .size = 0.5,
-          .edits = {Put{object}},
-          .commands = {{"-n", object->metadata.ns.str(), "create", "-f", "-"}},
-          .input = concat(R"({"apiVersion":")", object->kind().apiVersion, R"(","kind":")", object->kind().name,
-                          R"(","metadata":{"name":)", goQuoted(object->metadata.name.text()),
-                          annotations.empty() ? "" : concat(R"(,"annotations":{)", join(annotations, ","), '}'),
-                          R"(},"spec":)", spec, '}')};
+  return {
+      .action = "declare-gang",
+      .summary = concat("Create ", describe(*object)),
+      .risk = Risk::Slight,
+      .size = 0.5,
+      .edits = {Put{object}},
+      .manifests = {concat(R"({"apiVersion":")", version.empty() ? object->kind().apiVersion : version, R"(","kind":")",
+                           object->kind().name, R"(","metadata":{"namespace":)", goQuoted(object->metadata.ns.text()),
+                           R"(,"name":)", goQuoted(object->metadata.name.text()),
+                           annotations.empty() ? "" : concat(R"(,"annotations":{)", join(annotations, ","), '}'),
+                           R"(},"spec":)", spec, '}')}};
 }
 
 Command patchingSpec(const api::Object& object, const std::string& spec) {
@@ -108,12 +109,10 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) 
     group->spec.priorityClassName = member.spec.priorityClassName;
     const Symbol priority = member.spec.priorityClassName;
     out.push_back(creatingObject(
-        group, concat(R"({"schedulingPolicy":)", gangPolicyJson(size),
-                      priority.empty() ? "" : concat(R"(,"priorityClassName":)", goQuoted(priority.text())), '}')));
-    if (!cluster.release().has(release::Behaviour::PodGroupIsQueueEntry)) {
-      out.back().input =
-          join(split(out.back().input, api::NativePodGroup::kKind.apiVersion), "scheduling.k8s.io/v1alpha2");
-    }
+        group,
+        concat(R"({"schedulingPolicy":)", gangPolicyJson(size),
+               priority.empty() ? "" : concat(R"(,"priorityClassName":)", goQuoted(priority.text())), '}'),
+        cluster.release().has(release::Behaviour::PodGroupIsQueueEntry) ? "" : "scheduling.k8s.io/v1alpha2"));
   } else {
     const api::WorkloadReference& reference = *member.spec.workloadRef;
     // The groups of an existing Workload cannot be changed.
