@@ -9,7 +9,17 @@ const std::vector<Command>& allCommands() {
       explainPodCommand(),
       explainVPodCommand(),
       scheduleCommand(),
+<<<<<<< Updated upstream
       replayCommand(),
+=======
+      {.name = "diff", .summary = "Compare what is expected, or the cluster as it is, with what is computed or stored"},
+      diffDiagnosisCommand(),
+      diffPluginsCommand(),
+      diffPodGroupCommand(),
+      diffVPodCommand(),
+      diffOutcomeCommand(),
+      verifyCommand(),
+>>>>>>> Stashed changes
       versionCommand(),
   };
   // clang-format on

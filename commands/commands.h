@@ -8,7 +8,16 @@ namespace ksched::commands {
 Command explainVPodCommand();
 Command explainPodCommand();
 Command scheduleCommand();
+<<<<<<< Updated upstream
 Command replayCommand();
+=======
+Command diffDiagnosisCommand();
+Command diffPluginsCommand();
+Command diffPodGroupCommand();
+Command diffVPodCommand();
+Command diffOutcomeCommand();
+Command verifyCommand();
+>>>>>>> Stashed changes
 Command versionCommand();
 
 }  // namespace ksched::commands

@@ -20,7 +20,8 @@ api::Snapshot loadFiles(const std::vector<std::string>& paths, const Invocation&
               .progress = [&](std::uint64_t bytes, std::uint64_t total) { progress.reach(bytes, total); }});
 }
 
-// A second reader of standard input would find it empty.
+}  // namespace
+
 void checkStandardInput(const Invocation& invocation) {
   std::ptrdiff_t readers = 0;
   for (const Flag& flag : invocation.command->flags) {
@@ -29,8 +30,6 @@ void checkStandardInput(const Invocation& invocation) {
   }
   if (readers > 1) throw InputError("standard input (-) can be read only once");
 }
-
-}  // namespace
 
 api::Snapshot readInputs(const Invocation& invocation) {
   checkStandardInput(invocation);
@@ -42,11 +41,14 @@ api::Snapshot readInputs(const Invocation& invocation) {
 
 void addFiles(api::Snapshot& snapshot, const std::vector<std::string>& paths, const Invocation& invocation) {
   const api::Snapshot more = loadFiles(paths, invocation);
-  std::unordered_multimap<api::NamespacedName, const api::Kind*> added;
-  for (const api::ObjectPtr& object : more.objects) added.emplace(object->key(), &object->kind());
+  std::unordered_multimap<api::NamespacedName, const api::Object*> added;
+  for (const api::ObjectPtr& object : more.objects) added.emplace(object->key(), object.get());
   std::erase_if(snapshot.objects, [&](const api::ObjectPtr& object) {
     const auto [first, last] = added.equal_range(object->key());
-    return std::any_of(first, last, [&](const auto& entry) { return entry.second == &object->kind(); });
+    const auto same =
+        std::find_if(first, last, [&](const auto& entry) { return &entry.second->kind() == &object->kind(); });
+    if (same != last && object->stored && !same->second->stored) snapshot.replaced.push_back(object);
+    return same != last;
   });
   snapshot.objects.insert(snapshot.objects.end(), more.objects.begin(), more.objects.end());
   snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());

@@ -9,6 +9,9 @@
 // From flags to a Snapshot.
 namespace ksched::commands {
 
+// Throws InputError if two flags name standard input: the second reader would find it empty.
+void checkStandardInput(const Invocation& invocation);
+
 // What -f and --config name.
 api::Snapshot readInputs(const Invocation& invocation);
 

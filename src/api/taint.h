@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/symbol.h"
+#include "base/time.h"
 #include "release/release.h"
 
 namespace ksched::api {
@@ -22,9 +23,12 @@ struct Taint {
   Symbol key;
   Symbol value;
   TaintEffect effect = TaintEffect::Unset;
+  std::optional<Time> timeAdded;  // no part of its identity
 
   bool blocksScheduling() const { return effect == TaintEffect::NoSchedule || effect == TaintEffect::NoExecute; }
-  bool operator==(const Taint&) const = default;
+  bool operator==(const Taint& other) const {
+    return key == other.key && value == other.value && effect == other.effect;
+  }
 };
 
 enum class TolerationOperator : std::uint8_t { Unset, Equal, Exists, Lt, Gt };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct Options {
   bool exact = false;  // what is not stated must be empty
   // `bestNodes` is there only to tell a tie from a change.
   bool ignoresBestNodes = false;
+  // Which entries are compared; all, if unset.
+  std::function<bool(std::string_view section, std::string_view key)> selects;
 };
 
 struct Difference {

@@ -120,7 +120,8 @@ bool isStated(const Pair& member) { return &member.expected != &kAbsent; }
 std::string_view keyOf(const Pair& member) { return isStated(member) ? member.expected.key() : member.actual.key(); }
 
 std::vector<Pair> membersCompared(const Pair& pair, const Options& options) {
-  const auto compared = [&](const Shape& shape, const Tree& expected) {
+  const auto compared = [&](std::string_view key, const Shape& shape, const Tree& expected) {
+    if (pair.shape.form == Form::Entries && options.selects && !options.selects(pair.shape.name, key)) return false;
     if (shape.name == "bestNodes" && options.ignoresBestNodes) return false;
     return shape.in(options.view) && (shape.name != "node" || !nodesTie(expected, pair));
   };
@@ -128,13 +129,13 @@ std::vector<Pair> membersCompared(const Pair& pair, const Options& options) {
   const Members actual(pair.actual);
   for (const Tree& expected : pair.expected) {
     const Shape& shape = *pair.shape.member(expected.key());
-    if (compared(shape, expected)) members.push_back({shape, expected, actual[expected.key()]});
+    if (compared(expected.key(), shape, expected)) members.push_back({shape, expected, actual[expected.key()]});
   }
   if (!options.exact && pair.shape.form != Form::WholeMap && !pair.expected.empty()) return members;
   const Members expected(pair.expected);
   for (const Tree& extra : pair.actual) {
     const Shape& shape = *pair.shape.member(extra.key());
-    if (!expected.has(extra.key()) && compared(shape, kAbsent)) members.push_back({shape, kAbsent, extra});
+    if (!expected.has(extra.key()) && compared(extra.key(), shape, kAbsent)) members.push_back({shape, kAbsent, extra});
   }
   return members;
 }

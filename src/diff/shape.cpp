@@ -91,17 +91,20 @@ Shape podShape() {
 }
 
 Shape podGroupShape() {
-  return record("*", {
-                         text("api"),
-                         boolean("podGroupObject"),
-                         number("minMember"),
-                         number("placed"),
-                         record("settings", {text("mode"), text("matchPolicy"), number("totalNumber"),
-                                             number("waitingSeconds"), textSet("groups")}),
-                         record("status", {text("phase"), text("occupiedBy"), number("scheduled"), number("running"),
-                                           number("succeeded"), number("failed")}),
-                         ignored("fixes"),
-                     });
+  const Shape condition = record("*", {text("status"), text("reason"), message("message")});
+  return record(
+      "*", {
+               text("api"),
+               boolean("podGroupObject"),
+               boolean("partial"),
+               number("minMember"),
+               number("placed"),
+               record("settings", {text("mode"), text("matchPolicy"), number("totalNumber"), number("waitingSeconds"),
+                                   textSet("groups")}),
+               record("status", {text("phase"), text("occupiedBy"), number("scheduled"), number("running"),
+                                 number("succeeded"), number("failed"), holding("conditions", Form::Map, {condition})}),
+               ignored("fixes"),
+           });
 }
 
 Shape vpodStepShape(std::string_view name) {

@@ -1,0 +1,132 @@
+#include "commands/diff.h"
+
+#include <map>
+
+#include "commands/commands.h"
+#include "commands/diff_run.h"
+#include "commands/flags.h"
+#include "commands/output.h"
+#include "commands/vpods.h"
+#include "render/write_outcome.h"
+
+namespace ksched::commands {
+namespace {
+
+outcome::Outcome& computeDiagnoses(Session& session, outcome::Detail /*detail*/) {
+  return session.schedule(true, outcome::Detail::Full);
+}
+
+outcome::Outcome& computeRun(Session& session, outcome::Detail detail) {
+  return session.schedule(session.invocation().has(kEach), detail);
+}
+
+Exit runDiff(const Invocation& invocation) {
+  const DiffRun& run = DiffRun::open(invocation);
+  const bool updates = invocation.has(kUpdate);
+  // Made first: the update takes away the old text.
+  const std::string patch = invocation.value(kOutput) == "unified" ? run.unified() : "";
+  if (updates && run.differs()) run.expectation()->write(run.accepted());
+  printResults(invocation, {
+                               .printText = [&](render::Page& page, bool wide) { run.print(page, wide); },
+                               .writeData =
+                                   [&](doc::Writer& out) {
+                                     out.object([&] {
+                                       render::writeKind(out, "Differences");
+                                       run.write(out);
+                                     });
+                                   },
+                               .report = [&] { return run.report(std::string(invocation.command->name)); },
+                               .unified = [&] { return std::string(patch); },
+                           });
+  return run.concludeFailOn() == Exit::Difference || (run.differs() && !updates) ? Exit::Difference : Exit::Done;
+}
+
+Command diffCommand(Command command) {
+  const Flags sides = {kExpected, kActual, kAgainstVersion, kAgainstConfig, kAgainstFile, kExact, kUpdate};
+  const Flags observed = subjectOf(command).observe != nullptr ? Flags{kObserved} : Flags{};
+  command.flags = sides + observed + command.flags + snapshotFlags();
+  command.exitsWithOne = "there is a difference, or a pod meets --fail-on";
+  command.run = runDiff;
+  return command;
+}
+
+// For the commands that compute as `schedule` does.
+Flags runFlags() { return Flags{kEach, kDetail} + vpodFlags(); }
+
+}  // namespace
+
+const DiffSubject& subjectOf(const Command& diffCommand) {
+  // clang-format off
+  static const std::map<std::string_view, DiffSubject> subjects = {
+      {"diagnosis", {diff::View::Diagnosis, computeDiagnoses}},
+      {"plugins", {diff::View::Plugins, computeDiagnoses}},
+      {"podgroup", {diff::View::PodGroup, computeRun}},
+
+      {"vpod", {diff::View::VPod, computeRun}},
+
+      {"outcome", {diff::View::Outcome, computeRun}},
+  };
+  // clang-format on
+  return subjects.at(lastWord(diffCommand));
+}
+
+Command diffDiagnosisCommand() {
+  return diffCommand({
+      .name = "diff diagnosis",
+      .summary = "Compare each pod's result, message and diagnosis",
+      .description = "Computes as schedule --each --detail. A node's status differs if its code, its reasons or its "
+                     "failed plugin differs.",
+      .flags = {kEach, kDetail},
+      .examples = {{"Check a snapshot against what is expected of it",
+                    "kschedctl diff diagnosis --expected want.yaml -f cluster.yaml"},
+                   {"Accept what has changed",
+                    "kschedctl diff diagnosis --expected want.yaml -f cluster.yaml --update"}},
+  });
+}
+
+Command diffPluginsCommand() {
+  return diffCommand({
+      .name = "diff plugins",
+      .summary = "Compare which plugins reject each pod, and print the changes by plugin",
+      .description = "Computes as schedule --each --detail. Compares each pod's result, its unschedulablePlugins, each "
+                     "node's failedPlugin, and its rejections.",
+      .flags = {kEach, kDetail},
+      .examples = {{"Compare two stored Outcomes",
+                    "kschedctl diff plugins --expected before.yaml --actual after.yaml"}},
+  });
+}
+
+Command diffPodGroupCommand() {
+  return diffCommand({
+      .name = "diff podgroup",
+      .aliases = {"podgroups", "pg"},
+      .summary = "Compare each gang's phase, counts, placed members and minMember",
+      .flags = runFlags(),
+      .examples = {{"Check that the gangs start", "kschedctl diff podgroup --expected gangs.yaml -f cluster.yaml"}},
+  });
+}
+
+Command diffVPodCommand() {
+  return diffCommand({
+      .name = "diff vpod",
+      .aliases = {"vpods"},
+      .summary = "Compare each vpod's result, placements and pending vreplicas",
+      .flags = runFlags(),
+      .examples = {{"Check where the vreplicas go", "kschedctl diff vpod --expected placements.yaml -f cluster.yaml"}},
+  });
+}
+
+Command diffOutcomeCommand() {
+  return diffCommand({
+      .name = "diff outcome",
+      .summary = "Compare all of an Outcome but its basis, warnings and fixes",
+      .description = "Computes as schedule does. The choice among tied nodes is never a difference.",
+      .flags = runFlags(),
+      .examples = {{"What would an upgrade change?", "kschedctl diff outcome -f cluster.yaml --against-version 1.36"},
+                   {"What would a rollout change?", "kschedctl diff outcome -f cluster.yaml --against-file app.yaml"},
+                   {"Annotate a pull request",
+                    "kschedctl diff outcome --expected want.yaml -f cluster.yaml -f app.yaml -o github"}},
+  });
+}
+
+}  // namespace ksched::commands

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "doc/tree.h"
+
+namespace ksched::commands {
+
+// Where an expected Outcome is kept: a file of its own, or the `expect` of a Test.
+struct Expectation {
+  std::string path;
+  std::size_t document = 0;
+  bool inTest = false;
+
+  // False if there is no such file, it is empty, or the Test has no `expect`.
+  bool exists() const;
+  // Valid, or it throws InputError. One that does not exist yet states nothing.
+  doc::Tree read() const;
+  void write(const doc::Tree& outcome) const;
+  // What write() would change, as a unified diff.
+  std::string patch(const doc::Tree& before, const doc::Tree& after) const;
+};
+
+}  // namespace ksched::commands

@@ -1,0 +1,141 @@
+#include "render/differences.h"
+
+#include <algorithm>
+#include <map>
+
+#include "render/entry_changes.h"
+
+namespace ksched::render {
+namespace {
+
+std::string_view nounOf(std::string_view section) {
+  if (section == "podGroups") return "gang";
+  return section == "vpodScheduler" ? "vpod scheduler" : section.substr(0, section.size() - 1);
+}
+
+std::vector<ChangeGroup> changeGroups(const diff::Comparison& comparison, const DiffContext& context, bool wide) {
+  std::vector<ChangeGroup> groups;
+  std::map<std::pair<std::string_view, EntryChanges>, std::size_t> groupOf;
+  for (const diff::Entry& entry : comparison) {
+    if (!entry.differs()) continue;
+    const auto [found, isNew] = groupOf.try_emplace({entry.section, changesOf(entry, context, wide)}, groups.size());
+    if (isNew) groups.push_back({found->first.second});
+    groups[found->second].entries.push_back(&entry);
+  }
+  std::stable_sort(groups.begin(), groups.end(), [](const ChangeGroup& a, const ChangeGroup& b) {
+    return std::pair(a.entries[0]->severity(), b.entries.size()) <
+           std::pair(b.entries[0]->severity(), a.entries.size());
+  });
+  return groups;
+}
+
+void printGroups(Page& page, const std::vector<ChangeGroup>& groups, const DiffContext& context, bool wide) {
+  constexpr std::size_t kMostGroups = 25;
+  const std::size_t shown = wide ? groups.size() : std::min(groups.size(), kMostGroups);
+  bool inWording = false;
+  for (std::size_t i = 0; i < shown; ++i) {
+    page.gap();
+    if (!inWording && groups[i].entries[0]->severity() == diff::Severity::Wording) {
+      inWording = true;
+      page.line({"Message only, same verdict:", Style::Caution});
+    }
+    page.paragraph({nameEntries(groups[i].entries, context, wide), Style::Bold}, 0, 4);
+    printChanges(page, groups[i].changes, context, wide);
+  }
+  page.gap();
+  if (shown < groups.size()) page.line(concat("And ", counted(groups.size() - shown, "more change"), ": see -o wide."));
+}
+
+diff::Comparison resultsOnly(diff::Comparison comparison) {
+  for (diff::Entry& entry : comparison) {
+    std::erase_if(entry.differences, [](const diff::Difference& difference) {
+      return !difference.path.empty() && difference.path[0] != "result";
+    });
+  }
+  return comparison;
+}
+
+void writeDifference(doc::Writer& out, const diff::Entry& entry, const diff::Difference& difference) {
+  std::vector<std::string_view> path{entry.section};
+  if (!entry.key.empty()) path.push_back(entry.key);
+  path.insert(path.end(), difference.path.begin(), difference.path.end());
+  const bool isExtra = difference.expected->isNull();
+  out.field("path", path);
+  out.field("kind", std::string_view(isExtra ? "extra" : difference.actual->isNull() ? "missing" : "changed"));
+  if (!isExtra) out.field("expected", *difference.expected);
+  if (!difference.actual->isNull()) out.field("actual", *difference.actual);
+}
+
+}  // namespace
+
+std::string nameEntries(const std::vector<const diff::Entry*>& entries, const DiffContext& context, bool wide) {
+  if (entries.size() == 1) return std::string(entries[0]->key.empty() ? entries[0]->section : entries[0]->key);
+  std::map<std::string, std::vector<std::string>> keysOf;
+  for (const diff::Entry* entry : entries) keysOf[wide ? "" : context.workloadOf(*entry)].emplace_back(entry->key);
+  std::vector<std::string> names;
+  for (const auto& [workload, keys] : keysOf) {
+    if (workload.empty() || keys.size() == 1) {
+      names.insert(names.end(), keys.begin(), keys.end());
+    } else {
+      names.push_back(concat(counted(keys.size(), nounOf(entries[0]->section)), " of ", workload));
+    }
+  }
+  std::sort(names.begin(), names.end());
+  if (wide || names.size() <= 4) return join(names, ", ");
+  return concat(counted(entries.size(), nounOf(entries[0]->section)), ": ", someOf(names));
+}
+
+std::string headlineOf(const diff::Comparison& comparison, const DiffContext& context) {
+  std::vector<std::string> totals;
+  std::vector<std::string> shares;
+  std::size_t differing = 0;
+  for (auto first = comparison.begin(); first != comparison.end();) {
+    const auto last = std::find_if(first, comparison.end(),
+                                   [&](const diff::Entry& entry) { return entry.section != first->section; });
+    const auto count = std::count_if(first, last, [](const diff::Entry& entry) { return entry.differs(); });
+    const std::string_view noun = nounOf(first->section);
+    totals.push_back(first->key.empty() ? concat("the ", noun) : counted(last - first, noun));
+    if (count > 0)
+      shares.push_back(first->key.empty() ? totals.back() : concat(withCommas(count), " of ", totals.back()));
+    differing += static_cast<std::size_t>(count);
+    first = last;
+  }
+  const std::string sides = concat(" (- ", context.expectedName, ", + ", context.actualName, ')');
+  if (differing == 0)
+    return concat("No difference", totals.empty() ? ": both are empty" : " in ", listed(totals), sides);
+  const std::size_t ways = changeGroups(comparison, context, false).size();
+  return concat(listed(shares), differing == 1 ? " differs" : " differ",
+                ways < differing ? concat(", in ", counted(ways, "way")) : "", sides);
+}
+
+std::string summaryOf(const diff::Entry& entry) {
+  std::vector<std::string> fields;
+  for (const diff::Difference& difference : entry.differences) {
+    if (difference.path.empty()) return entry.actual->isNull() ? "is absent" : "is not expected";
+    if (fields.empty() || fields.back() != difference.path[0]) fields.emplace_back(difference.path[0]);
+  }
+  return concat("differs in ", listed(fields));
+}
+
+void printDifferences(Page& page, const diff::Comparison& comparison, const DiffContext& context, bool wide) {
+  if (context.view != diff::View::Plugins)
+    return printGroups(page, changeGroups(comparison, context, wide), context, wide);
+  const diff::Comparison results = resultsOnly(comparison);
+  printGroups(page, changeGroups(results, context, wide), context, wide);
+  printByPlugin(page, comparison, context, wide);
+}
+
+void writeDifferences(doc::Writer& out, const diff::Comparison& comparison) {
+  out.field("compared", comparison.size());
+  out.field("differing", std::count_if(comparison.begin(), comparison.end(),
+                                       [](const diff::Entry& entry) { return entry.differs(); }));
+  out.key("differences").array([&] {
+    for (const diff::Entry& entry : comparison) {
+      for (const diff::Difference& difference : entry.differences) {
+        out.object([&] { writeDifference(out, entry, difference); });
+      }
+    }
+  });
+}
+
+}  // namespace ksched::render

@@ -1,0 +1,211 @@
+#include "render/entry_changes.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+#include <tuple>
+
+#include "diff/words.h"
+
+namespace ksched::render {
+namespace {
+
+using doc::Tree;
+using Path = std::span<const std::string_view>;
+
+constexpr std::size_t kMostKeyGroups = 8;
+constexpr std::size_t kMostItems = 8;
+
+std::string valueText(const Tree& value, bool wide) {
+  if (const Tree* options = diff::oneOfIn(value)) return concat("one of ", valueText(*options, wide));
+  if (const Tree* bounds = diff::betweenIn(value)) {
+    return concat(bounds->children()[0].text(), " to ", bounds->children()[1].text());
+  }
+  if (value.empty()) return value.text().empty() ? "(none)" : value.text();
+  std::vector<std::string> parts;
+  for (const Tree& child : value)
+    parts.push_back(concat(child.key(), value.isObject() ? ": " : "", valueText(child, wide)));
+  const std::string inner = someOf(parts, wide ? SIZE_MAX : kMostItems);
+  return value.isObject() ? concat('{', inner, '}') : concat('[', inner, ']');
+}
+
+// A long set as only the items that `other` lacks; a short one whole. Either way in order.
+std::string setText(const Tree& set, const Tree& other, bool wide) {
+  std::set<std::string> items;
+  for (const Tree& item : set) items.insert(valueText(item, wide));
+  const std::size_t count = items.size();
+  if (std::max(set.size(), other.size()) > kMostItems) {
+    for (const Tree& item : other) items.erase(item.text());
+  }
+  const std::string own = concat('[', someOf({items.begin(), items.end()}, wide ? SIZE_MAX : kMostItems), ']');
+  if (items.size() == count) return items.empty() ? "(none)" : own;
+  return concat(items.empty() ? "only the " : own + " and the ", withCommas(std::ssize(set) - std::ssize(items)),
+                " in common");
+}
+
+FieldChange changeAt(Path path, const diff::Difference& difference, diff::View view, bool wide) {
+  const Tree expected = diff::projected(*difference.expected, *difference.shape, view);
+  const Tree actual = diff::projected(*difference.actual, *difference.shape, view);
+  if (difference.shape->form == diff::Form::Set && !expected.isObject()) {
+    return {join(path, "."), setText(expected, actual, wide), setText(actual, expected, wide)};
+  }
+  if (expected.isString() && actual.isString()) return textChange(join(path, "."), expected.text(), actual.text());
+  const auto shown = [&](const Tree& value) {
+    return value.isNull() && difference.shape->form == diff::Form::Bool ? "false" : valueText(value, wide);
+  };
+  return {join(path, "."), shown(expected), shown(actual)};
+}
+
+// The number of steps before the first key of a map; the whole length if there is none.
+std::size_t stepsToKey(const diff::Shape& entry, Path path) {
+  const diff::Shape* shape = &entry;
+  std::size_t steps = 0;
+  for (; steps < path.size() && !shape->isMap(); ++steps) shape = shape->member(path[steps]);
+  return steps;
+}
+
+// Tells a change of the pipeline's order from a change of a plugin's mind.
+std::string laterRejection(const Tree* plugins, const std::vector<FieldChange>& fields) {
+  for (const FieldChange& field : fields) {
+    if (field.path != "failedPlugin" || plugins == nullptr) continue;
+    if (std::count(plugins->begin(), plugins->end(), Tree::string(field.expected)) > 0) {
+      return concat(field.expected, " still rejects there, later in the pipeline.");
+    }
+  }
+  return "";
+}
+
+// Once the result has changed these say nothing more, and they would part the pods of one workload.
+bool followsFromResult(std::string_view field) {
+  return field == "node" || field == "bestNodes" || field == "feasibleNodes" || field == "scores";
+}
+
+EntryChanges presenceChange(const diff::Entry& entry, const DiffContext& context) {
+  const auto shown = [](const Tree& side) -> std::string {
+    return side.isNull() ? "(absent)" : side["result"].isNull() ? "present" : valueText(side["result"], false);
+  };
+  return {.fields = {{"", shown(*entry.expected), shown(*entry.actual)}},
+          .note = entry.actual->isNull() ? context.whyAbsent(entry) : (*entry.actual)["message"].text()};
+}
+
+Text wordDiffText(const FieldChange& change, bool wide) {
+  constexpr std::size_t kWordsAround = 5;
+  const std::vector<diff::WordRun> runs = diff::wordDiff(change.expected, change.actual);
+  Text text;
+  for (const diff::WordRun& run : runs) {
+    std::vector<std::string> words = run.words;
+    const std::size_t head = &run == &runs.front() ? 0 : kWordsAround;
+    const std::size_t tail = &run == &runs.back() ? 0 : kWordsAround;
+    if (!wide && run.side == diff::Side::Both && words.size() > head + tail + 2) {
+      const auto cut = words.erase(words.begin() + static_cast<std::ptrdiff_t>(head),
+                                   words.end() - static_cast<std::ptrdiff_t>(tail));
+      words.insert(cut, "...");
+    }
+    if (&run != &runs.front()) text += " ";
+    const std::string phrase = join(words, " ");
+    text += run.side == diff::Side::Both       ? Text(phrase)
+            : run.side == diff::Side::Expected ? Text(concat("[-", phrase, "-]"), Style::Bad)
+                                               : Text(concat("{+", phrase, "+}"), Style::Good);
+  }
+  return text;
+}
+
+}  // namespace
+
+FieldChange textChange(std::string path, std::string expected, std::string actual) {
+  constexpr std::size_t kShortestProse = 40;
+  const bool isProse = std::min(expected.size(), actual.size()) >= kShortestProse;
+  return {std::move(path), expected.empty() ? "(none)" : std::move(expected),
+          actual.empty() ? "(none)" : std::move(actual), isProse};
+}
+
+EntryChanges changesOf(const diff::Entry& entry, const DiffContext& context, bool wide) {
+  if (entry.differences.front().path.empty()) return presenceChange(entry, context);
+  const bool resultChanged =
+      std::any_of(entry.differences.begin(), entry.differences.end(),
+                  [](const diff::Difference& difference) { return difference.path[0] == "result"; });
+  EntryChanges changes;
+  std::map<std::pair<std::string, std::string_view>, std::vector<FieldChange>> byKey;
+  for (const diff::Difference& difference : entry.differences) {
+    const Path path = difference.path;
+    if (!wide && resultChanged && followsFromResult(path[0])) continue;
+    const std::size_t steps = stepsToKey(*entry.shape, path);
+    if (steps == path.size()) {
+      changes.fields.push_back(changeAt(path, difference, context.view, wide));
+    } else {
+      byKey[{join(path.first(steps), "."), path[steps]}].push_back(
+          changeAt(path.subspan(steps + 1), difference, context.view, wide));
+    }
+  }
+  // The order of an expected file's keys must not part equal changes.
+  std::sort(changes.fields.begin(), changes.fields.end(), [&](const FieldChange& a, const FieldChange& b) {
+    const auto place = [&](const FieldChange& change) { return entry.shape->member(split(change.path, ".")[0]); };
+    return std::pair(place(a), a.path) < std::pair(place(b), b.path);
+  });
+
+  std::map<std::string_view, const Tree*> rejections;
+  for (const Tree& node : (*entry.actual)["rejections"]) rejections[node.key()] = &node;
+  std::map<KeyedChanges, std::vector<std::string>> keysOf;
+  for (auto& [place, fields] : byKey) {
+    std::sort(fields.begin(), fields.end());
+    keysOf[{place.first, fields, laterRejection(rejections[place.second], fields)}].emplace_back(place.second);
+  }
+  std::size_t differingNodes = 0;
+  for (const auto& [keyed, keys] : keysOf) {
+    changes.keyed.push_back({keyed.path, keyed.fields, keyed.note, keys});
+    if (keyed.path != "diagnosis.nodeToStatus") continue;
+    const auto isExtra = [](const FieldChange& field) { return field.path.empty() && field.expected == "(none)"; };
+    if (!isExtra(keyed.fields.front())) differingNodes += keys.size();
+  }
+  std::stable_sort(changes.keyed.begin(), changes.keyed.end(), [](const KeyedChanges& a, const KeyedChanges& b) {
+    return std::forward_as_tuple(a.path, b.keys.size(), a.keys) < std::forward_as_tuple(b.path, a.keys.size(), b.keys);
+  });
+  const std::size_t stated = (*entry.expected)["diagnosis"]["nodeToStatus"].size();
+  if (differingNodes > 0 && stated > differingNodes) {
+    const std::size_t agreeing = stated - differingNodes;
+    changes.note = concat(counted(agreeing, "node"), agreeing == 1 ? " agrees." : " agree.");
+  }
+  return changes;
+}
+
+void printFieldChanges(Page& page, const std::vector<FieldChange>& changes, std::size_t indent, bool wide) {
+  constexpr std::size_t kLongestPair = 60;
+  Table table{.columns = {{}, {}}};
+  for (const FieldChange& change : changes) {
+    const Text removed(concat("- ", change.expected), Style::Bad);
+    const Text added(concat("+ ", change.actual), Style::Good);
+    if (change.isProse) {
+      table.rows.push_back({change.path, wordDiffText(change, wide)});
+    } else if (removed.width() + added.width() <= kLongestPair) {
+      table.rows.push_back({change.path, removed + "  " + added});
+    } else {
+      table.rows.push_back({change.path, removed});
+      table.rows.push_back({"", added});
+    }
+  }
+  page.table(table, indent);
+}
+
+void printChanges(Page& page, const EntryChanges& changes, const DiffContext& context, bool wide) {
+  printFieldChanges(page, changes.fields, 2, wide);
+  const std::size_t shown = wide ? changes.keyed.size() : std::min(changes.keyed.size(), kMostKeyGroups);
+  for (const KeyedChanges& keyed : std::span(changes.keyed).first(shown)) {
+    page.paragraph(concat(keyed.path, ": ", nameKeys(keyed.keys, context, wide)), 2, 4);
+    printFieldChanges(page, keyed.fields, 4, wide);
+    if (!keyed.note.empty()) page.paragraph(keyed.note, 4);
+  }
+  if (shown < changes.keyed.size()) {
+    page.line(concat("and ", counted(changes.keyed.size() - shown, "more change"), ": see -o wide"), 2);
+  }
+  if (!changes.note.empty()) page.paragraph({changes.note, Style::Dim}, 2);
+}
+
+std::string nameKeys(const std::vector<std::string>& keys, const DiffContext& context, bool wide) {
+  constexpr std::size_t kMostKeys = 6;
+  if (wide || keys.size() <= kMostKeys) return join(keys, ", ");
+  const std::string label = context.labelOf(keys);
+  return label.empty() ? someOf(keys, kMostKeys) : concat(counted(keys.size(), "node"), " (all of ", label, ')');
+}
+
+}  // namespace ksched::render

@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "render/entry_changes.h"
+
+namespace ksched::render {
+namespace {
+
+// What one plugin does only on one side.
+struct PluginChange {
+  std::string plugin;
+  char sign;
+  std::string what;
+
+  auto operator<=>(const PluginChange&) const = default;
+};
+
+// The plugins that a name, a list or a node's status holds, with every option of a `$oneOf`.
+std::vector<std::string> pluginsIn(const doc::Tree& value) {
+  if (const doc::Tree* options = diff::oneOfIn(value)) return pluginsIn(*options);
+  if (value.isObject()) return pluginsIn(value["failedPlugin"]);
+  std::vector<std::string> names;
+  if (!value.text().empty()) names.push_back(value.text());
+  for (const doc::Tree& item : value) {
+    for (std::string& name : pluginsIn(item)) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+std::vector<PluginChange> pluginChanges(const diff::Difference& difference) {
+  const std::vector<std::string> expected = pluginsIn(*difference.expected);
+  const std::vector<std::string> actual = pluginsIn(*difference.actual);
+  const std::string_view field = difference.path[0] == "diagnosis" ? difference.path[1] : difference.path[0];
+  std::vector<PluginChange> changes;
+  const auto addOwn = [&](char sign, const std::vector<std::string>& own, const std::vector<std::string>& other) {
+    const std::string instead = concat(sign == '-' ? "now " : "was ", other.empty() ? "none" : join(other, " or "));
+    for (const std::string& plugin : own) {
+      if (std::count(other.begin(), other.end(), plugin) > 0) continue;
+      changes.push_back(
+          {plugin, sign, field == "nodeToStatus" ? concat("failedPlugin (", instead, ')') : std::string(field)});
+    }
+  };
+  addOwn('-', expected, actual);
+  addOwn('+', actual, expected);
+  if (changes.empty()) {
+    changes.push_back({actual.empty() ? "(no plugin)" : actual.front(), '~',
+                       concat(field, " (was [", join(expected, ", "), "], now [", join(actual, ", "), "])")});
+  }
+  return changes;
+}
+
+// Empty for `unschedulablePlugins`.
+std::string_view nodeOf(const diff::Difference& difference) {
+  const std::size_t step = difference.path[0] == "diagnosis" ? 2 : 1;
+  return step < difference.path.size() ? difference.path[step] : "";
+}
+
+}  // namespace
+
+void printByPlugin(Page& page, const diff::Comparison& comparison, const DiffContext& context, bool wide) {
+  constexpr std::size_t kMostRows = 12;
+  std::map<std::pair<PluginChange, std::vector<std::string>>, std::vector<const diff::Entry*>> podsOf;
+  for (const diff::Entry& entry : comparison) {
+    std::map<PluginChange, std::set<std::string>> nodesOf;
+    for (const diff::Difference& difference : entry.differences) {
+      if (difference.path.empty() || difference.path[0] == "result") continue;
+      for (const PluginChange& change : pluginChanges(difference)) nodesOf[change].emplace(nodeOf(difference));
+    }
+    for (const auto& [change, nodes] : nodesOf) podsOf[{change, {nodes.begin(), nodes.end()}}].push_back(&entry);
+  }
+  std::map<std::string, Table> tables;
+  for (const auto& [row, pods] : podsOf) {
+    const auto& [change, nodes] = row;
+    Table& table = tables.try_emplace(change.plugin, Table{.columns = {{}, {}, {}}}).first->second;
+    table.rows.push_back({Text(concat(change.sign, ' ', change.what), change.sign == '+' ? Style::Good : Style::Bad),
+                          nameEntries(pods, context, wide), nameKeys(nodes, context, wide)});
+  }
+  for (auto& [plugin, table] : tables) {
+    const std::size_t leftOut = wide ? 0 : table.rows.size() - std::min(table.rows.size(), kMostRows);
+    table.rows.resize(table.rows.size() - leftOut);
+    page.gap();
+    page.line({plugin, Style::Bold});
+    page.table(table, 2);
+    if (leftOut > 0) page.line(concat("and ", counted(leftOut, "more change"), ": see -o wide"), 2);
+  }
+}
+
+}  // namespace ksched::render
