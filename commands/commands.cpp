@@ -9,9 +9,7 @@ const std::vector<Command>& allCommands() {
       explainPodCommand(),
       explainVPodCommand(),
       scheduleCommand(),
-<<<<<<< Updated upstream
       replayCommand(),
-=======
       {.name = "diff", .summary = "Compare what is expected, or the cluster as it is, with what is computed or stored"},
       diffDiagnosisCommand(),
       diffPluginsCommand(),
@@ -19,7 +17,7 @@ const std::vector<Command>& allCommands() {
       diffVPodCommand(),
       diffOutcomeCommand(),
       verifyCommand(),
->>>>>>> Stashed changes
+      testCommand(),
       versionCommand(),
   };
   // clang-format on

@@ -8,16 +8,14 @@ namespace ksched::commands {
 Command explainVPodCommand();
 Command explainPodCommand();
 Command scheduleCommand();
-<<<<<<< Updated upstream
 Command replayCommand();
-=======
 Command diffDiagnosisCommand();
 Command diffPluginsCommand();
 Command diffPodGroupCommand();
 Command diffVPodCommand();
 Command diffOutcomeCommand();
 Command verifyCommand();
->>>>>>> Stashed changes
+Command testCommand();
 Command versionCommand();
 
 }  // namespace ksched::commands
