@@ -6,6 +6,7 @@
 #include "commands/diff_run.h"
 #include "commands/flags.h"
 #include "commands/output.h"
+#include "commands/replays.h"
 #include "commands/vpods.h"
 #include "render/write_outcome.h"
 
@@ -17,7 +18,13 @@ outcome::Outcome& computeDiagnoses(Session& session, outcome::Detail /*detail*/)
 }
 
 outcome::Outcome& computeRun(Session& session, outcome::Detail detail) {
-  return session.schedule(session.invocation().has(kEach), detail);
+  const Invocation& invocation = session.invocation();
+  invocation.allowOneOf({kEach, kEvents});
+  if (invocation.has(kEvents)) return replayed(session, detail);
+  for (const Flag& flag : replayFlags()) {
+    if (invocation.has(flag)) throw InputError(concat("--", flag.name, " needs --events"));
+  }
+  return session.schedule(invocation.has(kEach), detail);
 }
 
 Exit runDiff(const Invocation& invocation) {
@@ -51,7 +58,7 @@ Command diffCommand(Command command) {
 }
 
 // For the commands that compute as `schedule` does.
-Flags runFlags() { return Flags{kEach, kDetail} + vpodFlags(); }
+Flags runFlags() { return Flags{kEach, kDetail} + replayFlags() + vpodFlags(); }
 
 }  // namespace
 

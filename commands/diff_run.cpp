@@ -6,6 +6,7 @@
 #include "commands/flags.h"
 #include "commands/inputs.h"
 #include "commands/output.h"
+#include "commands/replays.h"
 #include "diff/validate.h"
 #include "diff/words.h"
 #include "doc/parse.h"
@@ -36,9 +37,12 @@ doc::Tree treeOfStatedPods(const outcome::Outcome& outcome, const doc::Tree& sta
   return render::toTree(slim);
 }
 
-// It would repeat each change of `message`.
-doc::Tree withoutFirstMessages(doc::Tree outcome) {
-  for (doc::Tree& pod : outcome.find("pods")->children()) pod.erase("firstMessage");
+// `firstMessage` would repeat each change of `message`. Of `decisions`, `requeuedBy` has what matters.
+doc::Tree withoutEchoes(doc::Tree outcome) {
+  for (doc::Tree& pod : outcome.find("pods")->children()) {
+    pod.erase("firstMessage");
+    pod.erase("decisions");
+  }
   return outcome;
 }
 
@@ -107,7 +111,7 @@ void DiffRun::checkFlags() const {
   }
   if (invocation_.has(kUpdate) && !expectation_) throw InputError("--update needs --expected FILE");
   // A stored Outcome is not computed again, so these would be passed over.
-  for (const Flag& flag : {kFilename, kConfig, kKubeVersion, kFeatureGates, kSelector, kFailOn, kObserved,
+  for (const Flag& flag : {kFilename, kConfig, kKubeVersion, kFeatureGates, kSelector, kFailOn, kEvents, kObserved,
                            kAgainstVersion, kAgainstConfig, kAgainstFile}) {
     invocation_.allowOneOf({kActual, flag});
   }
@@ -163,8 +167,8 @@ void DiffRun::computeBothWorlds() {
   Session& second = Session::open(invocation_, std::move(changed), version.value_or(first.version()));
 
   const bool inDetail = invocation_.has(kDetail);
-  sides_.expected = withoutFirstMessages(render::toTree(compute(first, inDetail)));
-  sides_.actual = withoutFirstMessages(render::toTree(compute(second, inDetail)));
+  sides_.expected = withoutEchoes(render::toTree(compute(first, inDetail)));
+  sides_.actual = withoutEchoes(render::toTree(compute(second, inDetail)));
   firstWorld_ = &first;
   options_.exact = true;
   options_.ignoresBestNodes = !inDetail;

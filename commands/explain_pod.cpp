@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/pod_names.h"
+#include "analysis/wakeups.h"
 #include "base/phrases.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
@@ -10,6 +11,7 @@
 #include "render/explanation.h"
 #include "render/fixes.h"
 #include "render/triage.h"
+#include "render/wakeups.h"
 
 namespace ksched::commands {
 namespace {
@@ -77,6 +79,9 @@ void printPod(Session& session, PodId pod, NodeId node, const analysis::Explanat
                             analysis::checkNode(session.scheduler(), session.cluster(), pod, node));
   } else {
     render::printReasons(page, explanation);
+  }
+  if (const auto wakeups = analysis::wakeupsOf(session.scheduler(), session.cluster(), pod, explanation.outcome)) {
+    render::printWakeups(page, *wakeups);
   }
   if (explanation.fixes) render::printFixes(page, *explanation.fixes);
   if (!pending) return;

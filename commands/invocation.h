@@ -12,6 +12,10 @@
 #include "commands/command.h"
 #include "render/page.h"
 
+namespace ksched::api {
+struct Timeline;
+}
+
 namespace ksched::commands {
 
 struct Stream {
@@ -31,6 +35,7 @@ struct Invocation {
   Stream err;
   // Large state lives here. `main` exits without destroying it.
   mutable std::vector<std::shared_ptr<const void>> kept;
+  mutable std::shared_ptr<const api::Timeline> events;  // read once, as --events may name a pipe
   mutable Warnings warned;
 
   bool has(const Flag& flag) const { return given.contains(flag.name); }

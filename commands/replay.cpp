@@ -23,7 +23,7 @@ Exit runReplay(const Invocation& invocation) {
   const api::Timeline& timeline = readEvents(session);
   const std::string others = invocation.value(kOtherReleases);
   const outcome::Outcome& outcome =
-      replayed(session, timeline, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief,
+      replayed(session, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief,
                others == "always" || (others == "auto" && timeline.events.size() <= kMostEventsReplayedAgain));
   return printOutcome(session, outcome,
                       [&](render::Page& page, bool wide) { render::printReplay(page, outcome, wide); });

@@ -1,7 +1,7 @@
 #include "commands/replays.h"
 
 #include <algorithm>
-#include <optional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,15 +46,18 @@ void abridgeIfLong(Session& session, outcome::Outcome& outcome) {
 
 const api::Timeline& readEvents(const Session& session) {
   const Invocation& invocation = session.invocation();
+  if (invocation.events) return *invocation.events;
   load::TimelineOptions options;
   if (!invocation.value(kNamespace).empty()) options.defaultNamespace = Symbol(invocation.value(kNamespace));
   if (invocation.has(kUntil)) options.until = durationOf(invocation, kUntil);
-  return invocation.keep(load::loadTimeline(invocation.values(kEvents), session.snapshot(), options));
+  invocation.events =
+      std::make_shared<api::Timeline>(load::loadTimeline(invocation.values(kEvents), session.snapshot(), options));
+  return *invocation.events;
 }
 
-outcome::Outcome& replayed(Session& session, const api::Timeline& timeline, outcome::Detail detail,
-                           bool otherReleases) {
+outcome::Outcome& replayed(Session& session, outcome::Detail detail, bool otherReleases) {
   const Invocation& invocation = session.invocation();
+  const api::Timeline& timeline = readEvents(session);
   const Duration maxInPool = durationOf(invocation, kMaxInPool);
   session.warn(timeline.warnings);
   session.scheduler().maxInUnschedulablePods = maxInPool;

@@ -29,11 +29,10 @@ inline constexpr Flag kAllDecisions{
 
 inline Flags replayFlags() { return {kEvents, kUntil, kMaxInPool, kAllDecisions}; }
 
-// What --events names. It lives as long as the invocation, and serves any Session on the same snapshot.
+// What --events names.
 const api::Timeline& readEvents(const Session& session);
 
 // The replay's Outcome, finished. With `otherReleases`, it says which of them wake the pods that were left waiting.
-outcome::Outcome& replayed(Session& session, const api::Timeline& timeline, outcome::Detail detail,
-                           bool otherReleases = false);
+outcome::Outcome& replayed(Session& session, outcome::Detail detail, bool otherReleases = false);
 
 }  // namespace ksched::commands

@@ -86,6 +86,8 @@ Shape podShape() {
                          holding("requeuedBy", Form::List, {number("*")}),
                          number("flushes"),
                          boolean("stuck"),
+                         record("missedWakeup", {number("event"), number("fitsSince"), number("waited"), text("node"),
+                                                 ignored("releasesWithoutFault")}),
                          holding("decisions", Form::Map, {decision}),
                      });
 }

@@ -37,7 +37,7 @@ Actions nodeUpdate(const api::Node& before, const api::Node& after, const Releas
 Notice nodeNotice(const Change& change, const Release& release) {
   const auto* before = api::as<api::Node>(change.before);
   const auto* after = api::as<api::Node>(change.after);
-  if (after == nullptr) return {change, release.has(Behaviour::NodeDeleteIsEvent) ? action::kDelete : Actions{0}};
+  if (after == nullptr) return {change, sentOf(api::Node::kKind, action::kDelete, release)};
   return {change, before == nullptr ? action::kAdd : nodeUpdate(*before, *after, release),
           hasPreCheck(release) ? Audience::FittingTheNode : Audience::Everyone};
 }
@@ -75,10 +75,6 @@ Actions podUpdate(const api::Pod& before, const api::Pod& after, const Release& 
     }
   }
   return actions == 0 ? action::kOther : actions;
-}
-
-bool hintsSeeEveryPodEvent(const Release& release) {
-  return release.has(Behaviour::QueueingHints) && release.has(Behaviour::PodUpdatesAreSplit);
 }
 
 std::vector<Notice> boundPodUpdate(const Change& change, const Release& release) {
@@ -162,6 +158,15 @@ std::vector<Notice> noticesOf(const Change& change, bool changesAnnotations, con
   }
   std::erase_if(notices, [](const Notice& notice) { return notice.actions == 0; });
   return notices;
+}
+
+bool hintsSeeEveryPodEvent(const Release& release) {
+  return release.has(Behaviour::QueueingHints) && release.has(Behaviour::PodUpdatesAreSplit);
+}
+
+Actions sentOf(const api::Kind& kind, Actions actions, const Release& release) {
+  const bool silent = &kind == &api::Node::kKind && !release.has(Behaviour::NodeDeleteIsEvent);
+  return silent ? actions & ~action::kDelete : actions;
 }
 
 bool hasPreCheck(const Release& release) {

@@ -29,6 +29,12 @@ struct Notice {
 // The cluster events that the scheduler's informers make of a change. For `changesAnnotations` see TimelineEvent.
 std::vector<Notice> noticesOf(const Change& change, bool changesAnnotations, const release::Release& release);
 
+// Those of the actions that the release ever reports for the kind.
+Actions sentOf(const api::Kind& kind, Actions actions, const release::Release& release);
+
+// Whether hints decide on every bind and update of a pod, the waiting pod's own included.
+bool hintsSeeEveryPodEvent(const release::Release& release);
+
 // Whether node events pass through preCheck.
 bool hasPreCheck(const release::Release& release);
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/wakeups.h"
+#include "render/page.h"
+
+namespace ksched::render {
+
+void printWakeups(Page& page, const analysis::Wakeups& wakeups);
+
+}  // namespace ksched::render
