@@ -7,6 +7,7 @@ const std::vector<Command>& allCommands() {
   static const std::vector<Command> commands = {
       {.name = "explain", .summary = "Say why a pod, a gang or a vpod is not scheduled, and what would fix it"},
       explainPodCommand(),
+      explainPodGroupCommand(),
       explainVPodCommand(),
       scheduleCommand(),
       replayCommand(),

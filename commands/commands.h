@@ -5,6 +5,7 @@
 // Each is defined in the file of its name, and listed in commands.cpp.
 namespace ksched::commands {
 
+Command explainPodGroupCommand();
 Command explainVPodCommand();
 Command explainPodCommand();
 Command scheduleCommand();

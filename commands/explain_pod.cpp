@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/gang_names.h"
 #include "analysis/pod_names.h"
 #include "analysis/wakeups.h"
 #include "base/phrases.h"
@@ -19,17 +20,6 @@ namespace {
 constexpr Flag kOneNode{
     .name = "node", .value = Value::Node, .valueName = "NAME", .help = "Show every check on this node"};
 constexpr Flag kShowNodes{.name = "show-nodes", .help = "Add a table of every node and the plugins that reject it"};
-
-// An explanation is prose, often pasted into a ticket, so it is wrapped even in a pipe.
-render::Page prosePage(const Invocation& invocation) {
-  Stream out = invocation.out;
-  if (out.terminal.width == 0) out.terminal.width = 80;
-  return out.page();
-}
-
-bool printsData(const Invocation& invocation) {
-  return invocation.value(kOutput) == "json" || invocation.value(kOutput) == "yaml";
-}
 
 // `deploy web` is `deploy/web`, as in kubectl.
 std::vector<std::string> typedNames(const Invocation& invocation) {
@@ -74,6 +64,9 @@ void printPod(Session& session, PodId pod, NodeId node, const analysis::Explanat
   const bool pending = session.cluster().pod(pod).pending();
   render::printVerdict(page, explanation);
   if (!aside.empty()) page.paragraph(aside);
+  if (const std::string gang = analysis::pointToGang(session.scheduler(), session.cluster(), pod); !gang.empty()) {
+    page.paragraph(gang);
+  }
   if (node && pending) {
     render::printNodeChecks(page, session.cluster().nodeName(node),
                             analysis::checkNode(session.scheduler(), session.cluster(), pod, node));

@@ -92,6 +92,16 @@ Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const
   return failOn.conclude();
 }
 
+render::Page prosePage(const Invocation& invocation) {
+  Stream out = invocation.out;
+  if (out.terminal.width == 0) out.terminal.width = 80;
+  return out.page();
+}
+
+bool printsData(const Invocation& invocation) {
+  return invocation.value(kOutput) == "json" || invocation.value(kOutput) == "yaml";
+}
+
 std::string plainText(const std::function<void(render::Page&)>& print) {
   std::ostringstream text;
   render::Page page(text, {});

@@ -1,0 +1,302 @@
+#include "analysis/gang_explanation.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include "analysis/explanation.h"
+#include "analysis/gang_fixes.h"
+#include "analysis/owner.h"
+#include "base/phrases.h"
+#include "plugins/gangs/flaws.h"
+#include "plugins/gangs/gang_remedies.h"
+#include "scheduler/gang_report.h"
+
+namespace ksched::analysis {
+namespace {
+
+using outcome::Result;
+
+// What the gang plugins tell a member that had room.
+constexpr auto kEchoesOfAFailure = std::to_array<std::string_view>(
+    {"optimistic rejection in PostFilter", "rejection in Unreserve", "rejected due to timeout",
+     "all pending pods is already been attempted", "gets rejected due to member Pod", "pod group is unschedulable"});
+
+std::string membersPhrase(std::int64_t count) { return counted(count, "member"); }
+
+class GangExplainer {
+ public:
+  GangExplainer(const scheduler::Scheduler& scheduler, Cluster& cluster, const Gang& gang,
+                const outcome::Outcome& settled, GangExplanation& out)
+      : scheduler_(scheduler),
+        cluster_(cluster),
+        gang_(gang),
+        settled_(settled),
+        out_(out),
+        profile_(profileOfGang(scheduler, cluster, gang)),
+        enforced_(profile_ != nullptr && scheduler::gangPlugin(*profile_, cluster.release(), gang.dialect) != nullptr),
+        needed_(enforced_ ? plugins::membersNeeded(cluster, *profile_, gang)
+                          : minimumOf(cluster, gang).value_or(gang.size())),
+        pending_(pendingMembers(cluster, gang)),
+        plain_(withoutGangRules(scheduler, cluster, podsThatStartWith(cluster, gang))) {}
+
+  void explain(std::size_t fixes) {
+    if (pending_.empty()) return explainWithNonePending();
+    const std::int32_t gained = out_.outcome.placed - gang_.bound;
+    const bool starts = enforced_ && gained > 0 && out_.outcome.placed >= needed_;
+    const bool complete = out_.outcome.placed >= gang_.size();
+    if (complete && starts) return explainStart();
+
+    out_.stuck = !starts;
+    const std::vector<plugins::GangFlaw> flaws =
+        enforced_ && !starts ? plugins::flawsOf(cluster_, *profile_, gang_) : std::vector<plugins::GangFlaw>();
+    std::optional<Transaction> filled(std::in_place, cluster_);
+    addCensus();
+    GangRoom room(plain_, cluster_, gang_);
+    room.fill();
+    if (room.shortest() != nullptr && (flaws.empty() || room.total() < std::min(needed_, gang_.size()))) {
+      out_.tables = gangTables(plain_, cluster_, room);
+    }
+    if (!enforced_) {
+      explainUnenforced(room);
+    } else if (starts) {
+      explainStart();
+      explainSpares(room);
+    } else if (!flaws.empty()) {
+      explainFlaws(flaws, room);
+    } else {
+      explainShortage(room);
+    }
+    filled.reset();
+    if (!out_.stuck || !enforced_) return;
+    addRemarks();
+    if (fixes == 0) return;
+    out_.fixes = fixesForGang(scheduler_, cluster_, gang_, fixes);
+    for (const CheckedFix& checked : out_.fixes->best) out_.outcome.fixes.push_back(checked.fix);
+  }
+
+ private:
+  std::string minimumPhrase() const {
+    return out_.outcome.minMember ? concat(plugins::minimumField(gang_), " is ", withCommas(*out_.outcome.minMember))
+                                  : "it has no minimum";
+  }
+
+  std::string roomPhrase(const GangRoom& room) const {
+    return concat("room for ", withCommas(room.total()), " of ", membersPhrase(gang_.size()));
+  }
+
+  void explainWithNonePending() {
+    const bool enough = gang_.bound >= out_.outcome.minMember.value_or(0) && gang_.bound > 0;
+    const std::string ended =
+        gang_.ended.empty() ? ""
+                            : concat(", ", gang_.ended.size(), gang_.ended.size() == 1 ? " has" : " have", " ended");
+    out_.headline = enough ? "is placed" : "has no pending pod";
+    out_.cause = concat(membersPhrase(gang_.bound), gang_.bound == 1 ? " is" : " are", " bound", ended, " and ",
+                        minimumPhrase());
+    if (out_.outcome.status) out_.background.push_back(concat("Its phase is ", out_.outcome.status->phase, '.'));
+    if (enough || !gang_.ended.empty() || !out_.outcome.minMember || !api::isModelled(gang_.dialect)) return;
+    out_.stuck = true;
+    for (const plugins::GangFlaw& flaw :
+         plugins::flawsOf(cluster_, profile_ != nullptr ? *profile_ : scheduler_.profiles[0], gang_)) {
+      out_.headline = gang_.bound == 0 ? "cannot start" : "is incomplete";
+      out_.cause = flaw.text;
+      return;
+    }
+  }
+
+  void addCensus() {
+    const bool alike = std::all_of(pending_.begin(), pending_.end(), [&](PodId pod) {
+      return cluster_.pod(pod).spec.containers.identity() == cluster_.pod(pending_[0]).spec.containers.identity() ||
+             needsOf(cluster_, pod) == needsOf(cluster_, pending_[0]);
+    });
+    const std::string needs = alike ? needsOf(cluster_, pending_[0]) : "";
+    out_.background.push_back(concat(membersPhrase(gang_.size()), gang_.size() == 1 ? " exists, " : " exist, ",
+                                     withCommas(gang_.bound), gang_.bound == 1 ? " is bound." : " are bound.",
+                                     needs.empty() ? "" : concat(" Each needs ", needs, '.')));
+  }
+
+  std::vector<std::string> victims() const {
+    std::set<std::string> names;
+    for (const outcome::PodOutcome& pod : out_.pods) {
+      if (!pod.preemption) continue;
+      for (const api::NamespacedName victim : pod.preemption->victims) names.insert(toString(victim));
+    }
+    return {names.begin(), names.end()};
+  }
+
+  void explainStart() {
+    std::set<std::string> nodes;
+    for (const outcome::PodOutcome& pod : out_.pods) {
+      if (pod.result == Result::Scheduled) nodes.insert(pod.node.str());
+    }
+    out_.headline = "can start";
+    out_.cause = concat(withCommas(out_.outcome.placed), " of ", membersPhrase(gang_.size()), " get a node, and ",
+                        minimumPhrase());
+    out_.background.push_back(concat("The pending ones go to ", someOf({nodes.begin(), nodes.end()}), '.'));
+    if (!victims().empty()) out_.background.push_back(concat("They evict ", someOf(victims()), '.'));
+  }
+
+  void explainSpares(const GangRoom& room) {
+    const auto passedOver = std::count_if(out_.pods.begin(), out_.pods.end(), [](const outcome::PodOutcome& pod) {
+      return pod.result == Result::Gated && pod.diagnosis.preEnqueueMsg.starts_with("representative pod");
+    });
+    if (passedOver == 0) return;
+    out_.background.push_back(concat(counted(passedOver, "spare member"), passedOver == 1 ? " stays" : " stay",
+                                     " gated", room.total() > out_.outcome.placed ? " though there is room" : "",
+                                     ": Koordinator's round ends once the minimum is met, and nothing wakes the rest. "
+                                     "Under the policy once-satisfied, "
+                                     "re-creating them or restarting the scheduler frees them."));
+  }
+
+  void explainUnenforced(const GangRoom& room) {
+    const Symbol asked = cluster_.pod(pending_[0]).schedulerName();
+    if (!api::isModelled(gang_.dialect)) {
+      out_.stuck = room.total() < needed_;
+      out_.headline = concat("is a gang of ", nameOf(gang_.dialect), ", whose rules are not modelled");
+      out_.cause = concat("by kube-scheduler's own checks there is ", roomPhrase(room),
+                          out_.outcome.minMember ? concat(", and ", minimumPhrase()) : "");
+      out_.background.push_back(
+          concat("This answer is partial: ", nameOf(gang_.dialect), "'s queues and quotas may hold it too."));
+    } else if (profile_ == nullptr) {
+      out_.headline = "is never tried";
+      out_.cause = concat("its pods ask for the scheduler ", asked, ", and no profile has that name");
+      out_.background.push_back(
+          concat("If that scheduler does run, pass its configuration with --config. It would find ", roomPhrase(room),
+                 ", and ", minimumPhrase(), '.'));
+    } else {
+      out_.stuck = out_.outcome.placed < needed_;
+      out_.headline = "is not scheduled as a gang";
+      out_.cause = concat("its pods are placed one by one, because ",
+                          scheduler::whyNotEnforced(cluster_.release(), gang_.dialect));
+      out_.background.push_back(concat(
+          withCommas(out_.outcome.placed), " of ", membersPhrase(gang_.size()), " get a node",
+          out_.stuck && out_.outcome.placed > 0 ? " and hold it without the rest; " : "; ", minimumPhrase(), '.'));
+    }
+  }
+
+  void explainFlaws(const std::vector<plugins::GangFlaw>& flaws, const GangRoom& room) {
+    out_.headline = "cannot start";
+    out_.cause = flaws[0].text;
+    for (const plugins::GangFlaw& flaw : flaws) {
+      if (&flaw != flaws.data()) out_.background.push_back(concat("Also, ", flaw.text, '.'));
+      out_.background.insert(out_.background.end(), flaw.background.begin(), flaw.background.end());
+    }
+    if (!out_.tables.nodes.empty()) out_.background.push_back(concat("Also, there is only ", roomPhrase(room), '.'));
+  }
+
+  void explainShortage(const GangRoom& room) {
+    const std::int32_t boundBefore = gang_.bound;
+    const bool running = boundBefore > 0 && boundBefore >= needed_;
+    out_.headline = running ? concat("has ", membersPhrase(boundBefore), " bound and ", pending_.size(), " waiting")
+                            : "cannot start";
+    if (const Gang* partner = room.shortPartner(); partner != nullptr && !running) {
+      out_.cause = concat("it starts only together with the gang ", toString(partner->key), ", which has room for ",
+                          membersPhrase(partner->assigned()), " and needs ", minimumOf(cluster_, *partner).value_or(0));
+    } else if (running && room.total() == boundBefore) {
+      out_.cause = "there is no room for another";
+    } else if (room.total() < needed_) {
+      const bool boundIgnored = needed_ > out_.outcome.minMember.value_or(needed_);
+      out_.cause = concat("there is room for ",
+                          boundIgnored ? concat(room.total() - boundBefore, " more") : withCommas(room.total()),
+                          " of its ", membersPhrase(gang_.size()), ", and ", minimumPhrase(),
+                          boundIgnored ? "; its policy only-waiting does not count the bound ones" : "");
+    } else if (const std::vector<std::string> first = takers(room); !first.empty()) {
+      out_.cause = concat("there is ", roomPhrase(room), " now, but ", someOf(first),
+                          first.size() == 1 ? " takes" : " take", " it first");
+    } else {
+      const auto failed =
+          std::find_if(out_.pods.begin(), out_.pods.end(), [](const auto& pod) { return !pod.message.empty(); });
+      out_.cause = concat("there is ", roomPhrase(room), ", but ",
+                          failed != out_.pods.end() ? concat("the scheduler says ", goQuoted(failed->message))
+                                                    : "they are held out of the queue");
+    }
+  }
+
+  // The workloads whose pending pods end up on the nodes that the gang could have used.
+  std::vector<std::string> takers(const GangRoom& room) const {
+    std::set<std::string> owners;
+    for (const outcome::PodOutcome& pod : settled_.pods) {
+      if (pod.result != Result::Scheduled || !room.placed().contains(cluster_.nodeId(pod.node))) continue;
+      const api::Pod& taker = cluster_.pod(cluster_.podId(pod.key));
+      const Gang* its = gangOf(cluster_, taker, gang_.dialect);
+      owners.insert(its != nullptr ? concat("the gang ", toString(its->key)) : toString(ownerOf(cluster_, taker)));
+    }
+    return {owners.begin(), owners.end()};
+  }
+
+  void addRemarks() {
+    if (const std::vector<std::string> evicted = victims(); !evicted.empty()) {
+      out_.remarks.push_back(
+          concat("Its members evict ", someOf(evicted), " in vain: preemption is for one pod at a time."));
+    }
+    std::vector<std::string> messages;
+    for (const PodId pod : pending_) {
+      const api::Condition* recorded = api::findCondition(*cluster_.pod(pod).status.conditions, "PodScheduled");
+      if (recorded != nullptr) messages.push_back(recorded->message.str());
+    }
+    const bool recorded = !messages.empty();
+    for (const outcome::PodOutcome& pod : out_.pods) {
+      if (!recorded) messages.push_back(pod.firstMessage);
+    }
+    for (const std::string_view echo : kEchoesOfAFailure) {
+      if (std::any_of(messages.begin(), messages.end(),
+                      [&](const std::string& text) { return text.find(echo) != std::string::npos; })) {
+        out_.remarks.push_back(
+            concat("Its pods ", recorded ? "report \"" : "would report \"", echo, "\": a result, not the cause."));
+        return;
+      }
+    }
+  }
+
+  const scheduler::Scheduler& scheduler_;
+  Cluster& cluster_;
+  const Gang& gang_;
+  const outcome::Outcome& settled_;
+  GangExplanation& out_;
+  const Profile* profile_;
+  const bool enforced_;
+  const std::int32_t needed_;
+  const std::vector<PodId> pending_;
+  const scheduler::Scheduler plain_;
+};
+
+}  // namespace
+
+const Profile* profileOfGang(const scheduler::Scheduler& scheduler, const Cluster& cluster, const Gang& gang) {
+  std::vector<PodId> members = pendingMembers(cluster, gang);
+  if (members.empty()) members.assign(gang.members.begin(), gang.members.end());
+  const Profile* found = nullptr;
+  for (const PodId pod : members) {
+    const Profile* profile = scheduler.profileFor(cluster.pod(pod));
+    if (profile != nullptr && scheduler::gangPlugin(*profile, cluster.release(), gang.dialect) != nullptr)
+      return profile;
+    if (found == nullptr) found = profile;
+  }
+  return found;
+}
+
+GangExplanations explainGangs(const scheduler::Scheduler& scheduler, Cluster& cluster,
+                              const std::vector<const Gang*>& gangs, outcome::Detail detail, std::size_t fixes) {
+  GangExplanations all{std::vector<GangExplanation>(gangs.size())};
+  outcome::Outcome settled;
+  {
+    const Transaction untouched(cluster);
+    const Transaction untouched(cluster);
+    settled = scheduleAll(scheduler, cluster, detail);
+    for (std::size_t i = 0; i < gangs.size(); ++i) all.gangs[i].outcome = reportGang(scheduler, cluster, *gangs[i]);
+  }
+  all.warnings = settled.warnings;
+  std::unordered_map<api::NamespacedName, const outcome::PodOutcome*> byKey;
+  for (const outcome::PodOutcome& pod : settled.pods) byKey[pod.key] = &pod;
+
+  for (std::size_t i = 0; i < gangs.size(); ++i) {
+    GangExplanation& one = all.gangs[i];
+    for (const PodId pod : pendingMembers(cluster, *gangs[i])) one.pods.push_back(*byKey.at(cluster.pod(pod).key()));
+    GangExplainer(scheduler, cluster, *gangs[i], settled, one).explain(fixes);
+  }
+  return all;
+}
+
+}  // namespace ksched::analysis

@@ -1,0 +1,115 @@
+#include "analysis/gang_fixes.h"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/gang_explanation.h"
+#include "analysis/gang_proposals.h"
+#include "plugins/gangs/flaws.h"
+#include "plugins/gangs/gang_remedies.h"
+#include "scheduler/settle.h"
+
+namespace ksched::analysis {
+namespace {
+
+constexpr std::size_t kMostGangRivals = 80;
+
+class GangGoal final : public Goal {
+ public:
+  GangGoal(const scheduler::Scheduler& scheduler, const Cluster& cluster, const Gang& gang)
+      : scheduler_(scheduler),
+        gang_(gang),
+        profile_(*profileOfGang(scheduler, cluster, gang)),
+        plain_(withoutGangRules(scheduler, cluster, cluster.pendingPods())) {}
+
+  Probe probe(Cluster& cluster, const std::vector<const Proposal*>& steps) override {
+    if (std::vector<plugins::GangFlaw> flaws = plugins::flawsOf(cluster, profile_, gang_); !flaws.empty()) {
+      return {.proposals = std::move(flaws[0].proposals)};
+    }
+    if (!steps.empty()) {
+      const Transaction trial(cluster);
+      if (Probe result = run(cluster); result.reached || steps.size() == kMostStepsInAFix) return result;
+    }
+    const std::int32_t needed = std::max(plugins::membersNeeded(cluster, profile_, gang_), gang_.bound + 1);
+    Probe failure;
+    const RoomWanted wanted = proposeRoom(plain_, cluster, gang_, needed, failure.proposals);
+    if (!beneficiary_) beneficiary_ = wanted.firstLeftOut;
+    if (wanted.room > gang_.bound && wanted.room < needed) {
+      const std::int32_t uncounted = needed - minimumOf(cluster, gang_).value_or(needed);
+      plugins::proposeMinimum(cluster, gang_, wanted.room - uncounted, failure.proposals);
+    }
+    return failure;
+  }
+
+  // Any pending pod of no lower priority may go first, also one of another scheduler.
+  std::vector<api::NamespacedName> rivals(Cluster& cluster, const Probe& /*success*/) override {
+    const std::vector<PodId> own = podsThatStartWith(cluster, gang_);
+    const std::set<PodId> isOwn(own.begin(), own.end());
+    std::vector<PodId> others = cluster.pendingPods();
+    std::erase_if(others, [&](PodId id) {
+      const api::Pod& other = cluster.pod(id);
+      return isOwn.contains(id) || other.priority() < cluster.pod(own[0]).priority() ||
+             std::none_of(
+                 nodesUsed_.begin(), nodesUsed_.end(),
+                 [&](NodeId node) {
+                   return allowsNode(other.spec, cluster.nodeName(node), cluster.node(node).labels());
+                 });
+    });
+    if (others.empty()) return {};
+    others.resize(std::min(others.size(), kMostGangRivals));
+
+    const std::set<NodeId> wanted = nodesUsed_;
+    std::vector<api::NamespacedName> first;
+    for (const outcome::PodOutcome& pod :
+         scheduleSome(withDefaultProfile(), cluster, others, outcome::Detail::Brief).pods) {
+      if (pod.result == outcome::Result::Scheduled && wanted.contains(cluster.nodeId(pod.node)))
+        first.push_back(pod.key);
+    }
+    return first.empty() || run(cluster).reached ? std::vector<api::NamespacedName>() : first;
+  }
+
+  PodId beneficiary() const override { return beneficiary_; }
+
+ private:
+  // A gang scheduler's configuration seldom has the profile of the default scheduler that runs beside it.
+  scheduler::Scheduler withDefaultProfile() const {
+    scheduler::Scheduler both = scheduler_;
+    for (const Profile& standIn : plain_.profiles) {
+      if (standIn.schedulerName == "default-scheduler" && scheduler_.profileFor(api::Pod()) == nullptr) {
+        both.profiles.push_back(standIn);
+      }
+    }
+    return both;
+  }
+
+  Probe run(Cluster& cluster) {
+    const std::int32_t needed = std::max(plugins::membersNeeded(cluster, profile_, gang_), gang_.bound + 1);
+    const outcome::Outcome settled =
+        scheduleSome(scheduler_, cluster, podsThatStartWith(cluster, gang_), outcome::Detail::Brief);
+    if (gang_.bound < needed) return {};
+    Probe success{.reached = true, .result = concat(withCommas(gang_.bound), " bound")};
+    nodesUsed_.clear();
+    for (const outcome::PodOutcome& pod : settled.pods) {
+      if (pod.result == outcome::Result::Scheduled) nodesUsed_.insert(cluster.nodeId(pod.node));
+      if (pod.preemption)
+        success.victims.insert(success.victims.end(), pod.preemption->victims.begin(), pod.preemption->victims.end());
+    }
+    return success;
+  }
+
+  const scheduler::Scheduler& scheduler_;
+  const Gang& gang_;
+  const Profile& profile_;
+  const scheduler::Scheduler plain_;
+  PodId beneficiary_;
+  std::set<NodeId> nodesUsed_;  // by the last run that started the gang
+};
+
+}  // namespace
+
+Fixes fixesForGang(const scheduler::Scheduler& scheduler, Cluster& cluster, const Gang& gang, std::size_t wanted) {
+  GangGoal goal(scheduler, cluster, gang);
+  return searchFixes(scheduler, cluster, goal, wanted);
+}
+
+}  // namespace ksched::analysis

@@ -1,0 +1,202 @@
+#include "analysis/gang_proposals.h"
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <variant>
+
+#include "analysis/general_proposals.h"
+#include "analysis/owner.h"
+#include "analysis/pod_fixes.h"
+#include "analysis/scale_down.h"
+#include "analysis/survey.h"
+#include "framework/wording.h"
+
+namespace ksched::analysis {
+namespace {
+
+// Beyond these, a fix would be a page of commands.
+constexpr std::size_t kMostRepeatedSteps = 8;
+constexpr std::size_t kMostNodesAskedToRepeat = 64;
+
+// Gives `sibling` the change that a proposal makes to another pod of its role.
+Put changedAlike(const api::Pod& sibling, const api::PodSpec& before, const api::PodSpec& after) {
+  return edited(sibling, [&](api::Pod& copy) {
+    const auto follow = [&](auto... fields) {
+      ((copy.spec.*fields = before.*fields == after.*fields ? copy.spec.*fields : after.*fields), ...);
+    };
+    using Spec = api::PodSpec;
+    follow(&Spec::containers, &Spec::initContainers, &Spec::resources, &Spec::nodeSelector, &Spec::affinity,
+           &Spec::tolerations, &Spec::topologySpreadConstraints, &Spec::hostNetwork, &Spec::priority,
+           &Spec::priorityClassName, &Spec::preemptionPolicy);
+  });
+}
+
+class RoomProposer {
+ public:
+  RoomProposer(const scheduler::Scheduler& plain, Cluster& cluster, const Gang& gang, std::int32_t needed)
+      : plain_(plain), cluster_(cluster), gang_(gang), needed_(needed) {}
+
+  RoomWanted propose(Proposals& out) {
+    Proposals patches;
+    RoomWanted wanted;
+    {
+      const Transaction filled(cluster_);
+      GangRoom room(plain_, cluster_, gang_);
+      wanted.room = room.fill();
+      if (wanted.room >= needed_ || room.shortest() == nullptr) return wanted;
+      wanted.firstLeftOut = room.shortest()->leftOut[0];
+      collect(wanted.firstLeftOut, static_cast<std::size_t>(needed_ - wanted.room), patches, out);
+      for (auto& [action, steps] : steps_) repeatOverNodes(room, steps, out);
+      scaleDown(room, wanted.firstLeftOut, out);
+      addNodes(room, out);
+    }
+    for (Proposal& patch : patches) widen(std::move(patch), out);
+    return wanted;
+  }
+
+ private:
+  void collect(PodId pod, std::size_t shortfall, Proposals& patches, Proposals& out) {
+    scheduler::Attempt attempt = attemptAlone(plain_, cluster_, pod, outcome::Detail::Brief);
+    for (Proposal& one : proposalsFor(plain_, cluster_, pod, attempt)) {
+      const bool forOneMore = shortfall == 1 && one.obstaclesLeft == 0 && !one.displaced.empty();
+      if (one.patched == pod) {
+        patches.push_back(std::move(one));
+      } else if (forOneMore || !attempt.decision.cycle || attempt.decision.failure.preFilter.rejected()) {
+        out.push_back(std::move(one));
+      }
+    }
+
+    const Survey survey(plain_, cluster_, pod, attempt, {});
+    std::size_t asked = 0;
+    for (const Survey::Node& node : survey.nodes()) {
+      const auto lacksRoom = [](const Obstacle& obstacle) { return obstacle.cause->topic == Topic::Room; };
+      if (node.yieldsToEviction() && !example_) example_ = node.id;
+      if (std::all_of(node.obstacles.begin(), node.obstacles.end(), lacksRoom)) crowded_.push_back(node.id);
+      if (node.obstacles.size() > 1) continue;
+      if (node.obstacles[0].cause->topic != Topic::Cordon && ++asked > kMostNodesAskedToRepeat) continue;
+      Proposals here;
+      node.obstacles[0].cause->propose(node.obstacles[0], here);
+      for (Proposal& one : here) {
+        Proposals& steps = steps_[one.action];
+        if (one.patched || !one.displaced.empty() || (!steps.empty() && steps.back().node == node.id)) continue;
+        one.node = node.id;
+        steps.push_back(std::move(one));
+      }
+    }
+  }
+
+  // Takes steps, each on another node, for as long as members are missing. Those that gain none are dropped.
+  void repeatOverNodes(GangRoom room, const Proposals& steps, Proposals& out) {
+    if (steps.empty()) return;
+    const bool uncordons = steps[0].action == "uncordon";
+    const Transaction trial(cluster_);
+    std::vector<const Proposal*> taken;
+    for (std::size_t i = 0; i < steps.size() && room.total() < needed_ && (uncordons || i < kMostRepeatedSteps); ++i) {
+      const std::int32_t before = room.total();
+      for (const Edit& edit : steps[i].edits) cluster_.apply(edit);
+      if (room.fill(needed_) > before) taken.push_back(&steps[i]);
+    }
+    if (taken.empty()) return;
+
+    Proposal all = *taken[0];
+    std::vector<NodeId> nodes{all.node};
+    for (const Proposal* step : std::span(taken).subspan(1)) {
+      nodes.push_back(step->node);
+      all.edits.insert(all.edits.end(), step->edits.begin(), step->edits.end());
+      if (uncordons) {
+        all.commands[0].push_back(cluster_.nodeName(step->node).str());
+      } else {
+        all.commands.insert(all.commands.end(), step->commands.begin(), step->commands.end());
+      }
+    }
+    if (taken.size() > 1) {
+      all.summary = uncordons
+                        ? concat("Uncordon ", taken.size(), " of the ", counted(steps.size(), "cordoned node"),
+                                 " that could take a member (", nodeNames(cluster_, nodes), ')')
+                        : concat(all.summary, ", and likewise on ", nodeNames(cluster_, std::span(nodes).subspan(1)));
+    }
+    all.obstaclesLeft = room.total() < needed_ ? 1 : 0;
+    out.push_back(std::move(all));
+  }
+
+  void scaleDown(GangRoom room, PodId pod, Proposals& out) {
+    std::vector<PodId> replicas;
+    bool enough = false;
+    {
+      const Transaction trial(cluster_);
+      for (std::size_t i = 0; i < crowded_.size() && !enough && replicas.size() < kMostRepeatedSteps;) {
+        const std::vector<PodId> inTheWay = replicasInTheWay(cluster_, pod, crowded_[i]);
+        for (const PodId replica : inTheWay) cluster_.apply(removed(cluster_.pod(replica)));
+        const std::int32_t before = room.total();
+        if (inTheWay.empty() || room.fill(needed_) == before) {
+          ++i;
+          continue;
+        }
+        replicas.insert(replicas.end(), inTheWay.begin(), inTheWay.end());
+        enough = room.total() >= needed_;
+      }
+    }
+    if (enough) out.push_back(scalingDown(cluster_, replicas));
+  }
+
+  void addNodes(GangRoom room, Proposals& out) {
+    const NodeId like = room.placed().empty() ? example_ : room.placed().begin()->first;
+    if (!like) return;
+    const std::int32_t missing = needed_ - room.total();
+    std::int32_t gained = -room.total();
+    {
+      Proposals one;
+      proposeNodeLike(cluster_, like, one);
+      if (one.empty()) return;
+      const Transaction trial(cluster_);
+      for (const Edit& edit : one[0].edits) cluster_.apply(edit);
+      gained += room.fill(needed_);
+    }
+    if (gained > 0) proposeNodeLike(cluster_, like, out /*COUNT*/);
+    (void)missing;
+  }
+
+  // A patch goes to the workload, so it changes every pending member that the workload makes in that role.
+  void widen(Proposal patch, Proposals& out) const {
+    const api::Pod& pod = cluster_.pod(patch.patched);
+    const Owner owner = ownerOf(cluster_, pod);
+    std::shared_ptr<const api::Pod> after;
+    for (const Edit& edit : patch.edits) {
+      const auto* put = std::get_if<Put>(&edit);
+      if (put != nullptr && api::as<api::Pod>(put->object) != nullptr)
+        after = std::static_pointer_cast<const api::Pod>(put->object);
+    }
+    if (!after) return;
+    for (const PodId id : pendingMembers(cluster_, gang_)) {
+      const api::Pod& sibling = cluster_.pod(id);
+      if (id != patch.patched && ownerOf(cluster_, sibling) == owner && api::interchangeable(sibling, pod)) {
+        patch.edits.emplace_back(changedAlike(sibling, pod.spec, after->spec));
+      }
+    }
+    // Smaller members change what the job computes, which is more than a smaller replica does.
+    if (!patch.patch.requests.empty()) std::tie(patch.risk, patch.size) = std::pair(Risk::Serious, 0.9);
+    patch.node = {};
+    out.push_back(std::move(patch));
+  }
+
+  const scheduler::Scheduler& plain_;
+  Cluster& cluster_;
+  const Gang& gang_;
+  const std::int32_t needed_;
+  std::map<std::string_view, Proposals> steps_;  // by action; one for each node, nearest first
+  std::vector<NodeId> crowded_;                  // where only room is lacking
+  NodeId example_;                               // a node that would do if it were empty
+};
+
+}  // namespace
+
+RoomWanted proposeRoom(const scheduler::Scheduler& plain, Cluster& cluster, const Gang& gang, std::int32_t needed,
+                       Proposals& out) {
+  return RoomProposer(plain, cluster, gang, needed).propose(out);
+}
+
+}  // namespace ksched::analysis
