@@ -46,6 +46,7 @@ class Reader {
 
   Type type() const;
   bool isNull() const { return peek() == 'n'; }
+  bool atEnd() const { return token_ == lastToken_; }
   Origin origin();
   [[noreturn]] void fail(std::string cause);
 
@@ -103,10 +104,11 @@ class Reader {
   bool enter(Type container);
   std::string_view takeKey();
   bool advance(Mark value, char closer);
+  std::string_view takeToken();
   std::string_view takeString();
   std::string_view takeLiteral();
   void expect(Type wanted);
-  Tree treeAtDepth(std::size_t depth);
+  Tree treeAtDepth(std::size_t depth, Origin start);
   [[noreturn]] void failSyntax(std::string_view cause);
 
   std::unique_ptr<Index> index_;

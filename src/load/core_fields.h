@@ -33,6 +33,8 @@ const Codec& codecOf<api::VolumeClaimSpec>();
 template <>
 const Codec& codecOf<api::VolumeClaimTemplate>();
 template <>
+const Codec& codecOf<api::PodResourceClaim>();
+template <>
 const Codec& codecOf<api::PodSpec>();
 template <>
 const Codec& codecOf<api::PodTemplate>();

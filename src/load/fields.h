@@ -219,7 +219,7 @@ class SharedCodecOf : public SubtreeCache::SharedCodec {
   }
   void write(doc::Writer& out, const void* value) const override { Inner().write(out, &*ref(value)); }
   bool omits(const void* value, const void* /*initial*/) const override {
-    return !ref(value).isSet() || isEmptyCollection(*ref(value));
+    return !ref(value).isSet() || (kCollection && Inner().omits(&*ref(value), nullptr));
   }
   void assign(void* value, const void* other) const override { ref(value) = ref(other); }
   bool equal(const void* value, const void* other) const override {
@@ -229,11 +229,12 @@ class SharedCodecOf : public SubtreeCache::SharedCodec {
   std::shared_ptr<void> copyOf(const void* value) const override { return std::make_shared<Shared<T>>(ref(value)); }
 
  private:
+  static constexpr bool kCollection = requires(T all) { all.begin(); };
   // A collection claims to have == whatever its elements are.
   static constexpr bool kComparable = [] {
     if constexpr (requires(T all) { all.begin()->second; }) {
       return std::equality_comparable<decltype(std::declval<T>().begin()->second)>;
-    } else if constexpr (requires(T all) { *all.begin(); }) {
+    } else if constexpr (kCollection) {
       return std::equality_comparable<decltype(*std::declval<T>().begin())>;
     } else {
       return std::equality_comparable<T>;
@@ -241,7 +242,7 @@ class SharedCodecOf : public SubtreeCache::SharedCodec {
   }();
 
   static bool isEmptyCollection(const T& value) {
-    if constexpr (requires { value.begin(); }) return value.empty();
+    if constexpr (kCollection) return value.empty();
     return false;
   }
   static Shared<T>& ref(void* value) { return *static_cast<Shared<T>*>(value); }

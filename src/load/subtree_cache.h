@@ -28,12 +28,17 @@ class SubtreeCache {
   struct Entry {
     const Codec* codec = nullptr;
     unsigned mode = 0;
+    std::string apiVersion;
     std::string bytes;
+    std::shared_ptr<void> value;
+  };
+  struct Recent {
+    const Entry* entry = nullptr;
     std::shared_ptr<void> value;
   };
 
   std::vector<Entry> entries_;
-  std::unordered_map<const Codec*, std::shared_ptr<void>> latest_;
+  std::unordered_map<const Codec*, Recent> recent_;
 };
 
 }  // namespace ksched::load

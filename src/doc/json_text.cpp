@@ -1,0 +1,140 @@
+#include "doc/json_text.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace ksched::doc {
+namespace {
+
+using Lanes = signed char __attribute__((vector_size(16)));
+
+Lanes lanesAt(const char* bytes) {
+  Lanes lanes;
+  std::memcpy(&lanes, bytes, sizeof lanes);
+  return lanes;
+}
+
+// One bit for each lane of a comparison.
+std::uint64_t bitsOf(Lanes matches) {
+#ifdef __SSE2__
+  return static_cast<std::uint64_t>(_mm_movemask_epi8(std::bit_cast<__m128i>(matches)));
+#else
+  std::uint64_t bits = 0;
+  for (int lane = 0; lane < 16; ++lane) bits |= static_cast<std::uint64_t>(matches[lane] & 1) << lane;
+  return bits;
+#endif
+}
+
+// Sets each bit from an odd set bit up to the next one.
+std::uint64_t prefixXor(std::uint64_t bits) {
+  bits ^= bits << 1;
+  bits ^= bits << 2;
+  bits ^= bits << 4;
+  bits ^= bits << 8;
+  bits ^= bits << 16;
+  return bits ^ (bits << 32);
+}
+
+// The length of the UTF-8 sequence that `text` starts with, or 0 if it is not one.
+std::size_t sequenceLength(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return 1;
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length < 2 || length > 4 || text.size() < length) return 0;
+  std::uint32_t point = lead & (0x7fU >> length);
+  for (const char next : text.substr(1, length - 1)) {
+    if ((next & 0xc0) != 0x80) return 0;
+    point = point << 6 | (next & 0x3f);
+  }
+  const std::uint32_t least = length == 2 ? 0x80 : (length == 3 ? 0x800 : 0x10000);
+  return point >= least && point <= 0x10ffff && (point < 0xd800 || point > 0xdfff) ? length : 0;
+}
+
+}  // namespace
+
+void appendJsonString(std::string& out, std::string_view text) {
+  constexpr std::string_view kEscaped = "\"\\\n\r\t";
+  constexpr std::string_view kLetters = "\"\\nrt";
+  constexpr std::string_view kHex = "0123456789abcdef";
+  out += '"';
+  std::size_t plain = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (byte >= 0x20 && byte != '"' && byte != '\\' && byte != 0x7f) continue;
+    out += text.substr(plain, at - plain);
+    plain = at + 1;
+    if (const std::size_t known = kEscaped.find(text[at]); known != std::string_view::npos) {
+      out += {'\\', kLetters[known]};
+    } else {
+      out += {'\\', 'u', '0', '0', kHex[byte / 16], kHex[byte % 16]};
+    }
+  }
+  out += text.substr(plain);
+  out += '"';
+}
+
+std::size_t countNewlines(std::string_view text) {
+  std::size_t count = 0;
+  while (text.size() >= 16) {
+    Lanes sums{};
+    const std::size_t steps = std::min<std::size_t>(text.size() / 16, 127);
+    for (std::size_t step = 0; step < steps; ++step) sums -= lanesAt(text.data() + 16 * step) == '\n';
+    for (int lane = 0; lane < 16; ++lane) count += static_cast<unsigned char>(sums[lane]);
+    text.remove_prefix(16 * steps);
+  }
+  return count + static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
+}
+
+void repairUtf8(std::string& text) {
+  std::string repaired;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t length = sequenceLength(rest);
+    repaired += length == 0 ? "\xef\xbf\xbd" : rest.substr(0, length);
+    rest.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  text.swap(repaired);
+}
+
+bool JsonScanner::scan(std::string_view text, std::size_t& at, int low, int high) {
+  for (std::size_t block = at; block < text.size(); block += 64) {
+    const std::size_t length = std::min<std::size_t>(64, text.size() - block);
+    const std::uint64_t valid = ~std::uint64_t{0} >> (64 - length);
+    std::uint64_t quotes = 0, backslashes = 0, brackets = 0;
+#pragma GCC unroll 4
+    for (std::size_t part = 0; part < 64; part += 16) {
+      const Lanes bytes = lanesAt(text.data() + block + part);
+      const Lanes folded = bytes | 0x20;  // [ and ] become { and }
+      quotes |= bitsOf(bytes == '"') << part;
+      backslashes |= bitsOf(bytes == '\\') << part;
+      brackets |= bitsOf((folded == '{') | (folded == '}')) << part;
+    }
+    std::uint64_t escaped = escaped_ ? 1 : 0;
+    escaped_ = false;
+    for (backslashes &= valid; backslashes != 0; backslashes &= backslashes - 1) {
+      const std::uint64_t bit = backslashes & -backslashes;
+      if ((escaped & bit) != 0) continue;
+      escaped |= bit << 1;
+      escaped_ = bit >> (length - 1) != 0;
+    }
+    const std::uint64_t quoted = prefixXor(quotes & valid & ~escaped) ^ (inString_ ? ~std::uint64_t{0} : 0);
+    inString_ = quoted >> 63 != 0;
+    for (brackets &= valid & ~quoted; brackets != 0; brackets &= brackets - 1) {
+      const std::size_t bracket = block + static_cast<std::size_t>(std::countr_zero(brackets));
+      depth_ += (text[bracket] & 2) - 1;  // that bit is set in { and [ alone
+      if (depth_ > low && depth_ < high) continue;
+      inString_ = escaped_ = false;
+      at = bracket + 1;
+      return true;
+    }
+  }
+  at = text.size();
+  return false;
+}
+
+}  // namespace ksched::doc

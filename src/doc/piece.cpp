@@ -1,0 +1,26 @@
+#include "doc/piece.h"
+
+#include "doc/json_text.h"
+#include "doc/transcoder.h"
+
+namespace ksched::doc {
+
+void PieceParser::parse(Piece& piece, const std::function<void(Reader&)>& readAll) {
+  if (piece.isJson) {
+    try {
+      reader_.open(piece.text, piece.start);
+      return readAll(reader_);
+    } catch (const SyntaxError&) {
+      // As in kubectl, YAML gets a try: it allows a trailing comma and comments, and names the line of an error.
+      piece.isJson = false;
+    }
+  }
+  if (!isUtf8(piece.text)) repairUtf8(piece.text);
+  piece.hasMergeKeys = transcode(piece.text, piece.start, spare_);
+  piece.text.swap(spare_);
+  piece.isJson = true;
+  reader_.open(piece.text, piece.start);
+  readAll(reader_);
+}
+
+}  // namespace ksched::doc

@@ -1,0 +1,250 @@
+#include "doc/splitter.h"
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <cstring>
+
+#include "base/text.h"
+#include "doc/limits.h"
+
+namespace ksched::doc {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view kLogStart = "==== START logs for ";
+constexpr std::string_view kLogEnd = "==== END logs for ";
+constexpr std::size_t kLongestHead = 8U << 10;
+constexpr int kItemsDepth = 2;
+constexpr std::size_t kReadSize = 64U << 10;
+constexpr std::size_t kScannerSlack = 64;
+constexpr std::size_t kNowhere = std::string_view::npos;
+
+bool startsWithWord(std::string_view line, std::string_view word) {
+  return line.starts_with(word) && (line.size() == word.size() || isSpace(line[word.size()]));
+}
+
+bool isBlankOrComment(std::string_view line) {
+  const std::size_t first = line.find_first_not_of(" \t\r\n");
+  // A lone carriage return ends a comment too.
+  return first == kNowhere || (line[first] == '#' && line.substr(0, line.size() - 2).find('\r', first) == kNowhere);
+}
+
+bool mayDefineAnchor(std::string_view line) {
+  for (std::size_t at = line.find('&'); at != kNowhere; at = line.find('&', at + 1)) {
+    const std::size_t before = line.substr(0, at).find_last_not_of(" \t");
+    const bool named = at + 1 < line.size() && !isSpace(line[at + 1]) && line[at + 1] != '&';
+    if (named && (before == kNowhere || std::string_view(":-,[{?").find(line[before]) != kNowhere)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Splitter::Splitter(Source& source, std::size_t sliceBytes)
+    : converted_(fromUtf16(source)), source_(converted_ ? *converted_ : source), sliceBytes_(sliceBytes) {
+  if (source_.peek(256).find('\0') != kNowhere) {
+    throw InputError({source_.name()}, "this is not text in UTF-8, nor in UTF-16 with a byte order mark");
+  }
+}
+
+bool Splitter::next(Piece& piece) {
+  if (!document_ && !findDocument()) return false;
+  emit(piece, document_->isJson ? cutJson() : cutYaml());
+  return true;
+}
+
+bool Splitter::findDocument() {
+  constexpr std::size_t kEnough = 256;  // JSON may be one endless line
+  for (std::string_view start = lineAt(0, kEnough); !start.empty(); start = lineAt(0, kEnough)) {
+    if (start.starts_with(kByteOrderMark)) {
+      drop(kByteOrderMark.size());
+    } else if (startsWithWord(start, "---") || startsWithWord(start, "...")) {
+      drop(3);
+    } else if (start.starts_with(kLogStart)) {
+      skipLog();
+    } else if (start.starts_with("%YAML ") || (isBlankOrComment(start) && isBlankOrComment(lineAt(0)))) {
+      drop(lineAt(0).size());
+    } else {
+      const bool isJson = startsJson();
+      const std::size_t indent = skipSpace(0);
+      const char first = buffered()[indent];
+      document_ = Document{.isJson = isJson, .isBlock = first != '{' && first != '['};
+      return true;
+    }
+  }
+  return false;
+}
+
+// A log may hold anything, and if it has no final newline the end mark does not start a line.
+void Splitter::skipLog() {
+  const Origin start{source_.name(), line_};
+  for (std::string_view line = lineAt(0); !line.empty(); line = lineAt(0)) {
+    const bool last = line.find(kLogEnd) != kNowhere;
+    drop(line.size());
+    if (last) return;
+  }
+  throw InputError(start, "this log has no end; was the dump cut off?");
+}
+
+bool Splitter::startsJson() {
+  std::size_t at = skipSpace(0);
+  if (buffered().substr(at).starts_with('[')) at = skipSpace(at + 1);
+  if (!buffered().substr(at).starts_with('{')) return false;
+  at = skipSpace(at + 1);
+  return buffered().substr(at).starts_with('"');
+}
+
+// Both cut functions move at_ to the end of the next piece, and return whether the document goes on.
+bool Splitter::cutJson() {
+  Document& json = *document_;
+  for (;;) {
+    const bool inHead = json.headSize == 0 && at_ < kLongestHead;
+    const int low = json.inItems ? kItemsDepth : 0;
+    if (!json.scanner.scan(buffered(), at_, low, inHead ? 3 : INT_MAX)) {
+      if (fill()) continue;
+      return false;
+    }
+    if (json.scanner.depth() <= 0) return false;
+    if (inHead) {
+      findItems();
+    } else if (json.scanner.depth() < kItemsDepth) {
+      json.inItems = false;
+    } else if (const std::size_t next = at_ < sliceBytes_ ? kNowhere : skipSpace(at_);
+               next < buffered().size() && buffered()[next] == ',') {
+      at_ = next;
+      return true;
+    }
+  }
+}
+
+// The scanner has just opened a bracket at depth 3 or more. It may be a List's first item.
+void Splitter::findItems() {
+  Document& json = *document_;
+  std::string_view before = buffered().substr(0, at_ - 1);
+  const auto takeLast = [&before](std::string_view token) {
+    while (!before.empty() && isSpace(before.back())) before.remove_suffix(1);
+    const bool found = before.ends_with(token);
+    if (found) before.remove_suffix(token.size());
+    return found;
+  };
+  if (json.scanner.depth() != 3 || !takeLast("[")) return;
+  const std::size_t headSize = before.size() + 1;
+  if (!takeLast(":") || !takeLast("\"items\"")) return;
+  json.headSize = headSize;
+  json.inItems = true;
+}
+
+bool Splitter::cutYaml() {
+  // A slice's first line has been looked at, and a document's first line cannot end it.
+  bool looked = !document_->head.empty();
+  for (std::string_view line = lineAt(at_); !line.empty(); line = lineAt(at_)) {
+    if (!looked) {
+      if (line[0] != ' ' && endsYamlDocument(line) && at_ != 0) return false;
+      if (document_->inItems && startsSlice(line)) return true;
+    }
+    looked = false;
+    if (document_->inItems && !document_->hasAnchor) document_->hasAnchor = mayDefineAnchor(line);
+    at_ += line.size();
+  }
+  return false;
+}
+
+// Is shown each line that is not indented.
+bool Splitter::endsYamlDocument(std::string_view line) {
+  Document& yaml = *document_;
+  if (startsWithWord(line, "-") || isBlankOrComment(line)) return false;
+  if (startsWithWord(line, "---") || startsWithWord(line, "...") || line.starts_with(kLogStart) ||
+      line.starts_with(kByteOrderMark)) {
+    return true;
+  }
+  if (!yaml.isBlock) return false;
+  if (startsWithWord(line, "{") || line.starts_with("{\"")) return yaml.seenKeys != 0;
+  yaml.inItems = yaml.seenKeys < 4 && startsWithWord(line, "items:") && isBlankOrComment(line.substr(6));
+  // Output that was appended to a file has no `---`: it shows as one of these keys coming again.
+  constexpr std::array<std::string_view, 3> kKeys{"apiVersion:", "kind:", "items:"};
+  for (std::size_t i = 0; i < kKeys.size(); ++i) {
+    if (!startsWithWord(line, kKeys[i])) continue;
+    if ((yaml.seenKeys >> i & 1) != 0) return true;
+    yaml.seenKeys |= 1U << i;
+    if (yaml.inItems) yaml.headSize = at_ + line.size();
+  }
+  return false;
+}
+
+bool Splitter::startsSlice(std::string_view line) {
+  Document& yaml = *document_;
+  if (!yaml.itemsIndent) {
+    if (at_ >= yaml.headSize && !isBlankOrComment(line)) yaml.itemsIndent = line.find_first_not_of(' ');
+    return false;
+  }
+  return at_ >= sliceBytes_ && !yaml.hasAnchor && yaml.headSize <= kLongestHead &&
+         line.find_first_not_of(' ') == *yaml.itemsIndent && startsWithWord(line.substr(*yaml.itemsIndent), "-");
+}
+
+void Splitter::emit(Piece& piece, bool continued) {
+  Document& document = *document_;
+  piece.text = document.head;
+  piece.text += buffered().substr(0, at_);
+  piece.start = {source_.name(), line_ - static_cast<std::uint32_t>(countNewlines(document.head))};
+  piece.isJson = document.isJson;
+  piece.continued = continued;
+  piece.hasMergeKeys = false;
+  if (continued && document.head.empty()) document.head = buffered().substr(0, document.headSize);
+  if (continued && document.isJson) {
+    piece.text += "]}";
+    ++at_;  // the comma
+  }
+  drop(at_);
+  at_ = 0;
+  if (!continued) document_.reset();
+}
+
+// Reads more. Views of the buffer do not outlive this, but offsets into buffered() do.
+bool Splitter::fill() {
+  if (drained_) return false;
+  const std::size_t size = end_ - begin_;
+  if (size > kMaxPieceBytes) {
+    throw InputError({source_.name(), line_},
+                     concat("one document or item is larger than ", kMaxPieceBytes >> 20, " MiB"));
+  }
+  if (end_ + kReadSize > capacity_) {
+    if (2 * size + kReadSize > capacity_) {
+      capacity_ = std::min(4 * size, kMaxPieceBytes) + kReadSize;
+      auto larger = std::make_unique_for_overwrite<char[]>(capacity_ + kScannerSlack);
+      buffered().copy(larger.get(), size);
+      buffer_ = std::move(larger);
+    } else {
+      std::memmove(buffer_.get(), buffer_.get() + begin_, size);
+    }
+    begin_ = 0;
+    end_ = size;
+  }
+  const std::size_t count = source_.read(buffer_.get() + end_, kReadSize);
+  end_ += count;
+  std::memset(buffer_.get() + end_, 0, kScannerSlack);
+  drained_ = count < kReadSize;
+  return count != 0;
+}
+
+// With its newline, or its first `limit` bytes; empty at the end.
+std::string_view Splitter::lineAt(std::size_t at, std::size_t limit) {
+  for (std::size_t searched = 0;;) {
+    const std::string_view rest = buffered().substr(at, limit);
+    if (const std::size_t newline = rest.find('\n', searched); newline != kNowhere) return rest.substr(0, newline + 1);
+    searched = rest.size();
+    if (searched == limit || !fill()) return buffered().substr(at, limit);
+  }
+}
+
+std::size_t Splitter::skipSpace(std::size_t at) {
+  while ((at < buffered().size() || fill()) && isSpace(buffered()[at])) ++at;
+  return at;
+}
+
+void Splitter::drop(std::size_t size) {
+  line_ += static_cast<std::uint32_t>(countNewlines(buffered().substr(0, size)));
+  begin_ += size;
+}
+
+}  // namespace ksched::doc

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "doc/json_text.h"
+#include "doc/piece.h"
+#include "doc/source.h"
+
+namespace ksched::doc {
+
+// Cuts a stream into pieces, holding little more than one in memory. The stream may mix YAML and JSON documents, with
+// or without `---` between them, and the container logs of `kubectl cluster-info dump`.
+class Splitter {
+ public:
+  static constexpr std::size_t kWholeDocuments = SIZE_MAX;
+
+  // A List is cut between items whenever `sliceBytes` of them have gathered.
+  Splitter(Source& source, std::size_t sliceBytes);
+
+  // False at the end.
+  bool next(Piece& piece);
+
+ private:
+  // What is known of the document being read.
+  struct Document {
+    bool isJson = false;
+    std::string head;  // a List's text before its first item; empty until it is first cut
+    std::size_t headSize = 0;
+    bool inItems = false;
+    JsonScanner scanner;
+    bool isBlock = false;
+    unsigned seenKeys = 0;
+    std::optional<std::size_t> itemsIndent;
+    bool hasAnchor = false;  // an alias must stay in one piece with its anchor
+  };
+
+  bool findDocument();
+  void skipLog();
+  bool startsJson();
+  bool cutJson();
+  void findItems();
+  bool cutYaml();
+  bool endsYamlDocument(std::string_view line);
+  bool startsSlice(std::string_view line);
+  void emit(Piece& piece, bool continued);
+
+  std::string_view buffered() const { return {buffer_.get() + begin_, end_ - begin_}; }
+  bool fill();
+  std::string_view lineAt(std::size_t at, std::size_t limit = SIZE_MAX);
+  std::size_t skipSpace(std::size_t at);
+  void drop(std::size_t size);
+
+  std::unique_ptr<Source> converted_;
+  Source& source_;
+  const std::size_t sliceBytes_;
+  std::unique_ptr<char[]> buffer_;
+  std::size_t capacity_ = 0;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  bool drained_ = false;
+  std::size_t at_ = 0;      // how much of buffered() belongs to the next piece so far
+  std::uint32_t line_ = 1;  // of buffered()'s first byte
+  std::optional<Document> document_;
+};
+
+}  // namespace ksched::doc

@@ -1,0 +1,106 @@
+#include "doc/tree.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "base/text.h"
+
+namespace ksched::doc {
+
+std::string_view describe(Type type) {
+  constexpr std::array<std::string_view, 6> kNames{"null", "a boolean", "a number", "a string", "a list", "a map"};
+  return kNames[static_cast<std::size_t>(type)];
+}
+
+Tree::Tree(Type type, std::string text, Origin origin) : type_(type), origin_(origin), text_(std::move(text)) {}
+
+std::optional<bool> Tree::asBool() const { return type_ == Type::Bool ? std::optional(text_ == "true") : std::nullopt; }
+
+std::optional<std::int64_t> Tree::asInteger() const {
+  if (!isNumber()) return std::nullopt;
+  if (const std::optional<std::int64_t> exact = parseInteger(text_)) return exact;
+  // 3.0 and 1e3 are integers too, as far as a double is exact.
+  constexpr double kExact = 9007199254740992.0;
+  const std::optional<double> number = asDouble();
+  if (!number || *number > kExact || *number < -kExact) return std::nullopt;
+  const auto whole = static_cast<std::int64_t>(*number);
+  return static_cast<double>(whole) == *number ? std::optional(whole) : std::nullopt;
+}
+
+std::optional<double> Tree::asDouble() const {
+  double number = 0;
+  const char* last = text_.data() + text_.size();
+  const auto [end, error] = std::from_chars(text_.data(), last, number);
+  return isNumber() && error == std::errc() && end == last ? std::optional(number) : std::nullopt;
+}
+
+const Tree* Tree::find(std::string_view key) const {
+  if (!isObject()) return nullptr;
+  for (const Tree& member : children_) {
+    if (member.key_ == key) return &member;
+  }
+  return nullptr;
+}
+
+Tree* Tree::find(std::string_view key) { return const_cast<Tree*>(std::as_const(*this).find(key)); }
+
+const Tree& Tree::operator[](std::string_view key) const {
+  static const Tree absent;
+  const Tree* found = find(key);
+  return found != nullptr ? *found : absent;
+}
+
+Tree& Tree::set(std::string_view key, Tree value) {
+  Tree* known = find(key);
+  if (known == nullptr) return add(key, std::move(value));
+  value.key_ = key;
+  return *known = std::move(value);
+}
+
+void Tree::erase(std::string_view key) {
+  std::erase_if(children_, [key](const Tree& member) { return member.key_ == key; });
+}
+
+Tree& Tree::add(Tree item) {
+  if (isNull()) type_ = Type::Array;
+  return children_.emplace_back(std::move(item));
+}
+
+Tree& Tree::add(std::string_view key, Tree value) {
+  if (isNull()) type_ = Type::Object;
+  value.key_ = key;
+  return children_.emplace_back(std::move(value));
+}
+
+bool Tree::operator==(const Tree& other) const {
+  if (type_ != other.type_ || size() != other.size()) return false;
+  if (isArray()) return children_ == other.children_;
+  if (isObject()) {
+    for (std::size_t i = 0; i < size(); ++i) {
+      const Tree& member = children_[i];
+      const Tree* twin = other.children_[i].key_ == member.key_ ? &other.children_[i] : other.find(member.key_);
+      if (twin == nullptr || member != *twin) return false;
+    }
+    return true;
+  }
+  if (text_ == other.text_) return true;
+  if (asInteger() && other.asInteger()) return asInteger() == other.asInteger();
+  return asDouble() && asDouble() == other.asDouble();
+}
+
+Tree mergePatchBetween(const Tree& before, const Tree& after) {
+  if (!before.isObject() || !after.isObject()) return after;
+  Tree patch = Tree::object();
+  for (const Tree& member : before) {
+    if (after.find(member.key()) == nullptr) patch.add(member.key(), Tree());
+  }
+  for (const Tree& member : after) {
+    const Tree& old = before[member.key()];
+    if (old != member) patch.add(member.key(), mergePatchBetween(old, member));
+  }
+  return patch;
+}
+
+}  // namespace ksched::doc

@@ -1,0 +1,103 @@
+#include "api/disruption_budget.h"
+#include "api/namespace.h"
+#include "api/node.h"
+#include "api/pod.h"
+#include "api/priority_class.h"
+#include "api/service.h"
+#include "load/kind_of.h"
+#include "load/sifted_list.h"
+
+namespace ksched::load {
+namespace {
+
+bool isSchedulingCondition(doc::Reader& condition) {
+  if (!condition.seek("type") || condition.isNull()) return false;
+  const std::string_view type = condition.string();
+  return type == "PodScheduled" || type == "DisruptionTarget" || type == "PodResizePending";
+}
+
+bool reportsResources(doc::Reader& status) { return status.seek("allocatedResources") || status.seek("resources"); }
+
+}  // namespace
+
+Fields<api::ContainerStatus> fieldsOf(Of<api::ContainerStatus>) {
+  using T = api::ContainerStatus;
+  return {{"name", &T::name}, {"allocatedResources", &T::allocatedResources}, {"resources", &T::resources}};
+}
+
+Fields<api::PodStatus> fieldsOf(Of<api::PodStatus>) {
+  using T = api::PodStatus;
+  constexpr auto kStatuses = siftedSharedList<api::ContainerStatus, reportsResources>;
+  return {
+      {"phase", &T::phase},
+      Field<T>("conditions", &T::conditions).with(siftedSharedList<api::Condition, isSchedulingCondition>),
+      {"nominatedNodeName", &T::nominatedNodeName},
+      {"startTime", &T::startTime},
+      {"resize", &T::resize},
+      Field<T>("containerStatuses", &T::containerStatuses).with(kStatuses),
+      Field<T>("initContainerStatuses", &T::initContainerStatuses).with(kStatuses),
+      {"resources", &T::resources},
+      {"allocatedResources", &T::allocatedResources},
+      {"resourceClaimStatuses", &T::resourceClaimStatuses},
+      {"extendedResourceClaimStatus.resourceClaimName", &T::extendedResourceClaimStatus,
+       &api::ExtendedResourceClaimStatus::resourceClaimName},
+  };
+}
+
+Fields<api::Pod> fieldsOf(Of<api::Pod>) { return {{"spec", &api::Pod::spec}, {"status", &api::Pod::status}}; }
+
+Fields<api::ContainerImage> fieldsOf(Of<api::ContainerImage>) {
+  using T = api::ContainerImage;
+  return {{"names", &T::names}, {"sizeBytes", &T::sizeBytes}};
+}
+
+Fields<api::NodeStatus> fieldsOf(Of<api::NodeStatus>) {
+  using T = api::NodeStatus;
+  return {
+      {"allocatable", &T::allocatable},
+      {"capacity", &T::capacity},
+      {"conditions", &T::conditions},
+      {"images", &T::images},
+      {"declaredFeatures", &T::declaredFeatures},
+      {"nodeInfo.kubeletVersion", &T::nodeInfo, &api::NodeSystemInfo::kubeletVersion},
+  };
+}
+
+Fields<api::Node> fieldsOf(Of<api::Node>) {
+  using T = api::Node;
+  return {
+      {"spec.unschedulable", &T::spec, &api::NodeSpec::unschedulable},
+      {"spec.taints", &T::spec, &api::NodeSpec::taints},
+      {"status", &T::status},
+  };
+}
+
+Fields<api::Namespace> fieldsOf(Of<api::Namespace>) { return {}; }
+
+Fields<api::Service> fieldsOf(Of<api::Service>) {
+  using T = api::Service;
+  return {{"spec.selector", &T::spec, &T::Spec::selector}};
+}
+
+Fields<api::PriorityClass> fieldsOf(Of<api::PriorityClass>) {
+  using T = api::PriorityClass;
+  return {Field<T>("value", &T::value).always(),
+          {"globalDefault", &T::globalDefault},
+          {"preemptionPolicy", &T::preemptionPolicy}};
+}
+
+Fields<api::PodDisruptionBudget> fieldsOf(Of<api::PodDisruptionBudget>) {
+  using T = api::PodDisruptionBudget;
+  return {
+      {"spec.selector", &T::spec, &T::Spec::selector},
+      {"status.disruptionsAllowed", &T::status, &T::Status::disruptionsAllowed},
+      {"status.disruptedPods", &T::status, &T::Status::disruptedPods},
+  };
+}
+
+void addCoreKinds(Kinds& kinds) {
+  kinds.insert(kinds.end(), {kindOf<api::Pod>(), kindOf<api::Node>(), kindOf<api::Namespace>(), kindOf<api::Service>(),
+                             kindOf<api::PriorityClass>(), kindOf<api::PodDisruptionBudget>()});
+}
+
+}  // namespace ksched::load

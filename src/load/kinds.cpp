@@ -1,0 +1,50 @@
+#include "load/kinds.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace ksched::load {
+
+void addCoreKinds(Kinds& kinds);
+void addWorkloadKinds(Kinds& kinds);
+void addConfigKind(Kinds& kinds);
+void addDeviceKinds(Kinds& kinds);
+void addGangKinds(Kinds& kinds);
+void addPolicyKinds(Kinds& kinds);
+void addResourceClaimKinds(Kinds& kinds);
+void addVPodKinds(Kinds& kinds);
+
+const Kinds& allKinds() {
+  static const Kinds all = [] {
+    Kinds kinds;
+    addCoreKinds(kinds);
+    addWorkloadKinds(kinds);
+    addConfigKind(kinds);
+    addDeviceKinds(kinds);
+    addGangKinds(kinds);
+    addPolicyKinds(kinds);
+    addResourceClaimKinds(kinds);
+    addVPodKinds(kinds);
+    return kinds;
+  }();
+  return all;
+}
+
+const KindEntry* findKind(std::string_view apiVersion, std::string_view name) {
+  const std::string_view group = api::Kind{apiVersion}.group();
+  for (const KindEntry& entry : allKinds()) {
+    const std::vector<std::string_view>& others = entry.otherGroups;
+    if (entry.kind->name != name) continue;
+    if (entry.kind->group() == group || std::find(others.begin(), others.end(), group) != others.end()) return &entry;
+  }
+  return nullptr;
+}
+
+const KindEntry& entryOf(const api::Kind& kind) {
+  const Kinds& kinds = allKinds();
+  const auto found = std::find_if(kinds.begin(), kinds.end(), [&](const KindEntry& row) { return row.kind == &kind; });
+  assert(found != kinds.end());
+  return *found;
+}
+
+}  // namespace ksched::load

@@ -1,0 +1,189 @@
+#include "load/piece_decoder.h"
+
+#include <algorithm>
+
+#include "api/node.h"
+#include "base/text.h"
+
+namespace ksched::load {
+namespace {
+
+constexpr std::size_t kDeepestList = 8;
+constexpr std::string_view kListSuffix = "List";
+
+bool hasKey(doc::Reader& in, std::string_view key) {
+  const doc::Reader::Mark start = in.mark();
+  const bool found = in.seek(key);
+  in.rewind(start);
+  return found;
+}
+
+// kubectl's output for people is no YAML, or is YAML by accident.
+void refuseOutputForPeople(const doc::Piece& piece) {
+  const std::string_view text = piece.text;
+  const auto refuse = [&piece](std::string_view what) {
+    throw InputError(piece.start, concat("this is ", what, ", which leaves out what the scheduler reads; save `",
+                                         api::kSnapshotCommand, "` instead"));
+  };
+  if (text.starts_with("Name:  ")) refuse("the output of `kubectl describe`");
+  if (text.starts_with("NAME  ") || text.starts_with("NAMESPACE  ") || text.starts_with("LAST SEEN  ")) {
+    refuse("a table from `kubectl get`");
+  }
+}
+
+// The scheduler never sees an ended pod or an Event, and takes no notice of these controllers.
+bool cannotAffectScheduling(doc::Reader& in, const api::Kind& kind) {
+  if (kind.name == "Event") return true;
+  if (kind.name == "Pod") {
+    const std::string_view phase = peekString(in, "status", "phase");
+    return phase == "Succeeded" || phase == "Failed";
+  }
+  const bool stored = !peekString(in, "metadata", "uid").empty() ||
+                      !peekString(in, "metadata", "resourceVersion").empty() ||
+                      !peekString(in, "metadata", "creationTimestamp").empty();
+  return stored &&
+         (kind.name == "Deployment" || kind.name == "DaemonSet" || kind.name == "Job" || kind.name == "CronJob");
+}
+
+bool equalIgnoringCase(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return (x | 0x20) == (y | 0x20); });
+}
+
+}  // namespace
+
+Batch PieceDecoder::decode(doc::Piece& piece, bool inNamedFile, const ListType* list) {
+  piece_ = &piece;
+  inNamedFile_ = inNamedFile;
+  refuseOutputForPeople(piece);
+  parser_.parse(piece, [&](doc::Reader& in) {
+    batch_ = {.continued = piece.continued};
+    postpone_ = false;
+    try {
+      if (list != nullptr) return readList(in, {list->apiVersion, list->kind}, 0);
+      while (!in.atEnd()) readDocument(in, {}, 0);
+    } catch (const doc::ValueError& error) {
+      throw error.about("");
+    }
+  });
+  if (postpone_ && list == nullptr) {
+    batch_ = {.continued = true, .postponed = piece};
+  }
+  return std::move(batch_);
+}
+
+// Every reading function moves past the value at the cursor.
+void PieceDecoder::readDocument(doc::Reader& in, TypeMeta implied, std::size_t depth) {
+  if (depth > kDeepestList) in.fail(concat("Lists are nested more than ", kDeepestList, " deep"));
+  if (in.isNull()) {
+    in.skip();
+    return;
+  }
+  if (in.type() == doc::Type::Array) return readItems(in, {}, depth);
+  if (depth == 0 && piece_->continued) return readList(in, {peekString(in, "apiVersion"), peekString(in, "kind")}, 0);
+  TypeMeta type = implied;
+  if (type.kind.empty()) type = {peekString(in, "apiVersion"), peekString(in, "kind")};
+  if (type.kind.empty()) return readWithoutKind(in, depth);
+  type.kind.ends_with(kListSuffix) && hasKey(in, "items") ? readList(in, type, depth) : readTyped(in, type);
+}
+
+void PieceDecoder::readList(doc::Reader& in, TypeMeta type, std::size_t depth) {
+  TypeMeta item = type;
+  item.kind.remove_suffix(item.kind.ends_with(kListSuffix) ? kListSuffix.size() : item.kind.size());
+  if (depth == 0) batch_.list = {std::string(type.apiVersion), std::string(type.kind)};
+  bool cut = false;
+  const doc::Reader::Mark start = in.mark();
+  try {
+    in.fields([&](std::string_view name) {
+      if (name == "metadata") cut = !peekString(in, "continue").empty();
+      if (name == "items" && !in.isNull()) readItems(in, item, depth);
+    });
+  } catch (const doc::ValueError& error) {
+    in.rewind(start);
+    throw error.about(type.kind);
+  }
+  const KindEntry* entry = findKind(item.apiVersion, item.kind);
+  if (entry != nullptr && !piece_->continued) (cut ? batch_.cutKinds : batch_.listedKinds).push_back(entry->kind);
+}
+
+void PieceDecoder::readItems(doc::Reader& in, TypeMeta implied, std::size_t depth) {
+  in.items([&] {
+    try {
+      readDocument(in, implied, depth + 1);
+    } catch (const doc::ValueError& error) {
+      throw error.about("");  // its index in a slice would mislead
+    }
+  });
+}
+
+void PieceDecoder::readWithoutKind(doc::Reader& in, std::size_t depth) {
+  if (depth == 1 && piece_->continued && batch_.list.kind.empty()) {
+    postpone_ = true;
+  } else if (const std::string_view version = peekString(in, "gitVersion"); !version.empty()) {
+    batch_.serverVersion = version;
+  } else if (hasKey(in, "clientVersion")) {
+    batch_.serverVersion = peekString(in, "serverVersion", "gitVersion");
+  } else if (hasKey(in, "items")) {
+    // kubectl writes a List's kind last.
+    in.fail("this List has no kind; was the file cut off?");
+  } else if (!inNamedFile_ && !hasKey(in, "metadata")) {
+    if (depth == 0) warn("SkippedDocument", in.origin(), "this is not a Kubernetes object; skipped");
+  } else {
+    in.fail(in.type() == doc::Type::Object ? "kind is missing"
+                                           : concat("expected a Kubernetes object, found ", describe(in.type())));
+  }
+  in.skip();
+}
+
+void PieceDecoder::readTyped(doc::Reader& in, TypeMeta type) {
+  const doc::Reader::Mark start = in.mark();
+  const KindEntry* entry = resolveKind(in, type);
+  if (entry == nullptr) return passOverUnknown(in, type);
+  const std::vector<const api::Kind*>& only = options_.onlyKinds;
+  if (!only.empty() && std::find(only.begin(), only.end(), entry->kind) == only.end()) {
+    in.skip();
+    return;
+  }
+  // A change to any annotation of a node is an event for the queue.
+  Decoder from{in, type.apiVersion, &cache_, entry->kind == &api::Node::kKind};
+  try {
+    keep(readObject(*entry, from, options_.defaultNamespace), from);
+  } catch (const doc::ValueError& error) {
+    in.rewind(start);
+    const InputError described = error.about(describeAtCursor(in, type.kind));
+    if (!cannotAffectScheduling(in, *entry->kind)) throw InputError(described);
+    warn("SkippedObject", {}, concat(described.what(), "; skipped, as it cannot affect scheduling"));
+    in.skip();
+  }
+}
+
+void PieceDecoder::passOverUnknown(doc::Reader& in, TypeMeta type) {
+  if (type.kind == "Status" && peekString(in, "status") == "Failure") {
+    in.fail(concat("this is an error from the API server: ", goQuoted(peekString(in, "message"))));
+  }
+  // A group with a dot is someone's own, and may reuse a name, as Knative's Service does.
+  const bool ownGroup = api::Kind{type.apiVersion}.group().find('.') != std::string_view::npos;
+  for (const KindEntry& entry : allKinds()) {
+    if (ownGroup || !equalIgnoringCase(entry.kind->name, type.kind)) continue;
+    warn("SkippedObject", in.origin(),
+         concat(describeAtCursor(in, type.kind), " of ", type.apiVersion, " is skipped; did you mean ",
+                entry.kind->name, " of ", entry.kind->apiVersion, '?'));
+    break;
+  }
+  in.skip();
+}
+
+void PieceDecoder::keep(std::shared_ptr<api::Object> object, const Decoder& from) {
+  for (const Remark& remark : from.remarks) {
+    if (remark.code == "DuplicateKey" ? piece_->hasMergeKeys : object->stored) continue;
+    warn(remark.code, remark.origin, concat(describe(*object), ": ", remark.text));
+  }
+  if (object->metadata.name.empty() && !from.generateName.empty())
+    batch_.unnamed.emplace_back(object.get(), from.generateName);
+  batch_.objects.push_back(std::move(object));
+}
+
+void PieceDecoder::warn(std::string code, const Origin& origin, const std::string& text) {
+  batch_.warnings.push_back({std::move(code), origin.prefix() + text});
+}
+
+}  // namespace ksched::load

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "api/snapshot.h"
+#include "doc/piece.h"
+#include "load/load.h"
+#include "load/read_object.h"
+#include "load/subtree_cache.h"
+
+namespace ksched::load {
+
+// A List's own type, which stands for that of items that state none.
+struct ListType {
+  std::string apiVersion;
+  std::string kind;
+};
+
+// What one piece held.
+struct Batch {
+  std::vector<std::shared_ptr<api::Object>> objects;
+  std::vector<std::pair<api::Object*, Symbol>> unnamed;  // each with its generateName
+  Warnings warnings;
+  std::string serverVersion;
+  std::vector<const api::Kind*> listedKinds;
+  std::vector<const api::Kind*> cutKinds;
+  ListType list;
+  bool continued = false;
+  // The piece itself, if its items cannot be read until the List's last piece has told their kind.
+  std::optional<doc::Piece> postponed;
+};
+
+// Turns pieces into objects, on one thread.
+class PieceDecoder {
+ public:
+  explicit PieceDecoder(const Options& options) : options_(options) {}
+
+  // `list` is given for a piece that was postponed.
+  Batch decode(doc::Piece& piece, bool inNamedFile, const ListType* list = nullptr);
+
+ private:
+  void readDocument(doc::Reader& in, TypeMeta implied, std::size_t depth);
+  void readList(doc::Reader& in, TypeMeta type, std::size_t depth);
+  void readItems(doc::Reader& in, TypeMeta implied, std::size_t depth);
+  void readWithoutKind(doc::Reader& in, std::size_t depth);
+  void readTyped(doc::Reader& in, TypeMeta type);
+  void passOverUnknown(doc::Reader& in, TypeMeta type);
+  void keep(std::shared_ptr<api::Object> object, const Decoder& from);
+  void warn(std::string code, const Origin& origin, const std::string& text);
+
+  const Options& options_;
+  doc::PieceParser parser_;
+  SubtreeCache cache_;
+  Batch batch_;
+  const doc::Piece* piece_ = nullptr;
+  bool inNamedFile_ = true;
+  bool postpone_ = false;
+};
+
+}  // namespace ksched::load

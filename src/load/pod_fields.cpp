@@ -1,0 +1,174 @@
+#include "load/core_fields.h"
+#include "load/sifted_list.h"
+
+namespace ksched::load {
+namespace {
+
+constexpr std::string_view kRequiredTerms = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr std::string_view kPreferredTerms = "preferredDuringSchedulingIgnoredDuringExecution";
+
+bool hasBindMountOptions(doc::Reader& mount) { return mount.seek("bindMountOptions"); }
+
+}  // namespace
+
+Fields<api::PreferredSchedulingTerm> fieldsOf(Of<api::PreferredSchedulingTerm>) {
+  using T = api::PreferredSchedulingTerm;
+  return {{"weight", &T::weight}, Field<T>("preference", &T::preference).always()};
+}
+
+Fields<api::NodeAffinity> fieldsOf(Of<api::NodeAffinity>) {
+  using T = api::NodeAffinity;
+  return {{kRequiredTerms, &T::required}, {kPreferredTerms, &T::preferred}};
+}
+
+Fields<api::PodAffinityTerm> fieldsOf(Of<api::PodAffinityTerm>) {
+  using T = api::PodAffinityTerm;
+  return {
+      {"labelSelector", &T::labelSelector},         {"namespaces", &T::namespaces},
+      {"namespaceSelector", &T::namespaceSelector}, {"topologyKey", &T::topologyKey},
+      {"matchLabelKeys", &T::matchLabelKeys},       {"mismatchLabelKeys", &T::mismatchLabelKeys},
+  };
+}
+
+Fields<api::WeightedPodAffinityTerm> fieldsOf(Of<api::WeightedPodAffinityTerm>) {
+  using T = api::WeightedPodAffinityTerm;
+  return {{"weight", &T::weight}, {"podAffinityTerm", &T::podAffinityTerm}};
+}
+
+Fields<api::PodAffinity> fieldsOf(Of<api::PodAffinity>) {
+  using T = api::PodAffinity;
+  return {{kRequiredTerms, &T::required}, {kPreferredTerms, &T::preferred}};
+}
+
+Fields<api::Affinity> fieldsOf(Of<api::Affinity>) {
+  using T = api::Affinity;
+  return {
+      {"nodeAffinity", &T::nodeAffinity}, {"podAffinity", &T::podAffinity}, {"podAntiAffinity", &T::podAntiAffinity}};
+}
+
+Fields<api::TopologySpreadConstraint> fieldsOf(Of<api::TopologySpreadConstraint>) {
+  using T = api::TopologySpreadConstraint;
+  return {
+      {"maxSkew", &T::maxSkew},
+      {"topologyKey", &T::topologyKey},
+      {"whenUnsatisfiable", &T::whenUnsatisfiable},
+      {"labelSelector", &T::labelSelector},
+      {"minDomains", &T::minDomains},
+      {"nodeAffinityPolicy", &T::nodeAffinityPolicy},
+      {"nodeTaintsPolicy", &T::nodeTaintsPolicy},
+      {"matchLabelKeys", &T::matchLabelKeys},
+  };
+}
+
+Fields<api::ContainerPort> fieldsOf(Of<api::ContainerPort>) {
+  using T = api::ContainerPort;
+  return {{"containerPort", &T::containerPort},
+          {"hostPort", &T::hostPort},
+          {"protocol", &T::protocol},
+          {"hostIP", &T::hostIP}};
+}
+
+Fields<api::RestartRule> fieldsOf(Of<api::RestartRule>) { return {{"action", &api::RestartRule::action}}; }
+
+Fields<api::VolumeMount> fieldsOf(Of<api::VolumeMount>) {
+  using T = api::VolumeMount;
+  return {{"name", &T::name}, {"bindMountOptions", &T::bindMountOptions}};
+}
+
+Fields<api::Container> fieldsOf(Of<api::Container>) {
+  using T = api::Container;
+  return {
+      {"name", &T::name},
+      {"image", &T::image},
+      {"resources", &T::resources},
+      {"ports", &T::ports},
+      {"restartPolicy", &T::restartPolicy},
+      {"restartPolicyRules", &T::restartPolicyRules},
+      Field<T>("volumeMounts", &T::volumeMounts).with(siftedList<api::VolumeMount, hasBindMountOptions>),
+  };
+}
+
+Fields<api::Volume> fieldsOf(Of<api::Volume>) {
+  using T = api::Volume;
+  return withDiskFields<T>({
+      {"name", &T::name},
+      {"persistentVolumeClaim.claimName", &T::claimName},
+      {"ephemeral.volumeClaimTemplate", &T::ephemeral},
+      {"csi.driver", &T::csiDriver},
+      {"image.reference", &T::imageReference},
+  });
+}
+
+Fields<api::SchedulingGate> fieldsOf(Of<api::SchedulingGate>) { return {{"name", &api::SchedulingGate::name}}; }
+
+Fields<api::PodResourceClaim> fieldsOf(Of<api::PodResourceClaim>) {
+  using T = api::PodResourceClaim;
+  return {
+      {"name", &T::name},
+      {"resourceClaimName", &T::resourceClaimName},
+      {"resourceClaimTemplateName", &T::resourceClaimTemplateName},
+      Field<T>("source.resourceClaimName", &T::resourceClaimName).alias(),
+      Field<T>("source.resourceClaimTemplateName", &T::resourceClaimTemplateName).alias(),
+  };
+}
+
+Fields<api::WorkloadReference> fieldsOf(Of<api::WorkloadReference>) {
+  using T = api::WorkloadReference;
+  return {{"name", &T::name}, {"podGroup", &T::podGroup}, {"podGroupReplicaKey", &T::podGroupReplicaKey}};
+}
+
+Fields<api::PodSpec> fieldsOf(Of<api::PodSpec>) {
+  using T = api::PodSpec;
+  return {
+      {"nodeName", &T::nodeName},
+      {"schedulerName", &T::schedulerName},
+      {"priority", &T::priority},
+      {"priorityClassName", &T::priorityClassName},
+      {"preemptionPolicy", &T::preemptionPolicy},
+      {"hostNetwork", &T::hostNetwork},
+      {"hostUsers", &T::hostUsers},
+      {"runtimeClassName", &T::runtimeClassName},
+      {"activeDeadlineSeconds", &T::activeDeadlineSeconds},
+      {"containers", &T::containers},
+      {"initContainers", &T::initContainers},
+      {"resources", &T::resources},
+      {"overhead", &T::overhead},
+      {"nodeSelector", &T::nodeSelector},
+      {"affinity", &T::affinity},
+      {"tolerations", &T::tolerations},
+      {"topologySpreadConstraints", &T::topologySpreadConstraints},
+      {"volumes", &T::volumes},
+      {"schedulingGates", &T::schedulingGates},
+      {"resourceClaims", &T::resourceClaims},
+      {"workloadRef", &T::workloadRef},
+      {"schedulingGroup.podGroupName", &T::schedulingGroup, &api::SchedulingGroup::podGroupName},
+  };
+}
+
+Fields<api::PodTemplate> fieldsOf(Of<api::PodTemplate>) {
+  using T = api::PodTemplate;
+  return {{"metadata", &T::metadata}, {"spec", &T::spec}};
+}
+
+template <>
+const Codec& codecOf<api::TopologySpreadConstraint>() {
+  return instanceOf<DefaultCodec<api::TopologySpreadConstraint>>();
+}
+template <>
+const Codec& codecOf<api::NodeAffinity>() {
+  return instanceOf<DefaultCodec<api::NodeAffinity>>();
+}
+template <>
+const Codec& codecOf<api::PodResourceClaim>() {
+  return instanceOf<DefaultCodec<api::PodResourceClaim>>();
+}
+template <>
+const Codec& codecOf<api::PodSpec>() {
+  return instanceOf<DefaultCodec<api::PodSpec>>();
+}
+template <>
+const Codec& codecOf<api::PodTemplate>() {
+  return instanceOf<DefaultCodec<api::PodTemplate>>();
+}
+
+}  // namespace ksched::load

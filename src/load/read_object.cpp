@@ -1,0 +1,53 @@
+#include "load/read_object.h"
+
+#include "api/well_known.h"
+#include "base/text.h"
+#include "load/schema.h"
+
+namespace ksched::load {
+
+std::string_view peekString(doc::Reader& in, std::string_view key, std::string_view innerKey) {
+  const doc::Reader::Mark start = in.mark();
+  const bool found = in.seek(key) && (innerKey.empty() || in.seek(innerKey)) && in.type() == doc::Type::String;
+  const std::string_view text = found ? in.string() : "";
+  in.rewind(start);
+  return text;
+}
+
+const KindEntry* resolveKind(doc::Reader& in, TypeMeta type) {
+  if (!type.apiVersion.empty()) return findKind(type.apiVersion, type.kind);
+  const KindEntry* only = nullptr;
+  for (const KindEntry& entry : allKinds()) {
+    if (entry.kind->name != type.kind) continue;
+    if (only != nullptr) in.fail("apiVersion is missing");
+    only = &entry;
+  }
+  return only;
+}
+
+std::shared_ptr<api::Object> readObject(const KindEntry& entry, Decoder& from, Symbol defaultNamespace) {
+  const Origin origin = from.in.origin();
+  std::shared_ptr<api::Object> object = entry.fromTree != nullptr ? entry.fromTree(from.in.tree()) : entry.make();
+  object->origin = origin;
+  if (entry.fromTree != nullptr) return object;
+
+  if (from.apiVersion.empty()) from.apiVersion = entry.kind->apiVersion;
+  entry.schema().read(from, dynamic_cast<void*>(object.get()));
+  object->stored = from.stored;
+  api::ObjectMeta& metadata = object->metadata;
+  if (metadata.name.empty() && from.generateName.empty()) throw doc::ValueError(origin, "metadata.name is missing");
+  if (!entry.kind->namespaced) {
+    metadata.ns = {};
+  } else if (metadata.ns.empty()) {
+    metadata.ns = defaultNamespace.empty() ? api::kDefaultNamespace : defaultNamespace;
+  }
+  return object;
+}
+
+std::string describeAtCursor(doc::Reader& in, std::string_view kind) {
+  const std::string_view name = peekString(in, "metadata", "name");
+  const std::string_view ns = peekString(in, "metadata", "namespace");
+  return name.empty() ? std::string(kind) : concat(kind, ' ', ns, ns.empty() ? "" : "/", name);
+}
+
+}  // namespace ksched::load

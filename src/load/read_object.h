@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "load/decoder.h"
+#include "load/kinds.h"
+
+// Steps that reading a snapshot and decoding one object share.
+namespace ksched::load {
+
+struct TypeMeta {
+  std::string_view apiVersion;
+  std::string_view kind;
+};
+
+// The string at a path of one or two keys in the value at the cursor, or "". The cursor stays.
+std::string_view peekString(doc::Reader& in, std::string_view key, std::string_view innerKey = "");
+
+// As findKind(), but a kind that only one API group has needs no apiVersion. Throws doc::ValueError if it does.
+const KindEntry* resolveKind(doc::Reader& in, TypeMeta type);
+
+// Reads the object at the cursor. An object with a generateName is left without a name. Throws doc::ValueError.
+std::shared_ptr<api::Object> readObject(const KindEntry& entry, Decoder& from, Symbol defaultNamespace);
+
+// "Pod shop/web-0" for the object at the cursor, whatever else is wrong with it.
+std::string describeAtCursor(doc::Reader& in, std::string_view kind);
+
+}  // namespace ksched::load

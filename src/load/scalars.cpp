@@ -1,0 +1,79 @@
+#include "load/scalars.h"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "base/text.h"
+
+namespace ksched::load {
+namespace {
+
+template <class Value>
+Value orFail(doc::Reader& in, doc::Reader::Mark at, std::string_view text, std::optional<Value> value,
+             std::string_view what) {
+  if (value) return *value;
+  in.rewind(at);
+  in.fail(concat(goQuoted(text.substr(0, 80)), " is not ", what));
+}
+
+}  // namespace
+
+void readScalar(doc::Reader& in, bool& value) { value = in.boolean(); }
+void readScalar(doc::Reader& in, std::int64_t& value) { value = in.integer(); }
+void readScalar(doc::Reader& in, double& value) { value = in.real(); }
+void readScalar(doc::Reader& in, std::string& value) { value = in.string(); }
+void readScalar(doc::Reader& in, Symbol& value) { value = Symbol(in.string()); }
+void readScalar(doc::Reader& in, doc::Tree& value) { value = in.tree(); }
+
+void readScalar(doc::Reader& in, std::int32_t& value) {
+  const doc::Reader::Mark at = in.mark();
+  const std::int64_t wide = in.integer();
+  value = static_cast<std::int32_t>(wide);
+  if (value == wide) return;
+  in.rewind(at);
+  in.fail(concat(wide, " is not an integer of 32 bits"));
+}
+
+void readScalar(doc::Reader& in, Time& value) {
+  const doc::Reader::Mark at = in.mark();
+  const std::string_view text = in.string();
+  value = orFail(in, at, text, parseTime(text), "a time such as 2025-01-31T09:00:00Z");
+}
+
+void readScalar(doc::Reader& in, Duration& value) {
+  const doc::Reader::Mark at = in.mark();
+  const std::string_view text = in.stringOrNumber();
+  value = orFail(in, at, text, parseDuration(text), "a duration such as 90s");
+}
+
+void readScalar(doc::Reader& in, api::Quantity& value) {
+  const doc::Reader::Mark at = in.mark();
+  const std::string_view text = in.stringOrNumber();
+  const std::string_view bare = text.substr(std::min(text.find_first_not_of(' '), text.size()));
+  value = orFail(in, at, text, api::Quantity::parse(bare.substr(0, bare.find_last_not_of(' ') + 1)), "a quantity");
+}
+
+void writeScalar(doc::Writer& out, bool value) { out.value(value); }
+void writeScalar(doc::Writer& out, std::int32_t value) { out.value(value); }
+void writeScalar(doc::Writer& out, std::int64_t value) { out.value(value); }
+void writeScalar(doc::Writer& out, double value) { out.value(value); }
+void writeScalar(doc::Writer& out, const std::string& value) { out.value(std::string_view(value)); }
+void writeScalar(doc::Writer& out, Symbol value) { out.value(value); }
+void writeScalar(doc::Writer& out, Time value) { writeScalar(out, toString(value)); }
+void writeScalar(doc::Writer& out, Duration value) { writeScalar(out, toString(value)); }
+void writeScalar(doc::Writer& out, const api::Quantity& value) { writeScalar(out, toString(value)); }
+void writeScalar(doc::Writer& out, const doc::Tree& value) { out.value(value); }
+
+std::size_t readOneOf(doc::Reader& in, std::span<const std::string_view> names) {
+  const doc::Reader::Mark at = in.mark();
+  const std::string_view text = in.string();
+  const auto found = std::find(names.begin(), names.end(), text);
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  std::vector<std::string_view> allowed(names.begin(), names.end());
+  std::erase(allowed, "");
+  return orFail<std::size_t>(in, at, text, std::nullopt, concat("one of ", join(allowed, ", ")));
+}
+
+}  // namespace ksched::load
