@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "api/config.h"
-#include "base/progress.h"
 #include "commands/flags.h"
 #include "load/load.h"
 
@@ -13,11 +12,8 @@ namespace ksched::commands {
 namespace {
 
 api::Snapshot loadFiles(const std::vector<std::string>& paths, const Invocation& invocation) {
-  Progress progress("Loading", 0);
   return load::loadSnapshot(
-      paths, {.defaultNamespace = Symbol(invocation.value(kNamespace)),
-              .recursive = invocation.has(kRecursive),
-              .progress = [&](std::uint64_t bytes, std::uint64_t total) { progress.reach(bytes, total); }});
+      paths, {.defaultNamespace = Symbol(invocation.value(kNamespace)), .recursive = invocation.has(kRecursive)});
 }
 
 }  // namespace

@@ -283,7 +283,6 @@ GangExplanations explainGangs(const scheduler::Scheduler& scheduler, Cluster& cl
   outcome::Outcome settled;
   {
     const Transaction untouched(cluster);
-    const Transaction untouched(cluster);
     settled = scheduleAll(scheduler, cluster, detail);
     for (std::size_t i = 0; i < gangs.size(); ++i) all.gangs[i].outcome = reportGang(scheduler, cluster, *gangs[i]);
   }

@@ -22,8 +22,9 @@ enum class Dialect : std::uint8_t {
 constexpr std::array<std::string_view, 7> namesOf(Dialect) {
   return {"scheduler-plugins", "Koordinator", "the Workload API", "Kubernetes", "Volcano", "Kueue", "YuniKorn"};
 }
-constexpr std::array kDialects{Dialect::SchedulerPlugins, Dialect::Koordinator, Dialect::Workload, Dialect::Native,
-                               Dialect::Volcano,          Dialect::Kueue,       Dialect::YuniKorn};
+inline constexpr std::array kDialects{Dialect::SchedulerPlugins, Dialect::Koordinator, Dialect::Workload,
+                                      Dialect::Native,           Dialect::Volcano,     Dialect::Kueue,
+                                      Dialect::YuniKorn};
 constexpr bool isModelled(Dialect dialect) { return dialect < Dialect::Volcano; }
 
 inline const Symbol kPodGroupLabel{"scheduling.x-k8s.io/pod-group"};

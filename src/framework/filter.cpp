@@ -5,17 +5,20 @@ namespace {
 
 class FailingFilter final : public FilterOf<FailingFilter> {
  public:
-  explicit FailingFilter(std::string error) : error_(std::move(error)) {}
+  FailingFilter(std::string reason, Code code) : reason_(std::move(reason)), code_(code) {}
 
-  Verdict check(NodeId /*node*/, const Load& /*load*/) const override { return {Code::Error}; }
-  std::vector<std::string> reasons(Verdict /*verdict*/) const override { return {error_}; }
+  Verdict check(NodeId /*node*/, const Load& /*load*/) const override { return {code_}; }
+  std::vector<std::string> reasons(Verdict /*verdict*/) const override { return {reason_}; }
 
  private:
-  std::string error_;
+  std::string reason_;
+  Code code_;
 };
 
 }  // namespace
 
-std::unique_ptr<Filter> failingFilter(std::string error) { return std::make_unique<FailingFilter>(std::move(error)); }
+std::unique_ptr<Filter> failingFilter(std::string reason, Code code) {
+  return std::make_unique<FailingFilter>(std::move(reason), code);
+}
 
 }  // namespace ksched

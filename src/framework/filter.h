@@ -86,7 +86,7 @@ struct Prepared {
   Prepared(Status failure) : status(std::move(failure)) {}
 };
 
-// A filter that ends the cycle in this error at the first node that reaches it.
-std::unique_ptr<Filter> failingFilter(std::string error);
+// A filter that gives every node this answer. An error ends the cycle at the first node that reaches it.
+std::unique_ptr<Filter> failingFilter(std::string reason, Code code = Code::Error);
 
 }  // namespace ksched

@@ -41,6 +41,8 @@ struct Profile {
   std::array<std::vector<const Plugin*>, namesOf(Point{}).size()> enabled;
   std::unordered_map<Symbol, std::int64_t> scoreWeights;
   bool partial = false;  // it has a plugin or an extender that we do not model
+  // The node to take for a pod, if it is among those tied. Comparing two runs, a tie must not cascade into later pods.
+  std::shared_ptr<const std::unordered_map<api::NamespacedName, Symbol>> tieChoices;
 
   const std::vector<const Plugin*>& at(Point point) const { return enabled[static_cast<std::size_t>(point)]; }
   bool runs(Point point, const Plugin& plugin) const {

@@ -9,9 +9,11 @@ void addCoreKinds(Kinds& kinds);
 void addWorkloadKinds(Kinds& kinds);
 void addConfigKind(Kinds& kinds);
 void addDeviceKinds(Kinds& kinds);
+void addEventKind(Kinds& kinds);
 void addGangKinds(Kinds& kinds);
 void addPolicyKinds(Kinds& kinds);
 void addResourceClaimKinds(Kinds& kinds);
+void addStorageKinds(Kinds& kinds);
 void addVPodKinds(Kinds& kinds);
 
 const Kinds& allKinds() {
@@ -21,9 +23,11 @@ const Kinds& allKinds() {
     addWorkloadKinds(kinds);
     addConfigKind(kinds);
     addDeviceKinds(kinds);
+    addEventKind(kinds);
     addGangKinds(kinds);
     addPolicyKinds(kinds);
     addResourceClaimKinds(kinds);
+    addStorageKinds(kinds);
     addVPodKinds(kinds);
     return kinds;
   }();

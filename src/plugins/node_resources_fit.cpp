@@ -20,12 +20,6 @@ bool hasForbiddenSidecar(const Cycle& cycle) {
          std::any_of(containers.begin(), containers.end(), [](const api::Container& c) { return c.isSidecar(); });
 }
 
-class SidecarFilter final : public FilterOf<SidecarFilter> {
- public:
-  Verdict check(NodeId /*node*/, const Load& /*load*/) const override { return {Code::UnschedulableAndUnresolvable}; }
-  std::vector<std::string> reasons(Verdict /*verdict*/) const override { return {std::string(kSidecarsDisabled)}; }
-};
-
 // The mean of each node's scores for the resources that count there.
 template <class ScoreOf>
 void weighResources(const std::vector<ScoredResource>& resources, const Cluster& cluster, std::span<const NodeId> nodes,
@@ -104,7 +98,9 @@ bool NodeResourcesFit::ignores(Symbol resource) const {
 
 Prepared NodeResourcesFit::prepareFilter(const Cycle& cycle, Effects& /*effects*/) const {
   if (hasForbiddenSidecar(cycle)) {
-    if (!cycle.release.has(release::Behaviour::SidecarsRejectedInPreFilter)) return std::make_unique<SidecarFilter>();
+    if (!cycle.release.has(release::Behaviour::SidecarsRejectedInPreFilter)) {
+      return failingFilter(std::string(kSidecarsDisabled), Code::UnschedulableAndUnresolvable);
+    }
     return Status(Code::UnschedulableAndUnresolvable, std::string(kSidecarsDisabled));
   }
   const api::ResourceList wanted = api::podRequests(cycle.pod, cycle.release);

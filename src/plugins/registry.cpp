@@ -20,6 +20,10 @@
 #include "plugins/priority_sort.h"
 #include "plugins/scheduling_gates.h"
 #include "plugins/taint_toleration.h"
+#include "plugins/volumes/volume_binding.h"
+#include "plugins/volumes/volume_limits.h"
+#include "plugins/volumes/volume_restrictions.h"
+#include "plugins/volumes/volume_zone.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
@@ -60,16 +64,16 @@ const std::vector<Entry>& allEntries() {
       {"DefaultBinder", make<Plugin>, {{Bind}}},
 
       // Volumes
-      {"VolumeRestrictions", nullptr, filters},
-      {"NodeVolumeLimits", nullptr, filters},
-      {"EBSLimits", nullptr, filters, InTreeLimitPluginsExist},
-      {"GCEPDLimits", nullptr, filters, InTreeLimitPluginsExist},
-      {"AzureDiskLimits", nullptr, filters, InTreeLimitPluginsExist},
-      {"CinderLimits", nullptr, filters, InTreeLimitPluginsExist},
+      {"VolumeRestrictions", make<VolumeRestrictions>, filters},
+      {"NodeVolumeLimits", make<NodeVolumeLimits>, filters},
+      {"EBSLimits", make<InTreeLimits<api::Disk::Type::AwsElasticBlockStore>>, filters, InTreeLimitPluginsExist},
+      {"GCEPDLimits", make<InTreeLimits<api::Disk::Type::GcePersistentDisk>>, filters, InTreeLimitPluginsExist},
+      {"AzureDiskLimits", make<InTreeLimits<api::Disk::Type::AzureDisk>>, filters, InTreeLimitPluginsExist},
+      {"CinderLimits", make<InTreeLimits<api::Disk::Type::Cinder>>, filters, InTreeLimitPluginsExist},
       {"VolumeBinding",
-       nullptr,
+       make<VolumeBinding, &api::PluginArgs::volumeBinding>,
        {{PreFilter}, {Filter}, {PreScore, VolumeBindingHasPreScore}, {Score}, {Reserve}, {PreBind}}},
-      {"VolumeZone", nullptr, filters},
+      {"VolumeZone", make<VolumeZone>, filters},
 
       // Devices
       {"DynamicResources",

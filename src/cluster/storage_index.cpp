@@ -1,0 +1,88 @@
+#include "cluster/storage_index.h"
+
+#include "api/well_known.h"
+
+namespace ksched {
+namespace {
+
+template <class Map>
+const auto& entryOrEmpty(const Map& map, const typename Map::key_type& key) {
+  static const typename Map::mapped_type empty;
+  const auto entry = map.find(key);
+  return entry != map.end() ? entry->second : empty;
+}
+
+// Labels of which each node that the volume reaches has one.
+std::vector<api::Labels::Entry> neededLabels(const api::PersistentVolume& volume) {
+  std::vector<api::Labels::Entry> anywhere(1), labels;
+  if (!volume.spec.nodeAffinity) return anywhere;
+  for (const api::NodeSelectorTerm& term : volume.spec.nodeAffinity->nodeSelectorTerms) {
+    const api::Requirement* narrowest = nullptr;
+    for (const api::Requirement& requirement : term.matchExpressions) {
+      if (requirement.op != api::SelectorOperator::In) continue;
+      if (narrowest == nullptr || requirement.key == api::kHostnameLabel) narrowest = &requirement;
+    }
+    if (narrowest == nullptr) return anywhere;
+    for (const Symbol value : narrowest->values) labels.emplace_back(narrowest->key, value);
+  }
+  return labels;
+}
+
+}  // namespace
+
+bool StorageIndex::SmallestFirst::operator()(const api::PersistentVolume* a, const api::PersistentVolume* b) const {
+  return a->size() != b->size() ? a->size() < b->size() : ByText()(a->metadata.name, b->metadata.name);
+}
+
+StorageIndex::StorageIndex(const Cluster& cluster) {
+  for (const auto* volume : cluster.all<api::PersistentVolume>()) file(volume, true);
+  for (const auto* capacity : cluster.all<api::CsiStorageCapacity>()) file(capacity, true);
+  for (const auto* attachment : cluster.all<api::VolumeAttachment>()) file(attachment, true);
+}
+
+void StorageIndex::update(const Change& change) {
+  if (change.pod || change.node) return;
+  file(change.before.get(), false);
+  file(change.after.get(), true);
+}
+
+void StorageIndex::file(const api::Object* object, bool present) {
+  const auto set = [present](auto& bucket, const auto* item) {
+    if (present) {
+      bucket.insert(item);
+    } else {
+      bucket.erase(item);
+    }
+  };
+  if (const auto* volume = api::as<api::PersistentVolume>(object)) {
+    if (const auto& claim = volume->spec.claimRef) {
+      set(claimed_[{claim->ns, claim->name}], volume);
+      return;
+    }
+    for (const auto& [key, value] : neededLabels(*volume)) set(unclaimed_[volume->className()].at(key, value), volume);
+  } else if (const auto* capacity = api::as<api::CsiStorageCapacity>(object); capacity && capacity->nodeTopology) {
+    const api::Labels& labels = capacity->nodeTopology->matchLabels;
+    const auto [key, value] = labels.empty() ? api::Labels::Entry() : *labels.begin();
+    set(capacities_[capacity->storageClassName].at(key, value), capacity);
+  } else if (const auto* attachment = api::as<api::VolumeAttachment>(object)) {
+    set(attachments_[attachment->spec.nodeName], attachment);
+  }
+}
+
+const ByNodeLabel<StorageIndex::Volumes>& StorageIndex::unclaimedVolumes(Symbol className) const {
+  return entryOrEmpty(unclaimed_, className);
+}
+
+const StorageIndex::Volumes& StorageIndex::volumesNaming(api::NamespacedName claim) const {
+  return entryOrEmpty(claimed_, claim);
+}
+
+const ByNodeLabel<StorageIndex::Capacities>& StorageIndex::capacities(Symbol className) const {
+  return entryOrEmpty(capacities_, className);
+}
+
+const StorageIndex::Attachments& StorageIndex::attachments(Symbol nodeName) const {
+  return entryOrEmpty(attachments_, nodeName);
+}
+
+}  // namespace ksched

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <utility>
+
+#include "api/plugin_args.h"
+#include "framework/cycle.h"
+#include "plugins/volumes/volume_planner.h"
+
+namespace ksched::plugins {
+
+class VolumeBinding final : public Plugin {
+ public:
+  explicit VolumeBinding(api::VolumeBindingArgs args) : args_(std::move(args)) {}
+
+  Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
+  Scored score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<std::int64_t> scores) const override;
+  Status reserve(const Cycle& cycle, NodeId node, Edits& edits) const override;
+
+ private:
+  api::VolumeBindingArgs args_;
+};
+
+// A pod's claims by how they get their volume.
+struct PodClaims {
+  VolumePlanner::Claims bound;
+  VolumePlanner::Claims late;       // wait for the pod's node
+  VolumePlanner::Claims immediate;  // should have been bound by now
+  // The first claim that is missing, lost, terminating or another pod's, and the scheduler's words for that.
+  Symbol unusable;
+  std::string whyUnusable;
+};
+
+PodClaims claimsOfPod(const Cluster& cluster, const api::Pod& pod);
+
+class BindingFilter final : public FilterOf<BindingFilter> {
+ public:
+  BindingFilter(const Cycle& cycle, const PodClaims& claims)
+      : cycle_(cycle), planner_(cycle.cluster, claims.bound, claims.late) {}
+
+  VolumePlan plan(NodeId node) const { return planner_.plan(node); }
+  Verdict check(NodeId node, const Load& load) const override;
+  std::vector<std::string> reasons(Verdict verdict) const override;
+
+ private:
+  const Cycle& cycle_;
+  VolumePlanner planner_;
+  mutable const api::PersistentVolumeClaim* unsupported_ = nullptr;
+};
+
+}  // namespace ksched::plugins

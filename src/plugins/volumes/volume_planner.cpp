@@ -1,0 +1,141 @@
+#include "plugins/volumes/volume_planner.h"
+
+#include <algorithm>
+
+#include "release/behaviour.h"
+
+namespace ksched::plugins {
+
+using Snag = VolumePlan::Snag;
+
+VolumePlanner::VolumePlanner(const Cluster& cluster, const Claims& bound, const Claims& late) : cluster_(cluster) {
+  for (const api::PersistentVolumeClaim* claim : bound) {
+    BoundClaim& entry =
+        bound_.emplace_back(BoundClaim{claim, cluster.find<api::PersistentVolume>(claim->spec.volumeName)});
+    if (entry.volume == nullptr || !entry.volume->spec.disk.isSet()) continue;
+    entry.migration = migrationOf(entry.volume->spec.disk->type);
+    if (entry.migration != nullptr) entry.migratedAffinity = migratedAffinity(*entry.volume, *entry.migration);
+  }
+  for (const api::PersistentVolumeClaim* claim : late) {
+    const bool hasNode = claim->metadata.annotations->contains(api::kSelectedNodeAnnotation);
+    (hasNode ? selected_ : unselected_).push_back(prepare(*claim));
+  }
+  std::stable_sort(unselected_.begin(), unselected_.end(),
+                   [](const LateClaim& a, const LateClaim& b) { return a.claim->request() < b.claim->request(); });
+}
+
+VolumePlanner::LateClaim VolumePlanner::prepare(const api::PersistentVolumeClaim& claim) const {
+  LateClaim late{&claim, cluster_.find<api::StorageClass>(claim.className())};
+  const auto* driver = cluster_.find<api::CsiDriver>(late.storageClass->provisioner);
+  late.needsCapacity =
+      driver != nullptr && driver->spec.storageCapacity && claim.spec.resources.requests.contains(api::kStorage);
+  for (const api::PersistentVolume* volume : cluster_.index<StorageIndex>().volumesNaming(claim.key())) {
+    if (volume->className() != claim.className() || !volume->reservedFor(claim) || !canHold(*volume, claim)) continue;
+    late.reserved = volume;
+    break;
+  }
+  return late;
+}
+
+// All that is asked of a volume which is reserved for the claim.
+bool VolumePlanner::canHold(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) const {
+  const auto modeOf = [](Symbol mode) { return mode.empty() ? "Filesystem" : mode.text(); };
+  return volume.size() >= claim.request() && modeOf(volume.spec.volumeMode) == modeOf(claim.spec.volumeMode) &&
+         volume.spec.volumeAttributesClassName == claim.spec.volumeAttributesClassName && !volume.terminating();
+}
+
+bool VolumePlanner::suits(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) const {
+  const std::vector<Symbol>& offered = volume.spec.accessModes;
+  const auto isOffered = [&](Symbol mode) { return std::find(offered.begin(), offered.end(), mode) != offered.end(); };
+  return canHold(volume, claim) && volume.status.phase == "Available" &&
+         (!claim.spec.selector || claim.spec.selector->matches(volume.labels())) &&
+         std::all_of(claim.spec.accessModes.begin(), claim.spec.accessModes.end(), isOffered);
+}
+
+VolumePlan::Blocked VolumePlanner::checkBound(const api::Node& node) const {
+  for (const BoundClaim& bound : bound_) {
+    if (bound.volume == nullptr) return {Snag::VolumeMissing, bound.claim};
+    const bool migrated =
+        bound.migration != nullptr && isMigratedOn(cluster_.find<api::CsiNode>(node.metadata.name), *bound.migration);
+    const auto& affinity = migrated ? bound.migratedAffinity : bound.volume->spec.nodeAffinity;
+    if (affinity && !affinity->matches({}, node.labels())) return {Snag::OutOfReach, bound.claim};
+  }
+  return {};
+}
+
+const api::PersistentVolume* VolumePlanner::match(const LateClaim& late, const api::Node& node,
+                                                  const VolumePlan& plan) const {
+  const auto usable = [&](const api::PersistentVolume* volume) {
+    return volume->reaches(node.labels()) &&
+           std::none_of(plan.bindings.begin(), plan.bindings.end(),
+                        [volume](const auto& taken) { return taken.volume == volume; });
+  };
+  if (late.reserved != nullptr) return usable(late.reserved) ? late.reserved : nullptr;
+
+  const auto suitable = [&](const api::PersistentVolume* volume) { return suits(*volume, *late.claim); };
+  const api::PersistentVolume* smallest = nullptr;
+  const auto& unclaimed = cluster_.index<StorageIndex>().unclaimedVolumes(late.storageClass->metadata.name);
+  unclaimed.forEachNear(node.labels(), [&](const StorageIndex::Volumes& bucket) {
+    const auto [first, unknown] = late.firstSuitable.try_emplace(&bucket);
+    if (unknown) first->second = std::find_if(bucket.lower_bound(late.claim->request()), bucket.end(), suitable);
+    const auto found = std::find_if(first->second, bucket.end(), [&](auto* v) { return suitable(v) && usable(v); });
+    if (found != bucket.end() && (smallest == nullptr || StorageIndex::SmallestFirst()(*found, smallest))) {
+      smallest = *found;
+    }
+  });
+  return smallest;
+}
+
+Snag VolumePlanner::provision(const LateClaim& late, const api::Node& node, VolumePlan& plan) const {
+  if (!late.storageClass->provisions()) return Snag::NoVolumeAndNoProvisioner;
+  if (!late.storageClass->allowsTopology(node.labels())) return Snag::TopologyNotAllowed;
+  const api::CsiStorageCapacity* room = nullptr;
+  if (late.needsCapacity) {
+    const auto& capacities = cluster_.index<StorageIndex>().capacities(late.storageClass->metadata.name);
+    capacities.forEachNear(node.labels(), [&](const StorageIndex::Capacities& bucket) {
+      for (auto entry = bucket.begin(); entry != bucket.end() && room == nullptr; ++entry) {
+        const std::optional<api::Quantity>& limit = (*entry)->limit();
+        if (limit && limit->value() >= late.claim->request().value() &&
+            (*entry)->nodeTopology->matches(node.labels())) {
+          room = *entry;
+        }
+      }
+    });
+    if (room == nullptr) return Snag::NoCapacity;
+  }
+  plan.provisions.push_back({late.claim, room});
+  return Snag::None;
+}
+
+VolumePlan::Blocked VolumePlanner::planLate(const api::Node& node, VolumePlan& plan) const {
+  std::vector<const LateClaim*> toProvision;
+  for (const LateClaim& late : selected_) {
+    if (late.claim->metadata.annotations->get(api::kSelectedNodeAnnotation) != node.metadata.name) {
+      return {Snag::OtherNodeSelected, late.claim};
+    }
+    toProvision.push_back(&late);
+  }
+  for (const LateClaim& late : unselected_) {
+    if (!late.claim->spec.volumeAttributesClassName.empty() &&
+        !cluster_.release().has(release::Behaviour::VolumeAttributesClassMustMatch)) {
+      return {Snag::UnsupportedAttributesClass, late.claim};
+    }
+    if (const api::PersistentVolume* volume = match(late, node, plan)) {
+      plan.bindings.push_back({late.claim, volume});
+    } else {
+      toProvision.push_back(&late);
+    }
+  }
+  for (const LateClaim* late : toProvision) {
+    if (const Snag snag = provision(*late, node, plan); snag != Snag::None) return {snag, late->claim};
+  }
+  return {};
+}
+
+VolumePlan VolumePlanner::plan(NodeId node) const {
+  VolumePlan plan{checkBound(cluster_.node(node))};
+  plan.late = planLate(cluster_.node(node), plan);
+  return plan;
+}
+
+}  // namespace ksched::plugins

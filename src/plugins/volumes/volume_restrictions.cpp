@@ -1,0 +1,76 @@
+#include "plugins/volumes/volume_restrictions.h"
+
+#include <algorithm>
+
+#include "cluster/volume_users.h"
+#include "plugins/volumes/claims.h"
+#include "release/behaviour.h"
+
+namespace ksched::plugins {
+
+const api::Volume* conflictingDisk(const api::Pod& pod, const api::Pod& other) {
+  for (const api::Volume& volume : pod.spec.volumes) {
+    if (!volume.disk.isSet()) continue;
+    for (const api::Volume& held : other.spec.volumes) {
+      if (held.disk.isSet() && api::disksConflict(*volume.disk, *held.disk)) return &volume;
+    }
+  }
+  return nullptr;
+}
+
+RestrictionFilter::RestrictionFilter(const Cycle& cycle, std::vector<Symbol> singlePodClaims)
+    : cycle_(cycle), singlePodClaims_(std::move(singlePodClaims)) {
+  for (const api::Volume& volume : cycle.pod.spec.volumes) hasDisks_ |= volume.disk.isSet();
+  for (const Symbol claim : singlePodClaims_) {
+    if (!cycle.cluster.index<VolumeUsers>().podsNaming({cycle.pod.metadata.ns, claim}).empty()) ++claimsInUse_;
+  }
+}
+
+Verdict RestrictionFilter::check(NodeId node, const Load& load) const {
+  const Cluster& cluster = cycle_.cluster;
+  if (hasDisks_ && (&load != &cluster.load(node) || cluster.index<VolumeUsers>().on(node).disks > 0)) {
+    for (const Load::Resident resident : load.pods) {
+      if (conflictingDisk(cycle_.pod, cluster.pod(resident.id)) != nullptr) return {Code::Unschedulable, kDiskInUse};
+    }
+  }
+  return claimsInUse_ > 0 ? Verdict{Code::Unschedulable, kClaimInUse} : Verdict{};
+}
+
+std::vector<std::string> RestrictionFilter::reasons(Verdict verdict) const {
+  if (verdict.detail == kDiskInUse) return {"node(s) had no available disk"};
+  if (cycle_.release.has(release::Behaviour::SinglePodAccessReworded)) {
+    return {
+        "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another "
+        "pod"};
+  }
+  return {"node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode"};
+}
+
+// The real plugin goes by the claim's name alone here, whatever the pod's namespace.
+void RestrictionFilter::adjust(PodId pod, NodeId /*node*/, int delta) {
+  for (const api::Volume& volume : cycle_.cluster.pod(pod).spec.volumes) {
+    if (std::find(singlePodClaims_.begin(), singlePodClaims_.end(), volume.claimName) != singlePodClaims_.end()) {
+      claimsInUse_ += delta;
+    }
+  }
+}
+
+Prepared VolumeRestrictions::prepareFilter(const Cycle& cycle, Effects& /*effects*/) const {
+  std::vector<Symbol> singlePodClaims;
+  for (const api::Volume& volume : cycle.pod.spec.volumes) {
+    if (volume.claimName.empty()) continue;
+    const auto* claim = cycle.cluster.find<api::PersistentVolumeClaim>(cycle.pod.metadata.ns, volume.claimName);
+    if (claim == nullptr) return notFoundStatus("persistentvolumeclaim", volume.claimName);
+    std::erase(singlePodClaims, volume.claimName);
+    if (claim->singlePodAccess()) singlePodClaims.push_back(volume.claimName);
+  }
+  auto filter = std::make_unique<RestrictionFilter>(cycle, std::move(singlePodClaims));
+  if (filter->hasNothingToCheck()) return {};
+  return filter;
+}
+
+Prepared VolumeRestrictions::filterWithoutPreFilter(const Cycle& /*cycle*/, Effects& /*effects*/) const {
+  return failingFilter(R"(cannot read "PreFilterVolumeRestrictions" from cycleState)");
+}
+
+}  // namespace ksched::plugins

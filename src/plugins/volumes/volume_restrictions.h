@@ -1,0 +1,35 @@
+#pragma once
+
+#include "framework/cycle.h"
+
+namespace ksched::plugins {
+
+class VolumeRestrictions final : public Plugin {
+ public:
+  Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
+};
+
+class RestrictionFilter final : public FilterOf<RestrictionFilter> {
+ public:
+  enum Detail : std::uint8_t { kDiskInUse, kClaimInUse };
+
+  // `singlePodClaims` are the names of the pod's ReadWriteOncePod claims.
+  RestrictionFilter(const Cycle& cycle, std::vector<Symbol> singlePodClaims);
+
+  bool hasNothingToCheck() const { return !hasDisks_ && claimsInUse_ == 0; }
+  Verdict check(NodeId node, const Load& load) const override;
+  std::vector<std::string> reasons(Verdict verdict) const override;
+  void adjust(PodId pod, NodeId node, int delta) override;
+
+ private:
+  const Cycle& cycle_;
+  std::vector<Symbol> singlePodClaims_;
+  int claimsInUse_ = 0;
+  bool hasDisks_ = false;
+};
+
+// The first of the pod's inline disks that it cannot share with `other`, or null.
+const api::Volume* conflictingDisk(const api::Pod& pod, const api::Pod& other);
+
+}  // namespace ksched::plugins

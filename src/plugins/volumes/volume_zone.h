@@ -1,0 +1,40 @@
+#pragma once
+
+#include <utility>
+
+#include "api/storage.h"
+#include "framework/cycle.h"
+
+namespace ksched::plugins {
+
+class VolumeZone final : public Plugin {
+ public:
+  Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
+};
+
+// One zone or region label of a volume.
+struct ZoneLimit {
+  Symbol volume;
+  Symbol key;
+  std::vector<Symbol> values;  // sorted
+
+  bool operator==(const ZoneLimit&) const = default;
+};
+
+std::vector<ZoneLimit> zoneLimitsOf(const api::PersistentVolume& volume);
+
+// A verdict's detail is the index of the limit that the node breaks.
+class ZoneFilter final : public FilterOf<ZoneFilter> {
+ public:
+  ZoneFilter(const Cycle& cycle, std::vector<ZoneLimit> limits) : cycle_(cycle), limits_(std::move(limits)) {}
+
+  Verdict check(NodeId node, const Load& load) const override;
+  std::vector<std::string> reasons(Verdict verdict) const override;
+
+ private:
+  const Cycle& cycle_;
+  std::vector<ZoneLimit> limits_;
+};
+
+}  // namespace ksched::plugins
