@@ -41,6 +41,8 @@ ksched_layer(src/vreplica)
 ksched_layer(src/analysis)
 ksched_layer(src/doc simdjson::simdjson PkgConfig::libyaml yaml-cpp ZLIB::ZLIB)
 ksched_layer(src/load)
+ksched_layer(src/live)
+ksched_layer(src/snapshot ZLIB::ZLIB)
 ksched_layer(src/diff)
 ksched_layer(src/render)
 

@@ -19,6 +19,7 @@ const std::vector<Command>& allCommands() {
       diffOutcomeCommand(),
       verifyCommand(),
       testCommand(),
+      snapshotCommand(),
       versionCommand(),
   };
   // clang-format on

@@ -17,6 +17,7 @@ Command diffVPodCommand();
 Command diffOutcomeCommand();
 Command verifyCommand();
 Command testCommand();
+Command snapshotCommand();
 Command versionCommand();
 
 }  // namespace ksched::commands

@@ -69,7 +69,7 @@ const DiffSubject& subjectOf(const Command& diffCommand) {
       {"plugins", {diff::View::Plugins, computeDiagnoses}},
       {"podgroup", {diff::View::PodGroup, computeRun}},
 
-      {"vpod", {diff::View::VPod, computeRun}},
+      {"vpod", {diff::View::VPod, computeVPods, observeVPods}},
 
       {"outcome", {diff::View::Outcome, computeRun}},
   };
@@ -118,8 +118,9 @@ Command diffVPodCommand() {
       .name = "diff vpod",
       .aliases = {"vpods"},
       .summary = "Compare each vpod's result, placements and pending vreplicas",
-      .flags = runFlags(),
-      .examples = {{"Check where the vreplicas go", "kschedctl diff vpod --expected placements.yaml -f cluster.yaml"}},
+      .flags = Flags{kEach, kDetail} + vpodFlags(),
+      .examples = {{"Check where the vreplicas go", "kschedctl diff vpod --expected placements.yaml -f cluster.yaml"},
+                   {"Which vreplicas would the scheduler move?", "kschedctl diff vpod --observed -f cluster.yaml"}},
   });
 }
 

@@ -112,7 +112,7 @@ void DiffRun::checkFlags() const {
   if (invocation_.has(kUpdate) && !expectation_) throw InputError("--update needs --expected FILE");
   // A stored Outcome is not computed again, so these would be passed over.
   for (const Flag& flag : {kFilename, kConfig, kKubeVersion, kFeatureGates, kSelector, kFailOn, kEvents, kObserved,
-                           kAgainstVersion, kAgainstConfig, kAgainstFile}) {
+                           kLive, kContext, kKubeconfig, kAgainstVersion, kAgainstConfig, kAgainstFile}) {
     invocation_.allowOneOf({kActual, flag});
   }
   invocation_.allowOneOf({kObserved, kFailOn});

@@ -13,7 +13,7 @@ inline constexpr Flag kFilename{
     .repeatable = true,
     .help =
         "A file or folder of objects, or - for standard input: YAML or JSON, plain or gzip. A later object "
-        "replaces an earlier one"};
+        "replaces an earlier one. With no -f, the live cluster is read through kubectl"};
 inline constexpr Flag kRecursive{.name = "recursive", .letter = 'R', .help = "Read the subfolders of each -f folder"};
 inline constexpr Flag kConfig{.name = "config",
                               .value = Value::File,
@@ -86,10 +86,26 @@ inline constexpr Flag kEach{
 inline constexpr Flag kDetail{.name = "detail",
                               .help = "Add the feasible nodes, their scores, and each node's rejections"};
 
+inline constexpr Flag kLive{.name = "live", .help = "Read the live cluster as well as the -f files, which outrank it"};
+inline constexpr Flag kContext{
+    .name = "context", .value = Value::Text, .valueName = "NAME", .help = "The kubeconfig context of the live cluster"};
+inline constexpr Flag kKubeconfig{
+    .name = "kubeconfig", .value = Value::File, .valueName = "FILE", .help = "The kubeconfig of the live cluster"};
+inline constexpr Flag kRequestTimeout{
+    .name = "request-timeout",
+    .value = Value::Text,
+    .valueName = "DURATION",
+    .help = "How long kubectl waits for each answer of the live cluster, such as 30s"};
+
+// Passed on to kubectl as they are.
+inline Flags kubectlFlags() { return {kContext, kKubeconfig, kRequestTimeout}; }
+inline Flags liveFlags() { return Flags{kLive} + kubectlFlags(); }
+
 // The flags of every command that reads a snapshot.
 inline Flags snapshotFlags() {
-  return {kFilename, kRecursive, kConfig,        kKubeVersion, kFeatureGates, kGangScheduler, kOutOfTreePlugin,
-          kSeed,     kNamespace, kAllNamespaces, kSelector,    kOutput,       kFailOn,        kJunit};
+  return Flags{kFilename, kRecursive, kConfig,        kKubeVersion, kFeatureGates, kGangScheduler, kOutOfTreePlugin,
+               kSeed,     kNamespace, kAllNamespaces, kSelector,    kOutput,       kFailOn,        kJunit} +
+         liveFlags();
 }
 
 }  // namespace ksched::commands

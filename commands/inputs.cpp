@@ -6,6 +6,8 @@
 
 #include "api/config.h"
 #include "commands/flags.h"
+#include "commands/vpods.h"
+#include "live/live.h"
 #include "load/load.h"
 
 namespace ksched::commands {
@@ -14,6 +16,32 @@ namespace {
 api::Snapshot loadFiles(const std::vector<std::string>& paths, const Invocation& invocation) {
   return load::loadSnapshot(
       paths, {.defaultNamespace = Symbol(invocation.value(kNamespace)), .recursive = invocation.has(kRecursive)});
+}
+
+void overlay(api::Snapshot& snapshot, const api::Snapshot& more) {
+  std::unordered_multimap<api::NamespacedName, const api::Object*> added;
+  for (const api::ObjectPtr& object : more.objects) added.emplace(object->key(), object.get());
+  std::erase_if(snapshot.objects, [&](const api::ObjectPtr& object) {
+    const auto [first, last] = added.equal_range(object->key());
+    const auto same =
+        std::find_if(first, last, [&](const auto& entry) { return &entry.second->kind() == &object->kind(); });
+    if (same != last && object->stored && !same->second->stored) snapshot.replaced.push_back(object);
+    return same != last;
+  });
+  snapshot.objects.insert(snapshot.objects.end(), more.objects.begin(), more.objects.end());
+  snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());
+}
+
+api::Snapshot readLive(const Invocation& invocation, const api::Snapshot& files) {
+  live::Options options{.fallbackNamespace = Symbol(invocation.value(kNamespace)),
+                        .configMaps = policyConfigMaps(invocation, files),
+                        .alwaysConfigMaps = wantsVPods(invocation, files)};
+  for (const Flag& flag : kubectlFlags()) {
+    if (invocation.has(flag)) options.kubectlFlags.push_back(concat("--", flag.name, '=', invocation.value(flag)));
+  }
+  api::Snapshot cluster = live::readCluster(options);
+  if (!files.objects.empty()) overlay(cluster, files);
+  return cluster;
 }
 
 }  // namespace
@@ -29,25 +57,19 @@ void checkStandardInput(const Invocation& invocation) {
 
 api::Snapshot readInputs(const Invocation& invocation) {
   checkStandardInput(invocation);
-  if (!invocation.has(kFilename)) throw InputError("no snapshot: name one with -f");
-  api::Snapshot snapshot = loadFiles(invocation.values(kFilename), invocation);
+  const bool isLive = invocation.has(kLive) || !invocation.has(kFilename);
+  for (const Flag& flag : kubectlFlags()) {
+    if (!isLive && invocation.has(flag)) throw InputError(concat("--", flag.name, " needs --live, or no -f"));
+  }
+  api::Snapshot snapshot;
+  if (invocation.has(kFilename)) snapshot = loadFiles(invocation.values(kFilename), invocation);
   if (invocation.has(kConfig)) addConfig(snapshot, invocation.value(kConfig));
+  if (isLive) return readLive(invocation, snapshot);
   return snapshot;
 }
 
 void addFiles(api::Snapshot& snapshot, const std::vector<std::string>& paths, const Invocation& invocation) {
-  const api::Snapshot more = loadFiles(paths, invocation);
-  std::unordered_multimap<api::NamespacedName, const api::Object*> added;
-  for (const api::ObjectPtr& object : more.objects) added.emplace(object->key(), object.get());
-  std::erase_if(snapshot.objects, [&](const api::ObjectPtr& object) {
-    const auto [first, last] = added.equal_range(object->key());
-    const auto same =
-        std::find_if(first, last, [&](const auto& entry) { return &entry.second->kind() == &object->kind(); });
-    if (same != last && object->stored && !same->second->stored) snapshot.replaced.push_back(object);
-    return same != last;
-  });
-  snapshot.objects.insert(snapshot.objects.end(), more.objects.begin(), more.objects.end());
-  snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());
+  overlay(snapshot, loadFiles(paths, invocation));
 }
 
 void addConfig(api::Snapshot& snapshot, const std::string& path) {

@@ -12,7 +12,7 @@ namespace ksched::commands {
 // Throws InputError if two flags name standard input: the second reader would find it empty.
 void checkStandardInput(const Invocation& invocation);
 
-// What -f and --config name.
+// What -f and --config name, and the live cluster if there is no -f or there is --live.
 api::Snapshot readInputs(const Invocation& invocation);
 
 // Each adds to `snapshot`. An object replaces the one of its kind and key.

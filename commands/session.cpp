@@ -141,7 +141,7 @@ bool Session::underTest(api::NamespacedName key) const {
 outcome::Outcome& Session::schedule(bool each, outcome::Detail detail) {
   outcome::Outcome outcome = each ? scheduler::scheduleEach(scheduler_, *cluster_, detail)
                                   : scheduler::scheduleAll(scheduler_, *cluster_, detail);
-  if (wantsVPods(*this))
+  if (wantsVPods(invocation_, snapshot_))
     outcome.vreplica = scheduleVPods(*this, vpodProblem(*this), each, detail == outcome::Detail::Full);
   return finish(std::move(outcome));
 }

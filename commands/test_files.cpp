@@ -137,6 +137,9 @@ Invocation invocationOf(const TestCase& test, Stream messages) {
     if (invocation.has(flag)) throw InputError(concat("a Test cannot have the flag --", flag.name));
   }
   // With neither, the command would ask a live cluster.
+  for (const Flag& flag : liveFlags()) {
+    if (invocation.has(flag)) throw InputError(concat("a Test reads only files, so it cannot have --", flag.name));
+  }
   if (!invocation.has(kFilename) && !invocation.has(kActual)) throw InputError("the Test names no files");
   for (const Flag& flag : invocation.command->flags) {
     if ((flag.value != Value::File && flag.value != Value::Folder) || !invocation.has(flag)) continue;

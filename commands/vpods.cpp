@@ -6,7 +6,9 @@
 #include <unordered_set>
 
 #include "base/text.h"
+#include "commands/flags.h"
 #include "load/vpod_policy.h"
+#include "render/write_outcome.h"
 #include "vreplica/settings.h"
 
 namespace ksched::commands {
@@ -78,6 +80,15 @@ vreplica::Overrides overridesOf(const Invocation& invocation) {
                    .deschedulerPolicy = vpodPolicy(invocation, kVPodDeschedulerPolicy)}};
 }
 
+// Drops the vpods that -n and -l do not choose.
+void keepChosenVPods(const Session& session, const vreplica::Problem& problem, outcome::VReplicaOutcome& all) {
+  std::unordered_set<api::NamespacedName> chosen;
+  for (const vreplica::VPod& vpod : problem.vpods) {
+    if (session.selects(*vpod.object)) chosen.insert(vpod.key());
+  }
+  std::erase_if(all.vpods, [&](const outcome::VPodOutcome& vpod) { return !chosen.contains(vpod.key); });
+}
+
 }  // namespace
 
 Flags vpodFlags() {
@@ -85,9 +96,8 @@ Flags vpodFlags() {
           kVPodMinReplicas, kVPodRestarted, kVPodSchedulerPolicy, kVPodDeschedulerPolicy};
 }
 
-bool wantsVPods(const Session& session) {
-  return overridesOf(session.invocation()) != vreplica::Overrides{} ||
-         !session.snapshot().all<api::VPodScheduler>().empty();
+bool wantsVPods(const Invocation& invocation, const api::Snapshot& snapshot) {
+  return overridesOf(invocation) != vreplica::Overrides{} || !snapshot.all<api::VPodScheduler>().empty();
 }
 
 std::vector<std::string> policyConfigMaps(const Invocation& invocation, const api::Snapshot& files) {
@@ -121,14 +131,6 @@ vreplica::Problem vpodProblem(Session& session, const api::Object* about) {
   return problem;
 }
 
-void keepChosenVPods(const Session& session, const vreplica::Problem& problem, outcome::VReplicaOutcome& all) {
-  std::unordered_set<api::NamespacedName> chosen;
-  for (const vreplica::VPod& vpod : problem.vpods) {
-    if (session.selects(*vpod.object)) chosen.insert(vpod.key());
-  }
-  std::erase_if(all.vpods, [&](const outcome::VPodOutcome& vpod) { return !chosen.contains(vpod.key); });
-}
-
 std::shared_ptr<const outcome::VReplicaOutcome> scheduleVPods(Session& session, const vreplica::Problem& problem,
                                                               bool each, bool detail) {
   Warnings warnings;
@@ -136,6 +138,26 @@ std::shared_ptr<const outcome::VReplicaOutcome> scheduleVPods(Session& session, 
   session.warn(warnings);
   keepChosenVPods(session, problem, all);
   return std::make_shared<outcome::VReplicaOutcome>(std::move(all));
+}
+
+outcome::Outcome& computeVPods(Session& session, outcome::Detail detail) {
+  const bool each = session.invocation().has(kEach);
+  return session.finish(
+      {.vreplica = scheduleVPods(session, vpodProblem(session), each, detail == outcome::Detail::Full)});
+}
+
+Sides observeVPods(Session& session) {
+  const vreplica::Problem problem = vpodProblem(session);
+  auto status = std::make_shared<outcome::VReplicaOutcome>(vreplica::observed(problem));
+  keepChosenVPods(session, problem, *status);
+  const auto computed = scheduleVPods(session, problem, session.invocation().has(kEach), false);
+  Sides sides{render::toTree({.vreplica = status}), render::toTree({.vreplica = computed})};
+  // A status has only placements.
+  for (doc::Tree& vpod : sides.expected.find("vpods")->children()) {
+    vpod.erase("result");
+    vpod.erase("pending");
+  }
+  return sides;
 }
 
 }  // namespace ksched::commands

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "commands/diff.h"
 #include "commands/session.h"
 #include "vreplica/problem.h"
 #include "vreplica/schedule.h"
@@ -11,7 +12,7 @@ namespace ksched::commands {
 Flags vpodFlags();
 
 // Whether the input has a VPodScheduler document or one of those flags.
-bool wantsVPods(const Session& session);
+bool wantsVPods(const Invocation& invocation, const api::Snapshot& snapshot);
 
 // The ConfigMaps that could hold a policy, given the flags and the documents in `files`.
 std::vector<std::string> policyConfigMaps(const Invocation& invocation, const api::Snapshot& files);
@@ -22,10 +23,12 @@ std::vector<vreplica::VPod> allVPods(const Session& session);
 // `about`, which may be null, is the vpod whose scheduler is meant.
 vreplica::Problem vpodProblem(Session& session, const api::Object* about = nullptr);
 
-// Drops the vpods that -n and -l do not choose.
-void keepChosenVPods(const Session& session, const vreplica::Problem& problem, outcome::VReplicaOutcome& all);
-
 std::shared_ptr<const outcome::VReplicaOutcome> scheduleVPods(Session& session, const vreplica::Problem& problem,
                                                               bool each, bool detail);
+
+// For `diff vpod`, which needs no VPodScheduler document and schedules no pods.
+outcome::Outcome& computeVPods(Session& session, outcome::Detail detail);
+// The placements in each vpod's status, and those that the scheduler would return.
+Sides observeVPods(Session& session);
 
 }  // namespace ksched::commands

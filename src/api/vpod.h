@@ -11,6 +11,9 @@
 // What Knative's scheduler of virtual replicas reads.
 namespace ksched::api {
 
+// On a Deployment that has POD_CAPACITY in its environment. The loader puts it there.
+inline constexpr std::string_view kPodCapacityAnnotation = "kschedctl/pod-capacity";
+
 struct VPodPlacement {
   Symbol podName;
   std::int32_t vreplicas = 0;

@@ -14,6 +14,7 @@ void addGangKinds(Kinds& kinds);
 void addPolicyKinds(Kinds& kinds);
 void addResourceClaimKinds(Kinds& kinds);
 void addStorageKinds(Kinds& kinds);
+void addSnapshotInfoKind(Kinds& kinds);
 void addVPodKinds(Kinds& kinds);
 
 const Kinds& allKinds() {
@@ -28,6 +29,7 @@ const Kinds& allKinds() {
     addPolicyKinds(kinds);
     addResourceClaimKinds(kinds);
     addStorageKinds(kinds);
+    addSnapshotInfoKind(kinds);
     addVPodKinds(kinds);
     return kinds;
   }();

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "load/piece_decoder.h"
 #include "load/piece_stream.h"
+#include "load/snapshot_info.h"
 
 namespace ksched::load {
 namespace {
@@ -154,6 +155,7 @@ api::Snapshot readSnapshot(PieceStream& stream, const Options& options, std::uin
     addNewKinds(snapshot.listedKinds, batch.listedKinds);
     addNewKinds(snapshot.cutKinds, batch.cutKinds);
   }
+  absorbSnapshotInfo(snapshot);
   // A list's last page has no `continue`.
   for (const api::Kind* whole : snapshot.listedKinds) std::erase(snapshot.cutKinds, whole);
   if (const std::size_t count = snapshot.warnings.size(); count > kMostWarnings) {

@@ -1,5 +1,6 @@
 #include "api/workloads.h"
 #include "load/kind_of.h"
+#include "load/pod_capacity.h"
 
 namespace ksched::load {
 namespace {
@@ -51,7 +52,18 @@ Fields<api::ReplicationController> fieldsOf(Of<api::ReplicationController>) {
 }
 
 Fields<api::ReplicaSet> fieldsOf(Of<api::ReplicaSet>) { return {{"spec", &api::ReplicaSet::spec}}; }
-Fields<api::Deployment> fieldsOf(Of<api::Deployment>) { return {{"spec", &api::Deployment::spec}}; }
+namespace {
+
+void readDeploymentSpec(Decoder& from, api::Deployment& deployment) {
+  notePodCapacity(from.in, deployment);
+  readValue(from, deployment.spec);
+}
+
+doc::Tree deploymentSpecTree(const api::Deployment& deployment) { return treeOf(deployment.spec); }
+
+}  // namespace
+
+Fields<api::Deployment> fieldsOf(Of<api::Deployment>) { return {{"spec", readDeploymentSpec, deploymentSpecTree}}; }
 Fields<api::StatefulSet> fieldsOf(Of<api::StatefulSet>) { return {{"spec", &api::StatefulSet::spec}}; }
 Fields<api::DaemonSet> fieldsOf(Of<api::DaemonSet>) { return {{"spec", &api::DaemonSet::spec}}; }
 Fields<api::Job> fieldsOf(Of<api::Job>) { return {{"spec", &api::Job::spec}}; }

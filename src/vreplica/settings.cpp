@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "api/workloads.h"
@@ -103,6 +104,15 @@ void inferStatefulSet(const api::Snapshot& snapshot, std::set<Symbol, ByText> na
                               sets.empty() ? "NAMESPACE/NAME" : join(choices, " or ")));
 }
 
+std::optional<std::int32_t> podCapacityOf(const api::Deployment* controller) {
+  if (controller == nullptr) return std::nullopt;
+  const std::string_view text = controller->metadata.annotations->get(Symbol(api::kPodCapacityAnnotation)).text();
+  if (text.empty()) return std::nullopt;
+  const std::int64_t capacity = parseInteger(text).value_or(0);
+  if (capacity >= 1 && std::in_range<std::int32_t>(capacity)) return static_cast<std::int32_t>(capacity);
+  throw api::badField(*controller, "POD_CAPACITY", concat(goQuoted(text), " is no capacity; give --vpod-capacity"));
+}
+
 void warnOfAssumptions(const api::VPodScheduler& settings, const Overrides& overrides, Warnings& warnings) {
   std::vector<std::string> assumed;
   if (overrides.spec.statefulSet.empty()) {
@@ -131,6 +141,8 @@ api::VPodScheduler resolveSettings(const api::Snapshot& snapshot, const Override
   }
   inferStatefulSet(snapshot, statefulSetsInUse(snapshot, overrides, about), settings);
   settings.metadata.name = settings.spec.statefulSet;
+  if (!settings.spec.podCapacity)
+    settings.spec.podCapacity = podCapacityOf(findController(snapshot, settings.metadata.ns));
   warnOfAssumptions(settings, overrides, warnings);
   return settings;
 }

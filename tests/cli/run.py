@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Run the commands of golden files and of Markdown pages, and compare what they print.
 
-Commands run in bash at the repository's root, with the binary on PATH. The commands of one file run in order, and
-share a scratch folder, $TMP.
+Commands run in bash at the repository's root, with the binary and a stand-in for kubectl on PATH. The commands of one
+file run in order, and share a scratch folder, $TMP.
 
 A golden file (tests/cli/*.golden) has these lines; any other is a comment:
 
@@ -38,6 +38,7 @@ class Shell:
     def __init__(self, binary: Path, scratch: Path) -> None:
         (scratch / "bin").mkdir()
         (scratch / "bin/kschedctl").symlink_to(binary)
+        (scratch / "bin/kubectl").symlink_to(ROOT / "tests/cli/bin/kubectl")
         self.tmp = scratch / "tmp"
         self.tmp.mkdir()
         self.env = {**os.environ, "PATH": f"{scratch / 'bin'}:{os.environ['PATH']}", "TMP": str(self.tmp),

@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <ostream>
+#include <string>
+
+#include "commands/commands.h"
+#include "commands/files.h"
+#include "commands/flags.h"
+#include "commands/inputs.h"
+#include "commands/snapshot_checks.h"
+#include "commands/vpods.h"
+#include "snapshot/save.h"
+
+namespace ksched::commands {
+namespace {
+
+constexpr Flag kAnonymize{.name = "anonymize",
+                          .help = "Rename objects, labels and images consistently, and check that no verdict changes"};
+constexpr Flag kMinimize{.name = "minimize",
+                         .value = Value::Pod,
+                         .valueName = "POD",
+                         .help = "Keep only the objects that give this pending pod its result and its reasons"};
+constexpr Flag kSnapshotFormat{
+    .name = "output",
+    .letter = 'o',
+    .value = Value::Choice,
+    .choices = "json|yaml",
+    .help = "The format. By default yaml for a FILE named .yaml or .yml, and otherwise json"};
+
+doc::Format snapshotFormat(const Invocation& invocation, std::string_view path) {
+  if (path.ends_with(".gz")) path.remove_suffix(3);
+  const bool yaml = invocation.has(kSnapshotFormat) ? invocation.value(kSnapshotFormat) == "yaml"
+                                                    : path.ends_with(".yaml") || path.ends_with(".yml");
+  return yaml ? doc::Format::Yaml : doc::Format::Json;
+}
+
+Exit runSnapshot(const Invocation& invocation) {
+  const std::string version = invocation.value(kKubeVersion);
+  const std::string pinned = version.empty() ? "" : toString(versionGiven(version, kKubeVersion.name).version);
+  api::Snapshot& cluster = invocation.keep(readInputs(invocation));
+  for (const Warning& warning : cluster.warnings) invocation.warn(warning);
+  if (!pinned.empty()) cluster.serverVersion = pinned;
+  snapshot::dropUnread(cluster, policyConfigMaps(invocation, cluster));
+  if (invocation.has(kMinimize)) cluster = minimized(invocation, cluster, invocation.value(kMinimize));
+  if (invocation.has(kAnonymize)) cluster = anonymized(invocation, cluster);
+
+  const std::string path = invocation.arguments.empty() ? "-" : invocation.arguments.front();
+  const std::string bytes = snapshot::serialize(cluster, snapshotFormat(invocation, path));
+  if (path == "-") {
+    *invocation.out.bytes << bytes;
+    return Exit::Done;
+  }
+  writeFile(path, path.ends_with(".gz") ? snapshot::gzip(bytes) : bytes);
+  invocation.err.page().paragraph(concat("Saved ", counted(cluster.objects.size(), "object"), '.'));
+  return Exit::Done;
+}
+
+}  // namespace
+
+Command snapshotCommand() {
+  return {.name = "snapshot",
+          .summary = "Save a cluster to one small file that holds only what scheduling reads",
+          .description =
+              "The file has no environment, commands, Secrets or unrelated annotations, and gives the same Outcome as "
+              "its source. An existing file is replaced only once the new one is complete.",
+          .argument = {.name = "FILE",
+                       .value = Value::File,
+                       .help = "Where to save it; a name that ends in .gz is compressed. By default, standard output"},
+          .flags = Flags{kAnonymize, kMinimize, kSnapshotFormat, kFilename, kRecursive, kConfig, kKubeVersion,
+                         kFeatureGates, kGangScheduler, kOutOfTreePlugin, kSeed, kNamespace} +
+                   liveFlags(),
+          .examples = {{"Save the current cluster", "kschedctl snapshot cluster.json.gz"},
+                       {"Make a small case for a bug report",
+                        "kschedctl snapshot case.yaml --minimize shop/web-0 --anonymize"}},
+          .run = runSnapshot};
+}
+
+}  // namespace ksched::commands

@@ -1,0 +1,176 @@
+#include "live/live.h"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <map>
+#include <utility>
+
+#include "api/config_map.h"
+#include "api/node.h"
+#include "api/pod.h"
+#include "api/vpod.h"
+#include "base/phrases.h"
+#include "base/progress.h"
+#include "doc/reader.h"
+#include "live/discovery.h"
+#include "load/kinds.h"
+#include "load/load.h"
+
+namespace ksched::live {
+namespace {
+
+// Each page costs a start of kubectl and a TLS handshake, so pages are ten times as large as kubectl's own.
+constexpr int kPageSize = 5000;
+constexpr std::size_t kCallsAtOnce = 8;
+
+// One list to fetch, and what came of it.
+struct Listing {
+  const api::Kind* kind = nullptr;
+  std::vector<std::string> roots;
+  std::string fieldSelector;
+
+  std::vector<api::Snapshot> pages;
+  Reply refusal{.succeeded = true};  // of the list across all namespaces
+  bool hasOneNamespace = false;
+
+  bool refused() const { return !refusal.succeeded && refusal.reason != "NotFound"; }
+};
+
+std::string resourceName(const api::Kind& kind) {
+  return kind.group().empty() ? std::string(kind.resource) : concat(kind.resource, '.', kind.group());
+}
+
+std::vector<Listing> plan(const Server& server, const Options& options) {
+  const bool hasKnative =
+      !server.rootsOf(api::KafkaSource::kKind).empty() || !server.rootsOf(api::ConsumerGroup::kKind).empty();
+  std::vector<Listing> listings;
+  for (const load::KindEntry& entry : load::allKinds()) {
+    const std::vector<std::string> roots = server.rootsOf(*entry.kind);
+    if (roots.empty() || entry.kind->resource.empty()) continue;
+    if (entry.kind != &api::ConfigMap::kKind) {
+      listings.push_back({entry.kind, roots, entry.kind->resource == "events" ? "reason=FailedScheduling" : ""});
+    } else if (hasKnative || options.alwaysConfigMaps) {
+      for (const std::string& name : options.configMaps)
+        listings.push_back({entry.kind, roots, concat("metadata.name=", name)});
+    }
+  }
+  // The longest first.
+  std::stable_partition(listings.begin(), listings.end(), [](const Listing& listing) {
+    return listing.kind == &api::Pod::kKind || listing.kind == &api::Node::kKind;
+  });
+  return listings;
+}
+
+std::string continueToken(std::string_view page, const std::string& source) {
+  try {
+    doc::Reader in;
+    in.open(page, {Symbol(source), 1});
+    return in.seek("metadata") && in.seek("continue") && !in.isNull() ? std::string(in.string()) : "";
+  } catch (const doc::ValueError& error) {
+    throw error.about("");
+  }
+}
+
+// Decodes each page while the next is on its way. Returns the reply that ended the list.
+Reply fetchPages(const Kubectl& kubectl, const std::string& path, Listing& listing) {
+  const std::string source = concat("GET ", path);
+  const std::string query =
+      concat(path, "?limit=", kPageSize,
+             listing.fieldSelector.empty() ? "" : "&fieldSelector=", percentEncoded(listing.fieldSelector));
+  Reply reply = kubectl.get(query);
+  while (reply.succeeded) {
+    const std::string token = continueToken(reply.body, source);
+    std::future<Reply> next;
+    if (!token.empty()) {
+      next = std::async(std::launch::async,
+                        [&] { return kubectl.get(concat(query, "&continue=", percentEncoded(token))); });
+    }
+    listing.pages.push_back(load::loadText(reply.body, source));
+    if (!next.valid()) return {.succeeded = true};
+    reply = next.get();
+    if (!reply.succeeded) throw InputError(concat("cannot read all ", resourceName(*listing.kind), ": ", reply.cause));
+  }
+  return reply;
+}
+
+void fetch(const Kubectl& kubectl, Listing& listing, Symbol fallbackNamespace) {
+  const api::Kind& kind = *listing.kind;
+  for (const std::string& root : listing.roots) {
+    listing.refusal = fetchPages(kubectl, concat(root, '/', kind.resource), listing);
+    if (listing.refusal.reason == "Forbidden" && kind.namespaced && !fallbackNamespace.empty()) {
+      const std::string path =
+          concat(root, "/namespaces/", percentEncoded(fallbackNamespace.text()), '/', kind.resource);
+      listing.hasOneNamespace = fetchPages(kubectl, path, listing).succeeded;
+    }
+    if (listing.refusal.reason != "NotFound") break;
+  }
+  // A custom kind can fail alone, as when its conversion webhook is down.
+  const bool isGap =
+      listing.refusal.reason == "Forbidden" || (!listing.refusal.reason.empty() && !kind.group().empty());
+  if (listing.refused() && !isGap)
+    throw InputError(concat("cannot list ", resourceName(kind), ": ", listing.refusal.cause));
+}
+
+void fetchAll(const Kubectl& kubectl, std::vector<Listing>& listings, Symbol fallbackNamespace) {
+  Progress progress("Reading the cluster", listings.size());
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> workers(kCallsAtOnce);
+  for (std::future<void>& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (std::size_t index = next++; index < listings.size(); index = next++) {
+        fetch(kubectl, listings[index], fallbackNamespace);
+        progress.advance();
+      }
+    });
+  }
+  for (std::future<void>& worker : workers) worker.get();
+}
+
+void warnOfGaps(const std::vector<Listing>& listings, Symbol fallbackNamespace, Warnings& warnings) {
+  std::map<bool, std::vector<std::string>> forbidden;  // by whether one namespace was read
+  for (const Listing& listing : listings) {
+    const std::string name = resourceName(*listing.kind);
+    if (listing.refusal.reason == "Forbidden") {
+      std::vector<std::string>& names = forbidden[listing.hasOneNamespace];
+      if (names.empty() || names.back() != name) names.push_back(name);
+    } else if (listing.refused()) {
+      warnings.push_back({"MissingKind", concat("the server did not list ", name, ": ", listing.refusal.cause)});
+    }
+  }
+  for (const auto& [oneNamespace, names] : forbidden) {
+    warnings.push_back({"MissingKind", concat("you may not list ", listed(names),
+                                              oneNamespace ? concat(" outside namespace ", fallbackNamespace) : "",
+                                              ", so answers that depend on them may be wrong; someone who may can run: "
+                                              "kubectl get ",
+                                              join(names, ","), " -A -o yaml")});
+  }
+}
+
+}  // namespace
+
+api::Snapshot readCluster(const Options& options) {
+  const Kubectl kubectl(options.kubectlFlags);
+  const Server server(kubectl);
+  std::vector<Listing> listings = plan(server, options);
+  fetchAll(kubectl, listings, options.fallbackNamespace);
+
+  api::Snapshot snapshot{.serverVersion = server.version()};
+  warnOfGaps(listings, options.fallbackNamespace, snapshot.warnings);
+  for (const Listing& listing : listings) {
+    for (const api::Snapshot& page : listing.pages) {
+      snapshot.objects.insert(snapshot.objects.end(), page.objects.begin(), page.objects.end());
+      snapshot.warnings.insert(snapshot.warnings.end(), page.warnings.begin(), page.warnings.end());
+    }
+  }
+  // A kind that the server lacks is no gap either.
+  for (const load::KindEntry& entry : load::allKinds()) {
+    const auto isGap = [&](const Listing& listing) { return listing.kind == entry.kind && listing.refused(); };
+    if (!entry.kind->resource.empty() && std::none_of(listings.begin(), listings.end(), isGap)) {
+      snapshot.listedKinds.push_back(entry.kind);
+    }
+  }
+  return snapshot;
+}
+
+}  // namespace ksched::live

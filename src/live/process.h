@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ksched::live {
+
+struct Finished {
+  bool succeeded = false;
+  std::string out;
+  std::string err;
+};
+
+// Runs a program from PATH with no shell between. An `interactive` one keeps our standard input and error where they
+// are terminals, so that it can ask for a login. Throws std::system_error if it cannot start.
+Finished runProgram(std::vector<std::string> arguments, bool interactive);
+
+}  // namespace ksched::live

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/snapshot.h"
+#include "doc/writer.h"
+
+namespace ksched::snapshot {
+
+// Drops the ConfigMaps other than those named, and the Events other than FailedScheduling.
+void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& policyConfigMaps);
+
+// One List. As JSON, it has an object on each line.
+std::string serialize(const api::Snapshot& snapshot, doc::Format format);
+
+std::string gzip(std::string_view bytes);
+
+}  // namespace ksched::snapshot

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+// What the anonymizer knows of the API. Whatever is not listed is renamed.
+namespace ksched::snapshot {
+
+// Words that schedulers look for in names and values.
+inline constexpr std::string_view kMeaningfulWords = "default kube system scheduler latest true false yes";
+inline constexpr std::string_view kKnativeWords =
+    "config kafka descheduler source broker channel dispatcher kafkasource kafkachannel trigger mt adapter controller "
+    "manager";
+
+// The field holds an enumeration, a time, a version or the like, in itself or in all that it holds.
+bool holdsNoNames(std::string_view field);
+// Its keys are label keys, resource names or the like. `key` tells a map from a struct of the same name.
+bool isMapEntry(std::string_view field, std::string_view key);
+// Its keys are resource names, and its values quantities.
+bool isResourceMap(std::string_view field);
+
+// A whole string that means something to a scheduler, such as system-node-critical.
+bool isReservedValue(std::string_view text);
+// The annotation's value is a setting, not a name.
+bool isSettingAnnotation(std::string_view key);
+// The domain belongs to Kubernetes, to a scheduler or to a vendor, so the keys under it name nothing of a user's.
+bool isPublicDomain(std::string_view domain);
+
+}  // namespace ksched::snapshot

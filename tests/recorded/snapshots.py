@@ -1,0 +1,124 @@
+#!/usr/bin/env python3
+"""Check that a saved snapshot gives the same Outcome as its source, and an anonymized one the same verdicts.
+
+    snapshots.py BINARY SUITE.jsonl.gz [--all]
+
+Without --all it takes the first case of each family, and each case that has a kind or a field which none before had.
+"""
+from __future__ import annotations
+
+import argparse
+import gzip
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+Case = dict[str, Any]
+MAPS = {"labels", "matchLabels", "attributes", "counters"}
+# Names that mean something to a scheduler, or that the API's own words spell.
+MEANINGFUL = re.compile(r"(default|kube-|system-|config-|kafka|adapter)|.*\.(io|com|org)$")
+
+
+def fields(value: Any, path: str) -> Iterator[str]:
+    yield path
+    if isinstance(value, list):
+        for item in value:
+            yield from fields(item, path)
+    elif isinstance(value, dict) and path.rpartition(".")[2] not in MAPS:
+        for key, member in value.items():
+            yield from fields(member, f"{path}.{key}")
+
+
+def novel(cases: list[Case]) -> Iterator[Case]:
+    seen: set[str] = set()
+    for case in cases:
+        found = {case["name"].rstrip("0123456789"), *fields(case.get("config"), "config")}
+        for item in case["objects"]:
+            found.update(fields(item, f"{item['apiVersion']}/{item['kind']}"))
+        if not found <= seen:
+            seen |= found
+            yield case
+
+
+def strings(value: Any) -> Iterator[str]:
+    """Every string that is not a word of the API's own, with the keys of labels."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from strings(item)
+    elif isinstance(value, dict):
+        for key, member in value.items():
+            yield from member if key in MAPS else ()
+            yield from strings(member) if key not in ("listed", "plugins", "pluginConfig") else ()
+
+
+def verdicts(outcome: Any) -> list[Any]:
+    """In the order of the keys, which renaming keeps."""
+    pods = [(pod["result"], pod.get("diagnosis", {}).get("unschedulablePlugins"), len(pod.get("feasibleNodes", [])),
+             [score["total"] for score in pod.get("scores", {}).values()], list(pod.get("rejections", {}).values()),
+             len(pod.get("preemption", {}).get("victims", []))) for pod in outcome["pods"].values()]
+    vpods = [(vpod["result"], vpod["pending"], sum(vpod["placements"].values())) for vpod in outcome.get("vpods", {}).values()]
+    return [pods, vpods, outcome.get("vpodScheduler"), [group.get("minMember") for group in outcome.get("podGroups", {}).values()]]
+
+
+def check(binary: str, case: Case, folder: Path) -> str:
+    def run(*arguments: object) -> str:
+        return subprocess.run([binary, *map(str, arguments)], capture_output=True, text=True, check=True, timeout=60).stdout
+
+    def outcome(command: list[str], file: Path) -> Any:
+        result = json.loads(run(*command, "-f", file, "-o", "json"))
+        return {key: value for key, value in result.items() if key not in ("basis", "warnings")}
+
+    source, saved, renamed = folder / "source.json", folder / "saved.yaml.gz", folder / "renamed.json"
+    items = case["objects"] + ([case["config"]] if case.get("config") else [])
+    source.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
+    command: list[str] = case["command"]
+    flags = [word for word in command[1:] if word not in ("--each", "--detail")]
+    if case.get("timeline"):
+        (folder / "events.json").write_text(json.dumps(case["timeline"]))
+        command = [*command, "--events", str(folder / "events.json")]
+    try:
+        run("snapshot", saved, "-f", source, *flags)
+        if outcome(command, saved) != outcome(command, source):
+            return "the snapshot gives another Outcome"
+        run("snapshot", renamed, "--anonymize", "-f", source, *flags)
+        each = ["schedule", "--each", "--detail", *flags]
+        if verdicts(outcome(each, renamed)) != verdicts(outcome(each, source)):
+            return "the anonymized snapshot gives other verdicts"
+    except subprocess.CalledProcessError as error:
+        return f"{error.cmd[1]}: {error.stderr.strip()[-300:]}"
+    names = {item["metadata"]["name"] for item in case["objects"]}
+    leaked = {name for name in names & set(strings(json.loads(renamed.read_text()))) if not MEANINGFUL.match(name)}
+    return f"the anonymized snapshot names {sorted(leaked)}" if leaked else ""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("binary")
+    parser.add_argument("suite")
+    parser.add_argument("--all", action="store_true")
+    args = parser.parse_args()
+    with gzip.open(args.suite, "rt") as lines:
+        cases: list[Case] = [json.loads(line) for line in lines]
+    chosen = cases if args.all else list(novel(cases))
+
+    def fault(case: Case) -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            found = check(args.binary, case, Path(folder))
+        return found and f"FAIL {case['name']}: {found}"
+
+    with ThreadPoolExecutor(2) as pool:
+        faults = [found for found in pool.map(fault, chosen) if found]
+    print(*faults[:8], f"{Path(args.suite).name}: {len(chosen) - len(faults)} of {len(chosen)} are kept", sep="\n")
+    return 1 if faults or not chosen else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
