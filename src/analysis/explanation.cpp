@@ -185,6 +185,20 @@ void explainRejected(const scheduler::Scheduler& scheduler, const Cluster& clust
   }
 }
 
+void explainError(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod, scheduler::Attempt& attempt,
+                  Explanation& out) {
+  out.headline = "ends its scheduling cycle in an error";
+  out.cause = out.outcome.message;
+  const Survey survey(scheduler, cluster, pod, attempt, {});
+  for (const Survey::Node& node : survey.nodes()) {
+    const Obstacles first = node.obstacles.first(1);
+    if (!first[0].cause->endsCycle()) continue;
+    out.cause = rootCause(first, out.background);
+    out.brief = first[0].cause->label(first);
+    return;
+  }
+}
+
 void explainAttempt(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, outcome::Detail detail,
                     Explanation& out) {
   const Transaction transaction(cluster);
@@ -203,8 +217,7 @@ void explainAttempt(const scheduler::Scheduler& scheduler, Cluster& cluster, Pod
       out.cause = concat(attempt.decision.lateStatus.plugin, " holds it until the rest of its gang has room");
       break;
     case outcome::Result::Error:
-      out.headline = "ends its scheduling cycle in an error";
-      out.cause = out.outcome.message;
+      explainError(scheduler, cluster, pod, attempt, out);
       break;
     case outcome::Result::Skipped:
       explainSkipped(scheduler, cluster.pod(pod), out);
@@ -216,7 +229,7 @@ void explainAttempt(const scheduler::Scheduler& scheduler, Cluster& cluster, Pod
 
 bool wantsAFix(const api::Pod& pod, outcome::Result result) {
   return !pod.terminating() && (result == outcome::Result::Unschedulable || result == outcome::Result::Gated ||
-                                result == outcome::Result::Skipped);
+                                result == outcome::Result::Skipped || result == outcome::Result::Error);
 }
 
 }  // namespace
@@ -231,6 +244,11 @@ std::string needsOf(const Cluster& cluster, PodId pod) {
   if (!spec.nodeSelector.empty()) needs.push_back(concat("a node with ", toString(*spec.nodeSelector)));
   for (const api::Volume& volume : spec.volumes) {
     if (!volume.claimName.empty()) needs.push_back(concat("claim ", volume.claimName));
+  }
+  for (const api::PodResourceClaim& claim : spec.resourceClaims) {
+    needs.push_back(concat("devices of ", claim.resourceClaimName.empty()
+                                              ? concat("template ", claim.resourceClaimTemplateName)
+                                              : concat("claim ", claim.resourceClaimName)));
   }
   const auto addTerms = [&](const api::PodAffinity& affinity, std::string_view relation) {
     for (const api::PodAffinityTerm& term : affinity.required) {

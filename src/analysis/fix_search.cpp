@@ -108,15 +108,18 @@ class FixSearch {
     const Transaction transaction(cluster_);
     applyAll(path);
     if (const PodId pod = goal_.beneficiary(); pod && step.node) {
+      const scheduler::Attempt own = attemptAlone(scheduler_, cluster_, pod, outcome::Detail::Brief);
+      for (const Edit& edit : own.decision.reservations) cluster_.apply(edit);
       cluster_.apply(boundTo(cluster_.pod(pod), cluster_.nodeName(step.node)));
     }
     std::vector<std::string> nodes;
     for (const PodId pod : step.displaced) {
-      const outcome::PodOutcome placed = attemptAlone(scheduler_, cluster_, pod, outcome::Detail::Brief).outcome;
-      if (placed.result != outcome::Result::Scheduled) return false;
-      step.edits.emplace_back(boundTo(cluster_.pod(pod), placed.node));
-      cluster_.apply(step.edits.back());
-      nodes.push_back(placed.node.str());
+      const scheduler::Attempt placed = attemptAlone(scheduler_, cluster_, pod, outcome::Detail::Brief);
+      if (placed.outcome.result != outcome::Result::Scheduled) return false;
+      Edits edits = placed.decision.reservations;
+      edits.emplace_back(boundTo(cluster_.pod(pod), placed.outcome.node));
+      for (const Edit& edit : edits) cluster_.apply(step.edits.emplace_back(edit));
+      nodes.push_back(placed.outcome.node.str());
     }
     step.landing = concat(nodes.size() == 1 ? " (it fits on " : " (they fit on ", someOf(nodes), ')');
     path.back() = &proposals_.emplace_back(std::move(step));

@@ -55,6 +55,7 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
   out.fix.summary = summaryOf(cluster, steps);
   out.fix.edits = netChanges(cluster, steps);
   std::map<PodId, PodPatch> patches;
+  std::vector<Replacement> replacements;
   for (const Proposal* step : steps) {
     for (const Command& command : step->commands) out.fix.commands.push_back(kubectlLine(command));
     for (const std::string& manifest : step->manifests) {
@@ -64,11 +65,13 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
         std::find(out.cautions.begin(), out.cautions.end(), step->caution) == out.cautions.end()) {
       out.cautions.push_back(step->caution);
     }
+    replacements.insert(replacements.end(), step->replacements.begin(), step->replacements.end());
     if (step->patch.empty()) continue;
     PodPatch& patch = patches[step->patched];
     patch.operations.insert(patch.operations.end(), step->patch.operations.begin(), step->patch.operations.end());
     patch.requests.insert(patch.requests.end(), step->patch.requests.begin(), step->patch.requests.end());
   }
+  for (std::string& line : replacementCommands(replacements)) out.fix.commands.push_back(std::move(line));
   for (const auto& [pod, patch] : patches) {
     for (std::string& line : patchCommands(cluster, cluster.pod(pod), patch, out.cautions)) {
       out.fix.commands.push_back(std::move(line));

@@ -165,4 +165,19 @@ std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& p
   return {onJob(owner, patch)};
 }
 
+std::vector<std::string> replacementCommands(const std::vector<Replacement>& replacements) {
+  std::map<std::pair<std::string, std::string>, std::pair<PodPatch, Command>> objects;
+  for (const Replacement& one : replacements) {
+    auto& [patch, afterwards] = objects[{one.ns.str(), one.object}];
+    patch.operations.insert(patch.operations.end(), one.operations.begin(), one.operations.end());
+    afterwards = one.afterwards;
+  }
+  std::vector<std::string> lines;
+  for (const auto& [object, change] : objects) {
+    lines.push_back(recreation(object.first, object.second, editCommands(change.first, kPipedObject, "")));
+    if (!change.second.empty()) lines.push_back(kubectlLine(change.second));
+  }
+  return lines;
+}
+
 }  // namespace ksched::analysis

@@ -43,6 +43,7 @@ struct DeviceConstraint {
   Symbol matchAttribute;
   Symbol distinctAttribute;
 
+  Symbol attribute() const { return matchAttribute.empty() ? distinctAttribute : matchAttribute; }
   bool operator==(const DeviceConstraint&) const = default;
 };
 
@@ -108,6 +109,11 @@ struct ResourceClaim : ObjectOf<ResourceClaim> {
   ResourceClaimStatus status;
   // Not in the API: the pod whose Reserve made the allocation, which is not written until that pod binds.
   Symbol allocatedBy;
+
+  bool isForExtendedResources() const {
+    static const Symbol kMark(kExtendedResourceClaimAnnotation);
+    return metadata.annotations->get(kMark) == "true";
+  }
 };
 
 struct ResourceClaimTemplateSpec {
@@ -119,5 +125,11 @@ struct ResourceClaimTemplate : ObjectOf<ResourceClaimTemplate> {
 
   ResourceClaimTemplateSpec spec;
 };
+
+struct Pod;
+
+// What kube-controller-manager does for an entry of the pod's spec.resourceClaims: it also notes the claim's name in
+// the pod's status.
+ResourceClaim makeClaimFor(Pod& pod, Symbol entry, const ResourceClaimTemplate& source);
 
 }  // namespace ksched::api

@@ -153,13 +153,13 @@ class Evaluator {
     for (const Value& item : items) {
       Value result = runWith(charged(item, budget_), node.operands[1]);
       if (result.is<Error>()) return result;
-      if (node.op == Op::Transform) {
-        kept.push_back(std::move(result));
-      } else if (!result.is<bool>()) {
-        return noSuchOverload();
-      } else if (result.get<bool>()) {
-        kept.push_back(item);
+      if (node.op != Op::Transform || node.operands.size() > 2) {
+        if (!result.is<bool>()) return noSuchOverload();
+        if (!result.get<bool>()) continue;
+        result = node.op == Op::Transform ? runWith(item, node.operands[2]) : item;
+        if (result.is<Error>()) return result;
       }
+      kept.push_back(std::move(result));
     }
     return node.op == Op::ExistsOne ? Value{kept.size() == 1} : listValue(std::move(kept));
   }

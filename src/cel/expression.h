@@ -54,7 +54,7 @@ enum class Op : std::uint8_t {
   Exists,
   ExistsOne,
   Filter,
-  Transform,  // the `map` macro
+  Transform,  // the `map` macro; a test may precede its body
 };
 
 struct Expression {

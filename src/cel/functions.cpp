@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include "base/text.h"
@@ -47,10 +48,31 @@ Value convertToUint(const Arguments& in) {
   return in.integer(0) < 0 ? errorValue("unsigned integer overflow") : Value{static_cast<std::uint64_t>(in.integer(0))};
 }
 
+Value convertToBool(const Arguments& in) {
+  if (in.values[0].is<bool>()) return in.values[0];
+  const auto isOneOf = [&](std::initializer_list<std::string_view> words) {
+    return std::find(words.begin(), words.end(), in.text(0)) != words.end();
+  };
+  if (isOneOf({"1", "t", "T", "true", "True", "TRUE"})) return {true};
+  if (isOneOf({"0", "f", "F", "false", "False", "FALSE"})) return {false};
+  return errorValue("type conversion error from 'string' to 'bool'");
+}
+
+Value doubleFromText(const Value& value) {
+  const std::string& text = value.get<std::string>();
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc() && end == text.data() + text.size() && std::isfinite(number)) return {number};
+  // Go also reads a plus sign, hexadecimal, infinity and NaN.
+  const bool special = text.starts_with('+') || text.find_first_of("xX") <= 2 || !std::isfinite(number);
+  if (special || error == std::errc::result_out_of_range) throw unknownConversion(value, "double");
+  return errorValue("type conversion error from 'string' to 'double'");
+}
+
 Value convertToDouble(const Arguments& in) {
+  if (in.values[0].is<std::string>()) return doubleFromText(in.values[0]);
   if (const auto* number = in.values[0].as<std::int64_t>()) return {static_cast<double>(*number)};
   if (const auto* number = in.values[0].as<std::uint64_t>()) return {static_cast<double>(*number)};
-  if (!in.values[0].is<double>()) throw unknownConversion(in.values[0], "double");
   return in.values[0];
 }
 
@@ -116,17 +138,6 @@ Value versionNumber(const Arguments& in) {
   return {static_cast<std::int64_t>(in.values[0].get<Semver>().numbers[Part])};
 }
 
-// How many entries of the second list are in the first.
-std::size_t countShared(const Arguments& in) {
-  const std::vector<Value>& all = *in.values[0].get<ListPtr>();
-  const std::vector<Value>& some = *in.values[1].get<ListPtr>();
-  in.budget.spend(some.size());
-  return static_cast<std::size_t>(std::count_if(some.begin(), some.end(), [&](const Value& wanted) {
-    return std::any_of(all.begin(), all.end(),
-                       [&](const Value& entry) { return equal(wanted, entry, in.budget).value_or(false); });
-  }));
-}
-
 using In = const Arguments&;
 
 constexpr auto kGeneralFunctions = std::to_array<Function>({
@@ -134,11 +145,9 @@ constexpr auto kGeneralFunctions = std::to_array<Function>({
     {"int", Style::Global, "i u d s", convertToInt},
     {"uint", Style::Global, "i u d s", convertToUint},
     {"double", Style::Global, "i u d s", convertToDouble},
+    {"bool", Style::Global, "b s", convertToBool},
     {"string", Style::Global, "b i u d s", convertToString},
     {"dyn", Style::Global, "*", [](In in) { return in.values[0]; }},
-    {"sets.contains", Style::Global, "ll",
-     [](In in) { return Value{countShared(in) == in.values[1].get<ListPtr>()->size()}; }},
-    {"sets.intersects", Style::Global, "ll", [](In in) { return Value{countShared(in) > 0}; }},
 
     {"optional.of", Style::Global, "*", [](In in) { return optionalValue(in.values[0]); }},
     {"optional.none", Style::Global, "", [](In) { return optionalValue(std::nullopt); }},
@@ -183,7 +192,8 @@ bool hasTypeLetter(char letter, const Value& value) {
 }  // namespace
 
 const Function* findFunction(std::string_view name, Style style, std::size_t argumentCount) {
-  for (const std::span<const Function> table : {std::span<const Function>(kGeneralFunctions), stringFunctions()}) {
+  for (const std::span<const Function> table :
+       {std::span<const Function>(kGeneralFunctions), stringFunctions(), listFunctions()}) {
     for (const Function& function : table) {
       if (function.name == name && (function.style == style || function.style == Style::Either) &&
           anySignature(function, [&](std::string_view letters) { return letters.size() == argumentCount; })) {

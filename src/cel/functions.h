@@ -34,13 +34,14 @@ struct Function {
   Value (*body)(const Arguments&);
   Mismatch mismatch = Mismatch::ListsTypes;
 
-  bool takesPattern() const { return name == "matches" || name == "find"; }
+  bool takesPattern() const { return name == "matches" || name == "find" || name == "findAll"; }
 };
 
 // Null if the subset has none.
 const Function* findFunction(std::string_view name, Style style, std::size_t argumentCount);
 Value invoke(const Function& function, const Arguments& arguments);
 
+std::span<const Function> listFunctions();
 std::span<const Function> stringFunctions();
 // Throws NotModelled if RE2 refuses it.
 std::shared_ptr<const re2::RE2> compilePattern(const std::string& text);

@@ -180,11 +180,12 @@ class Parser {
     return withVariable(Op::Bind, variable, expression());
   }
 
-  // Reads ", BODY)".
+  // Reads ", BODY)", and for the `map` macro also ", TEST, BODY)".
   Expression withVariable(Op op, std::string_view variable, Expression source) {
     expect(",");
     variables_.push_back(variable);
     Expression result = combine(op, std::move(source), expression());
+    if (op == Op::Transform && take(",")) addOperand(result, expression());
     variables_.pop_back();
     return closed(std::move(result));
   }

@@ -65,7 +65,11 @@ Value indexOf(const Arguments& in, bool last) {
   }
   spendOnSearch(in);
   const std::string& text = asciiText(in);
-  return {static_cast<std::int64_t>(last ? text.rfind(in.text(1)) : text.find(in.text(1)))};
+  const std::int64_t from = in.values.size() > 2 ? in.integer(2) : 0;
+  if (in.text(1).empty() && !last) return {from};
+  if (from < 0) return outOfRange(from);
+  return {
+      static_cast<std::int64_t>(last ? text.rfind(in.text(1)) : text.find(in.text(1), static_cast<std::size_t>(from)))};
 }
 
 Value trim(const Arguments& in) {
@@ -116,19 +120,34 @@ Value joinTexts(const Arguments& in) {
   return {join(parts, separator)};
 }
 
-std::optional<std::string> firstMatch(const Arguments& in) {
+// At most `most` matches, unless that is negative. An empty one that touches the match before it does not count.
+std::vector<Value> matchesIn(const Arguments& in, std::int64_t most) {
   std::shared_ptr<const RE2> compiled;
   if (in.pattern == nullptr) {
     compiled = compilePattern(in.text(1));
     in.budget.spend(100 + static_cast<std::size_t>(compiled->ProgramSize()));
   }
   const RE2& pattern = compiled ? *compiled : *in.pattern;
-  const std::string& text = in.text(0);
-  in.budget.spendOnText(text.size() * static_cast<std::size_t>(pattern.ProgramSize()) / 8);
-  re2::StringPiece match;
-  if (!pattern.Match(text, 0, text.size(), RE2::UNANCHORED, &match, 1)) return std::nullopt;
-  return std::string(match.begin(), match.end());
+  const std::string& text = most == 1 ? in.text(0) : asciiText(in);
+  std::vector<Value> found;
+  const char* previousEnd = nullptr;
+  for (std::size_t at = 0; at <= text.size() && std::ssize(found) != most;) {
+    in.budget.spendOnText(8 + text.size() * static_cast<std::size_t>(pattern.ProgramSize()) / 8);
+    re2::StringPiece match;
+    if (!pattern.Match(text, at, text.size(), RE2::UNANCHORED, &match, 1)) break;
+    if (!match.empty() || match.data() != previousEnd) found.push_back({std::string(match.begin(), match.end())});
+    previousEnd = match.data() + match.size();
+    at = static_cast<std::size_t>(previousEnd - text.data()) + (match.empty() ? 1 : 0);
+  }
+  return found;
 }
+
+Value firstMatch(const Arguments& in) {
+  const std::vector<Value> found = matchesIn(in, 1);
+  return found.empty() ? Value{std::string()} : found[0];
+}
+
+Value everyMatch(const Arguments& in) { return listValue(matchesIn(in, in.values.size() > 2 ? in.integer(2) : -1)); }
 
 using Call = const Arguments&;
 constexpr auto kBare = Function::Mismatch::Bare;
@@ -137,13 +156,14 @@ constexpr auto kStringFunctions = std::to_array<Function>({
     {"contains", Style::Method, "ss", containsText, kBare},
     {"startsWith", Style::Method, "ss", [](Call in) { return Value{in.text(0).starts_with(in.text(1))}; }, kBare},
     {"endsWith", Style::Method, "ss", [](Call in) { return Value{in.text(0).ends_with(in.text(1))}; }, kBare},
-    {"matches", Style::Either, "ss", [](Call in) { return Value{firstMatch(in).has_value()}; }, kBare},
-    {"find", Style::Method, "ss", [](Call in) { return Value{firstMatch(in).value_or("")}; }, kBare},
+    {"matches", Style::Either, "ss", [](Call in) { return Value{!matchesIn(in, 1).empty()}; }, kBare},
+    {"find", Style::Method, "ss", firstMatch, kBare},
+    {"findAll", Style::Method, "ss ssi", everyMatch, kBare},
     {"lowerAscii", Style::Method, "s", [](Call in) { return shiftCase(in, 'A', 'a'); }},
     {"upperAscii", Style::Method, "s", [](Call in) { return shiftCase(in, 'a', 'A'); }},
     {"charAt", Style::Method, "si", charAt},
     {"substring", Style::Method, "si sii", substring},
-    {"indexOf", Style::Method, "ss l*", [](Call in) { return indexOf(in, false); }},
+    {"indexOf", Style::Method, "ss ssi l*", [](Call in) { return indexOf(in, false); }},
     {"lastIndexOf", Style::Method, "ss l*", [](Call in) { return indexOf(in, true); }},
     {"trim", Style::Method, "s", trim},
     {"split", Style::Method, "ss ssi", splitText},

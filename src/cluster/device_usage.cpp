@@ -28,9 +28,8 @@ void DeviceUsage::update(const Change& change) {
 }
 
 void DeviceUsage::count(const api::ResourceClaim& claim, int sign) {
-  static const Symbol kMark(api::kExtendedResourceClaimAnnotation);
   const api::OwnerReference* owner = claim.metadata.controller();
-  if (owner != nullptr && claim.metadata.annotations->get(kMark) == "true") {
+  if (owner != nullptr && claim.isForExtendedResources()) {
     countClaim(extendedClaims_[{claim.metadata.ns, owner->name}], claim, sign);
   }
   if (!claim.status.allocation) return;

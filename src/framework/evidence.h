@@ -93,6 +93,8 @@ class Cause {
   virtual std::string narrows(std::span<const NodeId> /*left*/) const { return ""; }
   // What else a reader needs, where the verdict names this cause.
   virtual void addBackground(Obstacles /*obstacles*/, Background& /*out*/) const {}
+  // Whether it is an error, which on one node fails the pod on all.
+  virtual bool endsCycle() const { return false; }
   virtual void propose(const Obstacle& /*obstacle*/, Proposals& /*out*/) const {}
 
   Topic topic;

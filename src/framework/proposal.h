@@ -39,6 +39,14 @@ struct PodPatch {
   bool empty() const { return operations.empty() && requests.empty(); }
 };
 
+// A change to a field that cannot be updated: a patched copy of the object takes its place.
+struct Replacement {
+  Symbol ns;
+  std::string object;                           // "resourceclaim/train"
+  std::vector<PodPatch::Operation> operations;  // paths start at the object
+  Command afterwards;                           // if any
+};
+
 // One change that might remove an obstacle. Users see it only once the pipeline has confirmed it.
 struct Proposal {
   std::string_view action;  // a literal that names its kind, such as "uncordon"; only the best of a kind is shown
@@ -48,6 +56,7 @@ struct Proposal {
   Edits edits;
   std::vector<Command> commands;
   std::vector<std::string> manifests;  // JSON for `kubectl create`, after the commands
+  std::vector<Replacement> replacements;
   PodPatch patch;
   PodId patched;                 // the pod that `patch` is for
   std::vector<PodId> displaced;  // pods that `edits` leave pending; the search must find each of them a node

@@ -79,6 +79,7 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {CapacityNamesMayOmitDriver, since("1.38")},
       {SharedDevicesHoldCounters, since("1.36.2")},
       {SharedDevicesNeverExclusive, since("1.38")},
+      {DeviceSharingIsAlpha, before("1.36")},
       {DeviceCountersMiscountAcrossDrivers, since("1.35") & before("1.37")},
       {CounterSlicesReachEveryNode, since("1.35") & before("1.37")},
       {FractionalCapacitySteps, since("1.37") & gate("DRAFractionalCapacityRange")},

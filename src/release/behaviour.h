@@ -76,6 +76,7 @@ enum class Behaviour : std::uint8_t {
   CapacityNamesMayOmitDriver,
   SharedDevicesHoldCounters,
   SharedDevicesNeverExclusive,
+  DeviceSharingIsAlpha,
   DeviceCountersMiscountAcrossDrivers,
   CounterSlicesReachEveryNode,
   FractionalCapacitySteps,

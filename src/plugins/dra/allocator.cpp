@@ -41,7 +41,7 @@ class Search {
         release_.has(Behaviour::FlawedDevicePoolsAreSkipped) &&
         std::any_of(pools_.begin(), pools_.end(), [](const auto* pool) { return !pool->invalidity.empty(); });
     return {Code::UnschedulableAndUnresolvable,
-            invalid ? "invalid resource pools were encountered" : "cannot allocate all claims", true};
+            std::string(invalid ? "invalid resource pools were encountered" : kClaimsDoNotFit), true};
   }
 
   std::int64_t stepsLeft() const { return stepsLeft_; }
@@ -75,6 +75,12 @@ class Search {
       if (!pool->unmodelled.empty()) {
         cycle_.warn("NotModelled", pool->unmodelled);
         return refuse(pool->unmodelled);
+      }
+      if (release_.has(Behaviour::DeviceSharingIsAlpha) &&
+          (!pool->counters.empty() || release_.has(Behaviour::ConsumableCapacity))) {
+        cycle_.warn("NotModelled",
+                    "shared counters and consumable capacity are alpha in this release, and its allocator sometimes "
+                    "miscounts them; they are counted correctly here");
       }
       if (pool->counters.empty() || !release_.has(Behaviour::DeviceCountersMiscountAcrossDrivers)) continue;
       if (std::any_of(pools_.begin(), pools_.end(), [&](const DevicePool* other) {
@@ -138,7 +144,10 @@ class Search {
     for (const DevicePool* pool : pools_) {
       if (pool->flawed()) return refuseAll(option, *pool);
       for (const PoolDevice& device : pool->devices) {
-        if (ledger_.selection(option, device) == Hurdle::SelectorFailed) return refuse(selectorError(option, device));
+        if (ledger_.selection(option, device) == Hurdle::SelectorFailed) {
+          stopAtSelector(option, device);
+          return false;
+        }
         if (ledger_.countsTowardsAll(option, device)) everything_[option.number].push_back({pool, &device});
       }
     }
@@ -151,6 +160,12 @@ class Search {
     return refuse(concat(option.subject(), ": asks for all devices, but resource pool ", pool.driver, '/', pool.name,
                          " is currently ", pool.incomplete ? "being updated" : "invalid"),
                   nodeOnly ? Code::UnschedulableAndUnresolvable : Code::Error);
+  }
+
+  Step stopAtSelector(const Option& option, const PoolDevice& device) {
+    ending_ = {
+        .code = Code::Error, .reason = selectorError(option, device), .failedOption = &option, .failedDevice = &device};
+    return Step::Stopped;
   }
 
   std::string selectorError(const Option& option, const PoolDevice& device) const {
@@ -205,7 +220,7 @@ class Search {
       if (--stepsLeft_ < 0) return giveUp();
       const PoolDevice& device = *candidates_[at].device;
       const Hurdle hurdle = ledger_.hurdle(option, candidates_[at]);
-      if (hurdle == Hurdle::SelectorFailed) return stop(Code::Error, selectorError(option, device));
+      if (hurdle == Hurdle::SelectorFailed) return stopAtSelector(option, device);
       if (hurdle != Hurdle::None) continue;
       ledger_.pick(option, candidates_[at]);
       const Step step = fill(index, option, have + 1, resumeAt(option, at));

@@ -9,11 +9,16 @@
 
 namespace ksched::plugins::dra {
 
+constexpr std::string_view kClaimsDoNotFit = "cannot allocate all claims";
+
 struct Allocation {
   Code code = Code::Success;
   std::string reason;
   bool exhausted = false;   // no choice of devices works
   std::vector<Pick> picks;  // in the order of the plan's requests
+  // Where a selector failed.
+  const Option* failedOption = nullptr;
+  const PoolDevice* failedDevice = nullptr;
 };
 
 // Finds devices on one node after another. A search is bounded, and so are the long searches of a cycle together.

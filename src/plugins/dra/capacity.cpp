@@ -64,4 +64,19 @@ std::optional<Amounts> consumption(const Amounts& requested, const PoolDevice& d
   return amounts;
 }
 
+Quantity largestGrant(const api::CapacityRequestPolicy& policy, Quantity most) {
+  if (policy.validRange && policy.validRange->min) {
+    const api::CapacityRange& range = *policy.validRange;
+    most = std::min(most, range.max.value_or(most));
+    if (most < *range.min) return {};
+    if (!range.step || range.step->nanos() <= 0) return most;
+    return *range.min + *range.step * static_cast<std::int64_t>((most - *range.min).nanos() / range.step->nanos());
+  }
+  Quantity largest = policy.validValues.empty() ? most : Quantity();
+  for (const Quantity& value : policy.validValues) {
+    if (value <= most) largest = std::max(largest, value);
+  }
+  return largest;
+}
+
 }  // namespace ksched::plugins::dra

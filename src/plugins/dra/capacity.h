@@ -12,4 +12,7 @@ using Amounts = api::SymbolMap<api::Quantity>;
 // else the policy's default, else all of it. Unset if the device lacks a capacity or its policy refuses the amount.
 std::optional<Amounts> consumption(const Amounts& requested, const PoolDevice& device, const release::Release& release);
 
+// The largest amount within `most` that the policy does not round up; zero if there is none.
+api::Quantity largestGrant(const api::CapacityRequestPolicy& policy, api::Quantity most);
+
 }  // namespace ksched::plugins::dra

@@ -7,7 +7,9 @@
 #include "base/phrases.h"
 #include "base/text.h"
 #include "framework/wording.h"
+#include "plugins/dra/amendments.h"
 #include "plugins/dra/proposals.h"
+#include "plugins/dra/selector_failure.h"
 #include "plugins/dra/shortage.h"
 
 namespace ksched::plugins::dra {
@@ -27,7 +29,7 @@ std::string didYouMean(const std::vector<std::string>& names) {
 // Each request would find its devices if it were alone, or if it were not for a constraint.
 class Clash final : public Cause {
  public:
-  Clash(const Cluster& cluster, const Plan& plan) : Cause(Topic::Room), cluster_(cluster), plan_(plan) {}
+  Clash(const Cycle& cycle, const Plan& plan) : Cause(Topic::Room), cycle_(cycle), plan_(plan) {}
 
   std::string label(Obstacles /*obstacles*/) const override {
     std::set<std::string> rules;
@@ -44,7 +46,7 @@ class Clash final : public Cause {
     std::vector<std::string> parts;
     for (const Request& request : plan_.requests) {
       for (const Option& option : request) {
-        const Census census(cluster_, obstacle.node, option);
+        const Census census(cycle_.cluster, obstacle.node, option);
         parts.push_back(concat(option.name, " needs ", census.needed(), " of ", census.free, " free"));
       }
     }
@@ -54,9 +56,20 @@ class Clash final : public Cause {
     return concat(stopped.nodes("has", "have"), ' ',
                   stopped.obstacles.size() == 1 ? onNode(stopped.obstacles[0]) : label({}));
   }
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    for (const api::ResourceClaim* claim : plan_.claims) {
+      proposeRemakingClaim(cycle_.cluster, cycle_.pod, *claim, out);
+      proposeDroppingConstraints(cycle_, *claim, out);
+    }
+    for (const Request& request : plan_.requests) {
+      const Census census(cycle_.cluster, obstacle.node, request.back());
+      proposeFreeingDevices(cycle_, census, census.free + 1, out);
+      proposeFewerDevices(cycle_, plan_, obstacle.node, census, out);
+    }
+  }
 
  private:
-  const Cluster& cluster_;
+  const Cycle& cycle_;
   const Plan& plan_;
 };
 
@@ -93,32 +106,80 @@ class AllocatedElsewhere final : public Cause {
   const api::ResourceClaim& claim_;
 };
 
-class AbsentClaim final : public Cause {
+// The claim or the template that an entry of the pod's spec.resourceClaims names.
+class AbsentSource final : public Cause {
  public:
-  AbsentClaim(const Cluster& cluster, PodId pod, const PodClaims& found)
+  AbsentSource(const Cluster& cluster, PodId pod, const PodClaims& found)
       : Cause(Topic::Other),
         cluster_(cluster),
         pod_(pod),
+        ns_(cluster.pod(pod).metadata.ns),
         entry_(static_cast<std::size_t>(found.culprit - &cluster.pod(pod).spec.resourceClaims[0])),
-        name_(found.culpritName) {
-    if (!found.culprit->resourceClaimName.empty()) {
-      near_ = namesNear<api::ResourceClaim>(cluster, cluster.pod(pod).metadata.ns, name_);
+        isTemplate_(found.culpritName.empty()),
+        name_(isTemplate_ ? found.culprit->resourceClaimTemplateName : found.culpritName) {
+    if (isTemplate_) {
+      near_ = namesNear<api::ResourceClaimTemplate>(cluster, ns_, name_);
+    } else if (!found.culprit->resourceClaimName.empty()) {
+      near_ = namesNear<api::ResourceClaim>(cluster, ns_, name_);
     }
   }
 
   std::string label(Obstacles /*obstacles*/) const override {
-    return concat("its ResourceClaim ", name_, " is not in namespace ", cluster_.pod(pod_).metadata.ns,
+    return concat("its ResourceClaim", isTemplate_ ? "Template " : " ", name_, " is not in namespace ", ns_,
                   didYouMean(near_));
   }
   std::string stops(const Stopped& stopped) const override { return label(stopped.obstacles); }
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
-    for (const std::string& name : near_) proposeClaimName(cluster_, pod_, entry_, name, out);
+    for (const std::string& name : near_) {
+      if (isTemplate_) {
+        proposeTemplate(cluster_, pod_, entry_, *cluster_.find<api::ResourceClaimTemplate>(ns_, Symbol(name)), out);
+      } else {
+        proposeClaimName(cluster_, pod_, entry_, name, out);
+      }
+    }
   }
 
  private:
   const Cluster& cluster_;
   PodId pod_;
+  Symbol ns_;
   std::size_t entry_;
+  bool isTemplate_;
+  Symbol name_;
+  std::vector<std::string> near_;
+};
+
+class AbsentClass final : public Cause {
+ public:
+  AbsentClass(const Cluster& cluster, const api::Pod& pod, const api::ResourceClaim& claim, Symbol name)
+      : Cause(Topic::Other),
+        cluster_(cluster),
+        pod_(pod),
+        claim_(claim),
+        name_(name),
+        near_(namesNear<api::DeviceClass>(cluster, {}, name)) {}
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    return concat("its claim ", claim_.metadata.name, " names DeviceClass ", name_, ", which does not exist",
+                  didYouMean(near_));
+  }
+  std::string stops(const Stopped& stopped) const override { return label(stopped.obstacles); }
+  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
+    if (!near_.empty()) return;
+    std::vector<std::string> names;
+    for (const api::DeviceClass* other : cluster_.all<api::DeviceClass>()) names.push_back(other->metadata.name.str());
+    out.sentences.push_back(
+        concat("A class is installed with its driver. The snapshot has ", names.empty() ? "none" : someOf(names), '.'));
+  }
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    proposeRemakingClaim(cluster_, pod_, claim_, out);
+    for (const std::string& name : near_) proposeOtherClass(cluster_, pod_, claim_, name_, Symbol(name), out);
+  }
+
+ private:
+  const Cluster& cluster_;
+  const api::Pod& pod_;
+  const api::ResourceClaim& claim_;
   Symbol name_;
   std::vector<std::string> near_;
 };
@@ -135,7 +196,7 @@ std::optional<Census> nearestMiss(const Cluster& cluster, NodeId node, const Req
   return nearest;
 }
 
-void addShortage(const Cluster& cluster, const Census& census, Evidence& out) {
+void addShortage(const Cycle& cycle, const Plan& plan, const Census& census, Evidence& out) {
   const Census::Lack lack = census.lack();
   const std::string particular = lack == Census::Lack::Taint      ? toString(census.taint->taint)
                                  : lack == Census::Lack::Selector ? concat(census.selector)
@@ -143,19 +204,18 @@ void addShortage(const Cluster& cluster, const Census& census, Evidence& out) {
   const Option& option = census.option;
   const Symbol subject(concat(option.claim->metadata.name, ' ', option.name, ' ', particular));
   const double shortfall = 1 - static_cast<double>(census.free) / static_cast<double>(census.needed());
-  out.add<Shortage>({subject, static_cast<std::uint64_t>(lack)}, {.shortfall = shortfall, .amount = census.free},
-                    cluster, census);
+  out.add<Shortage>({subject, static_cast<std::uint64_t>(lack)}, {.shortfall = shortfall, .amount = census.free}, cycle,
+                    plan, census);
 }
 
-void explainAbsentClasses(const Cluster& cluster, const Claims& claims, Evidence& out) {
+void explainAbsentClasses(const Cluster& cluster, const api::Pod& pod, const Claims& claims, Evidence& out) {
   for (const api::ResourceClaim* claim : claims) {
     if (claim->status.allocation) continue;
     for (const api::DeviceRequest& request : claim->spec.devices->requests) {
       for (const api::DeviceDemand& demand : demandsOf(request)) {
         if (cluster.find<api::DeviceClass>(demand.deviceClassName) != nullptr) continue;
-        out.fact(concat("request ", demandName(request, demand), " of claim ", claim->metadata.name,
-                        " names DeviceClass ", demand.deviceClassName, ", which does not exist",
-                        didYouMean(namesNear<api::DeviceClass>(cluster, {}, demand.deviceClassName))));
+        out.add<AbsentClass>({Symbol(concat(claim->metadata.name, ' ', demand.deviceClassName))}, {}, cluster, pod,
+                             *claim, demand.deviceClassName);
       }
     }
   }
@@ -164,15 +224,17 @@ void explainAbsentClasses(const Cluster& cluster, const Claims& claims, Evidence
 }  // namespace
 
 void explainAllocation(const Cycle& cycle, const Plan& plan, NodeId node, const Allocation& failed, Evidence& out) {
+  if (failed.failedOption != nullptr)
+    return explainSelectorFailure(cycle, *failed.failedOption, *failed.failedDevice, out);
   if (!failed.exhausted) return out.fact(failed.reason);
   bool explained = false;
   for (const Request& request : plan.requests) {
     if (const std::optional<Census> census = nearestMiss(cycle.cluster, node, request)) {
-      addShortage(cycle.cluster, *census, out);
+      addShortage(cycle, plan, *census, out);
       explained = true;
     }
   }
-  if (!explained) out.add<Clash>({{}, plan.requests.size()}, {.shortfall = 0.5}, cycle.cluster, plan);
+  if (!explained) out.add<Clash>({{}, plan.requests.size()}, {.shortfall = 0.5}, cycle, plan);
 }
 
 void explainUnavailableClaim(const Cycle& cycle, const api::ResourceClaim& claim, Evidence& out) {
@@ -185,18 +247,14 @@ void explainUnavailableClaim(const Cycle& cycle, const api::ResourceClaim& claim
 void explainUnusableClaims(const Cluster& cluster, PodId pod, Evidence& out) {
   const Symbol ns = cluster.pod(pod).metadata.ns;
   const PodClaims found(cluster, cluster.pod(pod));
-  if (found.problem.empty()) return explainAbsentClasses(cluster, found.claims, out);
-  if (!found.culpritName.empty()) {
-    if (cluster.find<api::ResourceClaim>(ns, found.culpritName) == nullptr)
-      out.add<AbsentClaim>({}, {}, cluster, pod, found);
-    return;
-  }
+  if (found.problem.empty()) return explainAbsentClasses(cluster, cluster.pod(pod), found.claims, out);
   const Symbol source = found.culprit->resourceClaimTemplateName;
-  if (cluster.find<api::ResourceClaimTemplate>(ns, source) != nullptr) {
+  if (!found.culpritName.empty()) {
+    if (cluster.find<api::ResourceClaim>(ns, found.culpritName) != nullptr) return out.fact(found.problem);
+  } else if (cluster.find<api::ResourceClaimTemplate>(ns, source) != nullptr) {
     return out.fact(concat("kube-controller-manager has not yet made its claim from ResourceClaimTemplate ", source));
   }
-  out.fact(concat("its claim cannot be made, because ResourceClaimTemplate ", source, " is not in namespace ", ns,
-                  didYouMean(namesNear<api::ResourceClaimTemplate>(cluster, ns, source))));
+  out.add<AbsentSource>({}, {}, cluster, pod, found);
 }
 
 }  // namespace ksched::plugins::dra

@@ -26,17 +26,16 @@ std::string deviceHolders(const Cluster& cluster, const std::vector<const PoolDe
 
 Census::Census(const Cluster& cluster, NodeId node, const Option& wanted) : option(wanted) {
   const Ledger idle(cluster, node);
-  const bool skipsFlawed = cluster.release().has(release::Behaviour::FlawedDevicePoolsAreSkipped);
   const api::Node& host = cluster.node(node);
   for (const DevicePool* pool : cluster.index<DeviceCatalog>().poolsOn(node).pools) {
     for (const PoolDevice& device : pool->devices) {
       if (device.slice->perDeviceNodeSelection && !device.reach().includes(host.metadata.name, host.labels())) continue;
-      count(idle, {pool, &device}, skipsFlawed && pool->flawed());
+      count(cluster, idle, {pool, &device});
     }
   }
 }
 
-void Census::count(const Ledger& idle, Candidate candidate, bool poolIsSkipped) {
+void Census::count(const Cluster& cluster, const Ledger& idle, Candidate candidate) {
   const PoolDevice& device = *candidate.device;
   const std::size_t refusal = firstRefusal(option, device);
   if (refusal < option.classSelectors) return;
@@ -47,12 +46,13 @@ void Census::count(const Ledger& idle, Candidate candidate, bool poolIsSkipped) 
   }
   Hurdle hurdle = idle.selection(option, device);
   if (hurdle == Hurdle::None) hurdle = idle.availability(option, candidate);
+  if (hurdle == Hurdle::TooSmall || hurdle == Hurdle::CapacityUsed) measure(cluster, device);
   if (hurdle == Hurdle::TooSmall) {
     ++tooSmall;
     return;
   }
   ++matching;
-  if (poolIsSkipped) {
+  if (candidate.pool->flawed() && cluster.release().has(release::Behaviour::FlawedDevicePoolsAreSkipped)) {
     ++inFlawedPool;
     flawedPool = candidate.pool;
   } else if (hurdle == Hurdle::Taken || hurdle == Hurdle::CapacityUsed) {
@@ -65,6 +65,18 @@ void Census::count(const Ledger& idle, Candidate candidate, bool poolIsSkipped) 
        : hurdle == Hurdle::Constraint ? lackAttribute
        : hurdle == Hurdle::FeatureOff ? needFeature
                                       : free);
+  }
+}
+
+void Census::measure(const Cluster& cluster, const PoolDevice& device) {
+  const DeviceUse* use = cluster.index<DeviceUsage>().useOf(device.id);
+  if (use != nullptr && use->exclusive > 0) return;
+  const Amounts& requested = option.demand->capacity;
+  const Amounts wanted = consumption(requested, device, cluster.release()).value_or(requested);
+  for (const auto& [name, capacity] : device.spec->capacity) {
+    api::Quantity left = use != nullptr ? capacity.value - use->consumed.get(name) : capacity.value;
+    left = largestGrant(*capacity.requestPolicy, left);
+    if (left < wanted.get(name) && (!roomiest || left > roomiest->left)) roomiest = {name, wanted.get(name), left};
   }
 }
 
@@ -100,8 +112,14 @@ std::string Census::summary(const Cluster& cluster) const {
   mention(lackAttribute, [] { return "without a constraint's attribute"; });
   mention(tainted, [&] { return concat("with taint ", toString(taint->taint)); });
   mention(outOfCounters, [] { return "blocked by partitions in use"; });
-  mention(std::ssize(taken), [&] { return concat("taken by ", deviceHolders(cluster, taken)); });
+  mention(std::ssize(taken), [&] {
+    return concat(taken[0]->spec->allowMultipleAllocations ? "used by " : "taken by ", deviceHolders(cluster, taken));
+  });
   if (matching > 0) parts.push_back(concat(free, " free"));
+  if (roomiest) {
+    parts.back() += concat(" (it takes ", toString(roomiest->wanted), " of ", roomiest->name, ", and can get ",
+                           toString(roomiest->left), ')');
+  }
   return join(parts, ", ");
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,13 @@ namespace ksched::plugins::dra {
 struct Census {
   // What chiefly stands in the way, from the farthest to the nearest.
   enum class Lack : std::uint8_t { Class, Selector, Count, Pool, Feature, Attribute, Taint, Room, Nothing };
+
+  // A capacity of which a device has too little for the option.
+  struct Room {
+    Symbol name;
+    api::Quantity wanted;
+    api::Quantity left;  // the most that a request could get
+  };
 
   const Option& option;
   std::int64_t inClass = 0;
@@ -28,6 +36,7 @@ struct Census {
   std::size_t selector = 0;  // the last one that turned a device down
   const DevicePool* flawedPool = nullptr;
   const PoolDevice::Taint* taint = nullptr;
+  std::optional<Room> roomiest;
 
   Census(const Cluster& cluster, NodeId node, const Option& wanted);
 
@@ -37,7 +46,8 @@ struct Census {
   std::string summary(const Cluster& cluster) const;
 
  private:
-  void count(const Ledger& idle, Candidate candidate, bool poolIsSkipped);
+  void count(const Cluster& cluster, const Ledger& idle, Candidate candidate);
+  void measure(const Cluster& cluster, const PoolDevice& device);
 };
 
 // "request gpu of claim train-0".

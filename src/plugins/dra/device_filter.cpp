@@ -4,6 +4,7 @@
 
 #include "framework/evidence.h"
 #include "plugins/dra/causes.h"
+#include "plugins/dra/dead_ends.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins::dra {
@@ -45,10 +46,14 @@ void DeviceFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) con
 const Allocation& DeviceFilter::allocationOn(NodeId node) const {
   static const Allocation kNothingNeeded;
   Variant& variant = variantOn(node);
+  static const Allocation kDeadEnd{Code::UnschedulableAndUnresolvable, std::string(kClaimsDoNotFit), true};
   if (variant.plan.claims.empty()) return kNothingNeeded;
+  if (variant.deadEnds->contains(node)) return kDeadEnd;
   const NodePools& pools = cycle_.cluster.index<DeviceCatalog>().poolsOn(node);
   const auto [entry, isNew] = variant.allocations.try_emplace({&pools, pools.reachVariesByDevice ? node : NodeId()});
   if (isNew) entry->second = allocator_.allocate(variant.plan, node);
+  // A dead end would not repeat a warning.
+  if (entry->second.reason == kClaimsDoNotFit && cycle_.warnings.empty()) variant.deadEnds->insert(node);
   return entry->second;
 }
 
@@ -73,6 +78,7 @@ DeviceFilter::Variant& DeviceFilter::variantOn(NodeId node) const {
   std::shared_ptr<const api::ResourceClaim> extendedClaim = resources.empty() ? nullptr : extended_.claimFor(resources);
   if (extendedClaim) unallocated.push_back(extendedClaim.get());
   variants_.push_back({std::move(resources), std::move(extendedClaim), Plan(cycle_.cluster, std::move(unallocated))});
+  variants_.back().deadEnds = cycle_.cluster.index<DeadEnds>().of(variants_.back().plan);
   return variants_.back();
 }
 

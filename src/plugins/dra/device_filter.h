@@ -37,6 +37,7 @@ class DeviceFilter final : public FilterOf<DeviceFilter> {
     std::vector<Symbol> resources;
     std::shared_ptr<const api::ResourceClaim> extendedClaim;
     Plan plan;
+    std::shared_ptr<NodeSet> deadEnds;
     // Nodes with the same pools have the same answer.
     std::map<std::pair<const NodePools*, NodeId>, Allocation> allocations;
   };

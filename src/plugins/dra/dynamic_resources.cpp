@@ -19,6 +19,15 @@ constexpr std::int64_t kMostAlternatives = 8;
 
 bool allocatesDevices(const release::Release& release) { return release.has(release::Behaviour::DevicesAllocated); }
 
+bool asksForCapacity(const api::ResourceClaim& claim) {
+  for (const api::DeviceRequest& request : claim.spec.devices->requests) {
+    for (const api::DeviceDemand& demand : dra::demandsOf(request)) {
+      if (!demand.capacity.empty() && !claim.status.allocation) return true;
+    }
+  }
+  return false;
+}
+
 void warnAboutClaims(const Cycle& cycle, const dra::Claims& claims) {
   if (cycle.release.has(release::Behaviour::DeviceApiIsPrerelease)) {
     cycle.warn("NotModelled",
@@ -26,6 +35,11 @@ void warnAboutClaims(const Cycle& cycle, const dra::Claims& claims) {
                "allocated by the rules of 1.34");
   }
   for (const api::ResourceClaim* claim : claims) {
+    if (!cycle.release.has(release::Behaviour::ConsumableCapacity) && asksForCapacity(*claim)) {
+      cycle.warn("NotModelled", concat(describe(*claim),
+                                       " asks for capacity, which is ignored because "
+                                       "DRAConsumableCapacity is off; the real allocator may call that an error"));
+    }
     if (claim->status.reservedFor.size() >= kMostClaimConsumers) {
       cycle.warn("NotModelled", concat(describe(*claim), " is reserved for ", kMostClaimConsumers,
                                        " pods, the most that the API server allows; one more fails to bind"));

@@ -175,7 +175,7 @@ std::size_t firstRefusal(const Option& option, const PoolDevice& device) {
 }
 
 const api::DeviceAttribute* constrainedAttribute(const api::DeviceConstraint& constraint, const PoolDevice& device) {
-  const Symbol name = constraint.matchAttribute.empty() ? constraint.distinctAttribute : constraint.matchAttribute;
+  const Symbol name = constraint.attribute();
   if (const api::DeviceAttribute* exact = device.spec->attributes.find(name)) return exact;
   return api::findQualified(device.spec->attributes, device.id.driver, {name, device.id.driver});
 }

@@ -77,6 +77,17 @@ PodClaims::PodClaims(const Cluster& cluster, const api::Pod& pod) {
   }
 }
 
+Symbol templateOf(const api::Pod& pod, const api::ResourceClaim& claim) {
+  for (const api::PodResourceClaim& status : pod.status.resourceClaimStatuses) {
+    for (const api::PodResourceClaim& entry : pod.spec.resourceClaims) {
+      if (entry.name == status.name && status.resourceClaimName == claim.metadata.name) {
+        return entry.resourceClaimTemplateName;
+      }
+    }
+  }
+  return {};
+}
+
 Status checkClaims(const Cluster& cluster, const api::Pod& pod, const Claims& claims) {
   for (const api::ResourceClaim* claim : claims) {
     if (allocationInFlight(cluster, pod, *claim)) {

@@ -26,6 +26,9 @@ struct PodClaims {
   PodClaims(const Cluster& cluster, const api::Pod& pod);
 };
 
+// The name of the template from which the pod's claim was made; empty if it was not.
+Symbol templateOf(const api::Pod& pod, const api::ResourceClaim& claim);
+
 // PreFilter's tests of claims that exist.
 Status checkClaims(const Cluster& cluster, const api::Pod& pod, const Claims& claims);
 

@@ -4,47 +4,48 @@
 
 #include "base/phrases.h"
 #include "base/text.h"
+#include "plugins/evidence/remedies.h"
 
 namespace ksched::plugins::dra {
 namespace {
 
-// Reserved for something that the snapshot does not show, such as a pod of a namespace that was left out.
-bool hasUnseenUser(const Cluster& cluster, const api::ResourceClaim& claim) {
+// Every consumer must be a pod that has ended or may leave. One that the snapshot does not show may still be running.
+bool canBeReleased(const Cycle& cycle, const api::ResourceClaim& claim) {
   const std::vector<api::ClaimConsumer>& consumers = claim.status.reservedFor;
-  return std::any_of(consumers.begin(), consumers.end(), [&](const api::ClaimConsumer& consumer) {
-    return consumer.resource != "pods" || !cluster.podId({claim.metadata.ns, consumer.name});
+  return std::all_of(consumers.begin(), consumers.end(), [&](const api::ClaimConsumer& consumer) {
+    const PodId id = consumer.resource == "pods" ? cycle.cluster.podId({claim.metadata.ns, consumer.name}) : PodId();
+    return id && (cycle.cluster.pod(id).ended() || canLeave(cycle, cycle.cluster.pod(id)));
   });
 }
 
 // The claims to end so that enough of the taken devices come free; empty if there are too few.
-Claims claimsInTheWay(const Cluster& cluster, const Census& census) {
-  const auto& usage = cluster.index<DeviceUsage>();
+Claims claimsInTheWay(const Cycle& cycle, const Census& census, std::int64_t needed) {
+  const auto holdersOf = [&](const PoolDevice* device) -> const Claims& {
+    return cycle.cluster.index<DeviceUsage>().useOf(device->id)->claims;
+  };
   const auto cost = [&](const PoolDevice* device) {
     std::size_t users = 0;
-    for (const api::ResourceClaim* claim : usage.useOf(device->id)->claims) users += usersOf(cluster, *claim).size();
+    for (const api::ResourceClaim* claim : holdersOf(device)) users += usersOf(cycle.cluster, *claim).size();
     return users;
   };
   std::vector<const PoolDevice*> devices = census.taken;
   std::erase_if(devices, [&](const PoolDevice* device) {
-    const Claims& holders = usage.useOf(device->id)->claims;
-    return std::any_of(holders.begin(), holders.end(),
-                       [&](const auto* claim) { return hasUnseenUser(cluster, *claim); });
+    const Claims& holders = holdersOf(device);
+    return !std::all_of(holders.begin(), holders.end(),
+                        [&](const auto* claim) { return canBeReleased(cycle, *claim); });
   });
   std::stable_sort(devices.begin(), devices.end(), [&](const auto* a, const auto* b) { return cost(a) < cost(b); });
 
   Claims chosen;
-  const auto isChosen = [&](const api::ResourceClaim* claim) {
-    return std::count(chosen.begin(), chosen.end(), claim) > 0;
-  };
+  const auto isChosen = [&](const auto* claim) { return std::count(chosen.begin(), chosen.end(), claim) > 0; };
   for (const PoolDevice* next : devices) {
-    for (const api::ResourceClaim* claim : usage.useOf(next->id)->claims) {
+    for (const api::ResourceClaim* claim : holdersOf(next)) {
       if (!isChosen(claim)) chosen.push_back(claim);
     }
     const auto freed = std::count_if(devices.begin(), devices.end(), [&](const PoolDevice* device) {
-      const Claims& holders = usage.useOf(device->id)->claims;
-      return std::all_of(holders.begin(), holders.end(), isChosen);
+      return std::all_of(holdersOf(device).begin(), holdersOf(device).end(), isChosen);
     });
-    if (census.free + freed < census.needed()) continue;
+    if (census.free + freed < needed) continue;
     std::sort(chosen.begin(), chosen.end(),
               [](const auto* a, const auto* b) { return api::ByKey()(a->key(), b->key()); });
     return chosen;
@@ -52,44 +53,44 @@ Claims claimsInTheWay(const Cluster& cluster, const Census& census) {
   return {};
 }
 
-Command deletionOf(const api::Object& object, std::string noun) {
-  return {"-n", object.metadata.ns.str(), "delete", std::move(noun), object.metadata.name.str()};
+// What the claim's controller does once its last pod is gone.
+Edit releaseOfClaim(const api::ResourceClaim& claim) {
+  if (claim.isForExtendedResources()) return removed(claim);
+  return edited(claim, [](api::ResourceClaim& copy) { copy.status = {}; });
 }
 
 }  // namespace
 
-void proposeFreeingDevices(const Cluster& cluster, const Census& census, Proposals& out) {
-  Proposal proposal{.action = "free-devices"};
-  std::vector<std::string> names;
-  bool recreated = false;
-  for (const api::ResourceClaim* claim : claimsInTheWay(cluster, census)) {
-    const std::vector<const api::Pod*> users = usersOf(cluster, *claim);
-    if (users.empty()) {
-      names.push_back(concat("the unused claim ", toString(claim->key())));
-      proposal.commands.push_back(deletionOf(*claim, "resourceclaim"));
-      proposal.edits.emplace_back(removed(*claim));
-      continue;
-    }
+void proposeFreeingDevices(const Cycle& cycle, const Census& census, std::int64_t needed, Proposals& out) {
+  const Claims claims = claimsInTheWay(cycle, census, needed);
+  if (claims.empty()) return;
+  std::vector<PodId> pods;
+  Edits edits;
+  std::vector<Command> commands;
+  std::vector<std::string> unused;
+  for (const api::ResourceClaim* claim : claims) {
+    const std::vector<const api::Pod*> users = usersOf(cycle.cluster, *claim);
     for (const api::Pod* user : users) {
-      std::string name = concat("pod ", toString(user->key()));
-      if (std::find(names.begin(), names.end(), name) != names.end()) continue;
-      names.push_back(std::move(name));
-      proposal.commands.push_back(deletionOf(*user, "pod"));
-      proposal.edits.emplace_back(removed(*user));
-      recreated = recreated || user->metadata.controller() != nullptr;
+      const PodId id = cycle.cluster.podId(user->key());
+      if (std::find(pods.begin(), pods.end(), id) == pods.end()) pods.push_back(id);
     }
-    // The claim's controller does this once its last pod is gone.
-    proposal.edits.emplace_back(edited(*claim, [](api::ResourceClaim& copy) { copy.status = {}; }));
-    proposal.risk = Risk::Serious;
+    edits.push_back(users.empty() ? removed(*claim) : releaseOfClaim(*claim));
+    if (!users.empty()) continue;
+    unused.push_back(toString(claim->key()));
+    commands.push_back({"-n", claim->metadata.ns.str(), "delete", concat("resourceclaim/", claim->metadata.name)});
   }
-  if (names.empty()) return;
-  proposal.summary = concat("Delete ", someOf(names), " to free ", counted(census.needed() - census.free, "device"));
-  proposal.size = 1 - 0.5 / static_cast<double>(names.size());
-  if (proposal.risk == Risk::Serious) {
-    proposal.caution = recreated ? "That work stops, and its replacement will compete for the same devices."
-                                 : "That work stops, and nothing restarts it.";
+
+  const std::string deletion = concat("the unused claim", unused.size() > 1 ? "s " : " ", someOf(unused));
+  if (pods.empty()) {
+    out.push_back({.action = "delete-unused-claim", .summary = "Delete " + deletion});
+  } else {
+    const std::size_t before = out.size();
+    proposeVacating(cycle, pods, 0.5, out);
+    if (out.size() == before) return;
+    if (!unused.empty()) out.back().summary += ", and delete " + deletion;
   }
-  out.push_back(std::move(proposal));
+  out.back().edits.insert(out.back().edits.end(), edits.begin(), edits.end());
+  out.back().commands.insert(out.back().commands.end(), commands.begin(), commands.end());
 }
 
 void proposeDeletingRule(const api::DeviceTaintRule& rule, Proposals& out) {
@@ -101,6 +102,17 @@ void proposeDeletingRule(const api::DeviceTaintRule& rule, Proposals& out) {
                  .caution = "Every pod may then use the devices that it keeps out of service."});
 }
 
+void proposeRemakingClaim(const Cluster& cluster, const api::Pod& pod, const api::ResourceClaim& claim,
+                          Proposals& out) {
+  const auto* source = cluster.find<api::ResourceClaimTemplate>(pod.metadata.ns, templateOf(pod, claim));
+  if (source == nullptr || source->spec.spec.devices == claim.spec.devices) return;
+  out.push_back({.action = "remake-claim",
+                 .summary = concat("Have claim ", claim.metadata.name, " made again: its template has changed"),
+                 .risk = Risk::Slight,
+                 .edits = {edited(claim, [&](api::ResourceClaim& copy) { copy.spec = source->spec.spec; })},
+                 .commands = {{"-n", pod.metadata.ns.str(), "delete", concat("resourceclaim/", claim.metadata.name)}}});
+}
+
 void proposeClaimName(const Cluster& cluster, PodId pod, std::size_t entry, const std::string& name, Proposals& out) {
   const auto rename = [&](api::Pod& copy) { copy.spec.resourceClaims.edit()[entry].resourceClaimName = Symbol(name); };
   out.push_back({.action = "resource-claim-name",
@@ -109,6 +121,22 @@ void proposeClaimName(const Cluster& cluster, PodId pod, std::size_t entry, cons
                  .edits = {edited(cluster.pod(pod), rename)},
                  .patch = {{{concat("/spec/resourceClaims/", entry, "/resourceClaimName"), goQuoted(name)}}},
                  .patched = pod});
+}
+
+void proposeTemplate(const Cluster& cluster, PodId pod, std::size_t entry, const api::ResourceClaimTemplate& source,
+                     Proposals& out) {
+  const auto copy = std::make_shared<api::Pod>(cluster.pod(pod));
+  const Symbol name = source.metadata.name;
+  api::PodResourceClaim& wanted = copy->spec.resourceClaims.edit()[entry];
+  wanted.resourceClaimTemplateName = name;
+  const auto claim = std::make_shared<api::ResourceClaim>(api::makeClaimFor(*copy, wanted.name, source));
+  out.push_back(
+      {.action = "resource-claim-template",
+       .summary = concat("Use the template ", name),
+       .risk = Risk::Slight,
+       .edits = {Put{copy}, Put{claim}},
+       .patch = {{{concat("/spec/resourceClaims/", entry, "/resourceClaimTemplateName"), goQuoted(name.text())}}},
+       .patched = pod});
 }
 
 }  // namespace ksched::plugins::dra

@@ -1,12 +1,9 @@
 #include "plugins/dra/shortage.h"
 
-#include <algorithm>
-#include <map>
-#include <set>
-
 #include "base/phrases.h"
 #include "base/text.h"
 #include "framework/wording.h"
+#include "plugins/dra/amendments.h"
 #include "plugins/dra/proposals.h"
 
 namespace ksched::plugins::dra {
@@ -28,23 +25,13 @@ std::string entryText(const api::DeviceAttribute& attribute) {
 }
 std::string entryText(const api::DeviceCapacity& capacity) { return toString(capacity.value); }
 
-// Whether the expression has `.ID`, `.?ID` or the quoted ID.
-bool mentionsEntry(std::string_view expression, std::string_view id) {
-  for (std::size_t at = expression.find(id, 1); at != std::string_view::npos; at = expression.find(id, at + 1)) {
-    const std::string_view after = expression.substr(at + id.size(), 1);
-    if (std::string_view(".?'\"").find(expression[at - 1]) != std::string_view::npos &&
-        (after.empty() || after.find_first_of(" \n.)'\"=!<>,&|") == 0)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
-Shortage::Shortage(const Cluster& cluster, const Census& sample)
+Shortage::Shortage(const Cycle& cycle, const Plan& plan, const Census& sample)
     : Cause(topicOfLack(sample.lack())),
-      cluster_(cluster),
+      cycle_(cycle),
+      cluster_(cycle.cluster),
+      plan_(plan),
       option_(sample.option),
       lack_(sample.lack()),
       selector_(sample.selector),
@@ -54,17 +41,6 @@ Shortage::Shortage(const Cluster& cluster, const Census& sample)
 std::string Shortage::wish() const {
   const std::string noun = concat(option_.demand->deviceClassName, " device");
   return option_.wantsAll() ? concat("every matching ", noun) : counted(option_.demand->count, noun);
-}
-
-// On one line.
-std::string Shortage::selectorText() const {
-  std::string text;
-  for (const char letter : option_.selectors[selector_]->expression().text()) {
-    const bool blank = letter == ' ' || letter == '\n' || letter == '\t';
-    if (!blank || (!text.empty() && text.back() != ' ')) text += blank ? ' ' : letter;
-  }
-  if (text.ends_with(' ')) text.pop_back();
-  return text;
 }
 
 std::string Shortage::label(Obstacles /*obstacles*/) const {
@@ -100,7 +76,7 @@ std::string Shortage::stops(const Stopped& stopped) const {
   const std::string needs = concat(requestTitle(option_), " needs ", wish());
   if (lack_ == Lack::Class) return concat(needs, ", and ", stopped.nodes("has", "have"), " none");
   if (lack_ == Lack::Selector)
-    return concat(needs, ", and ", stopped.nodes("has", "have"), " none for which ", selectorText());
+    return concat(needs, ", and ", stopped.nodes("has", "have"), " none for which ", onOneLine(expression()));
   const NodeId nearest = stopped.obstacles[0].node;
   const std::string census = Census(cluster_, nearest, option_).summary(cluster_);
   if (stopped.obstacles.size() == 1) return concat(needs, ", and ", stopped.nodes("has", "have"), ' ', census);
@@ -118,14 +94,15 @@ void Shortage::addBackground(Obstacles obstacles, Background& out) const {
     out.sentences.push_back(
         concat("No alternative of request ", option_.request->name, " fits; ", option_.name, " comes nearest."));
   }
-  if (lack_ == Lack::Selector) describeSelectedValues(obstacles, out);
+  for (const auto& [id, seen] : lack_ == Lack::Selector ? selectedValues(obstacles) : Values()) {
+    out.sentences.push_back(concat("The devices have ", id, ' ', someOf({seen.begin(), seen.end()}, 4), '.'));
+  }
   if (lack_ == Lack::Room) out.sentences.emplace_back("The scheduler never preempts a pod to free a device.");
 }
 
-// What the devices have in place of the values that the selector looks for.
-void Shortage::describeSelectedValues(Obstacles obstacles, Background& out) const {
-  const std::string_view expression = option_.selectors[selector_]->expression().text();
-  std::map<std::string_view, std::set<std::string>> values;
+// What the devices that the selector turns down have in place of the values that it looks for.
+Shortage::Values Shortage::selectedValues(Obstacles obstacles) const {
+  Values values;
   for (const Obstacle& obstacle : obstacles) {
     for (const DevicePool* pool : cluster_.index<DeviceCatalog>().poolsOn(obstacle.node).pools) {
       for (const PoolDevice& device : pool->devices) {
@@ -133,7 +110,7 @@ void Shortage::describeSelectedValues(Obstacles obstacles, Background& out) cons
         const auto collect = [&](const auto& entries) {
           for (const auto& [name, entry] : entries) {
             const std::string_view id = api::QualifiedName(name, pool->driver).id;
-            if (mentionsEntry(expression, id)) values[id].insert(entryText(entry));
+            if (mentionsEntry(expression(), id)) values[id].insert(entryText(entry));
           }
         };
         collect(device.spec->attributes);
@@ -141,15 +118,34 @@ void Shortage::describeSelectedValues(Obstacles obstacles, Background& out) cons
       }
     }
   }
-  for (const auto& [id, seen] : values) {
-    out.sentences.push_back(concat("The devices have ", id, ' ', someOf({seen.begin(), seen.end()}, 4), '.'));
+  return values;
+}
+
+void Shortage::proposeOtherSelector(const Obstacle& obstacle, Proposals& out) const {
+  std::vector<std::string> strings;
+  for (const auto& entry : selectedValues({&obstacle, 1})) {
+    for (const std::string& value : entry.second) {
+      if (value.starts_with('"')) strings.push_back(value.substr(1, value.size() - 2));
+    }
   }
+  for (const Respelling& change : respellStrings(expression(), strings)) {
+    proposeRespelling(cycle_, option_, selector_, change, out);
+  }
+  proposeDroppingSelector(cycle_, option_, selector_, out);
 }
 
 void Shortage::propose(const Obstacle& obstacle, Proposals& out) const {
   const Census census(cluster_, obstacle.node, option_);
-  if (lack_ == Lack::Room) proposeFreeingDevices(cluster_, census, out);
-  if (census.taint != nullptr && census.taint->rule != nullptr) proposeDeletingRule(*census.taint->rule, out);
+  proposeRemakingClaim(cluster_, cycle_.pod, *option_.claim, out);
+  if (lack_ == Lack::Selector) proposeOtherSelector(obstacle, out);
+  if (lack_ == Lack::Room) proposeFreeingDevices(cycle_, census, census.needed(), out);
+  if (lack_ == Lack::Attribute) proposeDroppingConstraints(cycle_, *option_.claim, out);
+  if (census.taint != nullptr) {
+    if (census.taint->rule != nullptr) proposeDeletingRule(*census.taint->rule, out);
+    proposeToleration(cycle_, option_, census.taint->taint, out);
+  }
+  proposeFewerDevices(cycle_, plan_, obstacle.node, census, out);
+  proposeLessCapacity(cycle_, census, out);
 }
 
 }  // namespace ksched::plugins::dra

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <map>
+#include <set>
+
+#include "framework/cycle.h"
 #include "framework/evidence.h"
 #include "plugins/dra/census.h"
 
@@ -8,7 +12,7 @@ namespace ksched::plugins::dra {
 // One request that finds too few devices. An obstacle's `amount` is the number of devices that are free for it.
 class Shortage final : public Cause {
  public:
-  Shortage(const Cluster& cluster, const Census& sample);
+  Shortage(const Cycle& cycle, const Plan& plan, const Census& sample);
 
   std::string label(Obstacles obstacles) const override;
   std::string onNode(const Obstacle& obstacle) const override;
@@ -18,11 +22,16 @@ class Shortage final : public Cause {
   void propose(const Obstacle& obstacle, Proposals& out) const override;
 
  private:
-  std::string wish() const;
-  std::string selectorText() const;
-  void describeSelectedValues(Obstacles obstacles, Background& out) const;
+  using Values = std::map<std::string_view, std::set<std::string>>;  // by attribute or capacity; strings are quoted
 
+  std::string wish() const;
+  std::string_view expression() const { return option_.selectors[selector_]->expression().text(); }
+  Values selectedValues(Obstacles obstacles) const;
+  void proposeOtherSelector(const Obstacle& obstacle, Proposals& out) const;
+
+  const Cycle& cycle_;
   const Cluster& cluster_;
+  const Plan& plan_;
   const Option& option_;
   Census::Lack lack_;
   std::size_t selector_;

@@ -1,0 +1,82 @@
+#include "plugins/dra/selector_failure.h"
+
+#include "base/phrases.h"
+#include "base/text.h"
+#include "plugins/dra/amendments.h"
+#include "plugins/dra/proposals.h"
+
+namespace ksched::plugins::dra {
+namespace {
+
+constexpr std::string_view kNoSuchKey = "no such key: ";
+
+class SelectorFailure final : public Cause {
+ public:
+  SelectorFailure(const Cycle& cycle, const Option& option, const PoolDevice& sample, cel::Answer answer)
+      : Cause(Topic::Other),
+        cycle_(cycle),
+        option_(option),
+        sample_(sample),
+        selector_(firstRefusal(option, sample)),
+        answer_(std::move(answer)),
+        key_(answer_.text.starts_with(kNoSuchKey) ? answer_.text.substr(kNoSuchKey.size()) : "") {}
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    const std::string selector =
+        selector_ < option_.classSelectors
+            ? concat("selector #", selector_, " of DeviceClass ", option_.demand->deviceClassName)
+            : concat("selector #", selector_ - option_.classSelectors, " of ", requestTitle(option_));
+    if (answer_.kind == cel::Answer::Kind::NotModelled) {
+      return concat(selector, " has CEL that is not modelled: ", answer_.text);
+    }
+    return key_.empty() ? concat(selector, " fails with ", goQuoted(answer_.text))
+                        : concat(selector, " reads ", key_, ", which a device lacks");
+  }
+  std::string stops(const Stopped& stopped) const override { return label(stopped.obstacles); }
+
+  bool endsCycle() const override { return true; }
+
+  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
+    out.sentences.push_back(concat("The selector is ", onOneLine(expression())));
+    if (answer_.kind == cel::Answer::Kind::NotModelled) return;
+    std::vector<std::string> names;
+    for (const auto& entry : sample_.spec->attributes) names.push_back(entry.first.str());
+    for (const auto& entry : sample_.spec->capacity) names.push_back(entry.first.str());
+    out.sentences.push_back(concat("It fails on ", toString(sample_.id),
+                                   key_.empty() || names.empty() ? "" : ", which has " + someOf(names, 8),
+                                   ". One such device fails the whole attempt, whatever other nodes offer."));
+  }
+
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    proposeRemakingClaim(cycle_.cluster, cycle_.pod, *option_.claim, out);
+    if (answer_.kind == cel::Answer::Kind::NotModelled) return;
+    if (!key_.empty()) {
+      for (const Respelling& change : respellKey(expression(), key_, sample_)) {
+        proposeRespelling(cycle_, option_, selector_, change, out);
+      }
+      proposeGuard(cycle_, option_, selector_, {sample_.id.driver.text(), key_}, out);
+    }
+    proposeDroppingSelector(cycle_, option_, selector_, out);
+  }
+
+ private:
+  std::string_view expression() const { return option_.selectors[selector_]->expression().text(); }
+
+  const Cycle& cycle_;
+  const Option& option_;
+  const PoolDevice& sample_;
+  std::size_t selector_;
+  cel::Answer answer_;
+  std::string key_;  // that the device lacks, if that is the error
+};
+
+}  // namespace
+
+void explainSelectorFailure(const Cycle& cycle, const Option& option, const PoolDevice& device, Evidence& out) {
+  const std::size_t selector = firstRefusal(option, device);
+  cel::Answer answer = option.selectors[selector]->answer(device);
+  const Symbol subject(concat(option.claim->metadata.name, ' ', option.name, ' ', answer.text));
+  out.add<SelectorFailure>({subject, selector}, {.shortfall = 0.1}, cycle, option, device, std::move(answer));
+}
+
+}  // namespace ksched::plugins::dra

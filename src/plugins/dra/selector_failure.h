@@ -1,0 +1,12 @@
+#pragma once
+
+#include "framework/cycle.h"
+#include "framework/evidence.h"
+#include "plugins/dra/plan.h"
+
+namespace ksched::plugins::dra {
+
+// For a selector of the option that ends in an error on this device.
+void explainSelectorFailure(const Cycle& cycle, const Option& option, const PoolDevice& device, Evidence& out);
+
+}  // namespace ksched::plugins::dra

@@ -1,0 +1,107 @@
+#include "plugins/dra/selector_text.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/text.h"
+
+namespace ksched::plugins::dra {
+namespace {
+
+constexpr std::size_t kMostRespellings = 3;
+
+std::size_t findEntry(std::string_view expression, std::string_view id, std::size_t from) {
+  for (std::size_t at = expression.find(id, from); at != std::string_view::npos; at = expression.find(id, at + 1)) {
+    const std::string_view after = expression.substr(at + id.size(), 1);
+    if (std::string_view(".?'\"").find(expression[at - 1]) != std::string_view::npos &&
+        (after.empty() || after.find_first_of(" \n.)'\"=!<>,&|") == 0)) {
+      return at;
+    }
+  }
+  return std::string_view::npos;
+}
+
+Respelling respelled(std::string_view expression, std::string_view typed, std::string_view meant) {
+  std::string text(expression);
+  for (std::size_t at = 1; (at = findEntry(text, typed, at)) != std::string::npos; at += meant.size()) {
+    text.replace(at, typed.size(), meant);
+  }
+  return {std::string(typed), std::string(meant), std::move(text)};
+}
+
+std::vector<std::string_view> quotedStrings(std::string_view expression) {
+  std::vector<std::string_view> strings;
+  for (std::size_t open = 0; (open = expression.find_first_of("'\"", open)) != std::string_view::npos;) {
+    const std::size_t close = expression.find(expression[open], open + 1);
+    if (close == std::string_view::npos) break;
+    if (close > open + 1) strings.push_back(expression.substr(open + 1, close - open - 1));
+    open = close + 1;
+  }
+  return strings;
+}
+
+bool containsInAnyCase(std::string_view text, std::string_view part) {
+  const auto sameLetter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  return std::search(text.begin(), text.end(), part.begin(), part.end(), sameLetter) != text.end();
+}
+
+}  // namespace
+
+std::string onOneLine(std::string_view expression) {
+  std::vector<std::string_view> lines;
+  for (std::string_view line : split(expression, "\n")) {
+    const std::size_t first = line.find_first_not_of(" \t\r");
+    if (first == std::string_view::npos) continue;
+    line = line.substr(first, line.find_last_not_of(" \t\r") + 1 - first);
+    if (!line.starts_with("//")) lines.push_back(line);
+  }
+  return join(lines, " ");
+}
+
+bool mentionsEntry(std::string_view expression, std::string_view id) {
+  return findEntry(expression, id, 1) != std::string_view::npos;
+}
+
+std::vector<Respelling> respellStrings(std::string_view expression, const std::vector<std::string>& values) {
+  std::vector<Respelling> found;
+  for (const std::string_view typed : quotedStrings(expression)) {
+    if (std::find(values.begin(), values.end(), typed) != values.end()) continue;
+    // H100 is no misspelling of A100, so only the case and the rest of a name may differ.
+    for (const std::string& value : values) {
+      if (found.size() < kMostRespellings && containsInAnyCase(value, typed)) {
+        found.push_back(respelled(expression, typed, value));
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Respelling> respellKey(std::string_view expression, std::string_view key, const PoolDevice& device) {
+  std::vector<std::string> ids;
+  std::string_view domainWithKey;
+  const auto collect = [&](const auto& entries) {
+    for (const auto& entry : entries) {
+      const api::QualifiedName name(entry.first, device.id.driver);
+      ids.emplace_back(name.id);
+      if (name.id == key) domainWithKey = name.domain;
+    }
+  };
+  collect(device.spec->attributes);
+  collect(device.spec->capacity);
+
+  std::vector<Respelling> found;
+  if (domainWithKey.empty()) {
+    for (const std::string& id : nearSpellings(key, ids)) found.push_back(respelled(expression, key, id));
+    return found;
+  }
+  for (const std::string_view typed : quotedStrings(expression)) {
+    // The quotes of `['DOMAIN'].KEY`.
+    const auto start = static_cast<std::size_t>(typed.data() - expression.data());
+    if (typed == domainWithKey || !expression.substr(start + typed.size() + 1).starts_with(concat("].", key))) continue;
+    found.push_back({std::string(typed), std::string(domainWithKey),
+                     std::string(expression).replace(start, typed.size(), domainWithKey)});
+  }
+  return found;
+}
+
+}  // namespace ksched::plugins::dra
