@@ -12,7 +12,7 @@ inline constexpr Flag kEvents{.name = "events",
                               .repeatable = true,
                               .help =
                                   "Replay a Timeline, or what kubectl get --watch --output-watch-events -o json "
-                                  "printed. Watches are merged by time"};
+                                  "printed. Several watches are merged"};
 inline constexpr Flag kUntil{
     .name = "until",
     .value = Value::Duration,

@@ -5,6 +5,8 @@
 #include <memory>
 #include <utility>
 
+#include "api/workloads.h"
+#include "base/phrases.h"
 #include "doc/parse.h"
 #include "load/kinds.h"
 #include "load/objects.h"
@@ -167,6 +169,38 @@ void warnOfUnplayed(api::Timeline& timeline) {
   }
 }
 
+bool lacksAdmission(const api::Pod& pod) {
+  const auto limitsWithoutRequest = [](const api::Container& container) {
+    const auto& [requests, limits] = container.resources;
+    return std::any_of(limits.begin(), limits.end(),
+                       [&](const auto& limit) { return !requests.contains(limit.first); });
+  };
+  return (!pod.spec.priority && !pod.spec.priorityClassName.empty()) ||
+         std::any_of(pod.spec.containers.begin(), pod.spec.containers.end(), limitsWithoutRequest);
+}
+
+// A manifest pasted into a Timeline does less than it would in a cluster.
+void warnOfManifests(api::Timeline& timeline) {
+  std::vector<std::string> workloads;
+  std::vector<std::string> pods;
+  for (const api::TimelineEvent& event : timeline.events) {
+    if (!event.object) continue;
+    if (api::controllerSpecOf(*event.object) != nullptr) workloads.push_back(describe(*event.object));
+    const auto* pod = api::as<api::Pod>(event.object);
+    if (pod != nullptr && lacksAdmission(*pod)) pods.push_back(toString(pod->key()));
+  }
+  if (!workloads.empty()) {
+    timeline.warnings.push_back(
+        {"TakenAsStored", concat("no controller runs in a replay, so no pod comes of ", someOf(workloads))});
+  }
+  if (!pods.empty()) {
+    timeline.warnings.push_back(
+        {"TakenAsStored", concat("a Timeline's pods get no defaults, so a limit is no request and a priorityClassName "
+                                 "no priority; state them in ",
+                                 someOf(pods))});
+  }
+}
+
 // Takes the documents of --events one at a time, as a watch can be far larger than what we keep of it.
 class EventsReader {
  public:
@@ -199,6 +233,7 @@ class EventsReader {
       timeline.until = (timeline.events.empty() ? Duration{} : timeline.events.back().at) + kAfterLastEvent;
     }
     warnOfUnplayed(timeline);
+    if (written_) warnOfManifests(timeline);
     return timeline;
   }
 

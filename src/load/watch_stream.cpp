@@ -73,6 +73,7 @@ void WatchStreams::beginFile() {
   for (auto& [type, kind] : kinds_) {
     kind.listing = true;
     kind.last.reset();
+    kind.lastRevision = 0;
   }
 }
 
@@ -128,26 +129,31 @@ void WatchStreams::addEvent(api::TimelineEvent event, const doc::Tree& object) {
   }
   if (!isNews) ++untimed_;
   last_ = kind.last = std::max(kind.last, isNews ? newest : last_);
-  watched_.push_back({std::move(event), last_});
+  const std::int64_t revision = parseInteger(object["metadata"]["resourceVersion"].text()).value_or(0);
+  revisionsRise_ = revisionsRise_ && revision > kind.lastRevision;
+  if (!kind.listing) kind.lastRevision = revision;  // a list is by name
+  watched_.push_back({std::move(event), last_, revision});
 }
 
 api::Timeline WatchStreams::finish() {
-  std::stable_sort(watched_.begin(), watched_.end(),
-                   [](const Watched& a, const Watched& b) { return a.time < b.time; });
-  for (auto& [event, time] : watched_) {
+  std::stable_sort(watched_.begin(), watched_.end(), [this](const Watched& a, const Watched& b) {
+    return revisionsRise_ ? a.revision < b.revision : a.time < b.time;
+  });
+  std::optional<Time> time;
+  for (auto& [event, ownTime, revision] : watched_) {
+    time = std::max(time, ownTime);
     if (!timeline_.start) timeline_.start = time;
     if (time) event.at = *time - *timeline_.start;
-    if (event.at > api::kLongestTimeline || event.at < Duration{}) {
+    if (event.at > api::kLongestTimeline) {
       throw InputError(event.origin, concat("its time, ", toString(*time), ", is years after the first event's"));
     }
     timeline_.events.push_back(std::move(event));
   }
   if (untimed_ > 0) {
     timeline_.warnings.push_back(
-        {"UntimedEvents", concat("the objects give no time for ", withCommas(static_cast<std::int64_t>(untimed_)),
-                                 " of ", counted(watched_.size(), "watch event"),
-                                 ", so each has that of the event before it; "
-                                 "kubectl's --show-managed-fields records more times")});
+        {"UntimedEvents",
+         concat("the objects give no time for ", withCommas(static_cast<std::int64_t>(untimed_)), " of ",
+                counted(watched_.size(), "watch event"), ", so each has that of the event before it")});
   }
   return std::move(timeline_);
 }

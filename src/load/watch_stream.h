@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -12,6 +13,7 @@ namespace ksched::load {
 
 // Makes a Timeline of what `kubectl get --watch --output-watch-events -o json` printed. Those events have no time of
 // their own, so each gets the newest timestamp in its object, if that is news, and else the time of the one before.
+// Timestamps are whole seconds from several clocks, so resourceVersions give the order.
 class WatchStreams {
  public:
   // `snapshot` must outlive this.
@@ -19,7 +21,7 @@ class WatchStreams {
 
   void beginFile();
   void add(const doc::Tree& document);
-  // Merges the files by time. It leaves `until` unset.
+  // Merges the files. It leaves `until` unset.
   api::Timeline finish();
 
  private:
@@ -32,10 +34,12 @@ class WatchStreams {
     bool inSnapshot = false;
     bool listing = true;  // a watch begins by listing what exists
     std::optional<Time> last;
+    std::int64_t lastRevision = 0;
   };
   struct Watched {
     api::TimelineEvent event;
     std::optional<Time> time;  // unset until the first event that gives one
+    std::int64_t revision = 0;
   };
 
   void addEvent(api::TimelineEvent event, const doc::Tree& object);
@@ -45,6 +49,7 @@ class WatchStreams {
   std::optional<Time> snapshotTime_;  // nothing that the watch saw happened before it
   std::optional<Time> last_;
   std::size_t untimed_ = 0;
+  bool revisionsRise_ = true;  // not in a stream that was edited, or written by hand
   std::vector<Watched> watched_;
   api::Timeline timeline_;
 };

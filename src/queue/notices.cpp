@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/storage.h"
 #include "release/behaviour.h"
 
 namespace ksched::queue {
@@ -140,9 +141,13 @@ std::vector<Notice> podNotices(const Change& change, bool changesAnnotations, co
   return notices;
 }
 
-Notice otherNotice(const Change& change) {
+Notice otherNotice(const Change& change, const Release& release) {
   if (!change.after) return {change, action::kDelete};
-  return {change, change.before ? action::kUpdate : action::kAdd};
+  if (change.before) return {change, action::kUpdate};
+  const auto* storageClass = api::as<api::StorageClass>(change.after);
+  const bool silent =
+      storageClass != nullptr && !storageClass->waitsForConsumer() && !release.has(Behaviour::ImmediateClassAddIsEvent);
+  return {change, silent ? Actions{0} : action::kAdd};
 }
 
 }  // namespace
@@ -154,7 +159,7 @@ std::vector<Notice> noticesOf(const Change& change, bool changesAnnotations, con
   } else if (change.is<api::Node>()) {
     notices = {nodeNotice(change, release)};
   } else if (change.object() != nullptr) {
-    notices = {otherNotice(change)};
+    notices = {otherNotice(change, release)};
   }
   std::erase_if(notices, [](const Notice& notice) { return notice.actions == 0; });
   return notices;

@@ -13,14 +13,11 @@ InputError impossible(const api::TimelineEvent& event, std::size_t number, std::
 }
 
 api::ObjectPtr applyPatch(const api::TimelineEvent& event, std::size_t number, const api::Object& current) {
-  api::ObjectPtr patched;
   try {
-    patched = event.patch(current);
+    return event.patch(current);
   } catch (const InputError& error) {
     throw InputError(concat(error.what(), " (in event ", number, ')'));
   }
-  if (patched->key() != event.key) throw impossible(event, number, "renames", ", which no update can");
-  return patched;
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ class VolumeBinding final : public Plugin {
   Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
   Scored score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<std::int64_t> scores) const override;
   Status reserve(const Cycle& cycle, NodeId node, Edits& edits) const override;
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 
  private:
   api::VolumeBindingArgs args_;

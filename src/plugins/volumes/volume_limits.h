@@ -11,10 +11,12 @@ namespace ksched::plugins {
 class NodeVolumeLimits final : public Plugin {
  public:
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 };
 
 // With no type, the limits of CSI drivers.
 Prepared prepareVolumeLimits(const Cycle& cycle, std::optional<api::Disk::Type> diskType);
+void registerInTreeLimitEvents(const release::Release& release, std::vector<Registration>& out);
 
 // EBSLimits and its like, for nodes without a CSINode.
 template <api::Disk::Type kType>
@@ -22,6 +24,9 @@ class InTreeLimits final : public Plugin {
  public:
   Prepared prepareFilter(const Cycle& cycle, Effects& /*effects*/) const override {
     return prepareVolumeLimits(cycle, kType);
+  }
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override {
+    registerInTreeLimitEvents(release, out);
   }
 };
 

@@ -8,6 +8,7 @@ class VolumeRestrictions final : public Plugin {
  public:
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
   Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 };
 
 class RestrictionFilter final : public FilterOf<RestrictionFilter> {

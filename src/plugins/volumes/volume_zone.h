@@ -11,6 +11,7 @@ class VolumeZone final : public Plugin {
  public:
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
   Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 };
 
 // One zone or region label of a volume.
