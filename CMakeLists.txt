@@ -47,6 +47,7 @@ ksched_layer(src/diff)
 ksched_layer(src/render)
 
 add_subdirectory(commands)
+include(cmake/Packaging.cmake)
 
 if(KSCHED_TESTS)
   enable_testing()

@@ -21,6 +21,7 @@ enum class Value : std::uint8_t {
   File,
   Folder,
   KubeVersion,
+  FeatureGates,
   Namespace,
   Node,
   Pod,
@@ -65,6 +66,7 @@ struct Command {
   std::string_view name;                  // "schedule", "explain pod"
   std::vector<std::string_view> aliases;  // of the last word; `pod/NAME` is read as `pod NAME`
   bool isDefault = false;                 // in its group: runs for `explain` alone, and for `explain deploy/web`
+  bool isHidden = false;                  // for our own scripts: no help, manual or completion lists it
   std::string_view summary;               // one line, no full stop
   std::string_view description;           // a newline starts a paragraph
   Argument argument;
@@ -74,10 +76,13 @@ struct Command {
   Exit (*run)(const Invocation&) = nullptr;  // null for a group, such as `diff`
 };
 
+// The group of all commands. Its name is empty.
+const Command& program();
+
 // In the order of --help.
 const std::vector<Command>& allCommands();
 
-// The commands one word below `group`; "" for the top.
+// The commands one word below `group`, but for the hidden ones; "" for the top.
 std::vector<const Command*> subcommandsOf(std::string_view group);
 
 // "pod", for `explain pod`.

@@ -2,16 +2,30 @@
 
 namespace ksched::commands {
 
+const Command& program() {
+  static const Command all{
+      .summary = "Find out why a pod is not scheduled, and the smallest change that fixes it",
+      .description =
+          "Runs a model of kube-scheduler on what kubectl get -o yaml prints, and gives the answer of the cluster's "
+          "own release. It changes nothing in a cluster. As kubectl-sched it is the plugin kubectl sched.",
+      .exitsWithOne = "there is a difference, or a pod meets --fail-on"};
+  return all;
+}
+
 const std::vector<Command>& allCommands() {
   // clang-format off
   static const std::vector<Command> commands = {
-      {.name = "explain", .summary = "Say why a pod, a gang or a vpod is not scheduled, and what would fix it"},
+      {.name = "explain",
+       .summary = "Say why a pod, a gang or a vpod is not scheduled, and what would fix it",
+       .exitsWithOne = "a pod meets --fail-on"},
       explainPodCommand(),
       explainPodGroupCommand(),
       explainVPodCommand(),
       scheduleCommand(),
       replayCommand(),
-      {.name = "diff", .summary = "Compare what is expected, or the cluster as it is, with what is computed or stored"},
+      {.name = "diff",
+       .summary = "Compare what is expected, or the cluster as it is, with what is computed or stored",
+       .exitsWithOne = program().exitsWithOne},
       diffDiagnosisCommand(),
       diffPluginsCommand(),
       diffPodGroupCommand(),
@@ -20,7 +34,10 @@ const std::vector<Command>& allCommands() {
       verifyCommand(),
       testCommand(),
       snapshotCommand(),
+      completionCommand(),
       versionCommand(),
+      completeCommand(),
+      definitionsCommand(),
   };
   // clang-format on
   return commands;
@@ -32,7 +49,8 @@ std::vector<const Command*> subcommandsOf(std::string_view group) {
   std::vector<const Command*> found;
   for (const Command& command : allCommands()) {
     const std::size_t space = command.name.rfind(' ');
-    if (command.name.substr(0, space == std::string_view::npos ? 0 : space) == group) found.push_back(&command);
+    const std::string_view parent = command.name.substr(0, space == std::string_view::npos ? 0 : space);
+    if (parent == group && !command.isHidden) found.push_back(&command);
   }
   return found;
 }

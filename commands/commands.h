@@ -18,6 +18,9 @@ Command diffOutcomeCommand();
 Command verifyCommand();
 Command testCommand();
 Command snapshotCommand();
+Command completionCommand();
 Command versionCommand();
+Command completeCommand();
+Command definitionsCommand();
 
 }  // namespace ksched::commands

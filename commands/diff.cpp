@@ -13,9 +13,7 @@
 namespace ksched::commands {
 namespace {
 
-outcome::Outcome& computeDiagnoses(Session& session, outcome::Detail /*detail*/) {
-  return session.schedule(true, outcome::Detail::Full);
-}
+outcome::Outcome& computeEach(Session& session, outcome::Detail detail) { return session.schedule(true, detail); }
 
 outcome::Outcome& computeRun(Session& session, outcome::Detail detail) {
   const Invocation& invocation = session.invocation();
@@ -52,7 +50,7 @@ Command diffCommand(Command command) {
   const Flags sides = {kExpected, kActual, kAgainstVersion, kAgainstConfig, kAgainstFile, kExact, kUpdate};
   const Flags observed = subjectOf(command).observe != nullptr ? Flags{kObserved} : Flags{};
   command.flags = sides + observed + command.flags + snapshotFlags();
-  command.exitsWithOne = "there is a difference, or a pod meets --fail-on";
+  command.exitsWithOne = program().exitsWithOne;
   command.run = runDiff;
   return command;
 }
@@ -65,8 +63,8 @@ Flags runFlags() { return Flags{kEach, kDetail} + replayFlags() + vpodFlags(); }
 const DiffSubject& subjectOf(const Command& diffCommand) {
   // clang-format off
   static const std::map<std::string_view, DiffSubject> subjects = {
-      {"diagnosis", {diff::View::Diagnosis, computeDiagnoses}},
-      {"plugins", {diff::View::Plugins, computeDiagnoses}},
+      {"diagnosis", {.view = diff::View::Diagnosis, .compute = computeEach, .impliesDetail = true}},
+      {"plugins", {.view = diff::View::Plugins, .compute = computeEach, .impliesDetail = true}},
       {"podgroup", {diff::View::PodGroup, computeRun}},
 
       {"vpod", {diff::View::VPod, computeVPods, observeVPods}},

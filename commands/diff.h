@@ -48,6 +48,7 @@ struct DiffSubject {
   outcome::Outcome& (*compute)(Session& session, outcome::Detail detail);
   // For --observed: what the snapshot records, and what it should. Null if the command has no such flag.
   Sides (*observe)(Session& session) = nullptr;
+  bool impliesDetail = false;
 };
 
 const DiffSubject& subjectOf(const Command& diffCommand);

@@ -1,8 +1,8 @@
 #include "commands/diff_run.h"
 
 #include <algorithm>
-#include <unordered_set>
 
+#include "commands/diff_sides.h"
 #include "commands/flags.h"
 #include "commands/inputs.h"
 #include "commands/output.h"
@@ -19,31 +19,13 @@ bool hasSecondWorld(const Invocation& invocation) {
   return invocation.has(kAgainstVersion) || invocation.has(kAgainstConfig) || invocation.has(kAgainstFile);
 }
 
-api::NamespacedName keyFrom(std::string_view text) {
-  const std::size_t slash = text.find('/');
-  return {Symbol(text.substr(0, slash)), Symbol(text.substr(slash + 1))};
-}
-
-// In full detail a pod's Tree is as large as the cluster, so only the pods that are compared get one.
-doc::Tree treeOfStatedPods(const outcome::Outcome& outcome, const doc::Tree& statedPods) {
-  if (statedPods.empty() || diff::oneOfIn(statedPods) != nullptr) return render::toTree(outcome);
-  std::unordered_set<api::NamespacedName> stated;
-  for (const doc::Tree& pod : statedPods) stated.insert(keyFrom(pod.key()));
-  outcome::Outcome slim{.podGroups = outcome.podGroups, .vreplica = outcome.vreplica};
-  slim.pods.reserve(outcome.pods.size());
-  for (const outcome::PodOutcome& pod : outcome.pods) {
-    slim.pods.push_back(stated.contains(pod.key) ? pod : outcome::PodOutcome{.key = pod.key});
+// Another choice among equal nodes would move later pods, and those would show as differences.
+void breakTiesAs(const outcome::Outcome& earlier, scheduler::Scheduler& scheduler) {
+  const auto choices = std::make_shared<std::unordered_map<api::NamespacedName, Symbol>>();
+  for (const outcome::PodOutcome& pod : earlier.pods) {
+    (*choices)[pod.key] = pod.preemption && pod.node.empty() ? pod.preemption->nominatedNode : pod.node;
   }
-  return render::toTree(slim);
-}
-
-// `firstMessage` would repeat each change of `message`. Of `decisions`, `requeuedBy` has what matters.
-doc::Tree withoutEchoes(doc::Tree outcome) {
-  for (doc::Tree& pod : outcome.find("pods")->children()) {
-    pod.erase("firstMessage");
-    pod.erase("decisions");
-  }
-  return outcome;
+  for (Profile& profile : scheduler.profiles) profile.tieChoices = choices;
 }
 
 std::string labelOfExactly(const Cluster& cluster, const std::vector<std::string>& names) {
@@ -111,9 +93,11 @@ void DiffRun::checkFlags() const {
   }
   if (invocation_.has(kUpdate) && !expectation_) throw InputError("--update needs --expected FILE");
   // A stored Outcome is not computed again, so these would be passed over.
-  for (const Flag& flag : {kFilename, kConfig, kKubeVersion, kFeatureGates, kSelector, kFailOn, kEvents, kObserved,
-                           kLive, kContext, kKubeconfig, kAgainstVersion, kAgainstConfig, kAgainstFile}) {
-    invocation_.allowOneOf({kActual, flag});
+  const Flags withStored = {kExpected, kActual,    kExact,         kUpdate, kEach,
+                            kDetail,   kNamespace, kAllNamespaces, kOutput, kJunit};
+  for (const Flag& flag : invocation_.command->flags) {
+    const auto same = [&](const Flag& other) { return other.name == flag.name; };
+    if (std::none_of(withStored.begin(), withStored.end(), same)) invocation_.allowOneOf({kActual, flag});
   }
   invocation_.allowOneOf({kObserved, kFailOn});
   checkStandardInput(invocation_);
@@ -140,19 +124,22 @@ void DiffRun::readActual() {
   diff::validateActual(sides_.actual);
 }
 
-const outcome::Outcome& DiffRun::compute(Session& session, bool inDetail) {
+outcome::Outcome& DiffRun::compute(Session& session, bool inDetail) {
   session_ = &session;
-  const outcome::Outcome& outcome = subject_.compute(session, inDetail ? outcome::Detail::Full : outcome::Detail::Ties);
+  outcome::Outcome& outcome = subject_.compute(session, inDetail ? outcome::Detail::Full : outcome::Detail::Ties);
   failOn_.emplace(session, outcome);
   return outcome;
 }
 
+bool DiffRun::comparesDetail() const { return subject_.impliesDetail || invocation_.has(kDetail); }
+
 void DiffRun::computeActual() {
   const auto states = [&](auto wanted) { return diff::states(sides_.expected, subject_.view, wanted); };
-  const bool inDetail = invocation_.has(kDetail) || states([](const diff::Shape& field) { return field.needsDetail; });
+  const bool inDetail =
+      (options_.exact && comparesDetail()) || states([](const diff::Shape& field) { return field.needsDetail; });
   options_.ignoresBestNodes = !inDetail && !states([](const diff::Shape& field) { return field.name == "bestNodes"; });
   const outcome::Outcome& outcome = compute(Session::open(invocation_), inDetail);
-  sides_.actual = options_.exact ? render::toTree(outcome) : treeOfStatedPods(outcome, sides_.expected["pods"]);
+  sides_.actual = options_.exact ? render::toTree(outcome) : statedPart(outcome, sides_.expected["pods"]);
   context_.actualName = concat("computed as ", outcome.basis.kubeVersion);
 }
 
@@ -166,9 +153,10 @@ void DiffRun::computeBothWorlds() {
   if (invocation_.has(kAgainstConfig)) addConfig(changed, invocation_.value(kAgainstConfig));
   Session& second = Session::open(invocation_, std::move(changed), version.value_or(first.version()));
 
-  const bool inDetail = invocation_.has(kDetail);
-  sides_.expected = withoutEchoes(render::toTree(compute(first, inDetail)));
-  sides_.actual = withoutEchoes(render::toTree(compute(second, inDetail)));
+  const bool inDetail = comparesDetail();
+  outcome::Outcome& before = compute(first, inDetail);
+  breakTiesAs(before, second.scheduler());
+  sides_ = sidesOfWorlds(before, compute(second, inDetail));
   firstWorld_ = &first;
   options_.exact = true;
   options_.ignoresBestNodes = !inDetail;

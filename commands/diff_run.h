@@ -41,7 +41,8 @@ class DiffRun {
   void computeActual();
   void computeBothWorlds();
   void observe();
-  const outcome::Outcome& compute(Session& session, bool inDetail);
+  outcome::Outcome& compute(Session& session, bool inDetail);
+  bool comparesDetail() const;
   bool selects(std::string_view section, std::string_view key) const;
   const api::Pod* podOf(const diff::Entry& entry) const;
   std::string whyAbsent(const diff::Entry& entry) const;

@@ -32,7 +32,7 @@ std::string textWith(const Expectation& place, const doc::Tree& outcome) {
 }  // namespace
 
 bool Expectation::exists() const {
-  if (inTest) return !doc::parseFile(path).at(document)["expect"].isNull();
+  if (inTest) return !inTest->isNull();
   std::error_code error;
   return path == "-" || (std::filesystem::exists(path, error) && std::filesystem::file_size(path, error) != 0);
 }
@@ -45,7 +45,7 @@ doc::Tree Expectation::read() const {
     });
     return blank.take();
   }
-  doc::Tree outcome = inTest ? doc::parseFile(path).at(document)["expect"] : doc::parseOneFile(path);
+  doc::Tree outcome = inTest ? *inTest : doc::parseOneFile(path);
   diff::validateExpected(outcome);
   return outcome;
 }

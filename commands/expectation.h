@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "doc/tree.h"
@@ -11,7 +12,7 @@ namespace ksched::commands {
 struct Expectation {
   std::string path;
   std::size_t document = 0;
-  bool inTest = false;
+  std::optional<doc::Tree> inTest;  // the Test's `expect`, as it was read; a null Tree if it has none
 
   // False if there is no such file, it is empty, or the Test has no `expect`.
   bool exists() const;

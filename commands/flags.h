@@ -24,7 +24,7 @@ inline constexpr Flag kKubeVersion{.name = "kube-version",
                                    .valueName = "VERSION",
                                    .help = "Answer as this kube-scheduler, not as the one that the snapshot shows"};
 inline constexpr Flag kFeatureGates{.name = "feature-gates",
-                                    .value = Value::Text,
+                                    .value = Value::FeatureGates,
                                     .valueName = "A=true,B=false",
                                     .repeatable = true,
                                     .help = "As kube-scheduler takes them"};

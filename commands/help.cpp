@@ -29,16 +29,6 @@ void printExamples(render::Page& page, const std::vector<Example>& examples) {
   }
 }
 
-// The first example of each command of the group.
-std::vector<Example> firstExamples(std::string_view group) {
-  std::vector<Example> examples;
-  for (const Command* command : subcommandsOf(group)) {
-    const std::vector<Example> own = command->run != nullptr ? command->examples : firstExamples(command->name);
-    if (!own.empty()) examples.push_back(own.front());
-  }
-  return examples;
-}
-
 void printFlags(render::Page& page, const Command& command) {
   if (!command.argument.name.empty()) {
     printHeading(page, "Arguments:");
@@ -47,15 +37,15 @@ void printFlags(render::Page& page, const Command& command) {
   if (!command.flags.empty()) printHeading(page, "Flags:");
   for (const Flag& flag : command.flags) {
     page.line(synopsisOf(flag), kHelpIndent);
-    const std::string fallback = flag.fallback.empty() ? "" : concat(" (default ", flag.fallback, ')');
-    page.paragraph(concat(flag.help, flag.repeatable ? " (repeatable)" : "", fallback), 3 * kHelpIndent);
+    page.paragraph(helpOf(flag), 3 * kHelpIndent);
   }
 }
 
 void printExitStatus(render::Page& page, const Command& command) {
-  render::Table table{.columns = {{}, {}}, .rows = {{"0", "done"}}};
-  if (!command.exitsWithOne.empty()) table.rows.push_back({"1", command.exitsWithOne});
-  table.rows.push_back({"2", "bad usage or bad input"});
+  render::Table table{.columns = {{}, {}}};
+  for (const auto& [status, when] : exitStatusesOf(command)) {
+    table.rows.push_back({concat(static_cast<int>(status)), when});
+  }
   printHeading(page, "Exit status:");
   page.table(table, kHelpIndent);
 }
@@ -84,9 +74,29 @@ std::string synopsisOf(const Flag& flag) {
                 value);
 }
 
+std::string helpOf(const Flag& flag) {
+  return concat(flag.help, flag.repeatable ? " (repeatable)" : "",
+                flag.fallback.empty() ? "" : concat(" (default ", flag.fallback, ')'));
+}
+
+std::vector<Example> examplesOf(const Command& command) {
+  std::vector<Example> examples = command.examples;
+  for (const Command* inner : subcommandsOf(command.name)) {
+    const std::vector<Example> own = examplesOf(*inner);
+    if (!own.empty()) examples.push_back(own.front());
+  }
+  return examples;
+}
+
+std::vector<std::pair<Exit, std::string_view>> exitStatusesOf(const Command& command) {
+  std::vector<std::pair<Exit, std::string_view>> statuses{{Exit::Done, "done"}};
+  if (!command.exitsWithOne.empty()) statuses.emplace_back(Exit::Difference, command.exitsWithOne);
+  statuses.emplace_back(Exit::Trouble, "bad usage or bad input");
+  return statuses;
+}
+
 void printHelp(render::Page& page, const Command* command) {
-  const Command program{.summary = "Find out why a pod is not scheduled, and the smallest change that fixes it"};
-  const Command& shown = command != nullptr ? *command : program;
+  const Command& shown = command != nullptr ? *command : program();
   page.paragraph(concat(shown.summary, '.'));
   for (const std::string_view paragraph : split(shown.description, "\n")) {
     page.gap();
@@ -101,7 +111,7 @@ void printHelp(render::Page& page, const Command* command) {
     return;
   }
   printSubcommands(page, shown.name);
-  printExamples(page, firstExamples(shown.name));
+  printExamples(page, examplesOf(shown));
   page.gap();
   page.line(concat("Run '", fullName(command), " COMMAND --help' for a command's flags."));
 }

@@ -1,12 +1,15 @@
 #include "commands/invocation.h"
 
 #include <algorithm>
+#include <ostream>
 
 #include "base/input_error.h"
 #include "base/text.h"
 #include "commands/help.h"
 
 namespace ksched::commands {
+
+void Stream::write(std::string_view data) const { *bytes << data; }
 
 std::string Invocation::value(const Flag& flag) const {
   return has(flag) ? given.at(flag.name).back() : std::string(flag.fallback);

@@ -23,6 +23,8 @@ struct Stream {
   render::Terminal terminal;
 
   render::Page page() const { return {*bytes, terminal}; }
+  // As it is, unlike text on a Page.
+  void write(std::string_view data) const;
 };
 
 // One run of one command. Commands use nothing global, so several can run at once, each with its own streams.
@@ -58,9 +60,6 @@ struct Invocation {
     return *owner;
   }
 };
-
-// `words` is the command line after the program's name. Throws InputError for bad usage.
-Invocation parse(const std::vector<std::string>& words, Stream out, Stream err);
 
 // Runs the command, or prints its help.
 Exit run(const Invocation& invocation);

@@ -6,7 +6,7 @@
 #include <new>
 
 #include "base/input_error.h"
-#include "commands/invocation.h"
+#include "commands/parse.h"
 #include "commands/terminal.h"
 
 namespace {

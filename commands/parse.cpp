@@ -1,3 +1,5 @@
+#include "commands/parse.h"
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
@@ -5,25 +7,9 @@
 #include "base/text.h"
 #include "base/time.h"
 #include "commands/help.h"
-#include "commands/invocation.h"
 
 namespace ksched::commands {
 namespace {
-
-using Words = std::vector<std::string>;
-
-bool looksLikeFlag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
-
-// Flags may come before the command's name, so this asks every command.
-bool takesNextWord(std::string_view word) {
-  for (const Command& command : allCommands()) {
-    for (const Flag& flag : command.flags) {
-      const bool named = word.starts_with("--") ? word.substr(2) == flag.name : word.substr(1) == concat(flag.letter);
-      if (named && flag.value != Value::None) return true;
-    }
-  }
-  return false;
-}
 
 std::string didYouMean(std::string_view typed, const Words& known) {
   const Words near = nearSpellings(typed, known);
@@ -37,17 +23,13 @@ InputError usageError(const Command* command, const std::string& message) {
 std::vector<const Command*> below(const Command* group) { return subcommandsOf(group != nullptr ? group->name : ""); }
 
 const Command* subcommandNamed(const Command* group, std::string_view word) {
+  for (const Command& command : allCommands()) {
+    if (group == nullptr && command.isHidden && command.name == word) return &command;
+  }
   for (const Command* command : below(group)) {
     if (lastWord(*command) == word || std::count(command->aliases.begin(), command->aliases.end(), word) > 0) {
       return command;
     }
-  }
-  return nullptr;
-}
-
-const Command* defaultOf(const Command* group) {
-  for (const Command* command : below(group)) {
-    if (command->isDefault) return command;
   }
   return nullptr;
 }
@@ -58,42 +40,6 @@ InputError unknownCommand(const Command* group, const std::string& word) {
   std::string hint = didYouMean(word, known);
   if (hint.empty()) hint = concat("; the commands are ", join(known, ", "));
   return usageError(group, concat("unknown command ", goQuoted(word), hint));
-}
-
-// Finds the command, and returns the words that do not name it.
-Words takeCommand(const Words& words, Invocation& invocation) {
-  const Command*& command = invocation.command;
-  Words rest;
-  for (auto at = words.begin(); at != words.end(); ++at) {
-    const std::string& word = *at;
-    const std::size_t slash = word.find('/');
-    if (word == "--") {
-      rest.insert(rest.end(), at, words.end());
-      break;
-    }
-    if (word == "-h" || word == "--help" || (word == "help" && command == nullptr)) {
-      invocation.wantsHelp = true;
-    } else if (word == "--version" && command == nullptr) {
-      command = subcommandNamed(nullptr, "version");
-    } else if (looksLikeFlag(word)) {
-      // kubectl reads -o=json as -o json.
-      const bool shortWithEquals = word.size() > 3 && word[1] != '-' && word[2] == '=';
-      rest.push_back(shortWithEquals ? word.substr(0, 2) + word.substr(3) : word);
-      if (takesNextWord(word) && at + 1 != words.end()) rest.push_back(*++at);
-    } else if (command != nullptr && command->run != nullptr) {
-      rest.push_back(word);
-    } else if (const Command* named = subcommandNamed(command, word.substr(0, slash))) {
-      command = named;
-      if (slash != std::string::npos) rest.push_back(word.substr(slash + 1));
-    } else if (slash != std::string::npos && defaultOf(command) != nullptr) {
-      command = defaultOf(command);
-      rest.push_back(word);
-    } else {
-      throw unknownCommand(command, word);
-    }
-  }
-  if (!invocation.wantsHelp && defaultOf(command) != nullptr) command = defaultOf(command);
-  return rest;
 }
 
 void checkValue(const Command& command, std::string_view name, Value kind, std::string_view choices,
@@ -144,12 +90,69 @@ void takeArguments(const Command& command, const Words& words, Invocation& invoc
     checkValue(command, argument.name, argument.value, argument.choices, word);
     invocation.arguments.push_back(word);
   }
-  if (argument.required && invocation.arguments.empty()) {
-    throw usageError(&command, concat(argument.name, " is required"));
-  }
 }
 
-void takeFlags(const Command& command, Words words, Invocation& invocation) {
+}  // namespace
+
+bool looksLikeFlag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+
+const Flag* flagAwaitingValue(const Command* command, std::string_view word) {
+  if (command == nullptr || command->run == nullptr) {
+    for (const Command* inner : below(command)) {
+      if (const Flag* flag = flagAwaitingValue(inner, word)) return flag;
+    }
+    return nullptr;
+  }
+  for (const Flag& flag : command->flags) {
+    const bool named = word == concat("--", flag.name) || word == concat('-', flag.letter);
+    if (named && flag.value != Value::None) return &flag;
+  }
+  return nullptr;
+}
+
+const Command* defaultOf(const Command* group) {
+  for (const Command* command : below(group)) {
+    if (command->isDefault) return command;
+  }
+  return nullptr;
+}
+
+CommandLine findCommand(const Words& words) {
+  CommandLine line;
+  auto& [command, wantsHelp, rest] = line;
+  for (auto at = words.begin(); at != words.end(); ++at) {
+    const std::string& word = *at;
+    const std::size_t slash = word.find('/');
+    if (word == "--") {
+      rest.insert(rest.end(), at, words.end());
+      break;
+    }
+    if (word == "-h" || word == "--help" || (word == "help" && command == nullptr)) {
+      wantsHelp = true;
+    } else if (word == "--version" && command == nullptr) {
+      command = subcommandNamed(nullptr, "version");
+    } else if (looksLikeFlag(word)) {
+      // kubectl reads -o=json as -o json.
+      const bool shortWithEquals = word.size() > 3 && word[1] != '-' && word[2] == '=';
+      rest.push_back(shortWithEquals ? word.substr(0, 2) + word.substr(3) : word);
+      if (flagAwaitingValue(nullptr, word) != nullptr && at + 1 != words.end()) rest.push_back(*++at);
+    } else if (command != nullptr && command->run != nullptr) {
+      rest.push_back(word);
+    } else if (const Command* named = subcommandNamed(command, word.substr(0, slash))) {
+      command = named;
+      if (slash != std::string::npos) rest.push_back(word.substr(slash + 1));
+    } else if (slash != std::string::npos && defaultOf(command) != nullptr) {
+      command = defaultOf(command);
+      rest.push_back(word);
+    } else {
+      throw unknownCommand(command, word);
+    }
+  }
+  return line;
+}
+
+void takeFlags(Words words, Invocation& invocation) {
+  const Command& command = *invocation.command;
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
@@ -176,14 +179,14 @@ void takeFlags(const Command& command, Words words, Invocation& invocation) {
   takeArguments(command, app.remaining(), invocation);
 }
 
-}  // namespace
-
 Invocation parse(const Words& words, Stream out, Stream err) {
-  Invocation invocation{.out = out, .err = err};
-  Words rest = takeCommand(words, invocation);
-  const Command* command = invocation.command;
-  if (!invocation.wantsHelp && command != nullptr && command->run != nullptr) {
-    takeFlags(*command, std::move(rest), invocation);
+  auto [command, wantsHelp, rest] = findCommand(words);
+  if (!wantsHelp && defaultOf(command) != nullptr) command = defaultOf(command);
+  Invocation invocation{.command = command, .wantsHelp = wantsHelp, .out = out, .err = err};
+  if (wantsHelp || command == nullptr || command->run == nullptr) return invocation;
+  takeFlags(std::move(rest), invocation);
+  if (command->argument.required && invocation.arguments.empty()) {
+    throw usageError(command, concat(command->argument.name, " is required"));
   }
   return invocation;
 }

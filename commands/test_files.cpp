@@ -7,6 +7,7 @@
 
 #include "commands/diff.h"
 #include "commands/flags.h"
+#include "commands/parse.h"
 #include "doc/parse.h"
 
 namespace ksched::commands {
@@ -90,7 +91,7 @@ TestCase readTest(const std::string& path, const std::vector<doc::Tree>& documen
     } else if (key == "expect" || key == "expectFile") {
       if (test.expectation) throw InputError(field.origin(), "Test: give expect or expectFile, not both");
       test.expectation =
-          key == "expect" ? Expectation{path, index, true} : Expectation{besideFile(path, wordIn(field, key))};
+          key == "expect" ? Expectation{path, index, field} : Expectation{besideFile(path, wordIn(field, key))};
     } else if (key != "apiVersion" && key != "kind") {
       const std::vector<std::string> near =
           nearSpellings(key, {"name", "diff", "files", "config", "events", "flags", "expect", "expectFile"});
@@ -101,7 +102,7 @@ TestCase readTest(const std::string& path, const std::vector<doc::Tree>& documen
   const bool comparesWorlds = std::any_of(test.words.begin(), test.words.end(), [](const std::string& word) {
     return word.starts_with("--against-") || word == "--observed";
   });
-  if (!test.expectation && !comparesWorlds) test.expectation = Expectation{path, index, true};
+  if (!test.expectation && !comparesWorlds) test.expectation = Expectation{path, index, doc::Tree()};
   return test;
 }
 

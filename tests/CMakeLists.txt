@@ -28,3 +28,9 @@ ksched_file_tests(recorded recorded/run.py fixtures/recorded/*.jsonl.gz)
 foreach(rule layers releases)
   add_test(NAME structure/${rule} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/structure/check.py ${rule})
 endforeach()
+
+foreach(shell bash zsh fish)
+  add_test(NAME completion/${shell}
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli/press_tab.py $<TARGET_FILE:kschedctl> ${shell})
+endforeach()
+add_test(NAME generated COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/generate --check $<TARGET_FILE:kschedctl>)

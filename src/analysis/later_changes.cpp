@@ -5,6 +5,7 @@
 
 #include "api/event.h"
 #include "api/resource_claim.h"
+#include "api/storage.h"
 
 namespace ksched::analysis {
 namespace {
@@ -107,6 +108,11 @@ Dated LaterChanges::ownObjectCreated(const api::Pod& pod) const {
   const auto consider = [&](const api::Object* object) {
     if (object != nullptr) keepNewer(found, object->metadata.creationTimestamp, describe(*object), " was created");
   };
+  for (const api::Volume& volume : pod.spec.volumes) {
+    const auto* claim = cluster_.find<api::PersistentVolumeClaim>(pod.metadata.ns, api::claimNameOf(pod, volume));
+    consider(claim);
+    if (claim != nullptr) consider(cluster_.find<api::PersistentVolume>({}, claim->spec.volumeName));
+  }
   for (const auto* claims : {&pod.spec.resourceClaims, &pod.status.resourceClaimStatuses}) {
     for (const api::PodResourceClaim& claim : *claims) {
       consider(cluster_.find<api::ResourceClaim>(pod.metadata.ns, claim.resourceClaimName));

@@ -8,14 +8,6 @@
 namespace ksched::diff {
 namespace {
 
-Severity severityOf(const Difference& difference) {
-  if (difference.path.empty()) return Severity::Verdict;
-  for (const std::string_view verdict : {"result", "placed", "phase", "pending", "stuck"}) {
-    if (difference.shape->name == verdict) return Severity::Verdict;
-  }
-  return difference.shape->form == Form::Message ? Severity::Wording : Severity::Detail;
-}
-
 Entry compareEntry(std::string_view section, const Pair& stated, const Options& options) {
   const Pair pair = withNearestOption(stated, options);
   Entry entry{section, keyOf(stated), &pair.shape, &pair.expected, &pair.actual};
@@ -28,6 +20,14 @@ Entry compareEntry(std::string_view section, const Pair& stated, const Options& 
 }
 
 }  // namespace
+
+Severity severityOf(const Difference& difference) {
+  if (difference.path.empty()) return Severity::Verdict;
+  for (const std::string_view verdict : {"result", "placed", "phase", "pending", "stuck"}) {
+    if (difference.shape->name == verdict) return Severity::Verdict;
+  }
+  return difference.shape->form == Form::Message ? Severity::Wording : Severity::Detail;
+}
 
 Severity Entry::severity() const {
   Severity worst = Severity::None;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <string_view>
@@ -29,6 +30,9 @@ struct Difference {
 
 // The order in which changes matter.
 enum class Severity : std::uint8_t { Verdict, Detail, Wording, None };
+constexpr std::array<std::string_view, 4> namesOf(Severity) { return {"verdict", "detail", "wording", "none"}; }
+
+Severity severityOf(const Difference& difference);
 
 // A pod, a gang, a vpod, or a section that has no entries.
 struct Entry {

@@ -28,7 +28,8 @@ enum class Form : std::uint8_t {
 };
 
 struct Shape {
-  std::string_view name;  // "*" for the element of a list or a map
+  std::string_view name;   // "*" for the element of a list or a map
+  std::string_view about;  // for the JSON Schema and the manual
   Form form = Form::Record;
   std::vector<std::string> choices;  // empty: any text
   std::vector<Shape> children;
@@ -39,6 +40,7 @@ struct Shape {
   bool isMap() const { return form == Form::Map || form == Form::WholeMap || form == Form::Entries; }
   bool hasMembers() const { return form == Form::Record || isMap(); }
   bool in(View view) const { return (views >> static_cast<unsigned>(view) & 1U) != 0; }
+  doc::Type type() const;
   // Null for a key that a record does not have.
   const Shape* member(std::string_view key) const;
 };

@@ -9,13 +9,6 @@ namespace {
 
 using doc::Tree;
 
-doc::Type typeOf(const Shape& shape) {
-  if (shape.hasMembers()) return doc::Type::Object;
-  if (shape.isList()) return doc::Type::Array;
-  if (shape.form == Form::Number) return doc::Type::Number;
-  return shape.form == Form::Bool ? doc::Type::Bool : doc::Type::String;
-}
-
 std::string hintAmong(std::string_view typed, const std::vector<std::string>& known) {
   const std::vector<std::string> near = nearSpellings(typed, known);
   return near.empty() ? concat("; it is none of ", join(known, ", ")) : concat("; did you mean ", near[0], '?');
@@ -44,9 +37,9 @@ class Validator {
     if (shape.form == Form::Ignored || value.isNull()) return;
     if (allowsOperators_ && oneOfIn(value) != nullptr) return checkOneOf(*oneOfIn(value), shape);
     if (allowsOperators_ && betweenIn(value) != nullptr) return checkBetween(*betweenIn(value), shape);
-    if (value.type() != typeOf(shape)) {
-      const bool needsQuotes = typeOf(shape) == doc::Type::String && !value.text().empty();
-      fail(value, concat("expected ", describe(typeOf(shape)), ", not ", describe(value.type()),
+    if (value.type() != shape.type()) {
+      const bool needsQuotes = shape.type() == doc::Type::String && !value.text().empty();
+      fail(value, concat("expected ", describe(shape.type()), ", not ", describe(value.type()),
                          needsQuotes ? "; put it in quotes" : ""));
     }
     if (shape.hasMembers()) checkMembers(value, shape);

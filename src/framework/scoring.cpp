@@ -75,6 +75,10 @@ std::vector<NodeId> bestNodes(const Decision& decision) {
 }
 
 std::uint64_t tieRank(const Cycle& cycle, NodeId node) {
+  if (const auto& choices = cycle.profile.tieChoices) {
+    const auto chosen = choices->find(cycle.pod.key());
+    if (chosen != choices->end() && chosen->second == cycle.cluster.nodeName(node)) return 0;
+  }
   return mix(cycle.seed + std::hash<api::NamespacedName>()(cycle.pod.key()), cycle.cluster.nodeName(node).hash());
 }
 

@@ -96,6 +96,14 @@ Gates::Gates(Version version, std::string_view flag, bool outsideTable) : versio
   if (version >= kDependenciesSince) checkDependencies();
 }
 
+GateNames Gates::settable() const {
+  GateNames names;
+  for (const auto& [name, gate] : gates_) {
+    if (gate.stage != GateStage::Removed && !isLocked(gate.stage)) names.insert(name);
+  }
+  return names;
+}
+
 void Gates::readDefaults() {
   for (const GateChange& change : gateChanges()) {
     if (change.minor > version_.minor) break;

@@ -20,6 +20,8 @@ class Gates {
 
   // A gate that was removed while locked keeps its value. One that does not exist yet is off.
   bool enabled(std::string_view name) const;
+  // Those whose value the flag can change.
+  GateNames settable() const;
   // One for each gate that the flag sets and that is not `modelled`.
   Warnings warnings(const GateNames& modelled) const;
 

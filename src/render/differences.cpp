@@ -62,6 +62,7 @@ void writeDifference(doc::Writer& out, const diff::Entry& entry, const diff::Dif
   const bool isExtra = difference.expected->isNull();
   out.field("path", path);
   out.field("kind", std::string_view(isExtra ? "extra" : difference.actual->isNull() ? "missing" : "changed"));
+  out.field("affects", nameOf(severityOf(difference)));
   if (!isExtra) out.field("expected", *difference.expected);
   if (!difference.actual->isNull()) out.field("actual", *difference.actual);
 }

@@ -6,7 +6,7 @@
 #include "doc/writer.h"
 #include "outcome/outcome.h"
 
-// The kschedctl/v1 Outcome. src/diff/shape.cpp and schemas/outcome.schema.json list the same fields.
+// The kschedctl/v1 Outcome. src/diff/shape.cpp lists the same fields.
 namespace ksched::render {
 
 void writeOutcome(doc::Writer& out, const outcome::Outcome& outcome);

@@ -1,0 +1,35 @@
+#include "commands/commands.h"
+#include "commands/completion_scripts.h"
+#include "commands/invocation.h"
+
+namespace ksched::commands {
+namespace {
+
+Exit runCompletion(const Invocation& invocation) {
+  const std::string& shell = invocation.arguments.front();
+  invocation.out.write(shell == "bash" ? kBashCompletion : shell == "zsh" ? kZshCompletion : kFishCompletion);
+  return Exit::Done;
+}
+
+}  // namespace
+
+Command completionCommand() {
+  return {
+      .name = "completion",
+      .summary = "Print the script that makes a shell complete these commands",
+      .description =
+          "Tab then completes commands, flags and their values, and the pending pods, gangs, vpods, nodes and "
+          "namespaces of the snapshot that -f names on the line. It never asks a live cluster.",
+      .argument = {.name = "SHELL",
+                   .value = Value::Choice,
+                   .choices = "bash|zsh|fish",
+                   .required = true,
+                   .help = "bash, zsh or fish"},
+      .examples = {{"In ~/.bashrc", "source <(kschedctl completion bash)"},
+                   {"In ~/.zshrc, after compinit", "source <(kschedctl completion zsh)"},
+                   {"For fish", "kschedctl completion fish > ~/.config/fish/completions/kschedctl.fish"}},
+      .run = runCompletion,
+  };
+}
+
+}  // namespace ksched::commands

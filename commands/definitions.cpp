@@ -1,0 +1,60 @@
+#include "commands/commands.h"
+#include "commands/help.h"
+#include "commands/invocation.h"
+#include "diff/schema.h"
+
+namespace ksched::commands {
+namespace {
+
+void writeTerm(doc::Writer& out, std::string_view term, std::string_view text) {
+  out.array([&] {
+    out.value(term);
+    out.value(text);
+  });
+}
+
+void writeDefinition(doc::Writer& out, const Command& command) {
+  const Command* named = command.name.empty() ? nullptr : &command;
+  out.field("name", fullName(named));
+  out.field("aliases", command.aliases);
+  out.field("usage", usageOf(named));
+  out.field("summary", command.summary);
+  out.field("description", command.description);
+  out.key("arguments").array([&] {
+    if (!command.argument.name.empty()) writeTerm(out, command.argument.name, command.argument.help);
+  });
+  out.key("flags").array([&] {
+    for (const Flag& flag : command.flags) writeTerm(out, synopsisOf(flag), helpOf(flag));
+  });
+  out.key("examples").array([&] {
+    for (const Example& example : examplesOf(command)) writeTerm(out, example.purpose, example.line);
+  });
+  out.key("exitStatuses").array([&] {
+    for (const auto& [status, when] : exitStatusesOf(command)) writeTerm(out, concat(static_cast<int>(status)), when);
+  });
+  out.key("commands").array([&] {
+    for (const Command* inner : subcommandsOf(command.name)) out.object([&] { writeDefinition(out, *inner); });
+  });
+}
+
+Exit runDefinitions(const Invocation& invocation) {
+  std::string json;
+  const std::unique_ptr<doc::Writer> out = doc::makeWriter(doc::Format::Json, json);
+  out->object([&] {
+    out->key("program").object([&] { writeDefinition(*out, program()); });
+    diff::writeOutcomeSchema(out->key("outcomeSchema"));
+  });
+  invocation.out.write(json);
+  return Exit::Done;
+}
+
+}  // namespace
+
+Command definitionsCommand() {
+  return {.name = "__definitions",
+          .isHidden = true,
+          .summary = "Print what scripts/generate makes the manual and the Outcome's schema from",
+          .run = runDefinitions};
+}
+
+}  // namespace ksched::commands
