@@ -82,9 +82,7 @@ void printPod(Session& session, PodId pod, NodeId node, const analysis::Explanat
   if (session.invocation().has(kShowNodes)) {
     render::printMatrix(page, analysis::checkAllNodes(session.scheduler(), session.cluster(), pod));
   }
-  page.gap();
-  page.paragraph(
-      render::Text(concat("Computed as kube-scheduler ", session.basis().kubeVersion, '.'), render::Style::Dim));
+  render::printBasis(page, session.basis(), explanation);
 }
 
 // `others` are the rest of the pods that were asked for, all with the same cause.

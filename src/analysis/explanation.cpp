@@ -8,6 +8,7 @@
 #include "analysis/preemption_note.h"
 #include "analysis/root_cause.h"
 #include "analysis/shell.h"
+#include "analysis/verify.h"
 #include "api/pod_requests.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
@@ -271,6 +272,10 @@ Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, 
   out.needs = needsOf(cluster, pod);
   explainAttempt(scheduler, cluster, pod, options.detail, out);
   if (out.brief.empty()) out.brief = out.headline;
+  out.agreement = agreementInOneLine(cluster, out.outcome);
+  for (const Verification& checked : verify(cluster, {out.outcome})) {
+    out.contradictsRecord = checked.agreement == Agreement::Differs || checked.agreement == Agreement::Stale;
+  }
   if (out.outcome.preemption && !out.outcome.preemption->victims.empty()) {
     out.preemption = budgetThatSteers(scheduler, cluster, pod, *out.outcome.preemption);
   }

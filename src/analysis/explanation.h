@@ -37,7 +37,9 @@ struct Explanation {
   std::vector<NearNode> nearest;
   std::string preemption;
   std::vector<outcome::NodeScore> topScores;  // the chosen node first
-  std::optional<Fixes> fixes;                 // unset if none was looked for
+  std::string agreement;                      // with what the cluster's scheduler recorded; a clause
+  bool contradictsRecord = false;
+  std::optional<Fixes> fixes;  // unset if none was looked for
 };
 
 struct ExplainOptions {

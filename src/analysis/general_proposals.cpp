@@ -45,6 +45,6 @@ void proposePriorities(const Cluster& cluster, PodId pod, Proposals& out) {
   }
 }
 
-void proposeNodeLike(const Cluster&, NodeId, Proposals&) {}
+void proposeNodeLike(const Cluster&, NodeId, Proposals&, std::int32_t) {}
 
 }  // namespace ksched::analysis

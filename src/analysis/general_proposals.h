@@ -12,6 +12,9 @@ void proposeSchedulerNames(const scheduler::Scheduler& scheduler, const Cluster&
 // The next few PriorityClasses above the pod's priority.
 void proposePriorities(const Cluster& cluster, PodId pod, Proposals& out);
 
-void proposeNodeLike(const Cluster& cluster, NodeId like, Proposals& out);
+constexpr std::string_view kAddNodes = "add-nodes";
+
+// `count` empty copies of a node, each with its DaemonSet pods.
+void proposeNodeLike(const Cluster& cluster, NodeId like, Proposals& out, std::int32_t count = 1);
 
 }  // namespace ksched::analysis

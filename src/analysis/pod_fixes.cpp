@@ -1,6 +1,7 @@
 #include "analysis/pod_fixes.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "analysis/general_proposals.h"
 #include "analysis/survey.h"
@@ -19,6 +20,13 @@ void proposeOn(const Survey::Node& node, Proposals& out) {
     out[i].node = node.id;
     out[i].obstaclesLeft = static_cast<std::uint32_t>(node.obstacles.size() - 1);
   }
+}
+
+// A copy is empty and uncordoned, but lies in the same zone.
+bool copyMayFit(const Survey::Node& node) {
+  return std::all_of(node.obstacles.begin(), node.obstacles.end(), [](const Obstacle& obstacle) {
+    return obstacle.evictable || obstacle.cause->topic == Topic::Cordon;
+  });
 }
 
 // How many other pending pods a fix is checked against.
@@ -45,7 +53,7 @@ class PodGoal final : public Goal {
     if (alone.result == outcome::Result::Waiting) return steps.empty() ? Probe{} : withItsGang(cluster, alone.node);
     const bool mayEvict = std::any_of(steps.begin(), steps.end(), [](const Proposal* step) { return step->preempts; });
     if (mayEvict) return alone.preemption ? afterEvicting(cluster, alone.preemption->victims) : Probe{};
-    if (steps.size() == kMostStepsInAFix) return {};
+    if (steps.size() == kMostStepsInAFix || (!steps.empty() && steps.back()->action == kAddNodes)) return {};
     return {.proposals =
                 proposalsFor(scheduler_, cluster, pod_, attempt, steps.empty() ? NodeId() : steps.back()->node)};
   }
@@ -124,12 +132,16 @@ Proposals proposalsFor(const scheduler::Scheduler& scheduler, const Cluster& clu
   }
   if (node) return proposals;
 
-  std::vector<NodeId> crowded;
+  std::size_t copied = 0;
   for (const Survey::Node& near : survey.nodes()) {
-    if (crowded.size() < kAlikeNodesTried && near.yieldsToEviction()) crowded.push_back(near.id);
+    if (copied == kAlikeNodesTried) break;
+    if (!copyMayFit(near)) continue;
+    proposeNodeLike(cluster, near.id, proposals);
+    ++copied;
   }
-  for (const NodeId like : crowded) proposeNodeLike(cluster, like, proposals);
-  if (!crowded.empty()) proposePriorities(cluster, pod, proposals);
+  if (std::any_of(survey.nodes().begin(), survey.nodes().end(), std::mem_fn(&Survey::Node::yieldsToEviction))) {
+    proposePriorities(cluster, pod, proposals);
+  }
   return proposals;
 }
 

@@ -99,7 +99,7 @@ void Survey::rankNodes(const NodeSet& ruledOut) {
 std::vector<const Survey::Node*> Survey::varied(std::size_t limit, std::size_t alike) const {
   std::vector<const Node*> chosen;
   for (const Node& node : nodes_) {
-    if (chosen.size() == limit || node.ruledOut) break;
+    if (chosen.size() == limit || (node.ruledOut && !nodes_[0].ruledOut)) break;
     const auto same =
         std::count_if(chosen.begin(), chosen.end(), [&](const Node* other) { return haveSameCauses(node, *other); });
     if (static_cast<std::size_t>(same) < alike) chosen.push_back(&node);

@@ -35,7 +35,8 @@ class Survey {
   Obstacles refusals() const { return nodes_.empty() ? Obstacles(evidence_.obstacles()) : Obstacles(); }
   // Those with an obstacle, nearest first: by fewest obstacles, then by the smallest shortfall.
   const std::vector<Node>& nodes() const { return nodes_; }
-  // Up to `limit` of the nearest nodes that PreFilter left, and at most `alike` with the same set of causes.
+  // Up to `limit` of the nearest nodes that PreFilter left, if it left any, and at most `alike` with the same set of
+  // causes.
   std::vector<const Node*> varied(std::size_t limit, std::size_t alike) const;
 
  private:

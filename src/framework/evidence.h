@@ -56,6 +56,8 @@ struct Stopped {
 
   // `who` with its verb: nodes("has", "have").
   std::string nodes(std::string_view one, std::string_view many) const;
+  // `who` for the end of a clause, without the aside of "wk-1, the only usable node,".
+  std::string object() const { return who.substr(0, who.find(',')); }
 };
 
 // Counts to be drawn as bars, such as a spread's pods in each domain.

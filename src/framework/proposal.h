@@ -58,10 +58,11 @@ struct Proposal {
   std::vector<std::string> manifests;  // JSON for `kubectl create`, after the commands
   std::vector<Replacement> replacements;
   PodPatch patch;
-  PodId patched;                 // the pod that `patch` is for
-  std::vector<PodId> displaced;  // pods that `edits` leave pending; the search must find each of them a node
-  bool preempts = false;         // it works by letting the pod evict others
-  std::string caution;           // a sentence
+  PodId patched;                   // the pod that `patch` is for
+  std::vector<PodId> alsoPatched;  // its fellows in a gang, which `edits` change alike
+  std::vector<PodId> displaced;    // pods that `edits` leave pending; the search must find each of them a node
+  bool preempts = false;           // it works by letting the pod evict others
+  std::string caution;             // a sentence
 
   // Filled in by the search.
   NodeId node;                      // where it should make room, if on one node

@@ -96,6 +96,11 @@ Text verdictOf(const analysis::Explanation& explanation) {
 
 void printVerdict(Page& page, const analysis::Explanation& explanation) {
   page.paragraph(verdictOf(explanation));
+  if (explanation.outcome.partial) {
+    page.paragraph(
+        Text("Uncertain: something missing or not modelled could change this; see the warnings.", Style::Caution));
+  }
+  if (explanation.contradictsRecord) page.paragraph(Text(concat("Note: ", explanation.agreement, '.'), Style::Caution));
   if (!explanation.needs.empty()) page.paragraph(concat("Needs ", explanation.needs, '.'));
 }
 
@@ -107,6 +112,14 @@ void printReasons(Page& page, const analysis::Explanation& explanation) {
   printNearest(page, explanation.nearest);
   printEveryReason(page, explanation.reasons);
   if (!explanation.preemption.empty()) page.paragraph(explanation.preemption);
+}
+
+void printBasis(Page& page, const outcome::Basis& basis, const analysis::Explanation& explanation) {
+  const bool agrees = !explanation.agreement.empty() && !explanation.contradictsRecord;
+  page.gap();
+  page.paragraph(
+      Text(concat("Computed as kube-scheduler ", basis.kubeVersion, agrees ? "; " + explanation.agreement : "", '.'),
+           Style::Dim));
 }
 
 void printRawRejections(Page& page, const outcome::PodOutcome& pod) {

@@ -4,6 +4,7 @@
 
 #include "analysis/explanation.h"
 #include "analysis/node_checks.h"
+#include "outcome/outcome.h"
 #include "render/page.h"
 
 namespace ksched::render {
@@ -15,6 +16,8 @@ Text verdictOf(const analysis::Explanation& explanation);
 void printVerdict(Page& page, const analysis::Explanation& explanation);
 // Background, funnel, nearest nodes, reasons and preemption; or the scores of a pod that fits.
 void printReasons(Page& page, const analysis::Explanation& explanation);
+// The release, and whether the answer agrees with the recorded one.
+void printBasis(Page& page, const outcome::Basis& basis, const analysis::Explanation& explanation);
 // The real message and each node's first rejection, from an outcome in full detail.
 void printRawRejections(Page& page, const outcome::PodOutcome& pod);
 

@@ -19,6 +19,16 @@ class FeatureUndeclared final : public Cause {
     return concat("its need for the kubelet feature ", feature_, " leaves ", onlyNodes(cluster_, left));
   }
 
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    const api::Node& node = cluster_.node(obstacle.node);
+    out.push_back(
+        {.action = "declare-feature",
+         .summary = concat("Make the kubelet of ", node.metadata.name, " declare ", feature_),
+         .risk = Risk::Serious,
+         .edits = {edited(node, [&](api::Node& copy) { copy.status.declaredFeatures.edit().push_back(feature_); })},
+         .caution = "That takes a kubelet with the feature's gate on, and a restart."});
+  }
+
  private:
   const Cluster& cluster_;
   Symbol feature_;

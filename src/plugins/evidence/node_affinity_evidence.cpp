@@ -12,6 +12,9 @@ namespace {
 using api::Requirement;
 using api::SelectorOperator;
 
+constexpr std::string_view kRequiredAffinityPath =
+    "/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
+
 // "pool=web" for what the API writes as "pool in (web)".
 std::string requirementText(const Requirement& requirement) {
   const bool isEquality = requirement.op == SelectorOperator::In && requirement.values.size() == 1;
@@ -122,12 +125,9 @@ class UnmetRequirement final : public Cause {
   std::vector<Requirement>& expressionsIn(api::Pod& pod) const {
     return pod.spec.affinity.edit().nodeAffinity.required->nodeSelectorTerms[*place_.term].matchExpressions;
   }
-  static std::string affinityPath() {
-    return "/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
-  }
   std::string path() const {
     if (!place_.term) return "/spec/nodeSelector/" + pathStep(requirement_.key);
-    return concat(affinityPath(), "/nodeSelectorTerms/", *place_.term, "/matchExpressions/", place_.index);
+    return concat(kRequiredAffinityPath, "/nodeSelectorTerms/", *place_.term, "/matchExpressions/", place_.index);
   }
 
   Proposal rewriting(const Requirement& wanted, Risk risk, double size) const {
@@ -167,7 +167,7 @@ class UnmetRequirement final : public Cause {
             .risk = Risk::Serious,
             .size = 0.4,
             .edits = {std::move(edit)},
-            .patch = {{{wholeAffinity ? affinityPath() : path()}}},
+            .patch = {{{wholeAffinity ? std::string(kRequiredAffinityPath) : path()}}},
             .patched = cycle_.podId};
   }
 
@@ -212,12 +212,26 @@ class PinnedElsewhere final : public Cause {
     return concat(narrows({}), anyExists_ ? ", but its terms contradict each other" : ", which is not in the cluster");
   }
   std::string narrows(std::span<const NodeId> /*left*/) const override {
-    const api::OwnerReference* controller = cycle_.pod.metadata.controller();
-    const bool ofDaemonSet = controller != nullptr && controller->kind == "DaemonSet";
-    return concat(ofDaemonSet ? "it is the DaemonSet's pod for " : "it is pinned to ", someOf(names_));
+    return concat(ofDaemonSet() ? "it is the DaemonSet's pod for " : "it is pinned to ", someOf(names_));
+  }
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    if (ofDaemonSet()) return;
+    const auto unpin = [](api::Pod& copy) { copy.spec.affinity.edit().nodeAffinity.required.reset(); };
+    out.push_back({.action = "selector",
+                   .summary = "Drop the required node affinity",
+                   .risk = Risk::Serious,
+                   .size = 0.4,
+                   .edits = {edited(cycle_.pod, unpin)},
+                   .patch = {{{std::string(kRequiredAffinityPath)}}},
+                   .patched = cycle_.podId});
   }
 
  private:
+  bool ofDaemonSet() const {
+    const api::OwnerReference* controller = cycle_.pod.metadata.controller();
+    return controller != nullptr && controller->kind == "DaemonSet";
+  }
+
   const Cycle& cycle_;
   std::vector<std::string> names_;
   bool anyExists_ = false;

@@ -32,8 +32,7 @@ class CompanionMissing final : public Cause {
   std::string stops(const Stopped& stopped) const override {
     if (topology().labelledNodes().empty())
       return concat("no node has the label ", key_, " that its pod affinity requires");
-    if (!companions().empty())
-      return concat(narrows({}), ", which rules out ", stopped.who.substr(0, stopped.who.find(',')));
+    if (!companions().empty()) return concat(narrows({}), ", which rules out ", stopped.object());
     return concat("its pod affinity needs a pod with ", own_.selectorText(),
                   wanted_.terms.size() > 1 ? " that also matches its other terms" : "", ", and no node has one");
   }

@@ -99,7 +99,7 @@ class SkewTooHigh final : public SpreadCause {
     if (onlyClosedDomainsAllowed()) {
       return concat(narrows({}), ", which its taints keep the pod off but which still counts toward the skew");
     }
-    return concat(narrows({}), ", which rules out ", stopped.who.substr(0, stopped.who.find(',')));
+    return concat(narrows({}), ", which rules out ", stopped.object());
   }
   std::string narrows(std::span<const NodeId> /*left*/) const override {
     std::vector<std::string> allowed;

@@ -13,6 +13,7 @@ class VolumeBinding final : public Plugin {
   explicit VolumeBinding(api::VolumeBindingArgs args) : args_(std::move(args)) {}
 
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  void explainRefusal(const Context& context, PodId pod, Evidence& out) const override;
   Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
   Scored score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<std::int64_t> scores) const override;
   Status reserve(const Cycle& cycle, NodeId node, Edits& edits) const override;
@@ -42,6 +43,7 @@ class BindingFilter final : public FilterOf<BindingFilter> {
   VolumePlan plan(NodeId node) const { return planner_.plan(node); }
   Verdict check(NodeId node, const Load& load) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

@@ -51,6 +51,7 @@ class VolumeLimitFilter final : public FilterOf<VolumeLimitFilter> {
   Finding inspect(NodeId node, const Load& load) const;
   Verdict check(NodeId node, const Load& load) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
 
  private:
   std::optional<std::int64_t> limitOf(NodeId node, const api::CsiNode* csiNode, Symbol driver) const;

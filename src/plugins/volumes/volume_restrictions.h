@@ -7,6 +7,7 @@ namespace ksched::plugins {
 class VolumeRestrictions final : public Plugin {
  public:
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  void explainRefusal(const Context& context, PodId pod, Evidence& out) const override;
   Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
   void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 };
@@ -21,6 +22,7 @@ class RestrictionFilter final : public FilterOf<RestrictionFilter> {
   bool hasNothingToCheck() const { return !hasDisks_ && claimsInUse_ == 0; }
   Verdict check(NodeId node, const Load& load) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
   void adjust(PodId pod, NodeId node, int delta) override;
 
  private:

@@ -10,6 +10,7 @@ namespace ksched::plugins {
 class VolumeZone final : public Plugin {
  public:
   Prepared prepareFilter(const Cycle& cycle, Effects& effects) const override;
+  void explainRefusal(const Context& context, PodId pod, Evidence& out) const override;
   Prepared filterWithoutPreFilter(const Cycle& cycle, Effects& effects) const override;
   void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 };
@@ -32,6 +33,7 @@ class ZoneFilter final : public FilterOf<ZoneFilter> {
 
   Verdict check(NodeId node, const Load& load) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
+  void explain(NodeId node, const Load& load, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

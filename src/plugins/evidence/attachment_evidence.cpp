@@ -1,0 +1,139 @@
+// Why the volumes of other pods keep a pod off a node.
+#include <algorithm>
+
+#include "base/phrases.h"
+#include "cluster/volume_users.h"
+#include "framework/wording.h"
+#include "plugins/evidence/remedies.h"
+#include "plugins/volumes/volume_limits.h"
+#include "plugins/volumes/volume_restrictions.h"
+
+namespace ksched::plugins {
+namespace {
+
+// `amount` is how many volumes the node would have too many.
+class AttachLimitReached final : public Cause {
+ public:
+  AttachLimitReached(const Cycle& cycle, const VolumeLimitFilter& filter, Symbol driver)
+      : Cause(Topic::Storage), cycle_(cycle), filter_(filter), driver_(driver) {}
+
+  std::string label(Obstacles /*obstacles*/) const override { return "at the attach limit for " + volumes(); }
+  std::string onNode(const Obstacle& obstacle) const override {
+    const VolumeLimitFilter::Finding found = filter_.inspect(obstacle.node, cycle_.cluster.load(obstacle.node));
+    if (found.problem == VolumeLimitFilter::Finding::Problem::None) return label({}) + ", with its nominated pods";
+    return concat(found.attached, " of at most ", found.limit, ' ', volumes(), " attached; needs ", found.added,
+                  " more");
+  }
+  std::string stops(const Stopped& stopped) const override { return stopped.nodes("is ", "are ") + label({}); }
+  std::string narrows(std::span<const NodeId> left) const override {
+    return concat("the attach limit for ", volumes(), " leaves ", onlyNodes(cycle_.cluster, left));
+  }
+
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    std::vector<PodId> pods = holdersOn(cycle_, obstacle.node);
+    std::erase_if(pods, [&](PodId id) {
+      const api::Pod& pod = cycle_.cluster.pod(id);
+      return !canLeave(cycle_, pod) ||
+             std::none_of(pod.spec.volumes.begin(), pod.spec.volumes.end(), [&](const auto& volume) {
+               return volume.disk.isSet() || !api::claimNameOf(pod, volume).empty();
+             });
+    });
+    constexpr std::size_t kStartsTried = 3;
+    const auto needed = static_cast<std::size_t>(obstacle.amount);
+    for (std::size_t first = 0; first < kStartsTried && first + needed <= pods.size(); ++first) {
+      const std::span<const PodId> some = std::span(pods).subspan(first, needed);
+      proposeVacating(cycle_, {some.begin(), some.end()}, 0.5, out);
+    }
+  }
+
+ private:
+  std::string volumes() const { return driver_.empty() ? "disks" : concat(driver_, " volumes"); }
+
+  const Cycle& cycle_;
+  const VolumeLimitFilter& filter_;
+  Symbol driver_;
+};
+
+// A ReadWriteOncePod claim that `user` has.
+class ClaimInUse final : public Cause {
+ public:
+  ClaimInUse(const Cycle& cycle, Symbol claim, PodId user)
+      : Cause(Topic::Storage), cycle_(cycle), claim_(claim), user_(user) {}
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    return concat("claim ", claim_, " is in use by ", holderName(cycle_.cluster.pod(user_)));
+  }
+  std::string stops(const Stopped& /*stopped*/) const override {
+    return concat("its ", label({}), ", and ReadWriteOncePod allows one pod only");
+  }
+
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    const api::Pod& user = cycle_.cluster.pod(user_);
+    if (user.terminating() || isOfOtherRevision(user, cycle_.pod)) return proposeVacating(cycle_, {user_}, 0.5, out);
+    out.push_back({.action = "stop-user",
+                   .summary = concat("Stop ", toString(user.key()), ", which has the claim"),
+                   .risk = Risk::Serious,
+                   .edits = {removed(user)},
+                   .commands = {{"-n", user.metadata.ns.str(), "delete", concat("pod/", user.metadata.name)}},
+                   .caution = "Only one of the two can run, and a replacement of that pod would wait in turn."});
+  }
+
+ private:
+  const Cycle& cycle_;
+  Symbol claim_;
+  PodId user_;
+};
+
+// `pod` has the disk on the node.
+class DiskInUse final : public Cause {
+ public:
+  DiskInUse(const Cycle& cycle, Symbol disk) : Cause(Topic::Storage), cycle_(cycle), disk_(disk) {}
+
+  std::string label(Obstacles obstacles) const override {
+    return concat("disk ", disk_, " is mounted by ", obstacles.size() == 1 ? "" : "pods such as ",
+                  holderName(cycle_.cluster.pod(obstacles[0].pod)));
+  }
+  std::string stops(const Stopped& stopped) const override {
+    return concat("on ", stopped.object(), ", its ", label(stopped.obstacles));
+  }
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    proposeVacating(cycle_, {obstacle.pod}, 0.5, out);
+  }
+
+ private:
+  const Cycle& cycle_;
+  Symbol disk_;
+};
+
+}  // namespace
+
+void VolumeLimitFilter::explain(NodeId node, const Load& load, Evidence& out) const {
+  const Finding found = inspect(node, load);
+  if (found.problem == Finding::Problem::DriverMissing) {
+    out.fact(concat("CSI driver ", found.driver, " is not installed"), Topic::Hardware);
+  } else if (found.problem == Finding::Problem::OverLimit) {
+    out.add<AttachLimitReached>({found.driver},
+                                {.shortfall = 0.4,
+                                 .amount = found.attached + found.added - found.limit,
+                                 .evictable = found.added <= found.limit},
+                                cycle_, *this, found.driver);
+  }
+}
+
+void RestrictionFilter::explain(NodeId node, const Load& load, Evidence& out) const {
+  const Cluster& cluster = cycle_.cluster;
+  for (const Load::Resident resident : load.pods) {
+    if (const api::Volume* volume = hasDisks_ ? conflictingDisk(cycle_.pod, cluster.pod(resident.id)) : nullptr) {
+      out.add<DiskInUse>({volume->disk->id}, {.shortfall = 0.7, .pod = resident.id, .evictable = true}, cycle_,
+                         volume->disk->id);
+    }
+  }
+  for (const Symbol claim : singlePodClaims_) {
+    const std::vector<PodId> users = cluster.index<VolumeUsers>().podsNaming({cycle_.pod.metadata.ns, claim});
+    if (users.empty()) continue;
+    const bool here = cluster.nodeOf(users[0]) == node;
+    out.add<ClaimInUse>({claim}, {.shortfall = here ? 0.5 : 1, .evictable = here}, cycle_, claim, users[0]);
+  }
+}
+
+}  // namespace ksched::plugins

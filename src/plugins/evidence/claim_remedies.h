@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "api/storage.h"
+#include "cluster/cluster.h"
+#include "framework/proposal.h"
+
+// Changes to PersistentVolumeClaims that several causes propose.
+namespace ksched::plugins {
+
+// The classes that would make a volume wherever the pod lands, the default one first; only a few.
+std::vector<const api::StorageClass*> classesOnDemand(const Cluster& cluster);
+
+// For a claim that has no volume yet.
+void proposeOtherClasses(const Cluster& cluster, const api::PersistentVolumeClaim& claim, Proposals& out);
+void proposeSmallerClaim(const api::PersistentVolumeClaim& claim, std::int64_t bytes, Proposals& out);
+
+// Binds the claim to a volume that does not exist yet. With no `reach`, every node can use it.
+Edits bindingNewVolume(const Cluster& cluster, const api::PersistentVolumeClaim& claim,
+                       std::optional<api::Requirement> reach);
+
+// "zone north-c", "node wk-1".
+std::string placeName(Symbol key, const std::vector<Symbol>& values);
+
+}  // namespace ksched::plugins
