@@ -11,6 +11,9 @@ endif()
 # Assertions guard invariants, so they stay on in releases.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
+# Most of a file's compile time goes into templates that its neighbours use too.
+option(CMAKE_UNITY_BUILD "Compile the files of a folder in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20 CACHE STRING "Files in a batch")
 option(KSCHED_TESTS "Build the tests" ON)
 set(KSCHED_SANITIZE "" CACHE STRING "Sanitizers for -fsanitize, such as address,undefined")
 
@@ -47,6 +50,7 @@ ksched_layer(src/diff)
 ksched_layer(src/render)
 
 add_subdirectory(commands)
+add_subdirectory(bench)
 include(cmake/Packaging.cmake)
 
 if(KSCHED_TESTS)

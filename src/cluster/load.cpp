@@ -30,7 +30,9 @@ void Load::remove(PodId pod, const Footprint& footprint) {
   std::erase_if(pods, [pod](Resident resident) { return resident.id == pod; });
   lowestPriority = INT32_MAX;
   for (const Resident resident : pods) lowestPriority = std::min(lowestPriority, resident.priority);
-  for (const api::HostPort& port : footprint.ports) ports.erase(std::find(ports.begin(), ports.end(), port));
+  for (const api::HostPort& port : footprint.ports) {
+    if (const auto held = std::find(ports.begin(), ports.end(), port); held != ports.end()) ports.erase(held);
+  }
 }
 
 }  // namespace ksched

@@ -38,6 +38,8 @@ void Trial::change(PodId pod, int delta) {
   if (node == node_ && delta > 0) {
     load_.add({pod, cluster.pod(pod).priority()}, cluster.footprint(pod));
   } else if (node == node_) {
+    // The real node keeps a set of ports: a pod that leaves frees its own, even one that another pod holds too.
+    for (const api::HostPort& port : cluster.footprint(pod).ports) std::erase(load_.ports, port);
     load_.remove(pod, cluster.footprint(pod));
   }
   for (const Cycle::ActiveFilter& active : cycle_.filters) active.filter->adjust(pod, node, delta);

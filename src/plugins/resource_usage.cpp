@@ -5,8 +5,9 @@ namespace ksched::plugins {
 std::vector<ScoredResource> scoredResources(const Cycle& cycle, const std::vector<api::WeightedResource>& configured,
                                             bool fillMissing) {
   using Column = ScoredResource::Column;
-  const api::ResourceList requests =
-      api::podRequests(cycle.pod, cycle.release, {.useStatus = true, .fillMissing = fillMissing});
+  // Upstream hands its feature gates to BalancedAllocation's scorer only, so the other sees just the containers' spec.
+  const api::ResourceList requests = api::podRequests(
+      cycle.pod, cycle.release, {.useStatus = !fillMissing, .fillMissing = fillMissing, .skipPodLevel = fillMissing});
   std::vector<ScoredResource> resources;
   resources.reserve(configured.size());
   for (const auto& [name, weight] : configured) {

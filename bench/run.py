@@ -1,0 +1,181 @@
+#!/usr/bin/env python3
+"""Measure every figure of docs/performance.md, and print its tables.
+
+    bench/run.py [SECTION...] [--build build] [--data FOLDER] [--without-real-scheduler]
+
+A time is the least of several runs, and memory the peak resident size. The inputs, about 9 GB, are kept in --data.
+The baseline of `schedule` needs what tests/e2e/run.py needs, and takes some minutes for each workload.
+"""
+from __future__ import annotations
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cluster_workload
+import gang_workload
+import real_scheduler
+import replay_workload
+from cluster_workload import Workload
+
+ROOT = Path(__file__).resolve().parents[1]
+EXPLAIN = ("explain", "pod", "too-big", "-n", "bench")
+SCHEDULE = ("schedule", "-o", "json")
+LARGEST = Workload(bound=150_000, pending=0)
+Row = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mebibytes: int
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.mebibytes} MiB"
+
+
+def measure(*command: str | Path, runs: int = 3, piped: Path | None = None) -> Cost:
+    costs = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        with (subprocess.Popen(["cat", piped or os.devnull], stdout=subprocess.PIPE) as source,
+              subprocess.Popen(command, stdin=source.stdout, stdout=subprocess.DEVNULL,
+                               stderr=subprocess.DEVNULL) as process):
+            _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss // 1024))
+    return min(costs, key=lambda cost: cost.seconds)
+
+
+@dataclass(frozen=True)
+class Bench:
+    build: Path
+    data: Path
+    with_real_scheduler: bool
+
+    def ours(self, *arguments: str | Path, runs: int = 3, piped: Path | None = None) -> Cost:
+        return measure(self.build / "kschedctl", *arguments, runs=runs, piped=piped)
+
+    def file(self, work: Workload, form: str = "json") -> Path:
+        path = self.data / f"{work.shape}-{work.nodes}-{work.bound}-{work.pending}.{form}"
+        if not path.exists():
+            unfinished = path.with_stem("unfinished")
+            if form.endswith(".gz"):
+                with unfinished.open("wb") as out:
+                    subprocess.run(["gzip", "-1c", self.file(work, form.removesuffix(".gz"))], stdout=out, check=True)
+            else:
+                cluster_workload.write(unfinished, work)
+            unfinished.rename(path)
+        return path
+
+    def generated(self, script: str) -> Path:
+        path = self.data / f"{script}.json"
+        subprocess.run([sys.executable, ROOT / f"bench/{script}.py", path], check=True, stdout=subprocess.DEVNULL)
+        return path
+
+
+def schedule(bench: Bench) -> Iterator[Row]:
+    yield "pending pods", "kschedctl, a pod", "kube-scheduler 1.34", "times faster"
+    idle = bench.ours(*SCHEDULE, "-f", bench.file(Workload(pending=0)), runs=5)
+    for work in (Workload("basic"), Workload("spread"), Workload("affinity"), Workload("preempt", pending=500)):
+        ours = (bench.ours(*SCHEDULE, "-f", bench.file(work), runs=5).seconds - idle.seconds) / work.pending
+        row: Row = f"{work.pending:,} {work.shape}", f"{ours * 1e3:.3f} ms"
+        if bench.with_real_scheduler:
+            real = real_scheduler.seconds_per_pod(work)
+            row += f"{real * 1e3:.1f} ms", f"{real / ours:.0f}"
+        yield row
+
+
+def load(bench: Bench) -> Iterator[Row]:
+    subprocess.run(["cmake", "--build", bench.build, "--target", "bare_parse"], check=True, stdout=sys.stderr)
+    yield "150,000 pods", "bare parse", "`explain pod`", "ratio", "from a pipe", "from gzip"
+    for form in ("json", "yaml"):
+        path = bench.file(LARGEST, form)
+        bare, ours = measure(bench.build / "bench/bare_parse", path), bench.ours(*EXPLAIN, "-f", path)
+        yield (f"{form}, {path.stat().st_size >> 20:,} MiB", f"{bare.seconds:.2f} s", str(ours),
+               f"{ours.seconds / bare.seconds:.2f}", str(bench.ours(*EXPLAIN, "-f", "-", piped=path, runs=1)),
+               str(bench.ours(*EXPLAIN, "-f", bench.file(LARGEST, f"{form}.gz"), runs=1)))
+
+
+def huge(bench: Bench) -> Iterator[Row]:
+    yield "input", "`explain pod`"
+    path = bench.file(Workload(nodes=20_000, bound=650_000, pending=0))
+    yield f"650,000 pods, {path.stat().st_size / 2**30:.1f} GiB of JSON", str(bench.ours(*EXPLAIN, "-f", path, runs=1))
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    def grown(name: str, command: tuple[str, ...], small: Workload, *fields: str) -> Row:
+        large = replace(small, **{field: 10 * getattr(small, field) for field in fields})
+        before, after = (bench.ours(*command, "-f", bench.file(work)) for work in (small, large))
+        return (name, f"`{command[0]}`", str(before), str(after), f"{after.seconds / before.seconds:.1f}",
+                f"{after.mebibytes / before.mebibytes:.1f}")
+
+    yield "ten times as many", "command", "before", "after", "time", "memory"
+    yield grown("bound pods, to 150,000", EXPLAIN, replace(LARGEST, bound=15_000), "bound")
+    yield grown("nodes, to 50,000", SCHEDULE, Workload("spread"), "nodes")
+    yield grown("pending pods, to 50,000", SCHEDULE, Workload("spread"), "pending")
+    tenth = Workload(bound=2000, pending=500)
+    yield grown("pods with their own selectors, to 25,000", SCHEDULE, replace(tenth, shape="unique"), "bound", "pending")
+    yield grown("namespaces, to 10,000", SCHEDULE, replace(tenth, shape="namespaces"), "bound", "pending")
+    yield grown("volumes and claims, to 50,000", SCHEDULE, Workload("volumes", bound=4500, pending=500), "bound", "pending")
+    for command in (SCHEDULE, ("verify",), ("explain",)):
+        yield grown("pods that fit nowhere, to 5,000", command, Workload("nowhere", pending=500), "pending")
+
+
+def others(bench: Bench) -> Iterator[Row]:
+    yield "work", "cost"
+    for dialect in gang_workload.FLAGS:
+        for room in (1000, 900):
+            command = gang_workload.write(bench.data / "gang.json", 5000, 1000, room, dialect)
+            yield f"a gang of 1,000 with room for {room:,}, on 5,000 nodes: {dialect}", str(bench.ours(*command))
+    snapshot, timeline = replay_workload.write(bench.data / "replay", replay_workload.Size())
+    yield "loading the snapshot of the next row", str(bench.ours("verify", "-f", snapshot))
+    yield "`replay` of 100,000 events, 1,000 waiting pods", str(bench.ours("replay", "-f", snapshot, "--events", timeline))
+    yield "1,000 claims on 5,000 ResourceSlices", str(bench.ours(*SCHEDULE, "-f", bench.generated("device_workload")))
+    yield "1,000 vpods of 100 vreplicas on 200 pods", str(bench.ours(*SCHEDULE, "-f", bench.generated("vreplica_workload")))
+
+
+def small(bench: Bench) -> Iterator[Row]:
+    yield "command", "time"
+    sample = ("explain", "pod", "checkout", "-n", "shop", "-f")
+    for command in (("version",), (*sample, "fixtures/cluster/get.json.gz"), (*sample, "fixtures/cluster/get.yaml.gz")):
+        yield f"`{' '.join(command)}`", f"{bench.ours(*command, runs=30).seconds * 1e3:.1f} ms"
+
+
+def live(bench: Bench) -> Iterator[Row]:
+    report = subprocess.run([sys.executable, ROOT / "bench/live.py", bench.build / "kschedctl"], check=True, text=True,
+                            stdout=subprocess.PIPE).stdout
+    yield from ((line,) for line in report.splitlines())
+
+
+SECTIONS: list[Callable[[Bench], Iterator[Row]]] = [schedule, load, huge, growth, others, small, live]
+
+
+def main() -> None:
+    names = [section.__name__ for section in SECTIONS]
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(names))
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument("--data", type=Path, default=ROOT / "build-bench")
+    parser.add_argument("--without-real-scheduler", action="store_true")
+    args = parser.parse_args()
+    if unknown := set(args.sections) - set(names):
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+    bench = Bench(args.build.resolve(), args.data.resolve(), not args.without_real_scheduler)
+    bench.data.mkdir(parents=True, exist_ok=True)
+    os.chdir(ROOT)
+    for section in SECTIONS:
+        if section.__name__ in (args.sections or names):
+            print(f"\n## {section.__name__}")
+            for number, row in enumerate(section(bench)):
+                print("|", " | ".join(row), "|" + ("" if number else "\n" + "| --- " * len(row) + "|"), flush=True)
+
+
+if __name__ == "__main__":
+    main()
