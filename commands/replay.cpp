@@ -25,8 +25,10 @@ Exit runReplay(const Invocation& invocation) {
   const outcome::Outcome& outcome =
       replayed(session, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief,
                others == "always" || (others == "auto" && timeline.events.size() <= kMostEventsReplayedAgain));
-  return printOutcome(session, outcome,
-                      [&](render::Page& page, bool wide) { render::printReplay(page, outcome, wide); });
+  return printOutcome(session, outcome, [&](render::Page& unwrapped, bool wide) {
+    render::Page wrapped = prosePage(invocation);
+    render::printReplay(wide ? unwrapped : wrapped, outcome, wide);
+  });
 }
 
 }  // namespace

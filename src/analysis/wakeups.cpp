@@ -1,6 +1,7 @@
 #include "analysis/wakeups.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "queue/notices.h"
 #include "queue/subscriptions.h"
@@ -45,6 +46,14 @@ std::vector<Symbol> rejectorsNamedBy(std::string_view message) {
   return rejectors;
 }
 
+void addTrigger(std::vector<Wakeups::Trigger>& triggers, Wakeups::Trigger trigger) {
+  for (Wakeups::Trigger& other : triggers) {
+    if (other.events == trigger.events && other.rule == trigger.rule)
+      return other.plugins.push_back(trigger.plugins[0]);
+  }
+  triggers.push_back(std::move(trigger));
+}
+
 }  // namespace
 
 std::optional<Wakeups> wakeupsOf(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod,
@@ -64,7 +73,7 @@ std::optional<Wakeups> wakeupsOf(const scheduler::Scheduler& scheduler, const Cl
     if (std::find(wakeups.rejectors.begin(), wakeups.rejectors.end(), plugin) == wakeups.rejectors.end()) continue;
     const Actions sent = queue::sentOf(*registration.kind, registration.actions, release);
     if (sent == 0) continue;
-    wakeups.triggers.push_back({plugin, eventNames(*registration.kind, sent), registration.hint.rule});
+    addTrigger(wakeups.triggers, {{plugin}, eventNames(*registration.kind, sent), registration.hint.rule});
     wakeups.preCheck = wakeups.preCheck || (registration.kind == &api::Node::kKind && queue::hasPreCheck(release));
   }
   return wakeups;

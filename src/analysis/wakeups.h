@@ -12,7 +12,7 @@ namespace ksched::analysis {
 // What would get a pod out of the unschedulable pool.
 struct Wakeups {
   struct Trigger {
-    Symbol plugin;
+    std::vector<Symbol> plugins;
     std::vector<std::string> events;
     std::string_view rule;  // of its hint; empty if any such event will do
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ namespace ksched::doc {
 std::vector<Tree> parseText(std::string_view text, std::string_view name = "input");
 // `-` is standard input. gzip and UTF-16 are read too.
 std::vector<Tree> parseFile(const std::string& path);
+// The same, for a file whose documents need not all be held at once.
+void forEachDocument(const std::string& path, const std::function<void(Tree)>& visit);
 
 // As above, where there must be exactly one document.
 Tree parseOneText(std::string_view text, std::string_view name = "input");

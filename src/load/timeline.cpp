@@ -251,7 +251,7 @@ api::Timeline loadTimeline(const std::vector<std::string>& paths, const api::Sna
   EventsReader reader(snapshot, options);
   for (const std::string& path : paths) {
     reader.beginFile();
-    for (doc::Tree& document : doc::parseFile(path)) reader.add(std::move(document));
+    doc::forEachDocument(path, [&](doc::Tree document) { reader.add(std::move(document)); });
   }
   return reader.finish(paths.front());
 }

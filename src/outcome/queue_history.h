@@ -102,6 +102,7 @@ struct MissedWakeup {
   Duration since;
   Duration waited;
   Symbol node;
+  Duration untilFlush;                     // of a stuck pod, from the end of the replay
   std::vector<EventNumber> earlierEvents;  // a few that raised cluster events for the same object, ascending
   // Both are empty unless the events were replayed on other releases.
   std::vector<std::string> soundReleases;

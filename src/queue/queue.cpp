@@ -110,6 +110,10 @@ void Queue::reorder() {
   for (PodHeap* heap : {&active_, &backoff_, &errorBackoff_}) heap->invalidate();
 }
 
+Time Queue::flushTimeOf(PodId pod) const {
+  return floorTo(kFlushTick, entries_.at(pod).failedAt + setup_.timers->maxInPool) + kFlushTick;
+}
+
 std::optional<Time> Queue::nextTick() {
   std::optional<Time> next;
   const auto consider = [&](Duration period, Time strictlyAfter) {

@@ -67,6 +67,8 @@ class Queue {
   // QueueSort now compares queued pods differently.
   void reorder();
 
+  // When the flush will take the pod out of the pool, where it is.
+  Time flushTimeOf(PodId pod) const;
   // The next instant at which tick() has something to do.
   std::optional<Time> nextTick();
   // Releases the pods whose backoff has ended, then flushes the pool if that is due.

@@ -71,7 +71,7 @@ void Waker::offerToPool(const Notice& notice) {
     const Pool::Group& group = groups[at];
     if (group.cohorts.empty()) continue;
     if (dropped) {
-      recordForGroup(group, {.cause = "no plugin registers this event"});
+      recordForGroup(group, {.cause = "no plugin listens for it"});
     } else {
       offerToGroup(notice, group);
     }
@@ -116,7 +116,12 @@ void Waker::offerToGroup(const Notice& notice, const Pool::Group& group) {
 void Waker::offerToOne(const Notice& notice, PodId pod) {
   const Entry* entry = queue_.find(pod);
   if (entry == nullptr || !entry->inPool()) return;
-  if (recording() && isOwnUpdate(notice)) journal_->raised(eventNames(notice.kind(), notice.actions));
+  if (recording() && isOwnUpdate(notice)) {
+    journal_->raised(eventNames(notice.kind(), notice.actions));
+    for (const Pool::Group& group : queue_.pool().groups()) {
+      if (!group.cohorts.empty()) recordForGroup(group, {.cause = "only that pod is asked"});
+    }
+  }
   const Hearing hearing = hearingOf(notice, queue_.pool().groups()[entry->group]);
   if (notice.audience == Audience::ThePodUnasked) return wake(hearing, {{pod, nullptr}});
   if (const Subscription* by = firstToRequeue(hearing, pod)) return wake(hearing, {{pod, by}});

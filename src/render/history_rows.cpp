@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "base/phrases.h"
 #include "render/change_words.h"
 
 namespace ksched::render {
@@ -18,18 +19,11 @@ constexpr EventNumber kEventsListedInFull = 10;  // in one stay
 constexpr std::size_t kFirstSteps = 8;
 constexpr std::size_t kLastSteps = 24;
 
+// Of a rejector that registers the event.
 std::string answerInWords(const outcome::EventDecision::Rejector& rejector) {
-  switch (rejector.answer) {
-    case PluginAnswer::NotRegistered:
-      return concat(rejector.plugin, " does not register it");
-    case PluginAnswer::HintSkip:
-      return concat(rejector.plugin, "'s hint requeues only if ", rejector.rule);
-    case PluginAnswer::Registered:
-      return concat(rejector.plugin, " registers it");
-    case PluginAnswer::HintQueue:
-      break;
-  }
-  return concat(rejector.plugin, "'s hint accepts it");
+  if (rejector.answer == PluginAnswer::Registered) return concat(rejector.plugin, " listens for it");
+  if (rejector.answer == PluginAnswer::HintQueue) return concat(rejector.plugin, "'s hint accepts it");
+  return concat(rejector.plugin, "'s hint requeues only if ", rejector.rule);
 }
 
 class RowMaker {
@@ -115,9 +109,9 @@ class RowMaker {
     const outcome::EventDecision& decision = history_.decision(stay, number);
     const bool missed = history_.missed && history_.missed->event == number;
     const std::string time = toString(event.at);
-    if (event.clusterEvents.empty() && !missed) {
+    if (decision.verdict == EventVerdict::Ignored && !missed) {
       return rows_.push_back(
-          {time, concat("event ", number), concat(eventInWords(event), " (no cluster event)"), Style::Dim});
+          {time, concat("event ", number), concat(eventInWords(event), ": ", decision.reason()), Style::Dim});
     }
     Style style = decision.verdict == EventVerdict::Requeued ? Style::Good : Style::Dim;
     if (missed) style = Style::Bad;
@@ -142,7 +136,15 @@ std::string decisionInWords(const outcome::EventDecision& decision) {
   static constexpr std::array<std::string_view, 4> kVerbs = {"ignored", "dropped by preCheck", "skipped", "requeued"};
   std::vector<std::string> reasons;
   if (!decision.cause.empty()) reasons.push_back(decision.reason());
-  for (const auto& rejector : decision.plugins) reasons.push_back(answerInWords(rejector));
+  std::vector<std::string> deaf;
+  for (const auto& rejector : decision.plugins) {
+    if (rejector.answer == PluginAnswer::NotRegistered) {
+      deaf.push_back(rejector.plugin.str());
+    } else {
+      reasons.push_back(answerInWords(rejector));
+    }
+  }
+  if (!deaf.empty()) reasons.push_back(concat(listed(deaf), deaf.size() == 1 ? " does" : " do", " not listen for it"));
   return concat(kVerbs[static_cast<std::size_t>(decision.verdict)], ": ", join(reasons, "; "));
 }
 

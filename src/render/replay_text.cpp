@@ -98,7 +98,10 @@ void printTimelines(Page& page, const std::vector<const PodOutcome*>& pods, bool
 std::string waitInWords(const PodOutcome& pod) {
   const outcome::MissedWakeup& missed = *pod.history->missed;
   const std::string fit = concat("could run on ", missed.node, " from ", toString(missed.since));
-  if (pod.history->stuck) return concat(fit, ", and has waited ", toString(missed.waited), " since.");
+  if (pod.history->stuck) {
+    return concat(fit, ", and has waited ", toString(missed.waited),
+                  " since. The periodic flush would retry it in another ", toString(missed.untilFlush), '.');
+  }
   return concat(fit, ", but was left in the pool for ", toString(missed.waited), '.');
 }
 

@@ -145,6 +145,7 @@ class Search {
       missed = {event, {change.before, change.after}, at, {}, suspect.node};
     }
     if (missed.event) missed.earlierEvents = earlierEventsOfItsObject(*missed.event);
+    if (log.history.stuck) missed.untilFlush = loop_.queue().flushTimeOf(suspect.record->pod) - loop_.now();
     missed.waited = suspect.endedAt - missed.since;
     if (log.history.stuck || missed.waited > Duration{}) log.history.missed = std::move(missed);
   }

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <memory>
+#include <string>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
+#include "base/phrases.h"
 #include "base/progress.h"
 #include "scheduler/event_edits.h"
 #include "scheduler/gang_report.h"
@@ -115,6 +119,33 @@ class Player {
   std::optional<Time> resumeAt_;
 };
 
+// A watch shows what the real scheduler did. Where that is less than the replay did, the replay lacks something.
+void warnOfPodsLeftPending(const api::Timeline& timeline, outcome::Outcome& result) {
+  constexpr Duration kTimeToBind = seconds(15);
+  if (!timeline.watched || timeline.events.empty()) return;
+  std::unordered_map<api::NamespacedName, bool> stillPending;
+  for (const api::ObjectPtr& object : timeline.listed) {
+    if (const auto* pod = api::as<api::Pod>(object)) stillPending[pod->key()] = pod->pending();
+  }
+  for (const api::TimelineEvent& event : timeline.events) {
+    if (const auto* pod = api::as<api::Pod>(event.object)) {
+      stillPending[event.key] = pod->pending() && event.type != api::TimelineEvent::Type::Delete;
+    }
+  }
+  std::vector<std::string> names;
+  for (outcome::PodOutcome& pod : result.pods) {
+    if (pod.result != outcome::Result::Scheduled || !stillPending[pod.key]) continue;
+    if (timeline.events.back().at - *pod.history->scheduledAt <= kTimeToBind) continue;
+    pod.partial = true;
+    names.push_back(toString(pod.key));
+  }
+  if (names.empty()) return;
+  result.warnings.push_back(
+      {"WatchDisagrees", concat("the replay schedules ", someOf(names),
+                                ", but the real scheduler had not by the end of the watch: the pod may have been stuck "
+                                "before the watch began, or the release or the configuration may differ")});
+}
+
 }  // namespace
 
 outcome::Outcome replay(const Scheduler& scheduler, Cluster& cluster, const api::Timeline& timeline,
@@ -122,6 +153,7 @@ outcome::Outcome replay(const Scheduler& scheduler, Cluster& cluster, const api:
   Player player(scheduler, cluster, timeline, detail);
   player.play();
   outcome::Outcome result = player.finish();
+  warnOfPodsLeftPending(timeline, result);
   reportGangs(scheduler, cluster, result);
   return result;
 }

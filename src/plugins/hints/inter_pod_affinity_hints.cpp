@@ -50,8 +50,8 @@ std::string_view podAffinityRule(const release::Release& release) {
     return "a bound pod begins to match all its affinity terms or ceases to match all its anti-affinity terms, a pod "
            "whose every anti-affinity term selects it goes, or its own labels change";
   }
-  return "a bound pod begins to match all of the pod's own affinity terms, or ceases to match all of its own "
-         "anti-affinity terms";
+  return "a bound pod begins to match all the pod's own affinity terms, or ceases to match all its own anti-affinity "
+         "terms";
 }
 
 bool nodeHasATermsKey(const Offer& offer) {
