@@ -22,6 +22,7 @@ const std::vector<Command>& allCommands() {
       explainPodGroupCommand(),
       explainVPodCommand(),
       scheduleCommand(),
+      capacityCommand(),
       replayCommand(),
       {.name = "diff",
        .summary = "Compare what is expected, or the cluster as it is, with what is computed or stored",

@@ -9,6 +9,7 @@ Command explainPodGroupCommand();
 Command explainVPodCommand();
 Command explainPodCommand();
 Command scheduleCommand();
+Command capacityCommand();
 Command replayCommand();
 Command diffDiagnosisCommand();
 Command diffPluginsCommand();

@@ -39,6 +39,23 @@ inline constexpr Flag kOutOfTreePlugin{
     .valueName = "NAME",
     .repeatable = true,
     .help = "A plugin of the configuration that is built into your scheduler, and is no misspelling"};
+inline constexpr Flag kAddNodes{.name = "add-nodes",
+                                .value = Value::Text,
+                                .valueName = "COUNT:NODE",
+                                .repeatable = true,
+                                .help = "What if there were more nodes like this one: 3:worker-1, or 3:pool=gpu"};
+inline constexpr Flag kDrainNodes{
+    .name = "drain-nodes",
+    .value = Value::Node,
+    .valueName = "NODES",
+    .repeatable = true,
+    .help =
+        "What if these nodes were cordoned and their pods made again: names with commas between, or a label selector"};
+inline constexpr Flag kRemoveNodes{.name = "remove-nodes",
+                                   .value = Value::Node,
+                                   .valueName = "NODES",
+                                   .repeatable = true,
+                                   .help = "What if these nodes were gone and their pods made again"};
 inline constexpr Flag kSeed{.name = "seed",
                             .value = Value::Number,
                             .valueName = "N",
@@ -103,8 +120,9 @@ inline Flags liveFlags() { return Flags{kLive} + kubectlFlags(); }
 
 // The flags of every command that reads a snapshot.
 inline Flags snapshotFlags() {
-  return Flags{kFilename, kRecursive, kConfig,        kKubeVersion, kFeatureGates, kGangScheduler, kOutOfTreePlugin,
-               kSeed,     kNamespace, kAllNamespaces, kSelector,    kOutput,       kFailOn,        kJunit} +
+  return Flags{kFilename,        kRecursive, kConfig,     kKubeVersion, kFeatureGates, kGangScheduler,
+               kOutOfTreePlugin, kAddNodes,  kDrainNodes, kRemoveNodes, kSeed,         kNamespace,
+               kAllNamespaces,   kSelector,  kOutput,     kFailOn,      kJunit} +
          liveFlags();
 }
 

@@ -18,20 +18,6 @@ api::Snapshot loadFiles(const std::vector<std::string>& paths, const Invocation&
       paths, {.defaultNamespace = Symbol(invocation.value(kNamespace)), .recursive = invocation.has(kRecursive)});
 }
 
-void overlay(api::Snapshot& snapshot, const api::Snapshot& more) {
-  std::unordered_multimap<api::NamespacedName, const api::Object*> added;
-  for (const api::ObjectPtr& object : more.objects) added.emplace(object->key(), object.get());
-  std::erase_if(snapshot.objects, [&](const api::ObjectPtr& object) {
-    const auto [first, last] = added.equal_range(object->key());
-    const auto same =
-        std::find_if(first, last, [&](const auto& entry) { return &entry.second->kind() == &object->kind(); });
-    if (same != last && object->stored && !same->second->stored) snapshot.replaced.push_back(object);
-    return same != last;
-  });
-  snapshot.objects.insert(snapshot.objects.end(), more.objects.begin(), more.objects.end());
-  snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());
-}
-
 api::Snapshot readLive(const Invocation& invocation, const api::Snapshot& files) {
   live::Options options{.fallbackNamespace = Symbol(invocation.value(kNamespace)),
                         .configMaps = policyConfigMaps(invocation, files),
@@ -66,6 +52,20 @@ api::Snapshot readInputs(const Invocation& invocation) {
   if (invocation.has(kConfig)) addConfig(snapshot, invocation.value(kConfig));
   if (isLive) return readLive(invocation, snapshot);
   return snapshot;
+}
+
+void overlay(api::Snapshot& snapshot, const api::Snapshot& more) {
+  std::unordered_multimap<api::NamespacedName, const api::Object*> added;
+  for (const api::ObjectPtr& object : more.objects) added.emplace(object->key(), object.get());
+  std::erase_if(snapshot.objects, [&](const api::ObjectPtr& object) {
+    const auto [first, last] = added.equal_range(object->key());
+    const auto same =
+        std::find_if(first, last, [&](const auto& entry) { return &entry.second->kind() == &object->kind(); });
+    if (same != last && object->stored && !same->second->stored) snapshot.replaced.push_back(object);
+    return same != last;
+  });
+  snapshot.objects.insert(snapshot.objects.end(), more.objects.begin(), more.objects.end());
+  snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());
 }
 
 void addFiles(api::Snapshot& snapshot, const std::vector<std::string>& paths, const Invocation& invocation) {

@@ -16,6 +16,7 @@ void checkStandardInput(const Invocation& invocation);
 api::Snapshot readInputs(const Invocation& invocation);
 
 // Each adds to `snapshot`. An object replaces the one of its kind and key.
+void overlay(api::Snapshot& snapshot, const api::Snapshot& more);
 void addFiles(api::Snapshot& snapshot, const std::vector<std::string>& paths, const Invocation& invocation);
 void addConfig(api::Snapshot& snapshot, const std::string& path);
 

@@ -76,6 +76,7 @@ outcome::Outcome& replayed(Session& session, outcome::Detail detail, bool otherR
     analysis::compareReleases(outcome, session.version().version, join(invocation.values(kFeatureGates), ","),
                               replayOn);
   }
+  session.addUncreatedPods(outcome);
   abridgeIfLong(session, outcome);
   return session.finish(std::move(outcome));
 }

@@ -4,11 +4,13 @@
 #include <unordered_set>
 
 #include "analysis/owner.h"
+#include "analysis/rollout.h"
 #include "api/config.h"
 #include "commands/flags.h"
 #include "commands/inputs.h"
 #include "commands/label_selector.h"
 #include "commands/vpods.h"
+#include "commands/what_if.h"
 #include "scheduler/configure.h"
 
 namespace ksched::commands {
@@ -29,8 +31,7 @@ scheduler::Choices choicesOf(const Invocation& invocation) {
 }  // namespace
 
 Session& Session::open(const Invocation& invocation) {
-  std::optional<VersionChoice> version;
-  if (invocation.has(kKubeVersion)) version = versionGiven(invocation.value(kKubeVersion), kKubeVersion.name);
+  const std::optional<VersionChoice> version = versionAskedFor(invocation);
   return open(invocation, readInputs(invocation), version);
 }
 
@@ -57,7 +58,9 @@ Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionCh
   warn(snapshot_.warnings);
   warn(release.warnings());
 
-  cluster_ = std::make_unique<Cluster>(release, admittedObjects());
+  admission_ = std::make_unique<admit::Admission>(snapshot_, release, whatIfOf(invocation));
+  warn(admission_->warnings());
+  cluster_ = std::make_unique<Cluster>(release, admission_->takeObjects());
   for (const PodId id : cluster_->pendingPods()) pendingAtStart_[cluster_->pod(id).key()] = cluster_->podPtr(id);
   warnOfUnknownNamespace();
 
@@ -71,18 +74,6 @@ scheduler::Scheduler Session::configured(const Cluster& cluster, Warnings& warni
       scheduler::configure(configIn(snapshot_), cluster, cluster.release(), choicesOf(invocation_), warnings);
   made.seed = basis_.seed;
   return made;
-}
-
-// The objects that the Cluster starts with.
-std::vector<api::ObjectPtr> Session::admittedObjects() {
-  std::vector<api::ObjectPtr> objects;
-  objects.reserve(snapshot_.objects.size());
-  for (const api::ObjectPtr& object : snapshot_.objects) {
-    if (api::as<api::SchedulerConfig>(object) != nullptr) continue;
-    objects.push_back(object);
-    hasManifests_ = hasManifests_ || !object->stored;
-  }
-  return objects;
 }
 
 // A misspelt -n would otherwise report nothing, and pass.
@@ -122,8 +113,9 @@ bool Session::selects(api::NamespacedName key) const {
 
 const api::Pod* Session::pod(api::NamespacedName key) const {
   if (const auto found = pendingAtStart_.find(key); found != pendingAtStart_.end()) return found->second.get();
-  const PodId id = cluster_->podId(key);
-  return id ? &cluster_->pod(id) : nullptr;
+  if (const PodId id = cluster_->podId(key)) return &cluster_->pod(id);
+  const auto refused = admission_->refusals().find(key);
+  return refused != admission_->refusals().end() ? refused->second.pod.get() : nullptr;
 }
 
 std::string Session::workloadOf(api::NamespacedName key) const {
@@ -135,21 +127,33 @@ std::string Session::workloadOf(api::NamespacedName key) const {
 
 bool Session::underTest(api::NamespacedName key) const {
   const api::Pod* found = pod(key);
-  return !hasManifests_ || found == nullptr || !found->stored;
+  return !admission_->proposesChange() || found == nullptr || !found->stored;
 }
 
 outcome::Outcome& Session::schedule(bool each, outcome::Detail detail) {
   outcome::Outcome outcome = each ? scheduler::scheduleEach(scheduler_, *cluster_, detail)
-                                  : scheduler::scheduleAll(scheduler_, *cluster_, detail);
+                                  : analysis::rollOut(scheduler_, *cluster_, *admission_, detail);
+  addUncreatedPods(outcome);
   if (wantsVPods(invocation_, snapshot_))
     outcome.vreplica = scheduleVPods(*this, vpodProblem(*this), each, detail == outcome::Detail::Full);
   return finish(std::move(outcome));
 }
 
+void Session::settle() {
+  warn(analysis::rollOut(scheduler_, *cluster_, *admission_, outcome::Detail::Brief).warnings);
+  warn(admission_->warnings());
+}
+
+void Session::addUncreatedPods(outcome::Outcome& outcome) {
+  analysis::addRefusedPods(admission_->refusals(), outcome);
+  warn(admission_->warnings());
+  warn(admission_->unfinished());
+}
+
 outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   warn(outcome.warnings);
   const auto hidden = std::count_if(outcome.pods.begin(), outcome.pods.end(), [&](const outcome::PodOutcome& pod) {
-    return hasManifests_ && underTest(pod.key) && !selects(pod.key);
+    return admission_->proposesChange() && underTest(pod.key) && !selects(pod.key);
   });
   if (hidden > 0 && invocation_.has(kFailOn)) {
     warn(Warning{"NotSelected", concat("-n and -l keep ", counted(hidden, "pod"), " of the manifests from --fail-on")});
@@ -158,6 +162,10 @@ outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   std::erase_if(outcome.podGroups, [&](const outcome::PodGroupOutcome& group) {
     return namespace_ && !group.key.starts_with(concat(*namespace_, '/'));
   });
+  for (outcome::PodOutcome& entry : outcome.pods) {
+    const api::Pod* found = pod(entry.key);
+    entry.partial = entry.partial || (found != nullptr && admission_->restsOnGuess(*found));
+  }
   outcome.basis = basis_;
   outcome.warnings = warnings_;
   return invocation_.keep(std::move(outcome));

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "admit/admission.h"
 #include "api/selector.h"
 #include "api/snapshot.h"
 #include "cluster/cluster.h"
@@ -29,6 +30,7 @@ class Session {
   const Invocation& invocation() const { return invocation_; }
   // As read, before admission and what-ifs.
   const api::Snapshot& snapshot() const { return snapshot_; }
+  const admit::Admission& admission() const { return *admission_; }
   Cluster& cluster() { return *cluster_; }
   const Cluster& cluster() const { return *cluster_; }
   scheduler::Scheduler& scheduler() { return scheduler_; }
@@ -56,12 +58,15 @@ class Session {
 
   // `schedule`, or `schedule --each`, finished.
   outcome::Outcome& schedule(bool each, outcome::Detail detail);
+  // Leaves the cluster as `schedule` does, for a question about what comes after.
+  void settle();
+  // Adds an entry for each pod that admission refused, and warns of the pods that controllers have yet to make.
+  void addUncreatedPods(outcome::Outcome& outcome);
   // Adds the basis and all warnings, and drops the entries that -n and -l do not choose. The Outcome lives as long as
   // the invocation.
   outcome::Outcome& finish(outcome::Outcome outcome);
 
  private:
-  std::vector<api::ObjectPtr> admittedObjects();
   void warnOfUnknownNamespace();
 
   const Invocation& invocation_;
@@ -71,10 +76,10 @@ class Session {
   api::LabelSelector selector_;
   outcome::Basis basis_;
   Warnings warnings_;
+  std::unique_ptr<admit::Admission> admission_;
   std::unique_ptr<Cluster> cluster_;
   scheduler::Scheduler scheduler_;
   std::unordered_map<api::NamespacedName, std::shared_ptr<const api::Pod>> pendingAtStart_;
-  bool hasManifests_ = false;
 };
 
 }  // namespace ksched::commands

@@ -5,6 +5,7 @@
 
 #include "api/node.h"
 #include "api/pod.h"
+#include "commands/flags.h"
 
 namespace ksched::commands {
 namespace {
@@ -37,6 +38,11 @@ VersionChoice versionShownBy(const api::Snapshot& snapshot) {
   if (scheduler) return {*scheduler, "scheduler"};
   if (kubelet) return {*kubelet, "kubelets"};
   return {release::newestChecked(), "default"};
+}
+
+std::optional<VersionChoice> versionAskedFor(const Invocation& invocation) {
+  if (!invocation.has(kKubeVersion)) return std::nullopt;
+  return versionGiven(invocation.value(kKubeVersion), kKubeVersion.name);
 }
 
 VersionChoice versionGiven(std::string_view text, std::string_view flag) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "api/snapshot.h"
+#include "commands/invocation.h"
 #include "release/release.h"
 
 namespace ksched::commands {
@@ -14,6 +16,9 @@ struct VersionChoice {
 
 // The server's version, else the kube-scheduler pod's image tag, else the newest kubelet's, else the newest checked.
 VersionChoice versionShownBy(const api::Snapshot& snapshot);
+
+// What --kube-version says, if it is given.
+std::optional<VersionChoice> versionAskedFor(const Invocation& invocation);
 
 // Throws InputError, naming `flag`.
 VersionChoice versionGiven(std::string_view text, std::string_view flag);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/field_error.h"
 #include "base/text.h"
 
 namespace ksched::api {
@@ -35,6 +36,11 @@ bool isWellFormed(const Requirement& requirement) {
                                                              [](Symbol value) { return isLabelValue(value.text()); });
 }
 
+std::string invalidValues(std::string_view path, const std::vector<Symbol>& values, std::string_view detail) {
+  const std::string json = values.empty() ? "null" : concat("[\"", join(values, R"(",")"), "\"]");
+  return concat(path, ": Invalid value: ", json, ": ", detail);
+}
+
 }  // namespace
 
 bool acceptsName(const Requirement& field, Symbol nodeName) {
@@ -59,8 +65,11 @@ std::vector<std::string> parseErrors(const NodeSelectorTerm& term, const std::st
   for (std::size_t i = 0; i < term.matchExpressions.size(); ++i) {
     const Requirement& requirement = term.matchExpressions[i];
     const auto field = [&] { return concat(path, ".matchExpressions[", i, "].values"); };
+    for (const std::string& fault : labelKeyFaults(requirement.key.text())) {
+      errors.push_back(invalidValue(concat(path, ".matchExpressions[", i, "].key"), requirement.key.text(), fault));
+    }
     if (const std::string_view error = valueCountError(requirement); !error.empty()) {
-      errors.push_back(concat(field(), ": Invalid value: [", join(requirement.values, ","), "]: ", error));
+      errors.push_back(invalidValues(field(), requirement.values, error));
     }
     for (std::size_t k = 0; k < requirement.values.size(); ++k) {
       const std::string_view value = requirement.values[k].text();
@@ -69,11 +78,8 @@ std::vector<std::string> parseErrors(const NodeSelectorTerm& term, const std::st
                                 ": for 'Gt', 'Lt' operators, the value must be an integer"));
       }
       if (!isLabelValue(value)) {
-        errors.push_back(concat(
-            field(), '[', k, "][", requirement.key, "]: Invalid value: ", goQuoted(value),
-            ": a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', and must "
-            "start and end with an alphanumeric character (e.g. 'MyValue',  or 'my_value',  or '12345', regex used "
-            "for validation is '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')"));
+        errors.push_back(invalidValue(concat(field(), '[', k, "][", requirement.key, ']'), value,
+                                      join(labelValueFaults(value), "; ")));
       }
     }
   }
@@ -83,8 +89,8 @@ std::vector<std::string> parseErrors(const NodeSelectorTerm& term, const std::st
       errors.push_back(concat(path, ".matchFields[", i, "].operator: Unsupported value: ", goQuoted(nameOf(field.op)),
                               R"(: supported values: "In", "NotIn")"));
     } else if (field.values.size() != 1) {
-      errors.push_back(concat(path, ".matchFields[", i, "].values: Invalid value: [", join(field.values, ","),
-                              "]: must have one element"));
+      errors.push_back(
+          invalidValues(concat(path, ".matchFields[", i, "].values"), field.values, "must have one element"));
     }
   }
   return errors;

@@ -47,6 +47,9 @@ void keepLastOfEqualKeys(std::vector<Tree>& members) {
     }
   }
   if (shadowed.empty()) return;
+  std::unordered_set<std::string> repeated;
+  for (const std::size_t at : shadowed) repeated.insert(members[at].key());
+  for (Tree& member : members) member.repeatsKey = repeated.contains(member.key());
   std::vector<Tree> kept;
   for (std::size_t at = 0; at < members.size(); ++at) {
     if (!shadowed.empty() && shadowed.back() == at) {

@@ -68,6 +68,8 @@ class Tree {
   // By value: origins, the order of members and the spelling of numbers do not count.
   bool operator==(const Tree& other) const;
 
+  bool repeatsKey = false;  // the text had an earlier member of this key, which was dropped
+
  private:
   Type type_ = Type::Null;
   Origin origin_;

@@ -79,7 +79,7 @@ void checkLeaderElection(const ConfigNode& election) {
   period("retryPeriod", seconds(2));
   if (!elects) return;
   if (lease <= renew) {
-    election["leaseDuration"].invalid(toString(renew), "LeaseDuration must be greater than RenewDeadline");
+    election["leaseDuration"].invalid(toString(renew), "must be greater than `RenewDeadline`");
   }
   if (!lock.empty() && lock != "leases")
     election["resourceLock"].invalid(lock, R"(resourceLock value must be "leases")");
@@ -95,10 +95,9 @@ void checkPluginIsCurrent(const ConfigNode& entry) {
   const std::string_view name = entry["name"].text();
   if (name != "AzureDiskLimits" && name != "CinderLimits" && name != "EBSLimits" && name != "GCEPDLimits") return;
   const std::string version = goQuoted(api::SchedulerConfig::kKind.apiVersion);
-  entry
-      .invalid(name,
-               concat("was invalid in version ", version, " (KubeSchedulerConfiguration is version ", version, ')'))
-      .without = {Behaviour::InTreeLimitPluginsExist};
+  const std::string detail =
+      concat(R"(was invalid in version "v1" (KubeSchedulerConfiguration is version )", version, ')');
+  entry.invalid(name, detail).with = {Behaviour::ConfigRefusesInTreeLimitPlugins};
 }
 
 std::vector<api::PluginEntry> readPluginEntries(const ConfigNode& list) {
@@ -136,6 +135,15 @@ api::ProfileConfig readProfile(const ConfigNode& node, bool alone, api::Schedule
   return profile;
 }
 
+std::string entriesAsJson(const std::vector<api::PluginEntry>& entries) {
+  std::vector<std::string> items;
+  items.reserve(entries.size());
+  for (const api::PluginEntry& entry : entries) {
+    items.push_back(concat(R"({"Name":)", goQuoted(entry.name.text()), R"(,"Weight":)", entry.weight, '}'));
+  }
+  return items.empty() ? "null" : concat('[', join(items, ","), ']');
+}
+
 void checkCommonQueueSort(const std::vector<ConfigNode>& nodes, const std::vector<api::ProfileConfig>& profiles) {
   const api::PluginSet& first = profiles.front().plugins.at("queueSort");
   if (first.enabled.size() > 1) {
@@ -146,9 +154,9 @@ void checkCommonQueueSort(const std::vector<ConfigNode>& nodes, const std::vecto
   for (std::size_t i = 1; i < profiles.size(); ++i) {
     if (profiles[i].plugins.at("queueSort") == first) continue;
     const ConfigNode set = nodes[i]["plugins"]["queueSort"];
-    const std::string start = set.path() + ": Invalid value: ";
-    set.mistake(start + "must be the same for all profiles").with = {Behaviour::ConfigErrorsReworded};
-    set.mistake(start + "has to match for all profiles").without = {Behaviour::ConfigErrorsReworded};
+    const api::PluginSet& own = profiles[i].plugins.at("queueSort");
+    set.mistake(concat(set.path(), R"(: Invalid value: {"Enabled":)", entriesAsJson(own.enabled), R"(,"Disabled":)",
+                       entriesAsJson(own.disabled), "}: must be the same for all profiles"));
   }
 }
 
@@ -213,6 +221,14 @@ void readExtenders(const ConfigNode& list, api::SchedulerConfig& config) {
   }
 }
 
+void addRepeatedKeys(const doc::Tree& tree, api::ConfigMistakes& out) {
+  for (const doc::Tree& member : tree) {
+    if (member.repeatsKey)
+      out.push_back({member.origin(), concat("key ", goQuoted(member.key()), " already set in map")});
+    addRepeatedKeys(member, out);
+  }
+}
+
 doc::Tree withoutCredentials(doc::Tree document) {
   document.erase("clientConnection");
   if (doc::Tree* extenders = document.find("extenders")) {
@@ -243,6 +259,7 @@ api::SchedulerConfig decodeConfig(const doc::Tree& document) {
 
   const api::ConfigMistakes unknown = unknownFieldsOf(document, asked);
   config.unknownFields.insert(config.unknownFields.begin(), unknown.begin(), unknown.end());
+  addRepeatedKeys(document, config.unknownFields);
   config.json = doc::toString(withoutCredentials(document), doc::Format::Json);
   return config;
 }

@@ -40,9 +40,9 @@ std::vector<api::ShapePoint> readShape(const ConfigNode& list) {
     const ConfigNode node = nodes[i]["utilization"];
     const std::int32_t value = node.int32().value_or(0);
     if (nodes[i - 1]["utilization"].int32().value_or(0) < value) continue;
-    node.invalid(value, "values must be sorted in increasing order").with = {Behaviour::ConfigErrorsReworded};
+    node.invalid(value, "values must be sorted in increasing order").with = {Behaviour::FieldErrorsReworded};
     node.invalid(value, "utilization values must be sorted in increasing order").without = {
-        Behaviour::ConfigErrorsReworded};
+        Behaviour::FieldErrorsReworded};
     break;
   }
   std::vector<api::ShapePoint> shape;
@@ -221,10 +221,19 @@ void readVolumeBindingArgs(const ConfigNode& args, api::PluginArgs& out) {
     args["bindTimeoutSeconds"].invalid(timeout, "invalid BindTimeoutSeconds, should not be a negative value");
   }
   const ConfigNode shape = args["shape"];
-  out.volumeBinding.shape = readShape(shape);
   if (!shape.isSet()) return;
-  const std::string start =
-      shape.path() + ": Invalid value: unexpected field `shape`, remove it or turn on the feature gate ";
+  api::ConfigMistakes ofPoints;
+  out.volumeBinding.shape = readShape(shape.reportingAs(shape.path(), ofPoints));
+  for (api::ConfigMistake& mistake : ofPoints) {
+    mistake.with.push_back(Behaviour::VolumeCapacityScores);
+    shape.mistake("") = std::move(mistake);
+  }
+  std::vector<std::string> points;
+  for (const auto& [utilization, score] : out.volumeBinding.shape) {
+    points.push_back(concat(R"({"Utilization":)", utilization, R"(,"Score":)", score, '}'));
+  }
+  const std::string start = concat(shape.path(), ": Invalid value: [", join(points, ","),
+                                   "]: unexpected field `shape`, remove it or turn on the feature gate ");
   shape.mistake(start + "VolumeCapacityPriority").without = {Behaviour::VolumeCapacityScores,
                                                              Behaviour::ConfigNamesStorageCapacityScoring};
   api::ConfigMistake& renamed = shape.mistake(start + "StorageCapacityScoring");
@@ -232,14 +241,34 @@ void readVolumeBindingArgs(const ConfigNode& args, api::PluginArgs& out) {
   renamed.without = {Behaviour::VolumeCapacityScores};
 }
 
+struct TimeoutRule {
+  Behaviour known;
+  Behaviour allowed;
+  std::string_view whyForbidden;
+  Duration least;
+  std::string_view whyInvalid;
+};
+
+void checkTimeout(const ConfigNode& node, const TimeoutRule& rule) {
+  const std::optional<Duration> value = node.duration();
+  if (!value) return;
+  if (*value < rule.least) node.invalid(toString(*value), rule.whyInvalid).with = {rule.known, rule.allowed};
+  api::ConfigMistake& forbidden = node.mistake(concat(node.path(), ": Forbidden: ", rule.whyForbidden));
+  forbidden.with = {rule.known};
+  forbidden.without = {rule.allowed};
+}
+
 // Nothing here waits in real time, so the timeouts are only checked.
 void checkDeviceArgs(const ConfigNode& args, api::PluginArgs& /*out*/) {
-  const auto checkAtLeast = [](const ConfigNode& node, Duration least, std::string_view detail) {
-    const Duration value = node.duration().value_or(least);
-    if (value < least) node.invalid(toString(value), detail).with = {Behaviour::ConfigHasDeviceArgs};
-  };
-  checkAtLeast(args["filterTimeout"], {}, "must be zero or positive");
-  checkAtLeast(args["bindingTimeout"], seconds(1), "must be at least 1 second");
+  checkTimeout(args["filterTimeout"], {Behaviour::ConfigHasDeviceArgs,
+                                       Behaviour::ConfigAllowsFilterTimeout,
+                                       "DRASchedulingFilterTimeout feature gate is disabled",
+                                       {},
+                                       "must be zero or positive"});
+  checkTimeout(args["bindingTimeout"],
+               {Behaviour::ConfigHasBindingTimeout, Behaviour::DeviceBindingConditions,
+                "DRADeviceBindingConditions or DRAResourceClaimDeviceStatus feature gate is disabled", seconds(1),
+                "must be at least 1 second"});
 }
 
 void readCoschedulingArgs(const ConfigNode& args, api::PluginArgs& out) {
@@ -290,9 +319,13 @@ void checkArgsKind(const ConfigNode& args, std::string_view plugin, std::string_
   const std::string_view version = args["apiVersion"].isSet() ? args["apiVersion"].text() : usualVersion;
   const std::string_view kind = args["kind"].isSet() ? args["kind"].text() : wanted;
   if (version == usualVersion && kind == wanted) return;
-  throw InputError(args.origin(),
-                   concat(api::SchedulerConfig::kKind.name, ": ", context, "decoding args for plugin ", plugin,
-                          ": they are a ", wanted, " of ", usualVersion, ", not a ", kind, " of ", version));
+  const std::string_view group = api::SchedulerConfig::kKind.group();
+  const std::string cause =
+      version == usualVersion
+          ? concat("args for plugin ", plugin, " were not of type ", wanted, '.', group, ", got ", kind, '.', group)
+          : concat("decoding args for plugin ", plugin, ": no kind ", goQuoted(kind), " is registered for version ",
+                   goQuoted(version));
+  throw InputError(args.origin(), concat(api::SchedulerConfig::kKind.name, ": ", context, cause));
 }
 
 void reportUnknownArgs(api::ConfigMistakes unknown, std::string_view plugin, std::string_view context,
@@ -325,7 +358,11 @@ void readPluginConfig(const ConfigNode& entry, api::ProfileConfig& profile, api:
   const std::string context = concat("decoding .", entry.path(), ": ");
   checkArgsKind(args, reader->plugin, context);
   reader->read(args, profile.args);
-  reportUnknownArgs(unknownFieldsOf(given.tree(), asked), reader->plugin, context, config);
+  api::ConfigMistakes unknown = unknownFieldsOf(given.tree(), asked);
+  if (plugin.name == "DynamicResources") {
+    args.reportingAs("", unknown)["bindingTimeout"].knownOnlyWith(Behaviour::ConfigHasBindingTimeout, unknown);
+  }
+  reportUnknownArgs(std::move(unknown), reader->plugin, context, config);
 }
 
 }  // namespace ksched::load

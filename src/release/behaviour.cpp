@@ -15,6 +15,7 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {NarrowedOutNodesAreInMessage, since("1.32")},
       {EmptyNarrowingIsUnresolvable, since("1.30")},
       {GatedPodsHoldNominations, since("1.37")},
+      {SimilarPodsAreBatched, gate("OpportunisticBatching")},
 
       // Requests
       {SidecarsAllowed, gate("SidecarContainers")},
@@ -29,6 +30,7 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {ResizeInfeasibleIsCondition, since("1.33")},
       {PodLevelResize, gate("InPlacePodLevelResourcesVerticalScaling")},
       {ResizeComparesPodTotals, since("1.37")},
+      {QuantitiesSaturate, since("1.38")},
 
       // Filters
       {TaintHiddenInMessage, since("1.34.2")},
@@ -145,9 +147,11 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {AdmissionMergesAffinityKeys, gate("MatchLabelKeysInPodAffinity")},
       {AdmissionMergesSpreadKeys,
        gate("MatchLabelKeysInPodTopologySpread") & gate("MatchLabelKeysInPodTopologySpreadSelectorMerge")},
+      {AdmissionChecksNodeAffinityValues, since("1.33")},
 
       // Configuration
       {InTreeLimitPluginsExist, before("1.32")},
+      {ConfigRefusesInTreeLimitPlugins, since("1.31")},
       {FeatureAndGangPluginsExist, since("1.35")},
       {VolumeBindingHasPreScore, since("1.30")},
       {PreemptionHasPreEnqueue, since("1.32")},
@@ -155,12 +159,14 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {DevicePluginHasScore, since("1.35")},
       {SimpleFiltersHavePreFilter, since("1.37")},
       {ConfigHasDeviceArgs, since("1.34")},
+      {ConfigAllowsFilterTimeout, since("1.34") & gate("DRASchedulerFilterTimeout")},
+      {ConfigHasBindingTimeout, since("1.35")},
       {ConfigHasPlacementPoints, since("1.36")},
       {ConfigHasPodGroupPostFilter, since("1.37")},
       {ConfigHasPlacementFeasible, since("1.38")},
       {ConfigRatioMatchesStrategy, since("1.36")},
       {ConfigNamesStorageCapacityScoring, since("1.33")},
-      {ConfigErrorsReworded, since("1.34")},
+      {FieldErrorsReworded, since("1.34")},
   };
   return rows;
 }

@@ -13,6 +13,7 @@ enum class Behaviour : std::uint8_t {
   NarrowedOutNodesAreInMessage,
   EmptyNarrowingIsUnresolvable,
   GatedPodsHoldNominations,
+  SimilarPodsAreBatched,
 
   // Requests
   SidecarsAllowed,
@@ -27,6 +28,7 @@ enum class Behaviour : std::uint8_t {
   ResizeInfeasibleIsCondition,
   PodLevelResize,
   ResizeComparesPodTotals,
+  QuantitiesSaturate,
 
   // Filters
   TaintHiddenInMessage,
@@ -140,9 +142,11 @@ enum class Behaviour : std::uint8_t {
   // Admission
   AdmissionMergesAffinityKeys,
   AdmissionMergesSpreadKeys,
+  AdmissionChecksNodeAffinityValues,
 
   // Configuration
   InTreeLimitPluginsExist,
+  ConfigRefusesInTreeLimitPlugins,
   FeatureAndGangPluginsExist,
   VolumeBindingHasPreScore,
   PreemptionHasPreEnqueue,
@@ -150,12 +154,14 @@ enum class Behaviour : std::uint8_t {
   DevicePluginHasScore,
   SimpleFiltersHavePreFilter,
   ConfigHasDeviceArgs,
+  ConfigAllowsFilterTimeout,
+  ConfigHasBindingTimeout,
   ConfigHasPlacementPoints,
   ConfigHasPodGroupPostFilter,
   ConfigHasPlacementFeasible,
   ConfigRatioMatchesStrategy,
   ConfigNamesStorageCapacityScoring,
-  ConfigErrorsReworded,
+  FieldErrorsReworded,
 
   Count,  // no behaviour: how many there are
 };

@@ -25,7 +25,6 @@ constexpr auto kGatesOfScheduling = std::to_array<std::string_view>({
     "InPlacePodVerticalScalingSchedulerPreemption",
     "InterPodAffinityHostnameFastPath",
     "NominatedNodeNameForExpectation",
-    "OpportunisticBatching",
     "PodDisruptionConditions",
     "PodGroupPreemptionPolicy",
     "TopologyAwareWorkloadScheduling",
@@ -177,12 +176,14 @@ Warnings Gates::warnings(const GateNames& modelled) const {
   Warnings out = unknown_;
   for (const auto& [name, gate] : gates_) {
     if (modelled.contains(name) || isLocked(gate.stage)) continue;
-    if (isAboutScheduling(name) && (gate.named || gate.enabled != gate.byDefault)) {
+    if (isAboutScheduling(name) && gate.enabled != gate.byDefault) {
       out.push_back(
           {"NotModelled", concat("feature gate ", name, " is not modelled; the answer is that of its default, ",
                                  boolText(gate.byDefault))});
     } else if (gate.named) {
-      out.push_back({"IgnoredGate", concat("feature gate ", name, " is not modelled; the scheduler does not read it")});
+      out.push_back({"IgnoredGate",
+                     concat("feature gate ", name, " is not modelled; ",
+                            isAboutScheduling(name) ? "it is set to its default" : "the scheduler does not read it")});
     }
   }
   return out;

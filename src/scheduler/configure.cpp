@@ -7,6 +7,7 @@
 #include "scheduler/gang_profiles.h"
 #include "scheduler/gang_report.h"
 #include "scheduler/profile_builder.h"
+#include "scheduler/unmodelled_rules.h"
 
 namespace ksched::scheduler {
 namespace {
@@ -26,6 +27,11 @@ void applyExtenders(api::SchedulerConfig& config, Warnings& warnings) {
   }
   if (ignored.empty()) return;
   for (api::ProfileConfig& profile : config.profiles) profile.args.nodeResourcesFit.ignoredResources = ignored;
+}
+
+bool isPartlyModelled(const release::Release& release) {
+  return std::any_of(release.warnings().begin(), release.warnings().end(),
+                     [](const Warning& warning) { return warning.code.ends_with("NotModelled"); });
 }
 
 void checkOneQueue(const Scheduler& scheduler, const api::SchedulerConfig& config) {
@@ -57,8 +63,9 @@ Scheduler configure(const api::SchedulerConfig* config, const Cluster& cluster, 
     const GangScheduler dialect = dialectOfProfile(one, choices.gangScheduler);
     Profile profile = buildProfile(one, release, {dialect, choices.outOfTreePlugins}, warnings);
     checkKoordinatorArgs(one, profile, warnings);
+    if (chosen.extenders.empty()) warnOfBatching(one, profile, release, warnings);
     profile.percentageOfNodesToScore = one.percentageOfNodesToScore.value_or(chosen.percentageOfNodesToScore);
-    profile.partial = profile.partial || !chosen.extenders.empty();
+    profile.partial = profile.partial || !chosen.extenders.empty() || isPartlyModelled(release);
     for (const api::ProfileConfig& other : chosen.profiles) profile.allSchedulerNames.push_back(other.schedulerName);
     scheduler.profiles.push_back(std::move(profile));
   }
@@ -67,6 +74,7 @@ Scheduler configure(const api::SchedulerConfig* config, const Cluster& cluster, 
     scheduler.profiles.push_back(standInProfile(name, release));
   }
   for (Warning& warning : gangWarnings(scheduler, cluster)) warnings.push_back(std::move(warning));
+  warnOfInexactQuantities(cluster, warnings);
   return scheduler;
 }
 

@@ -2,7 +2,7 @@
 """Check the rules of the source tree that the compiler cannot.
 
     check.py layers      a folder includes only folders above it, and each heavy library enters where it may
-    check.py releases    only src/release compares a version or names a feature gate
+    check.py releases    only src/release compares a version or names a feature gate, and no Behaviour is idle
 """
 from __future__ import annotations
 
@@ -44,13 +44,17 @@ def release_faults() -> Iterator[str]:
     gates = set(re.findall(r'\bgate\("(\w+)"', tables)) - ALSO_PLUGINS
     if not gates:
         yield "src/release: found no feature gate to look for"
+    idle = set(re.findall(r"(?m)^ +\{(\w+),", (ROOT / "src/release/behaviour.cpp").read_text()))
     for path, number, line in code_lines():
         if path.startswith("src/release/"):
             continue
+        idle.difference_update(re.findall(r"\w+", line))
         if COMPARES_VERSION.search(line):
             yield f"{path}:{number}: compares a version; ask for a Behaviour"
         for gate in sorted(gates.intersection(re.findall(r'"(\w+)(?:=true|=false)?"', line))):
             yield f"{path}:{number}: names the gate {gate}; ask for a Behaviour"
+    for behaviour in sorted(idle):
+        yield f"src/release/behaviour.h: nothing asks for {behaviour}"
 
 
 def main() -> int:

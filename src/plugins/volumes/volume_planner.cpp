@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/volume_match.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
@@ -30,26 +31,12 @@ VolumePlanner::LateClaim VolumePlanner::prepare(const api::PersistentVolumeClaim
   late.needsCapacity =
       driver != nullptr && driver->spec.storageCapacity && claim.spec.resources.requests.contains(api::kStorage);
   for (const api::PersistentVolume* volume : cluster_.index<StorageIndex>().volumesNaming(claim.key())) {
-    if (volume->className() != claim.className() || !volume->reservedFor(claim) || !canHold(*volume, claim)) continue;
+    if (volume->className() != claim.className() || !volume->reservedFor(claim) || !api::canHold(*volume, claim))
+      continue;
     late.reserved = volume;
     break;
   }
   return late;
-}
-
-// All that is asked of a volume which is reserved for the claim.
-bool VolumePlanner::canHold(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) const {
-  const auto modeOf = [](Symbol mode) { return mode.empty() ? "Filesystem" : mode.text(); };
-  return volume.size() >= claim.request() && modeOf(volume.spec.volumeMode) == modeOf(claim.spec.volumeMode) &&
-         volume.spec.volumeAttributesClassName == claim.spec.volumeAttributesClassName && !volume.terminating();
-}
-
-bool VolumePlanner::suits(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) const {
-  const std::vector<Symbol>& offered = volume.spec.accessModes;
-  const auto isOffered = [&](Symbol mode) { return std::find(offered.begin(), offered.end(), mode) != offered.end(); };
-  return canHold(volume, claim) && volume.status.phase == "Available" &&
-         (!claim.spec.selector || claim.spec.selector->matches(volume.labels())) &&
-         std::all_of(claim.spec.accessModes.begin(), claim.spec.accessModes.end(), isOffered);
 }
 
 VolumePlan::Blocked VolumePlanner::checkBound(const api::Node& node) const {
@@ -72,7 +59,7 @@ const api::PersistentVolume* VolumePlanner::match(const LateClaim& late, const a
   };
   if (late.reserved != nullptr) return usable(late.reserved) ? late.reserved : nullptr;
 
-  const auto suitable = [&](const api::PersistentVolume* volume) { return suits(*volume, *late.claim); };
+  const auto suitable = [&](const api::PersistentVolume* volume) { return api::suits(*volume, *late.claim); };
   const api::PersistentVolume* smallest = nullptr;
   const auto& unclaimed = cluster_.index<StorageIndex>().unclaimedVolumes(late.storageClass->metadata.name);
   unclaimed.forEachNear(node.labels(), [&](const StorageIndex::Volumes& bucket) {

@@ -70,8 +70,6 @@ class VolumePlanner {
   };
 
   LateClaim prepare(const api::PersistentVolumeClaim& claim) const;
-  bool canHold(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) const;
-  bool suits(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) const;
   VolumePlan::Blocked checkBound(const api::Node& node) const;
   const api::PersistentVolume* match(const LateClaim& late, const api::Node& node, const VolumePlan& plan) const;
   VolumePlan::Snag provision(const LateClaim& late, const api::Node& node, VolumePlan& plan) const;

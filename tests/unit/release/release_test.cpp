@@ -115,7 +115,7 @@ TEST(Release, RefusesGatesAsTheSchedulerDoes) {
 
 TEST(Release, SaysWhatItAssumes) {
   EXPECT_EQ(warningCodesOf(releaseOf("1.36", "TaintTolerationComparisonOperators=true")), "");
-  EXPECT_EQ(warningCodesOf(releaseOf("1.36", "OpportunisticBatching=false")), "NotModelled");
+  EXPECT_EQ(warningCodesOf(releaseOf("1.36", "NominatedNodeNameForExpectation=false")), "NotModelled");
   EXPECT_EQ(warningCodesOf(releaseOf("1.36", "MemoryQoS=true")), "IgnoredGate");
   EXPECT_EQ(warningCodesOf(releaseOf("1.37")), "VersionNotChecked");
   EXPECT_EQ(warningCodesOf(releaseOf("1.27.3")), "VersionNotModelled");

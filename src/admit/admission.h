@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "admit/controller.h"
+#include "admit/what_if.h"
+#include "api/snapshot.h"
+
+namespace ksched::admit {
+
+// As many as Kubernetes supports in one cluster.
+constexpr std::int64_t kMostNewPods = 150'000;
+
+// What the API server and the controllers make of a snapshot's manifests and of a what-if. Stored objects stay as they
+// are. Bad input throws InputError.
+class Admission {
+ public:
+  Admission(const api::Snapshot& snapshot, release::Release release, const WhatIf& whatIf);
+  Admission(const Admission&) = delete;
+  Admission& operator=(const Admission&) = delete;
+  ~Admission() = default;
+
+  // The cluster before any pod is scheduled. Call it once.
+  std::vector<api::ObjectPtr> takeObjects() { return std::move(admitted_); }
+  // What the controllers do next, now that the cluster is as `current` shows it. The caller applies the writes.
+  std::vector<Write> step(const Lookup& current);
+
+  // Whether there are manifests, or a what-if that displaces pods.
+  bool proposesChange() const { return proposesChange_; }
+  const Refusals& refusals() const { return refusals_; }
+  bool restsOnGuess(const api::Pod& pod) const { return server_ && server_->restsOnGuess(pod); }
+  Warnings warnings() const { return server_ ? server_->warnings : Warnings(); }
+  // One for each workload that waits for a pod to run before it makes the next.
+  Warnings unfinished() const;
+  // A server of its own, with the quotas as they stand.
+  ApiServer serverOver(const Lookup& current) const;
+
+ private:
+  void createClaims();
+  void createPods();
+  void startControllers(const Lookup& replaced);
+  Applied prepare(const api::ObjectPtr& workload, const api::Object* before,
+                  const std::vector<const api::Pod*>& nearby) const;
+  void warnOfAbsentNamespaces();
+
+  release::Release release_;
+  std::vector<api::ObjectPtr> given_;  // with defaults
+  std::vector<api::ObjectPtr> admitted_;
+  std::unique_ptr<ApiServer> server_;  // null if there is nothing to admit
+  bool proposesChange_ = false;
+  Refusals refusals_;
+  std::vector<std::unique_ptr<Controller>> controllers_;
+};
+
+}  // namespace ksched::admit

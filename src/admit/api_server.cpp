@@ -1,0 +1,187 @@
+#include "admit/api_server.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "admit/defaults.h"
+#include "admit/limit_range.h"
+#include "admit/validation.h"
+#include "api/field_error.h"
+#include "api/resource_claim.h"
+
+namespace ksched::admit {
+namespace {
+
+std::string forbidden(const api::Object& object, std::string_view why) {
+  return concat(object.kind().resource, ' ', goQuoted(object.metadata.name.text()), " is forbidden: ", why);
+}
+
+bool isDefaultClass(const api::StorageClass& one) {
+  const api::Labels& annotations = *one.metadata.annotations;
+  return annotations.get(Symbol("storageclass.kubernetes.io/is-default-class")) == "true" ||
+         annotations.get(Symbol("storageclass.beta.kubernetes.io/is-default-class")) == "true";
+}
+
+// Of several defaults the newest counts, then the first by name.
+bool outranks(const api::StorageClass& a, const api::StorageClass& b) {
+  if (a.stored != b.stored) return b.stored;
+  if (a.metadata.creationTimestamp != b.metadata.creationTimestamp) {
+    return a.metadata.creationTimestamp > b.metadata.creationTimestamp;
+  }
+  return ByText()(a.metadata.name, b.metadata.name);
+}
+
+template <class T>
+T ownedBy(const api::Pod& pod, Symbol name) {
+  T object;
+  object.metadata = {.name = name, .ns = pod.metadata.ns, .ownerReferences = std::vector{controlledBy(pod)}};
+  object.metadata.uid = uidFor(object);
+  object.origin = pod.origin;
+  object.stored = false;
+  return object;
+}
+
+}  // namespace
+
+api::OwnerReference controlledBy(const api::Object& object) {
+  const Symbol uid = object.metadata.uid.empty() ? uidFor(object) : object.metadata.uid;
+  return {Symbol(object.kind().apiVersion), Symbol(object.kind().name), object.metadata.name, uid, true};
+}
+
+Symbol uidFor(const api::Object& object) {
+  return Symbol(concat("new-", object.kind().resource, '-', object.metadata.ns, '-', object.metadata.name));
+}
+
+ApiServer::ApiServer(const std::vector<api::ObjectPtr>& objects, const release::Release& release, Lookup lookup)
+    : store(std::move(lookup)), release_(&release), classes_(objects), quotas_(objects, release), volumes_(objects) {
+  for (const api::ObjectPtr& object : objects) {
+    if (const auto* range = api::as<api::LimitRange>(object)) limitRanges_[range->metadata.ns].push_back(range);
+    const auto* storageClass = api::as<api::StorageClass>(object);
+    if (storageClass == nullptr || !isDefaultClass(*storageClass)) continue;
+    if (defaultStorageClass_ == nullptr || outranks(*storageClass, *defaultStorageClass_))
+      defaultStorageClass_ = storageClass;
+  }
+}
+
+void ApiServer::warn(const Warning& warning) {
+  if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(warning);
+}
+
+std::string ApiServer::admitPod(api::Pod& pod) {
+  const std::vector<const api::LimitRange*>& ranges = limitRanges_[pod.metadata.ns];
+  applyDefaults(pod.spec, *release_);
+  for (const api::LimitRange* range : ranges) applyLimitRange(*range, pod.spec);
+  std::string why = classes_.applyPriority(pod.spec, warnings);
+  addDefaultTolerations(pod.spec);
+  if (why.empty()) why = classes_.applyRuntime(pod.spec, warnings);
+  if (!why.empty()) return forbidden(pod, why);
+
+  if (const std::vector<std::string> faults = validatePod(pod, *release_); !faults.empty()) {
+    return concat("Pod ", goQuoted(pod.metadata.name.text()), " is invalid: ", api::aggregate(faults));
+  }
+  mergeLabelKeys(pod, *release_);
+  for (const api::LimitRange* range : ranges) {
+    const std::vector<std::string> objections = checkLimitRange(*range, pod, *release_);
+    if (!objections.empty()) return forbidden(pod, api::aggregate(objections));
+  }
+  why = quotas_.charge(pod);
+  return why.empty() ? "" : forbidden(pod, why);
+}
+
+std::string ApiServer::createPod(api::Pod pod) {
+  pod.stored = false;
+  pod.metadata.uid = uidFor(pod);
+  if (pod.status.phase == api::PodPhase::Unset) pod.status.phase = api::PodPhase::Pending;
+  if (std::string refusal = admitPod(pod); !refusal.empty()) return refusal;
+  makeVolumeClaims(pod);
+  makeDeviceClaims(pod);
+  store.putCopy(std::move(pod));
+  return "";
+}
+
+void ApiServer::deletePod(const api::Pod& pod) {
+  quotas_.refund(pod);
+  releaseDevices(pod);
+  store.remove(pod);
+}
+
+void ApiServer::recreatePod(const api::Pod& pod) {
+  releaseDevices(pod);
+  api::Pod again = pod;
+  again.stored = false;
+  again.metadata.creationTimestamp.reset();
+  again.metadata.deletionTimestamp.reset();
+  again.spec.nodeName = {};
+  again.status = {.phase = api::PodPhase::Pending, .resourceClaimStatuses = pod.status.resourceClaimStatuses};
+  makeVolumeClaims(again);
+  store.putCopy(std::move(again));
+}
+
+std::string ApiServer::createClaim(api::PersistentVolumeClaim claim) {
+  const bool namesClass = claim.spec.storageClassName ||
+                          claim.metadata.annotations->contains(Symbol("volume.beta.kubernetes.io/storage-class"));
+  if (!namesClass && defaultStorageClass_ != nullptr) claim.spec.storageClassName = defaultStorageClass_->metadata.name;
+  for (const api::LimitRange* range : limitRanges_[claim.metadata.ns]) {
+    const std::vector<std::string> objections = checkLimitRange(*range, claim.spec);
+    if (!objections.empty()) return forbidden(claim, api::aggregate(objections));
+  }
+  if (const auto* before = store.find<api::PersistentVolumeClaim>(claim.key()); before == nullptr || !before->stored) {
+    if (const std::string why = quotas_.charge(claim.metadata.ns, claim.spec); !why.empty())
+      return forbidden(claim, why);
+  }
+  if (const std::optional<Warning> guess = volumes_.bind(claim, store)) {
+    warn(*guess);
+    guessedClaims_.insert(claim.key());
+  }
+  store.putCopy(std::move(claim));
+  return "";
+}
+
+bool ApiServer::restsOnGuess(const api::Pod& pod) const {
+  return std::any_of(pod.spec.volumes.begin(), pod.spec.volumes.end(), [&](const api::Volume& volume) {
+    return guessedClaims_.contains({pod.metadata.ns, api::claimNameOf(pod, volume)});
+  });
+}
+
+void ApiServer::makeVolumeClaims(const api::Pod& pod) {
+  for (const api::Volume& volume : pod.spec.volumes) {
+    if (!volume.ephemeral.isSet()) continue;
+    auto claim = ownedBy<api::PersistentVolumeClaim>(pod, api::claimNameOf(pod, volume));
+    // One that a pod owns went with the earlier pod of this name. Any other stays, and blocks the pod.
+    const auto* existing = store.find<api::PersistentVolumeClaim>(claim.key());
+    if (existing != nullptr && existing->metadata.controller() == nullptr) continue;
+    claim.metadata.labels = volume.ephemeral->metadata.labels;
+    claim.metadata.annotations = volume.ephemeral->metadata.annotations;
+    claim.spec = volume.ephemeral->spec;
+    if (const std::string refusal = createClaim(std::move(claim)); !refusal.empty()) warn({"ClaimRefused", refusal});
+  }
+}
+
+void ApiServer::makeDeviceClaims(api::Pod& pod) {
+  if (!pod.status.resourceClaimStatuses.empty()) return;
+  for (const api::PodResourceClaim& wanted : pod.spec.resourceClaims) {
+    const auto* source = store.find<api::ResourceClaimTemplate>({pod.metadata.ns, wanted.resourceClaimTemplateName});
+    if (source == nullptr) continue;
+    auto claim = ownedBy<api::ResourceClaim>(pod, Symbol(concat(pod.metadata.name, '-', wanted.name)));
+    claim.spec = source->spec.spec;
+    pod.status.resourceClaimStatuses.edit().push_back({wanted.name, claim.metadata.name});
+    store.putCopy(std::move(claim));
+  }
+}
+
+void ApiServer::releaseDevices(const api::Pod& pod) {
+  std::vector<Symbol> names{pod.status.extendedResourceClaimStatus.resourceClaimName};
+  for (const api::PodResourceClaim& one : pod.spec.resourceClaims) names.push_back(one.resourceClaimName);
+  for (const api::PodResourceClaim& one : pod.status.resourceClaimStatuses) names.push_back(one.resourceClaimName);
+  for (const Symbol name : names) {
+    const auto* held = store.find<api::ResourceClaim>({pod.metadata.ns, name});
+    if (held == nullptr) continue;
+    api::ResourceClaim claim = *held;
+    std::erase_if(claim.status.reservedFor,
+                  [&](const api::ClaimConsumer& user) { return user.name == pod.metadata.name; });
+    if (claim.status.reservedFor.empty()) claim.status = {};
+    store.putCopy(std::move(claim));
+  }
+}
+
+}  // namespace ksched::admit

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "admit/classes.h"
+#include "admit/quotas.h"
+#include "admit/store.h"
+#include "admit/volume_controller.h"
+
+namespace ksched::admit {
+
+// Creates and deletes pods and volume claims as the API server does, with the claims that controllers make for a pod.
+class ApiServer {
+ public:
+  // `objects` and `release` must outlive it.
+  ApiServer(const std::vector<api::ObjectPtr>& objects, const release::Release& release, Lookup lookup);
+
+  // Each returns "", or the API server's refusal.
+  std::string createPod(api::Pod pod);
+  std::string createClaim(api::PersistentVolumeClaim claim);
+  void deletePod(const api::Pod& pod);
+  // Deletes a pod and makes it again without a node. What admission and webhooks did to it stays.
+  void recreatePod(const api::Pod& pod);
+
+  // Whether the pod has a claim whose fate we had to guess.
+  bool restsOnGuess(const api::Pod& pod) const;
+
+  const release::Release& release() const { return *release_; }
+  void warn(const Warning& warning);
+
+  Store store;
+  Warnings warnings;
+
+ private:
+  std::string admitPod(api::Pod& pod);
+  void makeVolumeClaims(const api::Pod& pod);
+  void makeDeviceClaims(api::Pod& pod);
+  void releaseDevices(const api::Pod& pod);
+
+  const release::Release* release_;
+  Classes classes_;
+  Quotas quotas_;
+  VolumeController volumes_;
+  std::unordered_set<api::NamespacedName> guessedClaims_;
+  std::unordered_map<Symbol, std::vector<const api::LimitRange*>> limitRanges_;  // by namespace
+  const api::StorageClass* defaultStorageClass_ = nullptr;
+};
+
+// The reference by which `object` controls another.
+api::OwnerReference controlledBy(const api::Object& object);
+
+// Stands in for the uid that the API server would give.
+Symbol uidFor(const api::Object& object);
+
+}  // namespace ksched::admit

@@ -1,0 +1,162 @@
+#include "admit/blueprint.h"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "base/hash.h"
+
+namespace ksched::admit {
+namespace {
+
+// It depends on the workload's name alone, so that an expected file outlives a change to the template.
+Symbol newRevision(const api::Object& workload) {
+  constexpr std::uint64_t kSixDigits = 1'000'000;
+  return Symbol(concat("new", mix(workload.metadata.ns.hash(), workload.metadata.name.hash()) % kSixDigits));
+}
+
+void addJobLabels(const api::Object& job, api::Labels& labels) {
+  for (const std::string_view prefix : {"", "batch.kubernetes.io/"}) {
+    labels[Symbol(concat(prefix, "job-name"))] = job.metadata.name;
+    labels[Symbol(concat(prefix, "controller-uid"))] = newRevision(job);
+  }
+}
+
+void addDaemonTolerations(api::PodSpec& spec) {
+  const auto tolerate = [&](std::string_view condition, api::TaintEffect effect) {
+    const api::Toleration wanted{
+        Symbol(concat("node.kubernetes.io/", condition)), api::TolerationOperator::Exists, {}, effect};
+    std::erase_if(spec.tolerations.edit(), [&](const api::Toleration& one) {
+      return one.key == wanted.key && one.op == wanted.op && one.effect == effect;
+    });
+    spec.tolerations.edit().push_back(wanted);
+  };
+  for (const std::string_view condition : {"not-ready", "unreachable"})
+    tolerate(condition, api::TaintEffect::NoExecute);
+  for (const std::string_view condition : {"disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"}) {
+    tolerate(condition, api::TaintEffect::NoSchedule);
+  }
+  if (spec.hostNetwork) tolerate("network-unavailable", api::TaintEffect::NoSchedule);
+}
+
+Blueprint blueprintOfPod(const api::Pod& original) {
+  Blueprint blueprint{original};
+  api::Pod& pod = blueprint.pod;
+  pod.metadata.creationTimestamp.reset();
+  pod.metadata.deletionTimestamp.reset();
+  pod.spec.nodeName = {};
+  pod.status = {};
+  // Admission works these out again.
+  pod.spec.priority.reset();
+  pod.spec.preemptionPolicy = api::PreemptionPolicy::Unset;
+  return blueprint;
+}
+
+std::string claimForOrdinal(ApiServer& server, const api::VolumeClaimTemplate& source, api::Pod& pod) {
+  api::PersistentVolumeClaim claim;
+  claim.metadata = {.name = Symbol(concat(source.metadata.name, '-', pod.metadata.name)),
+                    .ns = pod.metadata.ns,
+                    .labels = source.metadata.labels,
+                    .annotations = source.metadata.annotations};
+  claim.spec = source.spec;
+  claim.origin = pod.origin;
+  claim.stored = false;
+  std::vector<api::Volume>& volumes = pod.spec.volumes.edit();
+  std::erase_if(volumes, [&](const api::Volume& volume) { return volume.name == source.metadata.name; });
+  volumes.insert(volumes.begin(), {.name = source.metadata.name, .claimName = claim.metadata.name});
+  return server.store.find<api::PersistentVolumeClaim>(claim.key()) != nullptr ? ""
+                                                                               : server.createClaim(std::move(claim));
+}
+
+}  // namespace
+
+api::Pod Blueprint::podNumbered(std::int64_t number, Symbol name) const {
+  api::Pod made = pod;
+  made.metadata.name = name;
+  if (!indexed) return made;
+  api::Labels& labels = made.metadata.labels.edit();
+  const bool ofStatefulSet = pod.metadata.controller()->kind == api::StatefulSet::kKind.name;
+  labels[Symbol(ofStatefulSet ? "apps.kubernetes.io/pod-index" : "batch.kubernetes.io/job-completion-index")] =
+      Symbol(concat(number));
+  if (ofStatefulSet) labels[Symbol("statefulset.kubernetes.io/pod-name")] = name;
+  return made;
+}
+
+Blueprint blueprintOf(const api::Object& object, const api::Pod* sibling) {
+  if (const auto* original = api::as<api::Pod>(&object)) return blueprintOfPod(*original);
+  const api::ControllerSpec& spec = *api::controllerSpecOf(object);
+  Blueprint blueprint;
+  api::Pod& pod = blueprint.pod;
+  pod.metadata = {.ns = object.metadata.ns,
+                  .labels = spec.podTemplate.metadata.labels,
+                  .annotations = spec.podTemplate.metadata.annotations};
+  pod.spec = spec.podTemplate.spec;
+  pod.origin = object.origin;
+  pod.stored = false;
+  api::OwnerReference owner = controlledBy(object);
+  api::Labels& labels = pod.metadata.labels.edit();
+  const auto setRevision = [&](Symbol label) {
+    return labels[label] = sibling != nullptr ? sibling->labels().get(label) : newRevision(object);
+  };
+
+  if (api::as<api::Deployment>(&object) != nullptr) {
+    owner.kind = Symbol(api::ReplicaSet::kKind.name);
+    owner.name = Symbol(concat(object.metadata.name, '-', setRevision(kTemplateHashLabel)));
+  } else if (const auto* set = api::as<api::StatefulSet>(&object)) {
+    setRevision(kRevisionLabel);
+    blueprint.claims = set->spec.volumeClaimTemplates;
+    blueprint.indexed = true;
+  } else if (api::as<api::DaemonSet>(&object) != nullptr) {
+    setRevision(kRevisionLabel);
+    addDaemonTolerations(pod.spec);
+  } else if (object.kind().group() == "batch") {
+    addJobLabels(object, labels);
+    blueprint.indexed = static_cast<const api::JobSpec&>(spec).completionMode == "Indexed";
+  }
+  pod.metadata.ownerReferences = std::vector{owner};
+  return blueprint;
+}
+
+api::ObjectPtr replicaSetFor(const api::Deployment& deployment, const Blueprint& blueprint) {
+  auto set = std::make_shared<api::ReplicaSet>();
+  set->metadata = {.name = blueprint.pod.metadata.controller()->name,
+                   .ns = deployment.metadata.ns,
+                   .labels = blueprint.pod.metadata.labels,
+                   .ownerReferences = std::vector{controlledBy(deployment)}};
+  set->origin = deployment.origin;
+  set->stored = false;
+  set->spec = static_cast<const api::ControllerSpec&>(deployment.spec);
+  set->spec.podTemplate.metadata.labels = blueprint.pod.metadata.labels;
+  if (set->spec.selector)
+    set->spec.selector->matchLabels[kTemplateHashLabel] = blueprint.pod.labels().get(kTemplateHashLabel);
+  return set;
+}
+
+std::string create(ApiServer& server, const Blueprint& blueprint, api::Pod pod) {
+  for (auto source = blueprint.claims.rbegin(); source != blueprint.claims.rend(); ++source) {
+    if (std::string refusal = claimForOrdinal(server, *source, pod); !refusal.empty()) return refusal;
+  }
+  return server.createPod(std::move(pod));
+}
+
+bool controls(const api::Object& workload, const api::Pod& pod) {
+  const api::OwnerReference* owner = pod.metadata.controller();
+  if (owner == nullptr || pod.metadata.ns != workload.metadata.ns) return false;
+  if (api::as<api::Deployment>(&workload) == nullptr) {
+    return owner->kind == workload.kind().name && owner->name == workload.metadata.name;
+  }
+  return owner->kind == api::ReplicaSet::kKind.name && owner->name.text().starts_with(workload.metadata.name.text()) &&
+         owner->name == concat(workload.metadata.name, '-', pod.labels().get(kTemplateHashLabel));
+}
+
+std::int64_t wantedPods(const api::Object& workload) {
+  const api::ControllerSpec& spec = *api::controllerSpecOf(workload);
+  if (workload.kind().group() != "batch") return spec.replicas.value_or(1);
+  const auto& job = static_cast<const api::JobSpec&>(spec);
+  const auto* cron = api::as<api::CronJob>(&workload);
+  if (job.suspend || (cron != nullptr && cron->spec.suspend)) return 0;
+  const std::int32_t parallelism = job.parallelism.value_or(1);
+  return std::min(parallelism, job.completions.value_or(parallelism));
+}
+
+}  // namespace ksched::admit

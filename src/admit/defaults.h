@@ -1,0 +1,31 @@
+#pragma once
+
+#include "api/pod.h"
+#include "release/release.h"
+
+namespace ksched::admit {
+
+// What the API server fills in before any admission plugin sees the pod.
+void applyDefaults(api::PodSpec& spec, const release::Release& release);
+// Five minutes on a node that is not ready or unreachable, unless the pod says otherwise.
+void addDefaultTolerations(api::PodSpec& spec);
+// Writes the pod's values for matchLabelKeys and mismatchLabelKeys into the selectors.
+void mergeLabelKeys(api::Pod& pod, const release::Release& release);
+
+// The manifest of any other kind as it would be stored; the object itself if nothing is missing.
+api::ObjectPtr withDefaults(const api::ObjectPtr& object);
+
+// Calls change(container) on the init containers and the containers, which stay shared if none changes.
+template <class Change>
+void editContainers(api::PodSpec& spec, Change change) {
+  for (SharedList<api::Container>* list : {&spec.initContainers, &spec.containers}) {
+    std::vector<api::Container> edited = **list;
+    for (api::Container& container : edited) change(container);
+    if (edited != **list) *list = std::move(edited);
+  }
+}
+
+// Copies the entries that `list` lacks.
+void fillFrom(api::ResourceList& list, const api::ResourceList& fallback);
+
+}  // namespace ksched::admit

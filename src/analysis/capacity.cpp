@@ -1,0 +1,138 @@
+#include "analysis/capacity.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "analysis/rollout.h"
+#include "base/progress.h"
+#include "scheduler/gang_report.h"
+
+namespace ksched::analysis {
+namespace {
+
+// The copies would join the gang that they are copies of, so the minimum is enforced here and not by its plugin.
+scheduler::Scheduler withoutGangPlugins(scheduler::Scheduler scheduler, const release::Release& release) {
+  for (Profile& profile : scheduler.profiles) {
+    for (const api::Dialect dialect : api::kDialects) {
+      const Plugin* plugin = scheduler::gangPlugin(profile, release, dialect);
+      for (std::vector<const Plugin*>& point : profile.enabled) std::erase(point, plugin);
+      std::erase_if(profile.plugins, [&](const auto& one) { return one.get() == plugin; });
+    }
+  }
+  return scheduler;
+}
+
+class CopyPlacer {
+ public:
+  CopyPlacer(const scheduler::Scheduler& scheduler, Cluster& cluster, admit::ApiServer server)
+      : scheduler_(withoutGangPlugins(scheduler, cluster.release())), cluster_(cluster), server_(std::move(server)) {}
+
+  // The nodes of the pods that fit. It gives up once the minimum is out of reach; `failure` is then the first pod's.
+  std::vector<Symbol> placeCopy(const CapacitySubject& subject, std::optional<outcome::PodOutcome>& failure) {
+    std::vector<Symbol> nodes;
+    std::int64_t mayFail = subject.size() - subject.minimum;
+    for (const CapacitySubject::Role& role : subject.roles) {
+      for (std::int64_t i = 0; i < role.replicas && mayFail >= 0; ++i) {
+        outcome::PodOutcome pod = placePod(role);
+        if (pod.result == outcome::Result::Scheduled) {
+          nodes.push_back(pod.node);
+          continue;
+        }
+        if (!failure) failure = std::move(pod);
+        --mayFail;
+      }
+    }
+    return nodes;
+  }
+
+  bool partial() const { return partial_; }
+  const Warnings& warnings() const { return server_.warnings; }
+
+ private:
+  outcome::PodOutcome placePod(const CapacitySubject::Role& role) {
+    api::NamespacedName key{role.blueprint.pod.metadata.ns};
+    do {
+      key.name = Symbol(concat(role.name, "-copy-", ++made_));
+    } while (cluster_.podId(key));
+    api::Pod wanted = role.blueprint.podNumbered(made_, key.name);
+    if (wanted.hasNode()) admit::pinToNode(wanted, std::exchange(wanted.spec.nodeName, {}));
+    std::string refusal = admit::create(server_, role.blueprint, std::move(wanted));
+    applyWrites(cluster_, server_.store.takeWrites());
+    if (!refusal.empty()) return {.key = key, .result = outcome::Result::Refused, .message = std::move(refusal)};
+
+    const PodId id = cluster_.podId(key);
+    partial_ = partial_ || server_.restsOnGuess(cluster_.pod(id));
+    if (const Symbol node = bindIfItFits(id); !node.empty())
+      return {.result = outcome::Result::Scheduled, .node = node};
+    const Transaction transaction(cluster_);
+    const scheduler::Attempt attempt = scheduler::attemptAlone(scheduler_, cluster_, id, outcome::Detail::Brief);
+    if (attempt.decision.cycle) note(*attempt.decision.cycle);
+    return attempt.outcome;
+  }
+
+  Symbol bindIfItFits(PodId id) {
+    const Profile* profile = scheduler_.profileFor(cluster_.pod(id));
+    if (profile == nullptr) return {};
+    const Context context{cluster_, *profile, scheduler::kClockStart, scheduler_.seed};
+    Effects unused;
+    if (runPreEnqueue(context, id, unused).code != Code::Success) return {};
+    Decision decision = runCycle(context, id, {.runPostFilter = false, .runPermit = false});
+    if (decision.result != outcome::Result::Scheduled) return {};
+    note(*decision.cycle);
+    decision.cycle.reset();
+    const Symbol node = cluster_.nodeName(decision.node);
+    for (const Edit& edit : decision.effects.edits) cluster_.apply(edit);
+    for (const Edit& edit : decision.reservations) cluster_.apply(edit);
+    cluster_.apply(edited(cluster_.pod(id), [&](api::Pod& pod) { pod.spec.nodeName = node; }));
+    return node;
+  }
+
+  // Each copy would say the same under its own name.
+  void note(const Cycle& cycle) {
+    if (!std::exchange(warned_, warned_ || !cycle.warnings.empty())) {
+      for (const Warning& warning : cycle.warnings) server_.warn(warning);
+    }
+    partial_ = partial_ || warned_ || cycle.profile.partial;
+  }
+
+  scheduler::Scheduler scheduler_;
+  Cluster& cluster_;
+  admit::ApiServer server_;
+  std::int64_t made_ = 0;
+  bool partial_ = false;
+  bool warned_ = false;
+};
+
+}  // namespace
+
+outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster& cluster,
+                                  const admit::Admission& admission, const CapacitySubject& subject,
+                                  std::int64_t mostCopies, Warnings& warnings) {
+  outcome::Capacity capacity{.subject = subject.name, .unit = subject.unit, .podsPerCopy = subject.size()};
+  const std::int64_t ceiling = admit::kMostNewPods / subject.size();
+  const std::int64_t limit = mostCopies == 0 ? ceiling : std::min(mostCopies, ceiling);
+  const Transaction transaction(cluster);
+  CopyPlacer placer(scheduler, cluster, admission.serverOver(lookupIn(cluster)));
+  Progress progress("Placing copies", 0);
+  std::map<Symbol, std::int64_t, ByText> podsByNode;
+  for (; capacity.copies < limit; ++capacity.copies) {
+    std::optional<outcome::PodOutcome> failure;
+    const std::vector<Symbol> nodes = placer.placeCopy(subject, failure);
+    if (failure && std::ssize(nodes) < subject.minimum) {
+      capacity.next = std::move(*failure);
+      capacity.placedOfNext = std::ssize(nodes);
+      break;
+    }
+    for (const Symbol node : nodes) ++podsByNode[node];
+    progress.advance(1);
+  }
+  capacity.limitReached = capacity.copies == limit;
+  capacity.podsByNode.assign(podsByNode.begin(), podsByNode.end());
+  capacity.partial = placer.partial();
+  warnings.insert(warnings.end(), placer.warnings().begin(), placer.warnings().end());
+  return capacity;
+}
+
+}  // namespace ksched::analysis
