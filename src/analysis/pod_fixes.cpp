@@ -25,7 +25,7 @@ void proposeOn(const Survey::Node& node, Proposals& out) {
 // A copy is empty and uncordoned, but lies in the same zone.
 bool copyMayFit(const Survey::Node& node) {
   return std::all_of(node.obstacles.begin(), node.obstacles.end(), [](const Obstacle& obstacle) {
-    return obstacle.evictable || obstacle.cause->topic == Topic::Cordon;
+    return obstacle.evictable || obstacle.cause->topic == Topic::Cordon || obstacle.cause->topic == Topic::Room;
   });
 }
 

@@ -79,14 +79,16 @@ Value trim(const Arguments& in) {
   return {first == std::string::npos ? std::string() : text.substr(first, text.find_last_not_of(kBlanks) + 1 - first)};
 }
 
-// Cuts the first argument at the second, at most `cuts` times unless that is negative.
-std::vector<std::string_view> pieces(const Arguments& in, std::int64_t cuts) {
+// Cuts the first argument at the second, at most `cuts` times unless that is negative. An empty separator is found
+// between letters, and at both ends too if `atEnds`.
+std::vector<std::string_view> pieces(const Arguments& in, std::int64_t cuts, bool atEnds) {
   const std::string& separator = in.text(1);
-  if (separator.empty()) throw NotModelled("split() or replace() of the empty string");
   spendOnSearch(in);
   std::vector<std::string_view> result;
-  std::string_view rest = in.text(0);
-  for (std::size_t at = 0; std::ssize(result) != cuts && (at = rest.find(separator)) != std::string_view::npos;) {
+  std::string_view rest = separator.empty() ? asciiText(in) : in.text(0);
+  while (std::ssize(result) != cuts) {
+    const std::size_t at = rest.find(separator, separator.empty() && !(atEnds && result.empty()) ? 1 : 0);
+    if (at == std::string_view::npos || (at == rest.size() && !atEnds)) break;
     in.budget.spend(1);
     result.push_back(rest.substr(0, at));
     rest.remove_prefix(at + separator.size());
@@ -98,13 +100,14 @@ std::vector<std::string_view> pieces(const Arguments& in, std::int64_t cuts) {
 Value splitText(const Arguments& in) {
   const std::int64_t most = in.values.size() > 2 ? in.integer(2) : -1;
   std::vector<Value> items;
-  if (most == 0) return listValue(items);
-  for (const std::string_view piece : pieces(in, most < 0 ? -1 : most - 1)) items.push_back({std::string(piece)});
+  if (most == 0 || (in.text(0).empty() && in.text(1).empty())) return listValue(items);
+  for (const std::string_view piece : pieces(in, most < 0 ? -1 : most - 1, false))
+    items.push_back({std::string(piece)});
   return listValue(std::move(items));
 }
 
 Value replaceText(const Arguments& in) {
-  const std::vector<std::string_view> kept = pieces(in, in.values.size() > 3 ? in.integer(3) : -1);
+  const std::vector<std::string_view> kept = pieces(in, in.values.size() > 3 ? in.integer(3) : -1, true);
   in.budget.spendOnText(kept.size() * in.text(2).size());
   return {join(kept, in.text(2))};
 }

@@ -44,6 +44,13 @@ bool DeviceResources::provide(Symbol resource, const Resources& allocatable) con
          (*advertised == 0 && cluster_.release().has(release::Behaviour::ZeroAllocatableDefersToDevices));
 }
 
+bool DeviceResources::excuseAbsentResources(const Resources& requests) const {
+  return cluster_.release().has(release::Behaviour::DevicesBackExtendedResources) &&
+         !cluster_.release().has(release::Behaviour::DeviceClassesImplyResources) &&
+         std::none_of(requests.scalars.begin(), requests.scalars.end(),
+                      [](const auto& entry) { return entry.second != 0 && api::isExtendedResource(entry.first); });
+}
+
 DeviceResources::Totals DeviceResources::scoredTotals(Symbol resource, NodeId node) const {
   if (!provide(resource, cluster_.allocatable(node)) ||
       !cluster_.release().has(release::Behaviour::DeviceResourcesScore)) {

@@ -24,6 +24,9 @@ class DeviceResources final : public Index {
   const api::DeviceClass* classOf(Symbol resource) const;
   // Whether a node with this allocatable leaves the resource to DynamicResources.
   bool provide(Symbol resource, const Resources& allocatable) const;
+  // In the feature's first release, a pod that asks for no extended resource is not checked for those other scalar
+  // resources, such as huge pages, that a node does not list.
+  bool excuseAbsentResources(const Resources& requests) const;
   // What the resource scores count in place of allocatable and requested; zeros where they count no devices.
   Totals scoredTotals(Symbol resource, NodeId node) const;
 

@@ -59,6 +59,7 @@ std::int64_t shapedScore(const std::vector<ScoredResource>& resources, const std
 ResourceDemand::ResourceDemand(Resources requests, const DeviceResources* devices)
     : requests_(std::move(requests)),
       devices_(devices != nullptr && !devices->empty() ? devices : nullptr),
+      excusesAbsent_(devices != nullptr && devices->excuseAbsentResources(requests_)),
       asks_{{api::kPods, 1},
             {api::kCpu, requests_.cpu},
             {api::kMemory, requests_.memory},

@@ -55,7 +55,8 @@ class ResourceDemand {
     test(3, requests_.ephemeralStorage, allocatable.ephemeralStorage, requested.ephemeralStorage);
     std::size_t ask = 4;
     for (const auto& [name, amount] : requests_.scalars) {
-      if (devices_ == nullptr || !devices_->provide(name, allocatable)) {
+      const bool excused = excusesAbsent_ && !allocatable.scalars.contains(name);
+      if (!excused && (devices_ == nullptr || !devices_->provide(name, allocatable))) {
         test(ask, amount, allocatable.scalars.get(name), requested.scalars.get(name));
       }
       ++ask;
@@ -66,6 +67,7 @@ class ResourceDemand {
  private:
   Resources requests_;
   const DeviceResources* devices_;
+  bool excusesAbsent_;
   std::vector<Ask> asks_;
 };
 

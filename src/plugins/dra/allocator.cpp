@@ -79,8 +79,8 @@ class Search {
       if (release_.has(Behaviour::DeviceSharingIsAlpha) &&
           (!pool->counters.empty() || release_.has(Behaviour::ConsumableCapacity))) {
         cycle_.warn("NotModelled",
-                    "shared counters and consumable capacity are alpha in this release, and its allocator sometimes "
-                    "miscounts them; they are counted correctly here");
+                    "shared counters and consumable capacity are alpha in this release, and its allocator has faults "
+                    "that can change the answer; they are not reproduced");
       }
       if (pool->counters.empty() || !release_.has(Behaviour::DeviceCountersMiscountAcrossDrivers)) continue;
       if (std::any_of(pools_.begin(), pools_.end(), [&](const DevicePool* other) {

@@ -39,7 +39,7 @@ class Clash final : public Cause {
                                                        : concat("the same ", constraint.matchAttribute));
       }
     }
-    return concat("too few free devices for all it asks", rules.empty() ? "" : " with ",
+    return concat("too few free devices ", rules.empty() ? "for all its requests" : "with ",
                   someOf({rules.begin(), rules.end()}));
   }
   std::string onNode(const Obstacle& obstacle) const override {
@@ -47,10 +47,10 @@ class Clash final : public Cause {
     for (const Request& request : plan_.requests) {
       for (const Option& option : request) {
         const Census census(cycle_.cluster, obstacle.node, option);
-        parts.push_back(concat(option.name, " needs ", census.needed(), " of ", census.free, " free"));
+        parts.push_back(concat(option.name, " needs ", census.needed(), " and has ", census.free, " to choose from"));
       }
     }
-    return concat(label({}), ": ", someOf(parts, 4));
+    return concat(label({}), " (", someOf(parts, 4), ')');
   }
   std::string stops(const Stopped& stopped) const override {
     return concat(stopped.nodes("has", "have"), ' ',
@@ -81,10 +81,15 @@ class AllocatedElsewhere final : public Cause {
   std::string label(Obstacles /*obstacles*/) const override {
     return concat("claim ", claim_.metadata.name, " is allocated elsewhere");
   }
-  std::string stops(const Stopped& stopped) const override {
-    return concat("its claim ", claim_.metadata.name, " is allocated where ",
-                  toString(*claim_.status.allocation->nodeSelector), ", and ", stopped.nodes("is", "are"),
-                  " not there");
+  std::string stops(const Stopped& /*stopped*/) const override {
+    const api::NodeSelector& reach = *claim_.status.allocation->nodeSelector;
+    std::vector<NodeId> nodes;
+    cycle_.cluster.allNodes().forEach([&](NodeId node) {
+      if (reach.matches(cycle_.cluster.nodeName(node), cycle_.cluster.node(node).labels())) nodes.push_back(node);
+    });
+    return concat("its claim ", claim_.metadata.name, " is already allocated, and its devices can be used ",
+                  nodes.empty() ? concat("only where ", toString(reach), ", which is no node")
+                                : "from " + onlyNodes(cycle_.cluster, nodes));
   }
   std::string narrows(std::span<const NodeId> left) const override {
     return concat("its claim ", claim_.metadata.name, " is already allocated, which ties it to ",
@@ -98,7 +103,8 @@ class AllocatedElsewhere final : public Cause {
     out.sentences.push_back(
         others.empty()
             ? concat("No other pod uses claim ", claim_.metadata.name, ", so the scheduler can free it and try again.")
-            : concat("It shares claim ", claim_.metadata.name, " with ", someOf(others), '.'));
+            : concat("It shares claim ", claim_.metadata.name, others.size() == 1 ? " with pod " : " with pods ",
+                     someOf(others), '.'));
   }
 
  private:
@@ -197,15 +203,11 @@ std::optional<Census> nearestMiss(const Cluster& cluster, NodeId node, const Req
 }
 
 void addShortage(const Cycle& cycle, const Plan& plan, const Census& census, Evidence& out) {
-  const Census::Lack lack = census.lack();
-  const std::string particular = lack == Census::Lack::Taint      ? toString(census.taint->taint)
-                                 : lack == Census::Lack::Selector ? concat(census.selector)
-                                                                  : "";
-  const Option& option = census.option;
-  const Symbol subject(concat(option.claim->metadata.name, ' ', option.name, ' ', particular));
-  const double shortfall = 1 - static_cast<double>(census.free) / static_cast<double>(census.needed());
-  out.add<Shortage>({subject, static_cast<std::uint64_t>(lack)}, {.shortfall = shortfall, .amount = census.free}, cycle,
-                    plan, census);
+  const Census::Lack lack = census.isUnsuited() ? Census::Lack::Count : census.lack();
+  const Symbol taint = lack == Census::Lack::Taint ? census.taint->taint.key : Symbol();
+  const Symbol subject(concat(census.option.claim->metadata.name, ' ', census.option.name, ' ', taint));
+  out.add<Shortage>({subject, static_cast<std::uint64_t>(lack)}, {.shortfall = census.shortfall()}, cycle, plan,
+                    census);
 }
 
 void explainAbsentClasses(const Cluster& cluster, const api::Pod& pod, const Claims& claims, Evidence& out) {

@@ -95,14 +95,23 @@ Census::Lack Census::lack() const {
   return needFeature > 0 ? Lack::Feature : Lack::Attribute;
 }
 
+double Census::shortfall() const {
+  const auto missing = [this](std::int64_t have) {
+    return 1 - static_cast<double>(have) / static_cast<double>(needed());
+  };
+  if (lack() == Lack::Class) return 1;
+  if (lack() == Lack::Selector)
+    return 0.95 - 0.04 * static_cast<double>(selector) / static_cast<double>(option.selectors.size());
+  return isUnsuited() ? 0.8 + 0.1 * missing(matching) : 0.8 * missing(free);
+}
+
 std::string Census::summary(const Cluster& cluster) const {
-  if (inClass == 0) return concat("no device of class ", option.demand->deviceClassName);
-  std::vector<std::string> parts{concat(inClass, " of class ", option.demand->deviceClassName)};
+  std::vector<std::string> parts;
   const auto mention = [&parts](std::int64_t number, const auto& text) {
     if (number > 0) parts.push_back(concat(number, ' ', text()));
   };
-  mention(tooSmall, [] { return "unable to give the capacity asked"; });
-  if (matching < inClass) parts.push_back(concat(matching, " matching"));
+  mention(inClass - matching - tooSmall, [] { return "not selected"; });
+  mention(tooSmall, [] { return "without the capacity"; });
   mention(inFlawedPool, [&] {
     return concat(
         "in pool ", flawedPool->name,
@@ -115,17 +124,18 @@ std::string Census::summary(const Cluster& cluster) const {
   mention(std::ssize(taken), [&] {
     return concat(taken[0]->spec->allowMultipleAllocations ? "used by " : "taken by ", deviceHolders(cluster, taken));
   });
-  if (matching > 0) parts.push_back(concat(free, " free"));
   if (roomiest) {
-    parts.back() += concat(" (it takes ", toString(roomiest->wanted), " of ", roomiest->name, ", and can get ",
-                           toString(roomiest->left), ')');
+    parts.push_back(concat("it takes ", toString(roomiest->wanted), " of ", roomiest->name, " and can get ",
+                           toString(roomiest->left)));
   }
-  return join(parts, ", ");
+  if (parts.empty()) return concat("only ", free);
+  return concat(free, " free of ", inClass, " (", join(parts, "; "), ')');
 }
 
 std::string requestTitle(const Option& option) {
   if (option.claim->metadata.name == kExtendedClaimName) return "its extended resource";
-  return concat("request ", option.name, " of claim ", option.claim->metadata.name);
+  const bool only = option.request->exactly && option.claim->spec.devices->requests.size() == 1;
+  return concat(only ? "" : concat("request ", option.name, " of "), "claim ", option.claim->metadata.name);
 }
 
 std::vector<const api::Pod*> usersOf(const Cluster& cluster, const api::ResourceClaim& claim) {

@@ -42,7 +42,12 @@ struct Census {
 
   std::int64_t needed() const;
   Lack lack() const;
-  // "8 of class gpu.example.com, 4 match, 3 taken by shop/train, 1 free".
+  // Whether the node would be short even if all its devices were free and well.
+  bool isUnsuited() const { return lack() <= Lack::Count; }
+  // From 0 to 1.
+  double shortfall() const;
+  std::string_view expression() const { return option.selectors[selector]->expression().text(); }
+  // "1 free of 8 (4 not selected; 3 taken by shop/train)".
   std::string summary(const Cluster& cluster) const;
 
  private:
@@ -50,7 +55,7 @@ struct Census {
   void measure(const Cluster& cluster, const PoolDevice& device);
 };
 
-// "request gpu of claim train-0".
+// "claim train-0", or "request gpu of claim train-0" if it has several.
 std::string requestTitle(const Option& option);
 
 // The pods that the claim is reserved for and that have not ended.

@@ -82,7 +82,9 @@ void proposeFreeingDevices(const Cycle& cycle, const Census& census, std::int64_
 
   const std::string deletion = concat("the unused claim", unused.size() > 1 ? "s " : " ", someOf(unused));
   if (pods.empty()) {
-    out.push_back({.action = "delete-unused-claim", .summary = "Delete " + deletion});
+    out.push_back({.action = "delete-unused-claim",
+                   .summary = "Delete " + deletion,
+                   .caution = "Its owner may mean to use those devices later."});
   } else {
     const std::size_t before = out.size();
     proposeVacating(cycle, pods, 0.5, out);

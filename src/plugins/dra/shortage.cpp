@@ -11,11 +11,6 @@ namespace {
 
 using Lack = Census::Lack;
 
-Topic topicOfLack(Lack lack) {
-  if (lack == Lack::Room) return Topic::Room;
-  return lack == Lack::Taint ? Topic::Taint : Topic::Hardware;
-}
-
 std::string entryText(const api::DeviceAttribute& attribute) {
   if (const auto* number = std::get_if<std::int64_t>(&attribute)) return concat(*number);
   if (const auto* truth = std::get_if<bool>(&attribute)) return *truth ? "true" : "false";
@@ -28,14 +23,11 @@ std::string entryText(const api::DeviceCapacity& capacity) { return toString(cap
 }  // namespace
 
 Shortage::Shortage(const Cycle& cycle, const Plan& plan, const Census& sample)
-    : Cause(topicOfLack(sample.lack())),
+    : Cause(sample.isUnsuited() ? Topic::Hardware : Topic::Room),
       cycle_(cycle),
       cluster_(cycle.cluster),
       plan_(plan),
-      option_(sample.option),
-      lack_(sample.lack()),
-      selector_(sample.selector),
-      taint_(sample.taint != nullptr ? toString(sample.taint->taint) : "") {}
+      option_(sample.option) {}
 
 // "2 gpu.example.com devices".
 std::string Shortage::wish() const {
@@ -43,16 +35,17 @@ std::string Shortage::wish() const {
   return option_.wantsAll() ? concat("every matching ", noun) : counted(option_.demand->count, noun);
 }
 
-std::string Shortage::label(Obstacles /*obstacles*/) const {
+std::string Shortage::label(Obstacles obstacles) const {
+  const Census nearest = censusOf(obstacles[0]);
   const Symbol deviceClass = option_.demand->deviceClassName;
-  switch (lack_) {
+  switch (nearest.lack()) {
     case Lack::Class:
       return concat("no ", deviceClass, " device");
     case Lack::Selector:
-      return concat("no ", deviceClass, " device passes selector #", selector_ - option_.classSelectors, " of ",
-                    option_.name);
+      return concat("no ", deviceClass, " device that it selects");
     case Lack::Count:
-      return concat("too few ", deviceClass, " devices match ", option_.name);
+      return nearest.needed() == 1 ? concat("no ", deviceClass, " device with the capacity")
+                                   : concat("fewer than ", nearest.needed(), " matching ", deviceClass, " devices");
     case Lack::Pool:
       return concat(deviceClass, " devices in an incomplete or invalid pool");
     case Lack::Feature:
@@ -60,57 +53,60 @@ std::string Shortage::label(Obstacles /*obstacles*/) const {
     case Lack::Attribute:
       return concat(deviceClass, " devices lack a constraint's attribute");
     case Lack::Taint:
-      return concat("device taint ", taint_);
+      return concat("device taint ", toString(nearest.taint->taint));
     default:
       return concat("too few free ", deviceClass, " devices");
   }
 }
 
 std::string Shortage::onNode(const Obstacle& obstacle) const {
-  return concat(requestTitle(option_), ": needs ",
-                option_.wantsAll() ? "all that match" : concat(option_.demand->count), "; ",
-                Census(cluster_, obstacle.node, option_).summary(cluster_));
+  const Census census = censusOf(obstacle);
+  if (census.lack() == Lack::Class) return label({&obstacle, 1});
+  return concat(option_.demand->deviceClassName, ": needs ", option_.wantsAll() ? "all" : concat(census.needed()), ", ",
+                census.summary(cluster_));
 }
 
 std::string Shortage::stops(const Stopped& stopped) const {
-  const std::string needs = concat(requestTitle(option_), " needs ", wish());
-  if (lack_ == Lack::Class) return concat(needs, ", and ", stopped.nodes("has", "have"), " none");
-  if (lack_ == Lack::Selector)
-    return concat(needs, ", and ", stopped.nodes("has", "have"), " none for which ", onOneLine(expression()));
-  const NodeId nearest = stopped.obstacles[0].node;
-  const std::string census = Census(cluster_, nearest, option_).summary(cluster_);
-  if (stopped.obstacles.size() == 1) return concat(needs, ", and ", stopped.nodes("has", "have"), ' ', census);
-  return concat(needs, ". The nearest of ", stopped.who, ", ", cluster_.nodeName(nearest), ", has ", census);
+  const Census nearest = censusOf(stopped.obstacles[0]);
+  const std::string needs = concat(requestTitle(option_), " needs ", wish(), ", and ");
+  if (nearest.lack() == Lack::Class) return concat(needs, stopped.nodes("has", "have"), " none");
+  if (nearest.lack() == Lack::Selector) {
+    return concat(needs, stopped.nodes("has", "have"), " none for which ", onOneLine(nearest.expression()));
+  }
+  if (stopped.obstacles.size() == 1) return concat(needs, stopped.nodes("has", "have"), ' ', nearest.summary(cluster_));
+  return concat(needs, cluster_.nodeName(stopped.obstacles[0].node), ", the nearest of ", stopped.who, ", has ",
+                nearest.summary(cluster_));
 }
 
 std::string Shortage::narrows(std::span<const NodeId> left) const {
   if (topic != Topic::Hardware) return "";
-  return concat("only ", namesOrCount(cluster_, left), left.size() == 1 ? " has " : " have ", "devices for ",
-                requestTitle(option_));
+  return concat("only ", namesOrCount(cluster_, left), left.size() == 1 ? " has " : " have ", "the right devices");
 }
 
 void Shortage::addBackground(Obstacles obstacles, Background& out) const {
+  const Census nearest = censusOf(obstacles[0]);
   if (!option_.request->exactly) {
     out.sentences.push_back(
         concat("No alternative of request ", option_.request->name, " fits; ", option_.name, " comes nearest."));
   }
-  for (const auto& [id, seen] : lack_ == Lack::Selector ? selectedValues(obstacles) : Values()) {
-    out.sentences.push_back(concat("The devices have ", id, ' ', someOf({seen.begin(), seen.end()}, 4), '.'));
+  for (const auto& [id, seen] : nearest.lack() == Lack::Selector ? selectedValues(nearest, obstacles) : Values()) {
+    out.sentences.push_back(
+        concat("The devices that it turns down have ", id, ' ', someOf({seen.begin(), seen.end()}, 4), '.'));
   }
-  if (lack_ == Lack::Room) out.sentences.emplace_back("The scheduler never preempts a pod to free a device.");
+  if (nearest.lack() == Lack::Room) out.sentences.emplace_back("The scheduler never preempts a pod to free a device.");
 }
 
 // What the devices that the selector turns down have in place of the values that it looks for.
-Shortage::Values Shortage::selectedValues(Obstacles obstacles) const {
+Shortage::Values Shortage::selectedValues(const Census& sample, Obstacles obstacles) const {
   Values values;
   for (const Obstacle& obstacle : obstacles) {
     for (const DevicePool* pool : cluster_.index<DeviceCatalog>().poolsOn(obstacle.node).pools) {
       for (const PoolDevice& device : pool->devices) {
-        if (firstRefusal(option_, device) != selector_) continue;
+        if (firstRefusal(option_, device) != sample.selector) continue;
         const auto collect = [&](const auto& entries) {
           for (const auto& [name, entry] : entries) {
             const std::string_view id = api::QualifiedName(name, pool->driver).id;
-            if (mentionsEntry(expression(), id)) values[id].insert(entryText(entry));
+            if (mentionsEntry(sample.expression(), id)) values[id].insert(entryText(entry));
           }
         };
         collect(device.spec->attributes);
@@ -121,25 +117,25 @@ Shortage::Values Shortage::selectedValues(Obstacles obstacles) const {
   return values;
 }
 
-void Shortage::proposeOtherSelector(const Obstacle& obstacle, Proposals& out) const {
+void Shortage::proposeOtherSelector(const Census& census, const Obstacle& obstacle, Proposals& out) const {
   std::vector<std::string> strings;
-  for (const auto& entry : selectedValues({&obstacle, 1})) {
+  for (const auto& entry : selectedValues(census, {&obstacle, 1})) {
     for (const std::string& value : entry.second) {
       if (value.starts_with('"')) strings.push_back(value.substr(1, value.size() - 2));
     }
   }
-  for (const Respelling& change : respellStrings(expression(), strings)) {
-    proposeRespelling(cycle_, option_, selector_, change, out);
+  for (const Respelling& change : respellStrings(census.expression(), strings)) {
+    proposeRespelling(cycle_, option_, census.selector, change, out);
   }
-  proposeDroppingSelector(cycle_, option_, selector_, out);
+  proposeDroppingSelector(cycle_, option_, census.selector, out);
 }
 
 void Shortage::propose(const Obstacle& obstacle, Proposals& out) const {
-  const Census census(cluster_, obstacle.node, option_);
+  const Census census = censusOf(obstacle);
   proposeRemakingClaim(cluster_, cycle_.pod, *option_.claim, out);
-  if (lack_ == Lack::Selector) proposeOtherSelector(obstacle, out);
-  if (lack_ == Lack::Room) proposeFreeingDevices(cycle_, census, census.needed(), out);
-  if (lack_ == Lack::Attribute) proposeDroppingConstraints(cycle_, *option_.claim, out);
+  if (census.lack() == Lack::Selector) proposeOtherSelector(census, obstacle, out);
+  if (census.lack() == Lack::Room) proposeFreeingDevices(cycle_, census, census.needed(), out);
+  if (census.lack() == Lack::Attribute) proposeDroppingConstraints(cycle_, *option_.claim, out);
   if (census.taint != nullptr) {
     if (census.taint->rule != nullptr) proposeDeletingRule(*census.taint->rule, out);
     proposeToleration(cycle_, option_, census.taint->taint, out);

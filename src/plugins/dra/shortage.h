@@ -9,7 +9,7 @@
 
 namespace ksched::plugins::dra {
 
-// One request that finds too few devices. An obstacle's `amount` is the number of devices that are free for it.
+// One request that finds too few devices. The words are those for the nearest node.
 class Shortage final : public Cause {
  public:
   Shortage(const Cycle& cycle, const Plan& plan, const Census& sample);
@@ -25,17 +25,14 @@ class Shortage final : public Cause {
   using Values = std::map<std::string_view, std::set<std::string>>;  // by attribute or capacity; strings are quoted
 
   std::string wish() const;
-  std::string_view expression() const { return option_.selectors[selector_]->expression().text(); }
-  Values selectedValues(Obstacles obstacles) const;
-  void proposeOtherSelector(const Obstacle& obstacle, Proposals& out) const;
+  Census censusOf(const Obstacle& obstacle) const { return {cluster_, obstacle.node, option_}; }
+  Values selectedValues(const Census& sample, Obstacles obstacles) const;
+  void proposeOtherSelector(const Census& census, const Obstacle& obstacle, Proposals& out) const;
 
   const Cycle& cycle_;
   const Cluster& cluster_;
   const Plan& plan_;
   const Option& option_;
-  Census::Lack lack_;
-  std::size_t selector_;
-  std::string taint_;
 };
 
 }  // namespace ksched::plugins::dra
