@@ -28,6 +28,15 @@ void breakTiesAs(const outcome::Outcome& earlier, scheduler::Scheduler& schedule
   for (Profile& profile : scheduler.profiles) profile.tieChoices = choices;
 }
 
+std::string fileLabel(const std::string& path) { return path == "-" ? "<stdin>" : path; }
+
+doc::Tree withoutEmptyFields(doc::Tree value) {
+  if (!value.isObject()) return value;
+  std::erase_if(value.children(), diff::isEmpty);
+  for (doc::Tree& member : value.children()) member = withoutEmptyFields(std::move(member));
+  return value;
+}
+
 std::string labelOfExactly(const Cluster& cluster, const std::vector<std::string>& names) {
   std::vector<const api::Node*> nodes;
   for (const std::string& name : names) {
@@ -104,7 +113,7 @@ void DiffRun::checkFlags() const {
 }
 
 void DiffRun::readExpected() {
-  const std::string& path = context_.expectedName = expectation_->path;
+  const std::string& path = context_.expectedName = fileLabel(expectation_->path);
   isNew_ = !expectation_->exists();
   if (isNew_ && !invocation_.has(kUpdate)) {
     throw InputError(concat(path, expectation_->inTest ? ": the Test has no expect" : ": no such file, or an empty one",
@@ -119,8 +128,8 @@ void DiffRun::readExpected() {
 }
 
 void DiffRun::readActual() {
-  context_.actualName = invocation_.value(kActual);
-  sides_.actual = doc::parseOneFile(context_.actualName);
+  context_.actualName = fileLabel(invocation_.value(kActual));
+  sides_.actual = doc::parseOneFile(invocation_.value(kActual));
   diff::validateActual(sides_.actual);
 }
 
@@ -221,7 +230,7 @@ void DiffRun::print(render::Page& page, bool wide) const {
   }
   page.paragraph({render::headlineOf(comparison_, context_), differs() ? render::Style::Bold : render::Style::Good});
   render::printDifferences(page, comparison_, context_, wide);
-  if (!differs() || !expectation_) return;
+  if (!differs() || !expectation_ || !expectation_->isEditable()) return;
   page.gap();
   page.line({invocation_.has(kUpdate) ? concat("Updated ", context_.expectedName, '.') : "To accept: add --update",
              render::Style::Dim});
@@ -263,8 +272,9 @@ std::string DiffRun::unified() const {
   if (!differs()) return "";
   if (expectation_) return expectation_->patch(sides_.expected, accepted());
   const doc::Tree before = diff::projected(sides_.expected, diff::outcomeShape(), subject_.view);
-  return diff::unifiedDiff(context_.expectedName, toString(before, doc::Format::Yaml), context_.actualName,
-                           toString(diff::updated(before, sides_.actual, options_), doc::Format::Yaml));
+  const auto yaml = [](const doc::Tree& side) { return toString(withoutEmptyFields(side), doc::Format::Yaml); };
+  return diff::unifiedDiff(context_.expectedName, yaml(before), context_.actualName,
+                           yaml(diff::updated(before, sides_.actual, options_)));
 }
 
 }  // namespace ksched::commands

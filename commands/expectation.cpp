@@ -12,16 +12,11 @@
 namespace ksched::commands {
 namespace {
 
-bool isEditableText(const std::string& path) {
-  std::error_code error;
-  return path != "-" && std::filesystem::is_regular_file(path, error) && readFile(path).find('\0') == std::string::npos;
-}
-
 std::string textWith(const Expectation& place, const doc::Tree& outcome) {
   if (!place.inTest && !place.exists()) {
     return toString(outcome, place.path.ends_with(".json") ? doc::Format::Json : doc::Format::Yaml);
   }
-  if (!isEditableText(place.path)) throw InputError(concat(place.path, ": only a plain UTF-8 file can be updated"));
+  if (!place.isEditable()) throw InputError(concat(place.path, ": only a plain UTF-8 file can be updated"));
   const std::string text = readFile(place.path);
   if (!place.inTest) return doc::rewritten(text, place.path, 0, outcome);
   doc::Tree test = doc::parseText(text, place.path).at(place.document);
@@ -35,6 +30,11 @@ bool Expectation::exists() const {
   if (inTest) return !inTest->isNull();
   std::error_code error;
   return path == "-" || (std::filesystem::exists(path, error) && std::filesystem::file_size(path, error) != 0);
+}
+
+bool Expectation::isEditable() const {
+  std::error_code error;
+  return path != "-" && std::filesystem::is_regular_file(path, error) && readFile(path).find('\0') == std::string::npos;
 }
 
 doc::Tree Expectation::read() const {
@@ -53,7 +53,7 @@ doc::Tree Expectation::read() const {
 void Expectation::write(const doc::Tree& outcome) const { writeFile(path, textWith(*this, outcome)); }
 
 std::string Expectation::patch(const doc::Tree& before, const doc::Tree& after) const {
-  if (isEditableText(path)) return diff::unifiedDiff(path, readFile(path), path, textWith(*this, after));
+  if (isEditable()) return diff::unifiedDiff(path, readFile(path), path, textWith(*this, after));
   return diff::unifiedDiff(path, toString(before, doc::Format::Yaml), path, toString(after, doc::Format::Yaml));
 }
 

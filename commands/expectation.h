@@ -16,6 +16,8 @@ struct Expectation {
 
   // False if there is no such file, it is empty, or the Test has no `expect`.
   bool exists() const;
+  // Whether it is in a plain UTF-8 file, which write() needs if it exists.
+  bool isEditable() const;
   // Valid, or it throws InputError. One that does not exist yet states nothing.
   doc::Tree read() const;
   void write(const doc::Tree& outcome) const;

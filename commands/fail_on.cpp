@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/config.h"
 #include "commands/flags.h"
 #include "diff/words.h"
 #include "doc/writer.h"
@@ -24,6 +25,18 @@ std::string faultInWords(const outcome::PodOutcome& pod, std::string_view fault)
   return concat(nameOf(pod.result), ": ", pod.message);
 }
 
+// A renderer that fails prints nothing, and the check of its manifests must not then pass.
+void refuseLostManifests(const api::Snapshot& snapshot) {
+  const auto empty = std::find_if(snapshot.warnings.begin(), snapshot.warnings.end(),
+                                  [](const Warning& warning) { return warning.code == "EmptyFile"; });
+  const auto isManifest = [](const api::ObjectPtr& object) {
+    return !object->stored && api::as<api::SchedulerConfig>(object) == nullptr;
+  };
+  if (empty != snapshot.warnings.end() && std::none_of(snapshot.objects.begin(), snapshot.objects.end(), isManifest)) {
+    throw InputError(concat(empty->message, ", so --fail-on has no manifest to check"));
+  }
+}
+
 }  // namespace
 
 FailOn::FailOn(const Session& session, const outcome::Outcome& outcome) : session_(session) {
@@ -33,6 +46,7 @@ FailOn::FailOn(const Session& session, const outcome::Outcome& outcome) : sessio
   if (std::count(conditions.begin(), conditions.end(), "stuck") > 0 && !invocation.given.contains("events")) {
     throw InputError("--fail-on stuck needs --events: only a replay can tell that a pod is stuck");
   }
+  refuseLostManifests(session.snapshot());
   for (const outcome::PodOutcome& pod : outcome.pods) {
     if (!session.underTest(pod.key)) continue;
     Judged& judged = judged_.emplace_back(Judged{&pod});

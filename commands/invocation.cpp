@@ -40,7 +40,7 @@ Exit run(const Invocation& invocation) {
   const Command* command = invocation.command;
   if (!invocation.wantsHelp && command != nullptr && command->run != nullptr) return command->run(invocation);
   // A script that stops short of a command must not pass.
-  render::Page page = (invocation.wantsHelp ? invocation.out : invocation.err).page();
+  render::Page page = (invocation.wantsHelp ? invocation.out : invocation.err).prosePage();
   printHelp(page, command);
   return invocation.wantsHelp ? Exit::Done : Exit::Trouble;
 }

@@ -23,6 +23,8 @@ struct Stream {
   render::Terminal terminal;
 
   render::Page page() const { return {*bytes, terminal}; }
+  // Prose is often paged or pasted into a ticket, so it is wrapped even in a pipe.
+  render::Page prosePage() const { return {*bytes, {terminal.colour, terminal.width != 0 ? terminal.width : 80}}; }
   // As it is, unlike text on a Page.
   void write(std::string_view data) const;
 };

@@ -92,11 +92,7 @@ Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const
   return failOn.conclude();
 }
 
-render::Page prosePage(const Invocation& invocation) {
-  Stream out = invocation.out;
-  if (out.terminal.width == 0) out.terminal.width = 80;
-  return out.page();
-}
+render::Page prosePage(const Invocation& invocation) { return invocation.out.prosePage(); }
 
 bool printsData(const Invocation& invocation) {
   return invocation.value(kOutput) == "json" || invocation.value(kOutput) == "yaml";

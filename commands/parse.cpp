@@ -132,9 +132,13 @@ CommandLine findCommand(const Words& words) {
     } else if (word == "--version" && command == nullptr) {
       command = subcommandNamed(nullptr, "version");
     } else if (looksLikeFlag(word)) {
-      // kubectl reads -o=json as -o json.
-      const bool shortWithEquals = word.size() > 3 && word[1] != '-' && word[2] == '=';
-      rest.push_back(shortWithEquals ? word.substr(0, 2) + word.substr(3) : word);
+      // kubectl reads -o=json as -o json, and --namespace= as an empty value.
+      const std::size_t equals = word.find('=');
+      if (equals != std::string::npos && flagAwaitingValue(nullptr, word.substr(0, equals)) != nullptr) {
+        rest.insert(rest.end(), {word.substr(0, equals), word.substr(equals + 1)});
+        continue;
+      }
+      rest.push_back(word);
       if (flagAwaitingValue(nullptr, word) != nullptr && at + 1 != words.end()) rest.push_back(*++at);
     } else if (command != nullptr && command->run != nullptr) {
       rest.push_back(word);
@@ -173,6 +177,9 @@ void takeFlags(Words words, Invocation& invocation) {
         invocation.given[flag.name] = {"true"};
       }
     }
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view message = error.what();
+    throw usageError(&command, concat(message.substr(0, message.find(':')), " needs a value"));
   } catch (const CLI::ParseError& error) {
     throw usageError(&command, error.what());
   }

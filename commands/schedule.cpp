@@ -8,12 +8,20 @@
 namespace ksched::commands {
 namespace {
 
+std::string whySkipped(const api::Pod& pod) {
+  return pod.terminating() ? "it is being deleted"
+                           : concat("it is meant for ", pod.schedulerName(), "; pass that scheduler's --config");
+}
+
 Exit runSchedule(const Invocation& invocation) {
   Session& session = Session::open(invocation);
   const outcome::Outcome& outcome =
       session.schedule(invocation.has(kEach), invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief);
   return printOutcome(session, outcome, [&](render::Page& page, bool wide) {
-    render::printSchedule(page, outcome, [&](api::NamespacedName pod) { return session.workloadOf(pod); }, wide);
+    render::printSchedule(page, outcome,
+                          {.workloadOf = [&](api::NamespacedName pod) { return session.workloadOf(pod); },
+                           .whySkipped = [&](api::NamespacedName pod) { return whySkipped(*session.pod(pod)); }},
+                          wide);
   });
 }
 

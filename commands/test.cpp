@@ -130,7 +130,9 @@ Exit runTestCommand(const Invocation& invocation) {
                                   return patches;
                                 }});
   for (const render::Check& check : report.checks) {
-    if (check.standing == Standing::Broken) throw InputError(concat(check.suite, ": ", check.summary));
+    if (check.standing != Standing::Broken) continue;
+    const bool namesItsFile = check.summary.starts_with(concat(check.origin.file, ':'));
+    throw InputError(namesItsFile ? check.summary : concat(check.suite, ": ", check.summary));
   }
   return report.count(Standing::Failed) > 0 ? Exit::Difference : Exit::Done;
 }

@@ -1,6 +1,7 @@
 #include "commands/test_files.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -26,7 +27,14 @@ bool mayHoldTests(const std::filesystem::path& file) {
   if (!in) throw InputError(concat(file.string(), ": cannot read"));
   head.resize(static_cast<std::size_t>(in.read(head.data(), std::ssize(head)).gcount()));
   std::erase(head, '\0');  // UTF-16
-  return head.find("kschedctl/v") != std::string::npos || head.find("kind: Test\n") != std::string::npos;
+  const auto holds = [&](std::initializer_list<std::string_view> marks) {
+    return std::any_of(marks.begin(), marks.end(),
+                       [&](std::string_view mark) { return head.find(mark) != std::string::npos; });
+  };
+  // Any two of the three, so that a typo in one cannot hide it.
+  return std::ranges::count(std::array{holds({"kschedctl/v"}), holds({"kind: Test", "\"Test\"", "'Test'"}),
+                                       holds({"\nexpect:", "expectFile", "\"expect\""})},
+                            true) >= 2;
 }
 
 void addCandidates(const std::string& folder, std::set<std::string>& files) {

@@ -23,7 +23,11 @@ void printVerify(render::Page& page, const Session& session, const render::Verif
   page.gap();
   render::printVerifications(page, pods, workloadsIn(session), wide);
   page.gap();
-  page.paragraph({concat("- recorded in the snapshot, + computed as ", render::describe(session.basis()), '.'),
+  const bool showsSides = std::any_of(pods.begin(), pods.end(), [](const analysis::Verification& pod) {
+    return pod.agreement == Agreement::Differs || pod.agreement == Agreement::Stale;
+  });
+  page.paragraph({concat(showsSides ? "- recorded in the snapshot, + computed as " : "Computed as ",
+                         render::describe(session.basis()), '.'),
                   render::Style::Dim});
 }
 

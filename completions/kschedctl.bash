@@ -11,7 +11,8 @@ _kschedctl_split() {
     if [[ $letter == "$quote" ]]; then
       quote='' kept=$unquoted
     elif [[ $letter == \\ && (-z $quote || ($quote == \" && ${text:i+1:1} == [\\\"\$\`])) ]]; then
-      word+=${text:++i:1}
+      i=$((i + 1))
+      word+=${text:i:1}
     elif [[ -n $quote ]]; then
       word+=$letter
     elif [[ $letter == [\"\'] ]]; then

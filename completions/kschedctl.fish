@@ -3,11 +3,9 @@
 function __kschedctl_complete
     set -l before (commandline --current-process --tokenize --cut-at-cursor)
     set -l typed (commandline --current-token --cut-at-cursor | string unescape)
-    set -l after (commandline --current-process --tokenize)
-    set -e after[1..(math (count $before) + (commandline --current-token | string match -r . | count))]
     set -l program (string replace -r '^~/' $HOME/ -- $before[1])
     command -q $program; or return
-    set -l lines ($program __complete --after (count $after) -- $before[2..] "$typed" $after 2>/dev/null)
+    set -l lines ($program __complete -- $before[2..] "$typed" 2>/dev/null)
     set -l flag (string match -r -- '^-[^=]*=' "$typed")
     set -l value (string replace -r -- '^-[^=]*=' '' "$typed")
     switch "$lines[-1]"

@@ -88,9 +88,12 @@ Verification verifyPod(const api::Pod& pod, const outcome::PodOutcome& ours, con
     out.note = concat("no profile is named ", pod.schedulerName(), "; pass that scheduler's --config");
   } else if (answersAgree(out.recorded, out.computed)) {
     out.agreement = Agreement::Agreed;
+  } else if (ours.result == Result::Waiting) {
+    out.note = "it fits alone, so its gang decides; see explain podgroup";
   } else {
     out.note = changes.explaining(pod, out);
     out.agreement = out.note.empty() ? Agreement::Differs : Agreement::Stale;
+    if (out.note.empty() && ours.partial) out.note = "our answer is partial: see the warnings";
   }
   return out;
 }

@@ -6,13 +6,21 @@
 #include <exception>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
 
 namespace ksched {
+namespace {
+
+// Set while this thread shares a parallelFor with others: the cores are taken.
+thread_local bool coresAreTaken = false;
+
+}  // namespace
 
 std::size_t threadCount() {
+  if (coresAreTaken) return 1;
   const char* setting = std::getenv("KSCHEDCTL_THREADS");
   const std::int64_t wanted =
       parseInteger(setting != nullptr ? setting : "").value_or(std::thread::hardware_concurrency());
@@ -24,7 +32,9 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t, std::s
   std::mutex mutex;
   std::size_t failedItem = count;
   std::exception_ptr failure;
+  const std::size_t workers = std::min(count, threadCount());
   const auto run = [&](std::size_t worker) {
+    const bool wereTaken = std::exchange(coresAreTaken, coresAreTaken || workers > 1);
     for (std::size_t item = next++; item < count; item = next++) {
       try {
         work(item, worker);
@@ -37,10 +47,11 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t, std::s
         }
       }
     }
+    coresAreTaken = wereTaken;
   };
   {
     std::vector<std::jthread> threads;
-    for (std::size_t worker = 1; worker < std::min(count, threadCount()); ++worker) threads.emplace_back(run, worker);
+    for (std::size_t worker = 1; worker < workers; ++worker) threads.emplace_back(run, worker);
     run(0);
   }
   if (failure) std::rethrow_exception(failure);

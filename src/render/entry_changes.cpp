@@ -81,6 +81,11 @@ bool followsFromResult(std::string_view field) {
   return field == "node" || field == "bestNodes" || field == "feasibleNodes" || field == "scores";
 }
 
+// These are part of `message`, or mostly equal to it.
+bool echoesMessage(std::string_view field) {
+  return field == "firstMessage" || field == "preFilterMsg" || field == "postFilterMsg";
+}
+
 EntryChanges presenceChange(const diff::Entry& entry, const DiffContext& context) {
   const auto shown = [](const Tree& side) -> std::string {
     return side.isNull() ? "(absent)" : side["result"].isNull() ? "present" : valueText(side["result"], false);
@@ -122,14 +127,18 @@ FieldChange textChange(std::string path, std::string expected, std::string actua
 
 EntryChanges changesOf(const diff::Entry& entry, const DiffContext& context, bool wide) {
   if (entry.differences.front().path.empty()) return presenceChange(entry, context);
-  const bool resultChanged =
-      std::any_of(entry.differences.begin(), entry.differences.end(),
-                  [](const diff::Difference& difference) { return difference.path[0] == "result"; });
+  const auto changed = [&](std::string_view field) {
+    return std::any_of(entry.differences.begin(), entry.differences.end(),
+                       [&](const diff::Difference& difference) { return difference.path[0] == field; });
+  };
+  const bool resultChanged = changed("result");
+  const bool messageChanged = changed("message");
   EntryChanges changes;
   std::map<std::pair<std::string, std::string_view>, std::vector<FieldChange>> byKey;
   for (const diff::Difference& difference : entry.differences) {
     const Path path = difference.path;
     if (!wide && resultChanged && followsFromResult(path[0])) continue;
+    if (!wide && messageChanged && echoesMessage(path.back())) continue;
     const std::size_t steps = stepsToKey(*entry.shape, path);
     if (steps == path.size()) {
       changes.fields.push_back(changeAt(path, difference, context.view, wide));

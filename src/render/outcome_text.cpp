@@ -18,19 +18,21 @@ constexpr std::size_t kEveryName = SIZE_MAX;
 // Pods of one workload that fared alike.
 struct PodRow {
   std::string workload;
+  std::string whySkipped;
   std::vector<const PodOutcome*> pods;
 };
 
-std::vector<PodRow> podRows(const outcome::Outcome& outcome, const WorkloadOf& workloadOf, bool wide) {
+std::vector<PodRow> podRows(const outcome::Outcome& outcome, const PodFacts& facts, bool wide) {
   std::vector<PodRow> rows;
-  std::map<std::tuple<std::string, Result, bool, std::string_view>, std::size_t> rowOf;
+  std::map<std::tuple<std::string, Result, bool, std::string>, std::size_t> rowOf;
   for (const PodOutcome& pod : outcome.pods) {
-    const std::string workload = wide ? "" : workloadOf(pod.key);
+    const std::string workload = wide ? "" : facts.workloadOf(pod.key);
+    const std::string whySkipped = pod.result == Result::Skipped ? facts.whySkipped(pod.key) : "";
     const std::size_t row =
-        workload.empty()
-            ? rows.size()
-            : rowOf.try_emplace({workload, pod.result, pod.partial, pod.message}, rows.size()).first->second;
-    if (row == rows.size()) rows.push_back({workload});
+        workload.empty() ? rows.size()
+                         : rowOf.try_emplace({workload, pod.result, pod.partial, pod.message + whySkipped}, rows.size())
+                               .first->second;
+    if (row == rows.size()) rows.push_back({workload, whySkipped});
     rows[row].pods.push_back(&pod);
   }
   std::stable_partition(rows.begin(), rows.end(),
@@ -67,7 +69,7 @@ std::string whereOrWhy(const PodRow& row, bool wide) {
   }
   std::string why(wide ? first.message : withoutPostFilter(first));
   if (why.empty()) why = first.diagnosis.preEnqueueMsg;
-  if (why.empty() && first.result == Result::Skipped) why = "being deleted, or meant for another scheduler";
+  if (why.empty()) why = row.whySkipped;
   if (!victims.empty()) why += concat(" Would evict ", namesIn(victims, limit), " on ", namesIn(nominated, limit), '.');
   return why;
 }
@@ -150,8 +152,8 @@ std::string describe(const outcome::Basis& basis) {
                 basis.checked ? "" : "; not checked against recordings", ')');
 }
 
-void printSchedule(Page& page, const outcome::Outcome& outcome, const WorkloadOf& workloadOf, bool wide) {
-  const std::vector<PodRow> rows = podRows(outcome, workloadOf, wide);
+void printSchedule(Page& page, const outcome::Outcome& outcome, const PodFacts& facts, bool wide) {
+  const std::vector<PodRow> rows = podRows(outcome, facts, wide);
   printPodTable(page, rows, wide);
   for (const PodRow& row : rows) printNodeDetail(page, *row.pods[0], wide);
   printGangTable(page, outcome.podGroups);

@@ -11,8 +11,14 @@ namespace ksched::render {
 // "Deployment shop/web"; empty for a pod that belongs to no workload.
 using WorkloadOf = std::function<std::string(api::NamespacedName pod)>;
 
+// What an Outcome does not say about its pods.
+struct PodFacts {
+  WorkloadOf workloadOf;
+  std::function<std::string(api::NamespacedName pod)> whySkipped;
+};
+
 // What `schedule` prints. A workload's pods with one verdict share a row, unless it is `wide`.
-void printSchedule(Page& page, const outcome::Outcome& outcome, const WorkloadOf& workloadOf, bool wide);
+void printSchedule(Page& page, const outcome::Outcome& outcome, const PodFacts& facts, bool wide);
 
 // "kube-scheduler 1.34.3 (the newest kubelet's version)".
 std::string describe(const outcome::Basis& basis);

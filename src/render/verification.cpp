@@ -25,7 +25,7 @@ std::vector<FieldChange> answerChanges(const Verification& pod) {
     if (recorded != computed) changes.push_back(textChange(std::move(path), std::move(recorded), std::move(computed)));
   };
   add("result", resultText(pod.recorded), resultText(pod.computed));
-  add("message", pod.recorded.message, pod.computed.message);
+  if (pod.computed.node.empty()) add("message", pod.recorded.message, pod.computed.message);
   add("nominatedNode", pod.recorded.nominatedNode.str(), pod.computed.nominatedNode.str());
   return changes;
 }
