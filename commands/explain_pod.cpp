@@ -7,6 +7,7 @@
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "commands/output.h"
+#include "commands/refused_pods.h"
 #include "commands/session.h"
 #include "framework/wording.h"
 #include "render/explanation.h"
@@ -20,6 +21,8 @@ namespace {
 constexpr Flag kOneNode{
     .name = "node", .value = Value::Node, .valueName = "NAME", .help = "Show every check on this node"};
 constexpr Flag kShowNodes{.name = "show-nodes", .help = "Add a table of every node and the plugins that reject it"};
+constexpr Flag kSettled{.name = "settled",
+                        .help = "First place the pods that schedule would place, and explain the rest"};
 
 // `deploy web` is `deploy/web`, as in kubectl.
 std::vector<std::string> typedNames(const Invocation& invocation) {
@@ -44,6 +47,20 @@ std::vector<PodId> chosenPods(const Session& session) {
   sortByKey(cluster, pods);
   pods.erase(std::unique(pods.begin(), pods.end()), pods.end());
   return pods;
+}
+
+// Alone, each replica may fit where all of them do not.
+void warnIfReplicasAreTriedAlone(Session& session, const std::vector<PodId>& pods) {
+  const Cluster& cluster = session.cluster();
+  const auto isNewReplica = [&](PodId id) {
+    const api::Pod& pod = cluster.pod(id);
+    return !pod.stored && pod.pending() && pod.metadata.controller() != nullptr;
+  };
+  if (session.invocation().has(kSettled) || std::none_of(pods.begin(), pods.end(), isNewReplica)) return;
+  const std::vector<PodId> pending = cluster.pendingPods();
+  if (std::count_if(pending.begin(), pending.end(), isNewReplica) == 1 && session.admission().unfinished().empty())
+    return;
+  session.warn(Warning{"TriedAlone", "each new pod is tried alone; --settled first places those that fit together"});
 }
 
 NodeId chosenNode(const Session& session) {
@@ -86,7 +103,8 @@ void printPod(Session& session, PodId pod, NodeId node, const analysis::Explanat
 }
 
 // `others` are the rest of the pods that were asked for, all with the same cause.
-Exit explainOne(Session& session, PodId pod, std::vector<outcome::PodOutcome> others) {
+Exit explainOne(Session& session, PodId pod, std::vector<outcome::PodOutcome> others,
+                const std::vector<outcome::PodOutcome>& refused) {
   const Invocation& invocation = session.invocation();
   const NodeId node = chosenNode(session);
   const bool inFull = printsData(invocation) || invocation.value(kOutput) == "wide";
@@ -94,8 +112,10 @@ Exit explainOne(Session& session, PodId pod, std::vector<outcome::PodOutcome> ot
       session.scheduler(), session.cluster(), pod, {.detail = inFull ? outcome::Detail::Full : outcome::Detail::Brief});
   const std::string aside = others.empty() ? "" : concat("The same goes for ", counted(others.size(), "more pod"), '.');
   others.insert(others.begin(), explanation.outcome);
+  others.insert(others.end(), refused.begin(), refused.end());
   const outcome::Outcome& outcome = session.finish({.warnings = explanation.warnings, .pods = std::move(others)});
-  return printOutcome(session, outcome, [&](render::Page& /*page*/, bool wide) {
+  return printOutcome(session, outcome, [&](render::Page& page, bool wide) {
+    printRefused(page, session, outcome);
     printPod(session, pod, node, explanation, aside, wide);
   });
 }
@@ -105,11 +125,19 @@ Exit runExplainPod(const Invocation& invocation) {
   Cluster& cluster = session.cluster();
   const bool named = !invocation.arguments.empty();
   const bool aboutNodes = invocation.has(kOneNode) || invocation.has(kShowNodes);
-  std::vector<PodId> pods = chosenPods(session);
-  if (pods.size() == 1 && (named || aboutNodes)) return explainOne(session, pods[0], {});
+  if (invocation.has(kSettled)) session.settle();
+  ChosenPods chosen = chooseWithRefused(session, [&] { return chosenPods(session); });
+  std::vector<PodId>& pods = chosen.existing;
+  if (pods.empty() && !chosen.refused.empty()) {
+    const outcome::Outcome& outcome = session.finish({.pods = chosen.refused});
+    return printOutcome(session, outcome,
+                        [&](render::Page& page, bool /*wide*/) { printRefused(page, session, outcome); });
+  }
+  warnIfReplicasAreTriedAlone(session, pods);
+  if (pods.size() == 1 && (named || aboutNodes)) return explainOne(session, pods[0], {}, chosen.refused);
   if (named && std::none_of(pods.begin(), pods.end(), [&](PodId pod) { return cluster.pod(pod).pending(); })) {
     session.warn(Warning{"NonePending", concat(counted(pods.size(), "pod"), " match, and none is waiting for a node")});
-    return explainOne(session, pods[0], {});
+    return explainOne(session, pods[0], {}, chosen.refused);
   }
   std::erase_if(pods, [&](PodId pod) { return !cluster.pod(pod).pending(); });
 
@@ -118,11 +146,15 @@ Exit runExplainPod(const Invocation& invocation) {
   const analysis::Triage triage = analysis::triage(session.scheduler(), cluster, pods, fixes);
   session.warn(triage.warnings);
   if (triage.groups.size() == 1 && (named || aboutNodes)) {
-    return explainOne(session, pods[0], {triage.pods.begin() + 1, triage.pods.end()});
+    return explainOne(session, pods[0], {triage.pods.begin() + 1, triage.pods.end()}, chosen.refused);
   }
   if (aboutNodes) throw InputError("--node and --show-nodes are about one pod: name it");
-  return printOutcome(session, session.finish({.pods = triage.pods}), [&](render::Page& /*page*/, bool /*wide*/) {
+  std::vector<outcome::PodOutcome> entries = triage.pods;
+  entries.insert(entries.end(), chosen.refused.begin(), chosen.refused.end());
+  const outcome::Outcome& outcome = session.finish({.pods = std::move(entries)});
+  return printOutcome(session, outcome, [&](render::Page& /*page*/, bool /*wide*/) {
     render::Page page = prosePage(invocation);
+    printRefused(page, session, outcome);
     render::printTriage(page, triage, withVerdicts);
   });
 }
@@ -144,7 +176,7 @@ Command explainPodCommand() {
                    .value = Value::Pod,
                    .repeatable = true,
                    .help = "A pod's name or its start, NAMESPACE/NAME, or a workload such as deploy/web"},
-      .flags = Flags{kOneNode, kShowNodes} + snapshotFlags(),
+      .flags = Flags{kOneNode, kShowNodes, kSettled} + snapshotFlags(),
       .examples = {{"Why is this pod Pending?", "kschedctl explain pod web-0 -n shop -f cluster.yaml"},
                    {"What is stuck in the whole cluster?", "kschedctl explain -f cluster.yaml"},
                    {"Why not on that node?", "kschedctl explain deploy/web --node wk-3 -f cluster.yaml"}},
