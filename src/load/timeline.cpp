@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "api/node.h"
 #include "api/workloads.h"
 #include "base/phrases.h"
 #include "doc/parse.h"
@@ -61,15 +62,30 @@ class TimelinePart {
   std::string subject_;
 };
 
-void readKind(const TimelinePart& part, api::TimelineEvent& event) {
+// Any kind may be one that scheduling does not read, but not `pod`, or `Pod` in the group `apps`.
+void refuseMisspeltKind(const TimelinePart& part, const doc::Tree& body) {
+  const std::string& apiVersion = part.text("apiVersion");
+  const std::string& name = part.text("kind");
+  if (name == "List") throw part.error(body, "an event has one object, not a List");
+  if (apiVersion.find('.') != std::string::npos) return;
+  for (const KindEntry& entry : allKinds()) {
+    const api::Kind& kind = *entry.kind;
+    if (entry.fromTree != nullptr || (capitalized(name) != kind.name && uncapitalized(name) != kind.resource)) continue;
+    throw part.error(body, concat("there is no kind ", name, " in ", apiVersion, "; did you mean ", kind.name, " in ",
+                                  kind.apiVersion, '?'));
+  }
+}
+
+void readKind(const TimelinePart& part, const doc::Tree& body, api::TimelineEvent& event) {
   event.kindName = Symbol(part.text("kind"));
   const KindEntry* entry = findKind(part.text("apiVersion"), event.kindName.text());
-  if (entry != nullptr && entry->fromTree == nullptr) event.kind = entry->kind;
+  if (entry == nullptr) return refuseMisspeltKind(part, body);
+  if (entry->fromTree == nullptr) event.kind = entry->kind;
 }
 
 void readCreation(const doc::Tree& body, std::size_t number, Symbol defaultNamespace, api::TimelineEvent& event) {
   const TimelinePart part(body, concat("event ", number, ": create"));
-  readKind(part, event);
+  readKind(part, body, event);
   const doc::Tree& metadata = body["metadata"];
   if (metadata["name"].text().empty()) throw part.error(body, "metadata.name is missing");
   event.key = {Symbol(metadata["namespace"].text()), Symbol(metadata["name"].text())};
@@ -85,7 +101,7 @@ void readCreation(const doc::Tree& body, std::size_t number, Symbol defaultNames
 }
 
 void readTarget(const TimelinePart& part, const doc::Tree& body, Symbol defaultNamespace, api::TimelineEvent& event) {
-  readKind(part, event);
+  readKind(part, body, event);
   event.key = {Symbol(body["namespace"].text()), Symbol(part.text("name"))};
   if (event.kind == nullptr) return;
   if (!event.kind->namespaced) event.key.ns = {};
@@ -99,6 +115,10 @@ void readUpdate(doc::Tree& body, std::size_t number, Symbol defaultNamespace, ap
   doc::Tree* patch = body.find("patch");
   if (patch == nullptr) throw part.error(body, "patch is missing");
   if (!patch->isObject()) throw part.error(*patch, concat("patch: expected a map, found ", describe(patch->type())));
+  if (event.kind == &api::Pod::kKind || event.kind == &api::Node::kKind) {
+    TimelinePart(*patch, concat("event ", number, ": update: patch"))
+        .allowOnly({"apiVersion", "kind", "metadata", "spec", "status"});
+  }
   event.changesAnnotations = (*patch)["metadata"].find("annotations") != nullptr;
   event.patch = [tree = std::move(*patch)](const api::Object& object) { return patched(object, tree); };
 }
@@ -160,7 +180,7 @@ void warnOfUnplayed(api::Timeline& timeline) {
   }
   if (late > 0) {
     timeline.warnings.push_back({"EventsNotPlayed", concat("the replay ends at ", toString(timeline.until),
-                                                           ", before its last ", counted(late, "event"))});
+                                                           ", which leaves out ", counted(late, "event"))});
   }
   if (!unread.empty()) {
     timeline.warnings.push_back(
