@@ -5,6 +5,7 @@
 #include "commands/commands.h"
 #include "commands/diff_run.h"
 #include "commands/flags.h"
+#include "commands/gangs.h"
 #include "commands/output.h"
 #include "commands/replays.h"
 #include "commands/vpods.h"
@@ -65,7 +66,7 @@ const DiffSubject& subjectOf(const Command& diffCommand) {
   static const std::map<std::string_view, DiffSubject> subjects = {
       {"diagnosis", {.view = diff::View::Diagnosis, .compute = computeEach, .impliesDetail = true}},
       {"plugins", {.view = diff::View::Plugins, .compute = computeEach, .impliesDetail = true}},
-      {"podgroup", {diff::View::PodGroup, computeRun}},
+      {"podgroup", {diff::View::PodGroup, computeRun, observeGangs}},
 
       {"vpod", {diff::View::VPod, computeVPods, observeVPods}},
 
@@ -106,8 +107,11 @@ Command diffPodGroupCommand() {
       .name = "diff podgroup",
       .aliases = {"podgroups", "pg"},
       .summary = "Compare each gang's phase, counts, placed members and minMember",
+      .description = "Computes as schedule does. With --observed nothing is scheduled: the status that each PodGroup "
+                     "has in the snapshot is compared with what its controller should have written.",
       .flags = runFlags(),
-      .examples = {{"Check that the gangs start", "kschedctl diff podgroup --expected gangs.yaml -f cluster.yaml"}},
+      .examples = {{"Check that the gangs start", "kschedctl diff podgroup --expected gangs.yaml -f cluster.yaml"},
+                   {"Is the PodGroup controller keeping up?", "kschedctl diff podgroup --observed -f cluster.yaml"}},
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "commands/diff_sides.h"
 #include "commands/flags.h"
+#include "commands/gangs.h"
 #include "commands/inputs.h"
 #include "commands/output.h"
 #include "commands/replays.h"
@@ -86,6 +87,9 @@ DiffRun::DiffRun(const Invocation& invocation, std::optional<Expectation> expect
     invocation.has(kObserved) ? observe() : computeBothWorlds();
   }
   comparison_ = diff::compare(sides_.expected, sides_.actual, options_);
+  if (expectation_) {
+    for (const Warning& warning : outdatedGangExpectations(comparison_)) invocation.warn(warning);
+  }
   if (comparison_.empty() && (isNew_ || !options_.exact)) {
     throw InputError(concat(context_.expectedName, ": nothing to compare for ", invocation.command->name,
                             invocation.has(kNamespace) || invocation.has(kSelector) ? " within -n and -l" : ""));

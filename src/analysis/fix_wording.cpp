@@ -22,7 +22,9 @@ std::string summaryOf(const Cluster& cluster, FixSteps steps) {
     const Proposal& step = *steps[i];
     summary += i == 0 ? step.summary : concat(i + 1 == steps.size() ? ", and " : ", ", uncapitalized(step.summary));
     if (step.patched && (i + 1 == steps.size() || steps[i + 1]->patched != step.patched)) {
-      summary += concat(" in ", toString(ownerOf(cluster, cluster.pod(step.patched))));
+      const Owner owner = ownerOf(cluster, cluster.pod(step.patched));
+      summary += concat(" in ", toString(owner));
+      if (owner.isPod() && !step.alsoPatched.empty()) summary += concat(" and ", step.alsoPatched.size(), " like it");
     }
     summary += step.landing;
   }
@@ -54,7 +56,7 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
   CheckedFix out;
   out.fix.summary = summaryOf(cluster, steps);
   out.fix.edits = netChanges(cluster, steps);
-  std::map<PodId, PodPatch> patches;
+  std::map<std::pair<PodId, std::vector<PodId>>, PodPatch> patches;
   std::vector<Replacement> replacements;
   for (const Proposal* step : steps) {
     for (const Command& command : step->commands) out.fix.commands.push_back(kubectlLine(command));
@@ -67,13 +69,13 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
     }
     replacements.insert(replacements.end(), step->replacements.begin(), step->replacements.end());
     if (step->patch.empty()) continue;
-    PodPatch& patch = patches[step->patched];
+    PodPatch& patch = patches[{step->patched, step->alsoPatched}];
     patch.operations.insert(patch.operations.end(), step->patch.operations.begin(), step->patch.operations.end());
     patch.requests.insert(patch.requests.end(), step->patch.requests.begin(), step->patch.requests.end());
   }
   for (std::string& line : replacementCommands(replacements)) out.fix.commands.push_back(std::move(line));
-  for (const auto& [pod, patch] : patches) {
-    for (std::string& line : patchCommands(cluster, cluster.pod(pod), patch, out.cautions)) {
+  for (const auto& [pods, patch] : patches) {
+    for (std::string& line : patchCommands(cluster, cluster.pod(pods.first), pods.second, patch, out.cautions)) {
       out.fix.commands.push_back(std::move(line));
     }
   }

@@ -8,11 +8,13 @@
 
 #include "analysis/explanation.h"
 #include "analysis/gang_fixes.h"
+#include "analysis/gang_names.h"
 #include "analysis/owner.h"
 #include "base/phrases.h"
 #include "plugins/gangs/flaws.h"
 #include "plugins/gangs/gang_remedies.h"
 #include "scheduler/gang_report.h"
+#include "scheduler/group_placement.h"
 
 namespace ksched::analysis {
 namespace {
@@ -52,11 +54,25 @@ class GangExplainer {
     out_.stuck = !starts;
     const std::vector<plugins::GangFlaw> flaws =
         enforced_ && !starts ? plugins::flawsOf(cluster_, *profile_, gang_) : std::vector<plugins::GangFlaw>();
-    std::optional<Transaction> filled(std::in_place, cluster_);
     addCensus();
-    GangRoom room(plain_, cluster_, gang_);
-    room.fill();
-    if (room.shortest() != nullptr && (flaws.empty() || room.total() < std::min(needed_, gang_.size()))) {
+    GangOutlook outlook;
+    if (enforced_ && !starts) addEvictions(out_.pods, outlook);
+    std::optional<Transaction> filled;
+    std::optional<GangRoom> found;
+    const auto fill = [&] {
+      filled.emplace(cluster_);
+      for (const Edit& edit : outlook.edits) cluster_.apply(edit);
+      found.emplace(plain_, cluster_, gang_).fill();
+    };
+    fill();
+    if (enforced_ && !starts && flaws.empty() && losesItsRoom(*found)) {
+      filled.reset();
+      addRivals(outlook);
+      fill();
+    }
+    const GangRoom& room = *found;
+    if (room.shortest() != nullptr && room.shortPartner() == nullptr &&
+        (flaws.empty() || room.total() < std::min(needed_, gang_.size()))) {
       out_.tables = gangTables(plain_, cluster_, room);
     }
     if (!enforced_) {
@@ -66,14 +82,14 @@ class GangExplainer {
       explainSpares(room);
     } else if (!flaws.empty()) {
       explainFlaws(flaws, room);
-    } else {
+    } else if (outlook.rivals.empty()) {
       explainShortage(room);
     }
     filled.reset();
     if (!out_.stuck || !enforced_) return;
     addRemarks();
     if (fixes == 0) return;
-    out_.fixes = fixesForGang(scheduler_, cluster_, gang_, fixes);
+    out_.fixes = fixesForGang(scheduler_, cluster_, gang_, outlook, fixes);
     for (const CheckedFix& checked : out_.fixes->best) out_.outcome.fixes.push_back(checked.fix);
   }
 
@@ -132,9 +148,9 @@ class GangExplainer {
       if (pod.result == Result::Scheduled) nodes.insert(pod.node.str());
     }
     out_.headline = "can start";
-    out_.cause = concat(withCommas(out_.outcome.placed), " of ", membersPhrase(gang_.size()), " get a node, and ",
-                        minimumPhrase());
-    out_.background.push_back(concat("The pending ones go to ", someOf({nodes.begin(), nodes.end()}), '.'));
+    out_.cause =
+        concat(withCommas(out_.outcome.placed), " of ", membersPhrase(gang_.size()), " get a node; ", minimumPhrase());
+    out_.background.push_back(concat("Those that were pending go to ", someOf({nodes.begin(), nodes.end()}), '.'));
     if (!victims().empty()) out_.background.push_back(concat("They evict ", someOf(victims()), '.'));
   }
 
@@ -174,6 +190,11 @@ class GangExplainer {
           withCommas(out_.outcome.placed), " of ", membersPhrase(gang_.size()), " get a node",
           out_.stuck && out_.outcome.placed > 0 ? " and hold it without the rest; " : "; ", minimumPhrase(), '.'));
     }
+    for (const Profile& other : scheduler_.profiles) {
+      if (scheduler::gangPlugin(other, cluster_.release(), gang_.dialect) == nullptr) continue;
+      out_.background.push_back(
+          concat("The profile that enforces such gangs is schedulerName: ", other.schedulerName, '.'));
+    }
   }
 
   void explainFlaws(const std::vector<plugins::GangFlaw>& flaws, const GangRoom& room) {
@@ -194,17 +215,14 @@ class GangExplainer {
     if (const Gang* partner = room.shortPartner(); partner != nullptr && !running) {
       out_.cause = concat("it starts only together with the gang ", toString(partner->key), ", which has room for ",
                           membersPhrase(partner->assigned()), " and needs ", minimumOf(cluster_, *partner).value_or(0));
+      out_.background.push_back(concat("For that gang: ", explainCommandFor(*partner)));
     } else if (running && room.total() == boundBefore) {
       out_.cause = "there is no room for another";
     } else if (room.total() < needed_) {
       const bool boundIgnored = needed_ > out_.outcome.minMember.value_or(needed_);
-      out_.cause = concat("there is room for ",
-                          boundIgnored ? concat(room.total() - boundBefore, " more") : withCommas(room.total()),
-                          " of its ", membersPhrase(gang_.size()), ", and ", minimumPhrase(),
-                          boundIgnored ? "; its policy only-waiting does not count the bound ones" : "");
-    } else if (const std::vector<std::string> first = takers(room); !first.empty()) {
-      out_.cause = concat("there is ", roomPhrase(room), " now, but ", someOf(first),
-                          first.size() == 1 ? " takes" : " take", " it first");
+      out_.cause = boundIgnored ? concat("there is room for ", membersPhrase(room.total() - boundBefore), " more; ",
+                                         minimumPhrase(), ", and its policy only-waiting does not count the bound ones")
+                                : concat("there is ", roomPhrase(room), "; ", minimumPhrase());
     } else {
       const auto failed =
           std::find_if(out_.pods.begin(), out_.pods.end(), [](const auto& pod) { return !pod.message.empty(); });
@@ -226,10 +244,40 @@ class GangExplainer {
     return {owners.begin(), owners.end()};
   }
 
+  // Gives the verdict if so.
+  bool losesItsRoom(const GangRoom& room) {
+    if (room.total() < std::max(needed_, gang_.bound + 1) || room.shortPartner() != nullptr) return false;
+    const std::vector<std::string> first = takers(room);
+    if (first.empty()) return false;
+    out_.headline = gang_.bound >= needed_ ? "cannot grow" : "cannot start";
+    out_.cause = concat("there is ", roomPhrase(room), " now, but ", someOf(first),
+                        first.size() == 1 ? " takes" : " take", " it first");
+    return true;
+  }
+
+  static void addEvictions(const std::vector<outcome::PodOutcome>& pods, GangOutlook& outlook) {
+    for (const outcome::PodOutcome& pod : pods) {
+      if (!pod.preemption) continue;
+      for (const api::NamespacedName victim : pod.preemption->victims) {
+        outlook.edits.emplace_back(Remove{&api::Pod::kKind, victim});
+      }
+    }
+  }
+
+  // They are only assumed, so that no fix offers to move a pod that has yet to start.
+  void addRivals(GangOutlook& outlook) const {
+    addEvictions(settled_.pods, outlook);
+    for (const outcome::PodOutcome& pod : settled_.pods) {
+      if (pod.result != Result::Scheduled) continue;
+      outlook.rivals.push_back(cluster_.podId(pod.key));
+      outlook.edits.emplace_back(scheduler::assumedOn(cluster_.pod(outlook.rivals.back()), pod.node));
+    }
+  }
+
   void addRemarks() {
     if (const std::vector<std::string> evicted = victims(); !evicted.empty()) {
-      out_.remarks.push_back(
-          concat("Its members evict ", someOf(evicted), " in vain: preemption is for one pod at a time."));
+      out_.remarks.push_back(concat("That counts the room of ", someOf(evicted),
+                                    ", which its members evict in vain: each preempts for itself."));
     }
     std::vector<std::string> messages;
     for (const PodId pod : pending_) {
@@ -244,7 +292,7 @@ class GangExplainer {
       if (std::any_of(messages.begin(), messages.end(),
                       [&](const std::string& text) { return text.find(echo) != std::string::npos; })) {
         out_.remarks.push_back(
-            concat("Its pods ", recorded ? "report \"" : "would report \"", echo, "\": a result, not the cause."));
+            concat(recorded ? "Its pods report \"" : "Its pods would say \"", echo, "\": an effect, not a cause."));
         return;
       }
     }

@@ -16,9 +16,10 @@ constexpr std::size_t kMostGangRivals = 80;
 
 class GangGoal final : public Goal {
  public:
-  GangGoal(const scheduler::Scheduler& scheduler, const Cluster& cluster, const Gang& gang)
+  GangGoal(const scheduler::Scheduler& scheduler, const Cluster& cluster, const Gang& gang, const GangOutlook& outlook)
       : scheduler_(scheduler),
         gang_(gang),
+        outlook_(outlook),
         profile_(*profileOfGang(scheduler, cluster, gang)),
         plain_(withoutGangRules(scheduler, cluster, cluster.pendingPods())) {}
 
@@ -30,14 +31,10 @@ class GangGoal final : public Goal {
       const Transaction trial(cluster);
       if (Probe result = run(cluster); result.reached || steps.size() == kMostStepsInAFix) return result;
     }
-    const std::int32_t needed = std::max(plugins::membersNeeded(cluster, profile_, gang_), gang_.bound + 1);
+    const Transaction settled(cluster);
+    for (const Edit& edit : outlook_.edits) cluster.apply(edit);
     Probe failure;
-    const RoomWanted wanted = proposeRoom(plain_, cluster, gang_, needed, failure.proposals);
-    if (!beneficiary_) beneficiary_ = wanted.firstLeftOut;
-    if (wanted.room > gang_.bound && wanted.room < needed) {
-      const std::int32_t uncounted = needed - minimumOf(cluster, gang_).value_or(needed);
-      plugins::proposeMinimum(cluster, gang_, wanted.room - uncounted, failure.proposals);
-    }
+    if (const Gang* partner = propose(cluster, gang_, failure.proposals)) propose(cluster, *partner, failure.proposals);
     return failure;
   }
 
@@ -45,10 +42,11 @@ class GangGoal final : public Goal {
   std::vector<api::NamespacedName> rivals(Cluster& cluster, const Probe& /*success*/) override {
     const std::vector<PodId> own = podsThatStartWith(cluster, gang_);
     const std::set<PodId> isOwn(own.begin(), own.end());
+    const std::set<PodId> isRival(outlook_.rivals.begin(), outlook_.rivals.end());  // run() has queued those
     std::vector<PodId> others = cluster.pendingPods();
     std::erase_if(others, [&](PodId id) {
       const api::Pod& other = cluster.pod(id);
-      return isOwn.contains(id) || other.priority() < cluster.pod(own[0]).priority() ||
+      return isOwn.contains(id) || isRival.contains(id) || other.priority() < cluster.pod(own[0]).priority() ||
              std::none_of(
                  nodesUsed_.begin(), nodesUsed_.end(),
                  [&](NodeId node) {
@@ -71,6 +69,22 @@ class GangGoal final : public Goal {
   PodId beneficiary() const override { return beneficiary_; }
 
  private:
+  std::int32_t membersWanted(const Cluster& cluster, const Gang& gang) const {
+    return std::max(plugins::membersNeeded(cluster, profile_, gang), gang.bound + 1);
+  }
+
+  // Returns a gang that this one starts together with, and that lacks room itself.
+  const Gang* propose(Cluster& cluster, const Gang& gang, Proposals& out) {
+    const std::int32_t needed = membersWanted(cluster, gang);
+    const RoomWanted wanted = proposeRoom(plain_, cluster, gang, needed, out);
+    if (wanted.firstLeftOut && !beneficiary_) beneficiary_ = wanted.firstLeftOut;
+    if (wanted.room > gang.bound && wanted.room < needed) {
+      const std::int32_t uncounted = needed - minimumOf(cluster, gang).value_or(needed);
+      plugins::proposeMinimum(cluster, gang, wanted.room - uncounted, out);
+    }
+    return wanted.shortPartner;
+  }
+
   // A gang scheduler's configuration seldom has the profile of the default scheduler that runs beside it.
   scheduler::Scheduler withDefaultProfile() const {
     scheduler::Scheduler both = scheduler_;
@@ -83,9 +97,15 @@ class GangGoal final : public Goal {
   }
 
   Probe run(Cluster& cluster) {
-    const std::int32_t needed = std::max(plugins::membersNeeded(cluster, profile_, gang_), gang_.bound + 1);
-    const outcome::Outcome settled =
-        scheduleSome(scheduler_, cluster, podsThatStartWith(cluster, gang_), outcome::Detail::Brief);
+    const std::int32_t needed = membersWanted(cluster, gang_);
+    std::vector<PodId> pods = podsThatStartWith(cluster, gang_);
+    for (const PodId rival : outlook_.rivals) {
+      if (cluster.exists(rival) && cluster.pod(rival).pending()) pods.push_back(rival);
+    }
+    std::sort(pods.begin(), pods.end(),
+              [&](PodId a, PodId b) { return api::arrivesBefore(cluster.pod(a), cluster.pod(b)); });
+    pods.erase(std::unique(pods.begin(), pods.end()), pods.end());
+    const outcome::Outcome settled = scheduleSome(scheduler_, cluster, pods, outcome::Detail::Brief);
     if (gang_.bound < needed) return {};
     Probe success{.reached = true, .result = concat(withCommas(gang_.bound), " bound")};
     nodesUsed_.clear();
@@ -99,6 +119,7 @@ class GangGoal final : public Goal {
 
   const scheduler::Scheduler& scheduler_;
   const Gang& gang_;
+  const GangOutlook& outlook_;
   const Profile& profile_;
   const scheduler::Scheduler plain_;
   PodId beneficiary_;
@@ -107,8 +128,9 @@ class GangGoal final : public Goal {
 
 }  // namespace
 
-Fixes fixesForGang(const scheduler::Scheduler& scheduler, Cluster& cluster, const Gang& gang, std::size_t wanted) {
-  GangGoal goal(scheduler, cluster, gang);
+Fixes fixesForGang(const scheduler::Scheduler& scheduler, Cluster& cluster, const Gang& gang,
+                   const GangOutlook& outlook, std::size_t wanted) {
+  GangGoal goal(scheduler, cluster, gang, outlook);
   return searchFixes(scheduler, cluster, goal, wanted);
 }
 

@@ -52,6 +52,10 @@ std::vector<const Gang*> gangsNamed(const scheduler::Scheduler& scheduler, const
   throw noSuchGang(gangs, typed, ns);
 }
 
+std::string explainCommandFor(const Gang& gang) {
+  return concat("kschedctl explain podgroup ", shellWord(gang.key.name.text()), " -n ", shellWord(gang.key.ns.text()));
+}
+
 std::string pointToGang(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod) {
   const Gang* gang = nullptr;
   for (const api::Dialect dialect : api::kDialects) {
@@ -64,8 +68,7 @@ std::string pointToGang(const scheduler::Scheduler& scheduler, const Cluster& cl
                            : minimum ? concat(" (", plugins::minimumField(*gang), ' ', *minimum, ')')
                                      : "";
   return concat("It is a member of the gang ", toString(gang->key), rule,
-                ". For the whole gang: kschedctl explain podgroup ", shellWord(gang->key.name.text()), " -n ",
-                shellWord(gang->key.ns.text()));
+                ". For the whole gang: ", explainCommandFor(*gang));
 }
 
 }  // namespace ksched::analysis

@@ -15,6 +15,9 @@ namespace ksched::analysis {
 std::vector<const Gang*> gangsNamed(const scheduler::Scheduler& scheduler, const Cluster& cluster,
                                     std::string_view typed, std::optional<Symbol> ns);
 
+// The command line that explains the gang.
+std::string explainCommandFor(const Gang& gang);
+
 // A sentence that sends the reader from a pod to its gang; empty if it is in none.
 std::string pointToGang(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod);
 

@@ -13,7 +13,9 @@
 #include "analysis/pod_fixes.h"
 #include "analysis/scale_down.h"
 #include "analysis/survey.h"
+#include "api/well_known.h"
 #include "framework/wording.h"
+#include "plugins/evidence/requests.h"
 
 namespace ksched::analysis {
 namespace {
@@ -47,9 +49,10 @@ class RoomProposer {
       const Transaction filled(cluster_);
       GangRoom room(plain_, cluster_, gang_);
       wanted.room = room.fill();
+      wanted.shortPartner = room.shortPartner();
       if (wanted.room >= needed_ || room.shortest() == nullptr) return wanted;
       wanted.firstLeftOut = room.shortest()->leftOut[0];
-      collect(wanted.firstLeftOut, static_cast<std::size_t>(needed_ - wanted.room), patches, out);
+      collect(room, wanted.firstLeftOut, patches, out);
       for (auto& [action, steps] : steps_) repeatOverNodes(room, steps, out);
       scaleDown(room, wanted.firstLeftOut, out);
       addNodes(room, out);
@@ -59,12 +62,13 @@ class RoomProposer {
   }
 
  private:
-  void collect(PodId pod, std::size_t shortfall, Proposals& patches, Proposals& out) {
+  void collect(const GangRoom& room, PodId pod, Proposals& patches, Proposals& out) {
+    const std::int32_t shortfall = needed_ - room.total();
     scheduler::Attempt attempt = attemptAlone(plain_, cluster_, pod, outcome::Detail::Brief);
     for (Proposal& one : proposalsFor(plain_, cluster_, pod, attempt)) {
       const bool forOneMore = shortfall == 1 && one.obstaclesLeft == 0 && !one.displaced.empty();
       if (one.patched == pod) {
-        patches.push_back(std::move(one));
+        if (one.action != "lower-request") patches.push_back(std::move(one));
       } else if (forOneMore || !attempt.decision.cycle || attempt.decision.failure.preFilter.rejected()) {
         out.push_back(std::move(one));
       }
@@ -87,6 +91,45 @@ class RoomProposer {
         steps.push_back(std::move(one));
       }
     }
+    if (crowded_.empty()) return;
+    std::vector<Symbol> resources{api::kCpu, api::kMemory};
+    for (const auto& [name, amount] : cluster_.footprint(pod).requests.scalars) resources.push_back(name);
+    for (const Symbol resource : resources) {
+      const std::int64_t most = largestShare(room, pod, resource);
+      if (most > 0 && most < cluster_.footprint(pod).requests.get(resource)) {
+        plugins::proposeLowerRequest(*attempt.decision.cycle, resource, most, patches);
+      }
+    }
+  }
+
+  // The most that each member like `pod` can ask for, if the crowded nodes are to take the missing ones too.
+  std::int64_t largestShare(const GangRoom& room, PodId pod, Symbol resource) const {
+    const std::int64_t asked = cluster_.footprint(pod).requests.get(resource);
+    std::int64_t members = needed_ - room.total();
+    std::vector<std::int64_t> free;
+    for (const NodeId node : crowded_) {
+      std::int64_t& left = free.emplace_back(
+          wrappingSubtract(cluster_.allocatable(node).get(resource), cluster_.load(node).requested.get(resource)));
+      const auto placed = room.placed().find(node);
+      if (placed == room.placed().end()) continue;
+      for (const PodId member : placed->second) {
+        if (!api::interchangeable(cluster_.pod(member), cluster_.pod(pod))) continue;
+        left = wrappingAdd(left, asked);
+        ++members;
+      }
+    }
+    std::int64_t fits = 0;
+    for (std::int64_t most = asked; fits < most;) {
+      const std::int64_t share = most - (most - fits) / 2;
+      std::int64_t slots = 0;
+      for (const std::int64_t left : free) slots += std::clamp<std::int64_t>(left / share, 0, members);
+      if (slots >= members) {
+        fits = share;
+      } else {
+        most = share - 1;
+      }
+    }
+    return fits;
   }
 
   // Takes steps, each on another node, for as long as members are missing. Those that gain none are dropped.
@@ -156,11 +199,11 @@ class RoomProposer {
       for (const Edit& edit : one[0].edits) cluster_.apply(edit);
       gained += room.fill(needed_);
     }
-    if (gained > 0) proposeNodeLike(cluster_, like, out /*COUNT*/);
-    (void)missing;
+    if (gained > 0) proposeNodeLike(cluster_, like, out, (missing + gained - 1) / gained);
   }
 
   // A patch goes to the workload, so it changes every pending member that the workload makes in that role.
+  // Members without an owner are changed together too.
   void widen(Proposal patch, Proposals& out) const {
     const api::Pod& pod = cluster_.pod(patch.patched);
     const Owner owner = ownerOf(cluster_, pod);
@@ -173,12 +216,15 @@ class RoomProposer {
     if (!after) return;
     for (const PodId id : pendingMembers(cluster_, gang_)) {
       const api::Pod& sibling = cluster_.pod(id);
-      if (id != patch.patched && ownerOf(cluster_, sibling) == owner && api::interchangeable(sibling, pod)) {
-        patch.edits.emplace_back(changedAlike(sibling, pod.spec, after->spec));
-      }
+      const Owner its = ownerOf(cluster_, sibling);
+      const bool madeAlike = its == owner || (its.isPod() && owner.isPod());
+      if (id == patch.patched || !madeAlike || !api::interchangeable(sibling, pod)) continue;
+      patch.edits.emplace_back(changedAlike(sibling, pod.spec, after->spec));
+      patch.alsoPatched.push_back(id);
     }
     // Smaller members change what the job computes, which is more than a smaller replica does.
-    if (!patch.patch.requests.empty()) std::tie(patch.risk, patch.size) = std::pair(Risk::Serious, 0.9);
+    if (!patch.patch.requests.empty())
+      std::tie(patch.risk, patch.size) = std::pair(std::max(patch.risk, Risk::Serious), 0.9);
     patch.node = {};
     out.push_back(std::move(patch));
   }

@@ -10,6 +10,7 @@ namespace ksched::analysis {
 struct RoomWanted {
   std::int32_t room = 0;  // as the cluster is
   PodId firstLeftOut;
+  const Gang* shortPartner = nullptr;  // as GangRoom's
 };
 
 // What might give `needed` members room. What would help one member is repeated over as many nodes, or as many members,

@@ -95,15 +95,15 @@ std::vector<Command> editCommands(const PodPatch& patch, const Command& target, 
 }
 
 // For an object whose spec cannot be changed: fetch it, edit the copy, and put that in its place.
-std::string recreation(const std::string& ns, const std::string& object, const std::vector<Command>& edits) {
-  std::string line = kubectlLine({"-n", ns, "get", object, "-o", "json"});
+std::string recreation(const std::string& ns, const Command& objects, const std::vector<Command>& edits) {
+  std::string line = kubectlLine(joined({{"-n", ns, "get"}, objects, {"-o", "json"}}));
   for (const Command& edit : edits) line += " | " + kubectlLine(joined({edit, {"-o", "json"}}));
   return line + " | " + kubectlLine({"replace", "--force", "-f", "-"});
 }
 
 const Command kPipedObject{"--local", "-f", "-"};
 
-std::vector<std::string> onWorkload(const TemplateKind& kind, const Owner& owner, const api::Pod& pod,
+std::vector<std::string> onWorkload(const TemplateKind& kind, const Owner& owner, const Command& pods,
                                     const PodPatch& patch) {
   const Command scope{"-n", owner.key.ns.str()};
   std::vector<std::string> lines;
@@ -111,7 +111,7 @@ std::vector<std::string> onWorkload(const TemplateKind& kind, const Owner& owner
     lines.push_back(kubectlLine(joined({scope, edit})));
   }
   if (!kind.replacesPendingPods) {
-    lines.push_back(kubectlLine(joined({scope, {"delete", concat("pod/", pod.metadata.name)}})));
+    lines.push_back(kubectlLine(joined({scope, {"delete"}, pods})));
   }
   return lines;
 }
@@ -119,18 +119,17 @@ std::vector<std::string> onWorkload(const TemplateKind& kind, const Owner& owner
 std::string onJob(const Owner& owner, const PodPatch& patch) {
   std::vector<Command> edits = editCommands(patch, kPipedObject, "/spec/template");
   edits.push_back(joined({{"patch"}, kPipedObject, {"--type=merge", "-p", std::string(kForgetJobUid)}}));
-  return recreation(owner.key.ns.str(), concat("job/", owner.key.name), edits);
+  return recreation(owner.key.ns.str(), {concat("job/", owner.key.name)}, edits);
 }
 
-std::string onPod(const api::Pod& pod, PodPatch patch) {
-  const std::string object = concat("pod/", pod.metadata.name);
+std::string onPods(const api::Pod& pod, const Command& pods, PodPatch patch) {
   const bool inPlace =
       patch.requests.empty() &&
       std::all_of(patch.operations.begin(), patch.operations.end(), [](const PodPatch::Operation& step) {
         return step.path == kAppendToleration || step.path.starts_with("/metadata/");
       });
   if (pod.spec.tolerations.empty()) startTolerations(patch);
-  if (inPlace) return kubectlLine(joined({{"-n", pod.metadata.ns.str()}, editCommands(patch, {object}, "")[0]}));
+  if (inPlace) return kubectlLine(joined({{"-n", pod.metadata.ns.str()}, editCommands(patch, pods, "")[0]}));
 
   // What the API server filled in would contradict the change.
   if (std::any_of(patch.operations.begin(), patch.operations.end(),
@@ -141,14 +140,16 @@ std::string onPod(const api::Pod& pod, PodPatch patch) {
     }
   }
   if (pod.hasNode()) patch.operations.push_back({"/spec/nodeName"});
-  return recreation(pod.metadata.ns.str(), object, editCommands(patch, kPipedObject, ""));
+  return recreation(pod.metadata.ns.str(), pods, editCommands(patch, kPipedObject, ""));
 }
 
 }  // namespace
 
-std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& pod, PodPatch patch,
-                                       std::vector<std::string>& cautions) {
+std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& pod, const std::vector<PodId>& fellows,
+                                       PodPatch patch, std::vector<std::string>& cautions) {
   const Owner owner = ownerOf(cluster, pod);
+  Command pods{concat("pod/", pod.metadata.name)};
+  for (const PodId fellow : fellows) pods.push_back(concat("pod/", cluster.pod(fellow).metadata.name));
   if (!pod.stored && !pod.origin.file.empty()) {
     cautions.push_back(concat("It comes from ", pod.origin.file, ": make the change there."));
   }
@@ -156,11 +157,14 @@ std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& p
                                   [&](const TemplateKind& candidate) { return owner.kind == candidate.name; });
   const bool isJob = owner.kind == api::Job::kKind.name;
   if (kind == std::end(kTemplateKinds) && !isJob) {
-    if (!owner.isPod()) cautions.push_back(concat("The command changes this pod only: edit the ", owner.kind, " too."));
-    return {onPod(pod, std::move(patch))};
+    if (!owner.isPod()) {
+      cautions.push_back(concat("The command changes ", fellows.empty() ? "this pod" : "these pods", " only: edit the ",
+                                owner.kind, " too."));
+    }
+    return {onPods(pod, pods, std::move(patch))};
   }
   if (!templateHasTolerations(cluster, owner, pod)) startTolerations(patch);
-  if (!isJob) return onWorkload(*kind, owner, pod, patch);
+  if (!isJob) return onWorkload(*kind, owner, pods, patch);
   cautions.emplace_back("A Job's template cannot be changed, so this starts the Job again.");
   return {onJob(owner, patch)};
 }
@@ -174,7 +178,7 @@ std::vector<std::string> replacementCommands(const std::vector<Replacement>& rep
   }
   std::vector<std::string> lines;
   for (const auto& [object, change] : objects) {
-    lines.push_back(recreation(object.first, object.second, editCommands(change.first, kPipedObject, "")));
+    lines.push_back(recreation(object.first, {object.second}, editCommands(change.first, kPipedObject, "")));
     if (!change.second.empty()) lines.push_back(kubectlLine(change.second));
   }
   return lines;

@@ -9,8 +9,9 @@
 namespace ksched::analysis {
 
 // The shell lines that make a change to a pod through the workload that owns it. Adds to `cautions` what they disturb.
-std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& pod, PodPatch patch,
-                                       std::vector<std::string>& cautions);
+// `fellows` get the same change: they have the same owner, or none.
+std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& pod, const std::vector<PodId>& fellows,
+                                       PodPatch patch, std::vector<std::string>& cautions);
 
 // One command line for each object, however many of the replacements are for it, and what has to follow it.
 std::vector<std::string> replacementCommands(const std::vector<Replacement>& replacements);

@@ -83,6 +83,7 @@ void Gangs::count(const api::Pod& pod, PodId id, int delta) {
     if (pod.ended()) continue;
     if (pod.assumed) list(gang.waiting);
     if (pod.hasNode() && !pod.assumed) gang.bound += delta;
+    if (!pod.hasNode()) gang.pendingByScheduler[pod.schedulerName()] += delta;
     if (!pod.spec.schedulingGates.empty()) gang.gated += delta;
   }
 }

@@ -35,6 +35,7 @@ struct Gang {
   std::int32_t bound = 0;
   std::int32_t gated = 0;  // by spec.schedulingGates
   std::set<PodId> ended;
+  std::unordered_map<Symbol, std::int32_t> pendingByScheduler;
 
   std::int32_t size() const { return static_cast<std::int32_t>(members.size()); }
   std::int32_t assigned() const { return bound + static_cast<std::int32_t>(waiting.size()); }

@@ -158,7 +158,7 @@ std::vector<Notice> noticesOf(const Change& change, bool changesAnnotations, con
     notices = podNotices(change, changesAnnotations, release);
   } else if (change.is<api::Node>()) {
     notices = {nodeNotice(change, release)};
-  } else if (change.object() != nullptr) {
+  } else if (change.object() != nullptr && !change.object()->kind().resource.empty()) {  // a plugin's state has none
     notices = {otherNotice(change, release)};
   }
   std::erase_if(notices, [](const Notice& notice) { return notice.actions == 0; });

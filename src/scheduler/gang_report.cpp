@@ -88,8 +88,9 @@ outcome::PodGroupStatus reportStatus(const api::PodGroupStatus& status, Dialect 
 bool isPartial(const Cluster& cluster, const Gang& gang) {
   if (!api::isModelled(gang.dialect)) return true;
   const auto* group = api::as<api::NativePodGroup>(gang.object);
-  return group != nullptr &&
-         (!group->spec.unmodelled.empty() || cluster.release().has(release::Behaviour::PodGroupPreemptionUnmodelled));
+  const release::Release& release = cluster.release();
+  return group != nullptr && release.has(release::Behaviour::PodGroupCycle) &&
+         (!group->spec.unmodelled.empty() || release.has(release::Behaviour::PodGroupPreemptionUnmodelled));
 }
 
 outcome::PodGroupOutcome reportGang(const Scheduler& scheduler, const Cluster& cluster, const Gang& gang) {

@@ -101,7 +101,7 @@ class GangRounds {
     if (gang == nullptr) return tries_[pod] >= kFruitlessCyclesPerMember;
     const Effort& effort = effortOf(*gang);
     if (!gang->waiting.empty()) return effort.cycles >= 2 * effort.allowed;
-    return effort.cycles >= effort.allowed || effort.cutShort();
+    return effort.cycles >= effort.allowed || (effort.cutShort() && loop_.record(pod).attempts > 0);
   }
 
   void giveTurn(PodId pod) {

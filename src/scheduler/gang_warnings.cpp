@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/phrases.h"
+#include "plugins/gangs/controllers.h"
 #include "plugins/gangs/gang_scheduling.h"
 #include "release/behaviour.h"
 #include "scheduler/gang_report.h"
@@ -101,7 +102,7 @@ class GangInspector {
   }
 
   void inspectPodGroup(const Gang& gang, const api::PodGroup& group) {
-    if (group.status.phase == "PreScheduling" || group.status.phase == "Scheduled") {
+    if (plugins::isRetiredPhase(group.status.phase.text())) {
       note("OldGangObject", gang,
            concat("scheduler-plugins has not written the phase ", group.status.phase,
                   " since v0.26; a group that is not yet running is Scheduling"));
@@ -125,13 +126,21 @@ class GangInspector {
   void inspectKoordinatorGang(const Gang& gang) {
     const auto check = [&](const auto& object) {
       std::vector<std::string> faults;
-      api::gangSettings(object, faults);
+      auto settings = api::gangSettings(object, faults);
       for (std::string& fault : faults) note("MalformedGang", describe(object), std::move(fault));
+      return settings;
     };
     if (const auto* group = api::as<api::KoordinatorPodGroup>(gang.object)) {
       check(*group);
     } else {
-      for (const PodId id : gang.members) check(cluster_.pod(id));
+      const Gangs::Declaration* declared = cluster_.index<Gangs>().declaration(gang);
+      for (const PodId id : gang.members) {
+        const std::optional<api::GangSettings> own = check(cluster_.pod(id));
+        if (!own || own->minMember == declared->settings.minMember) continue;
+        note("MalformedGang", describe(cluster_.pod(id)),
+             concat("its minimum is ignored: that of the oldest member, ", declared->source->metadata.name, ", is ",
+                    declared->settings.minMember, "; after a restart of the scheduler any member's may apply"));
+      }
     }
     if (anyPending(gang, [](const api::Pod& pod) { return pod.terminating() || !pod.spec.schedulingGates.empty(); })) {
       note("NotModelled", gang,

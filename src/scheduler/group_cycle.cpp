@@ -121,7 +121,8 @@ class GroupCycle {
       }
       loop_.fail(pod, std::move(entry), nominate);
     }
-    setCondition("False", error ? "SchedulerError" : "Unschedulable", message);
+    // Until the group is a queue entry, members that disagree are turned away before its cycle begins.
+    if (asOne_ || !placement.tried.empty()) setCondition("False", error ? "SchedulerError" : "Unschedulable", message);
     evictVictims(placement, preemption);
   }
 

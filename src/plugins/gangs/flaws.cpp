@@ -104,8 +104,8 @@ class FlawFinder {
   void addSnapshotGap(const api::Kind& kind, GangFlaw& flaw) const {
     if (cluster_.has(kind)) return;
     flaw.background.push_back(concat("The snapshot has no ", kind.name,
-                                     " at all. If the cluster has, add: kubectl get ", kind.resource, '.', kind.group(),
-                                     " -A -o yaml"));
+                                     " at all. If the cluster has some, add: kubectl get ", kind.resource, '.',
+                                     kind.group(), " -A -o yaml"));
   }
 
   // Pods that look like members: by their owner, their name, or a label for another scheduler.

@@ -22,6 +22,18 @@ std::string missingPolicyReason(const Cluster& cluster, const api::Pod& pod, con
   return concat("pod group ", goQuoted(reference.podGroup.text()), " doesn't exist for a workload ", workload);
 }
 
+// A native PodGroup's pending members are known only to the scheduler that they ask for.
+std::int32_t membersKnown(const Profile& profile, const Gang& gang) {
+  if (gang.dialect != api::Dialect::Native) return gang.size();
+  std::int32_t known = gang.assigned();
+  for (const Symbol name : profile.allSchedulerNames) {
+    if (const auto pending = gang.pendingByScheduler.find(name); pending != gang.pendingByScheduler.end()) {
+      known += pending->second;
+    }
+  }
+  return known;
+}
+
 }  // namespace
 
 api::Dialect nativeDialect(const release::Release& release) {
@@ -34,7 +46,7 @@ Status GangScheduling::preEnqueue(const Context& context, PodId pod, Effects& /*
   if (gang == nullptr) return {};
   const api::GroupPolicy* policy = groupPolicy(cluster, *gang);
   if (policy == nullptr) return gangRefusal(missingPolicyReason(cluster, cluster.pod(pod), *gang));
-  if (policy->gang && gang->size() < policy->gang->minCount) {
+  if (policy->gang && membersKnown(context.profile, *gang) < policy->gang->minCount) {
     return gangRefusal("waiting for minCount pods from a gang to appear in scheduling queue");
   }
   if (gang->gated > 0 && cluster.release().has(release::Behaviour::PodGroupIsQueueEntry)) {

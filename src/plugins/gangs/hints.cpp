@@ -1,7 +1,7 @@
-// Koordinator registers no event at all, which is why a spare member stays gated.
 #include "framework/events.h"
 #include "plugins/gangs/coscheduling.h"
 #include "plugins/gangs/gang_scheduling.h"
+#include "plugins/gangs/koordinator.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
@@ -29,7 +29,24 @@ bool lowersOwnMinCount(const Offer& offer) {
   return isOwnPodGroup(offer) && before && after && after->minCount < before->minCount;
 }
 
+bool completesOwnGang(const Offer& offer) {
+  const Gang* gang = gangOf(offer.cluster, offer.pod, api::Dialect::Koordinator);
+  if (gang == nullptr || gang->key != offer.change.object()->key()) return false;
+  const auto suffices = [&](const api::KoordinatorPodGroup* group) {
+    return group != nullptr && gang->size() >= group->spec.minMember;
+  };
+  return suffices(offer.after<api::KoordinatorPodGroup>()) && !suffices(offer.before<api::KoordinatorPodGroup>());
+}
+
 }  // namespace
+
+// The real plugin registers no event at all, which is why a spare member stays gated. This stands for its own watch on
+// PodGroups, which activates a member.
+void Koordinator::registerEvents(const release::Release& /*release*/, std::vector<Registration>& out) const {
+  out.push_back({&api::KoordinatorPodGroup::kKind,
+                 action::kAdd | action::kUpdate,
+                 {"its gang now has a PodGroup and enough members", completesOwnGang}});
+}
 
 void Coscheduling::registerEvents(const release::Release& /*release*/, std::vector<Registration>& out) const {
   out.push_back({&api::Pod::kKind, action::kAdd});

@@ -21,6 +21,7 @@ class Koordinator final : public Plugin {
   PermitResult permit(const Cycle& cycle, NodeId node, Effects& effects) const override;
   void explainRefusal(const Context& context, PodId pod, Evidence& out) const override;
   void unreserve(const Context& context, PodId pod, Effects& effects) const override;
+  void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 
   api::MatchPolicy matchPolicy(const api::GangSettings& settings) const {
     return settings.matchPolicy.value_or(defaultMatchPolicy_);
