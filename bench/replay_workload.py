@@ -3,12 +3,14 @@
 
     replay_workload.py FOLDER [--nodes 5000] [--bound 50000] [--waiting 1000] [--events 100000]
 
-The events are an hour of a busy cluster: heartbeats, pods' status changes, relabelling, pods that come and go, and
-nodes that are cordoned and come back. The waiting pods are held by five different plugins, and nothing frees them.
+The cluster is that of cluster_workload.py. The events are a busy hour: heartbeats, pods' status changes, relabelling,
+pods that come and go, and nodes that are cordoned and come back. Five different plugins hold the waiting pods, and
+nothing frees them.
 """
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import random
 from collections.abc import Iterator
@@ -16,11 +18,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import cluster_workload
+from cluster_workload import CREATED, ZONE
+
 Json = dict[str, Any]
 
-CREATED = "2026-01-01T00:00:00Z"
-ZONE = "topology.kubernetes.io/zone"
-NAMESPACES = 50
 REPLICAS = 10
 SECONDS = 3600
 
@@ -31,22 +33,6 @@ class Size:
     bound: int = 50_000
     waiting: int = 1000
     events: int = 100_000
-
-
-def node(index: int) -> Json:
-    name = f"node-{index:05}"
-    labels = {"kubernetes.io/hostname": name, ZONE: f"zone-{index % 3}", "pool": "gpu" if index % 50 == 0 else "main"}
-    taints = [{"key": "gpu", "effect": "NoSchedule"}] if index % 50 == 0 else []
-    return {
-        "apiVersion": "v1",
-        "kind": "Node",
-        "metadata": {"name": name, "labels": labels, "creationTimestamp": CREATED},
-        "spec": {"taints": taints},
-        "status": {
-            "allocatable": {"cpu": "32", "memory": "128Gi", "pods": "110"},
-            "conditions": [{"type": "Ready", "status": "True", "lastHeartbeatTime": CREATED}],
-        },
-    }
 
 
 def pod(name: str, namespace: str, app: str, spec: Json) -> Json:
@@ -60,11 +46,6 @@ def pod(name: str, namespace: str, app: str, spec: Json) -> Json:
     }
 
 
-def bound_pod(index: int, size: Size) -> Json:
-    place = {"nodeName": f"node-{index % size.nodes:05}"}
-    return pod(f"run-{index}", f"team-{index % NAMESPACES}", f"app-{index % 1000}", place)
-
-
 def waiting_pod(index: int) -> Json:
     workload = index // REPLICAS
     app = f"wait-{workload}"
@@ -72,7 +53,7 @@ def waiting_pod(index: int) -> Json:
     absent = {"topologyKey": ZONE, "labelSelector": {"matchLabels": {"app": "absent"}}}
     obstacles: list[Json] = [
         {"nodeSelector": {"pool": "arm"}},
-        {"nodeSelector": {"pool": "gpu"}},
+        {"nodeSelector": {"pool": "reserved"}},
         {"affinity": {"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [absent]}}},
         {
             "topologySpreadConstraints": [
@@ -81,23 +62,27 @@ def waiting_pod(index: int) -> Json:
         },
         {"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "absent"}}]},
     ]
-    return pod(f"{app}-{index}", f"team-{workload % NAMESPACES}", app, obstacles[workload % len(obstacles)])
+    return pod(f"{app}-{index}", "waiting", app, obstacles[workload % len(obstacles)])
 
 
 def update(kind: str, target: Json, patch: Json) -> Json:
     return {"update": {"apiVersion": "v1", "kind": kind, **target, "patch": patch}}
 
 
-def changes(size: Size, rng: random.Random) -> Iterator[Json]:
+def changes(cluster: cluster_workload.Workload, rng: random.Random) -> Iterator[Json]:
     """Yield events without end."""
-    first, last = 0, size.bound  # the bound pods that exist
+    def name_of(number: int) -> Json:
+        _, _, values = next(cluster_workload.pod_items(cluster, number))
+        return {"namespace": f"n{values['ns']}", "name": f"p{values['pod']}"}
 
-    def pod_named(index: int) -> Json:
-        return {"namespace": f"team-{index % NAMESPACES}", "name": f"run-{index}"}
+    def any_node() -> str:
+        return f"worker-{rng.randrange(cluster.nodes):06}"
 
-    while True:
-        some_node = {"name": f"node-{rng.randrange(size.nodes):05}"}
-        some_pod = pod_named(rng.randrange(first, last))
+    running = [name_of(number) for number in range(cluster.bound)]
+    for serial in itertools.count():
+        some_node = {"name": any_node()}
+        slot = rng.randrange(len(running))
+        some_pod = running[slot]
         draw = rng.random()
         if draw < 0.45:
             beat = {"type": "Ready", "status": "True", "lastHeartbeatTime": "2026-01-01T01:00:00Z"}
@@ -113,22 +98,22 @@ def changes(size: Size, rng: random.Random) -> Iterator[Json]:
             yield update("Node", some_node, {"spec": {"unschedulable": True}})
             yield update("Node", some_node, {"spec": {"unschedulable": False}})
         else:
-            yield {"create": bound_pod(last, size)}
-            yield {"delete": {"apiVersion": "v1", "kind": "Pod", **pod_named(first)}}
-            first, last = first + 1, last + 1
+            running[slot] = {**some_pod, "name": f"new-{serial}"}
+            yield {"create": pod(f"new-{serial}", some_pod["namespace"], f"new-{serial % 100}", {"nodeName": any_node()})}
+            yield {"delete": {"apiVersion": "v1", "kind": "Pod", **some_pod}}
 
 
 def write(folder: Path, size: Size) -> tuple[Path, Path]:
     """Write the snapshot and the Timeline, and return their paths."""
-    folder.mkdir(parents=True, exist_ok=True)
-    items = [node(i) for i in range(size.nodes)]
-    items += [bound_pod(i, size) for i in range(size.bound)]
-    items += [waiting_pod(i) for i in range(size.waiting)]
-    snapshot = folder / "replay-snapshot.json"
-    snapshot.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": items}, indent=4))
+    snapshot = folder / "replay-snapshot"
+    snapshot.mkdir(parents=True, exist_ok=True)
+    cluster = cluster_workload.Workload(nodes=size.nodes, bound=size.bound, pending=0)
+    cluster_workload.write(snapshot / "cluster.json", cluster)
+    waiting = [waiting_pod(i) for i in range(size.waiting)]
+    (snapshot / "waiting.json").write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": waiting}))
 
     times = (f"{number * SECONDS * 1000 // size.events}ms" for number in range(size.events))
-    events = [{"at": at, **change} for at, change in zip(times, changes(size, random.Random(0)))]
+    events = [{"at": at, **change} for at, change in zip(times, changes(cluster, random.Random(0)))]
     timeline = folder / "replay-timeline.json"
     timeline.write_text(json.dumps({"apiVersion": "kschedctl/v1", "kind": "Timeline", "events": events}))
     return snapshot, timeline

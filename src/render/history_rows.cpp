@@ -16,8 +16,8 @@ using outcome::HistoryStep;
 using outcome::PluginAnswer;
 
 constexpr EventNumber kEventsListedInFull = 10;  // in one stay
-constexpr std::size_t kFirstSteps = 8;
-constexpr std::size_t kLastSteps = 24;
+constexpr std::size_t kFirstSteps = 6;
+constexpr std::size_t kLastSteps = 12;
 
 // Of a rejector that registers the event.
 std::string answerInWords(const outcome::EventDecision::Rejector& rejector) {

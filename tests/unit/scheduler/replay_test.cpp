@@ -186,6 +186,40 @@ TEST(ReplayPreemption, ThePreemptorWaitsOutItsBackoffUnlessTheQueueIsIdle) {
   EXPECT_EQ(Replayed(objects, "", "10s", "1.33").history().scheduledAt, seconds(0));
 }
 
+// `web` waits at Permit for a sibling that no scheduler takes.
+std::string halfAGang() {
+  constexpr std::string_view kMember = "scheduling.x-k8s.io/pod-group: g";
+  return replayNode("n1") + replayPod("web", "", kMember, "3") + replayPod("absent", "schedulerName: other", kMember) +
+         "---\n{apiVersion: scheduling.x-k8s.io/v1alpha1, kind: PodGroup, metadata: {name: g},"
+         " spec: {minMember: 2, scheduleTimeoutSeconds: 30}}\n"
+         "---\n{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration, profiles: [{plugins: {"
+         "multiPoint: {enabled: [{name: Coscheduling}]},"
+         " queueSort: {enabled: [{name: Coscheduling}], disabled: [{name: '*'}]}}}]}\n";
+}
+
+TEST(ReplayPermit, AWaiterIsRejectedAtItsTimeout) {
+  EXPECT_EQ(Replayed(halfAGang(), "", "29s", "1.34").pod("web").result, outcome::Result::Waiting);
+  EXPECT_EQ(Replayed(halfAGang(), "", "30s", "1.34").pod("web").message,
+            "0/1 nodes are available: 1 rejected due to timeout after waiting 30s at plugin Coscheduling.");
+}
+
+TEST(ReplayPreemption, APreemptedWaiterBacksOffAndIsTriedAgain) {
+  const std::string_view arrival =
+      "{at: 5s, create: {apiVersion: v1, kind: Pod, metadata: {name: high},"
+      " spec: {priority: 9, containers: [{name: main, resources: {requests: {cpu: '3'}}}]}}}";
+  const Replayed older(halfAGang(), arrival, "20s", "1.35");
+  EXPECT_EQ(older.history("high").scheduledAt, seconds(5));
+  EXPECT_EQ(older.history().attempts, 1);
+  EXPECT_EQ(Replayed(halfAGang(), arrival, "20s", "1.36").history().attempts, 2);
+}
+
+TEST(QueueNominations, AGatedPodHoldsItsRoom) {
+  const std::string objects = replayNode("n1") + replayPod("web", "", "", "3") +
+                              replayPod("gated", "schedulingGates: [{name: quota}]", "", "3", "nominatedNodeName: n1");
+  EXPECT_EQ(Replayed(objects, deletionAt("20s", "gated"), "40s", "1.36").history().scheduledAt, seconds(0));
+  EXPECT_EQ(Replayed(objects, deletionAt("20s", "gated"), "40s", "1.37").history().scheduledAt, seconds(20));
+}
+
 // What a reader of the Outcome sees of each pod's time in the queue.
 std::string queueFigures(const Replayed& run) {
   std::string figures;
