@@ -108,8 +108,9 @@ Exit explainOne(Session& session, PodId pod, std::vector<outcome::PodOutcome> ot
   const Invocation& invocation = session.invocation();
   const NodeId node = chosenNode(session);
   const bool inFull = printsData(invocation) || invocation.value(kOutput) == "wide";
-  const analysis::Explanation explanation = analysis::explainPod(
+  analysis::Explanation explanation = analysis::explainPod(
       session.scheduler(), session.cluster(), pod, {.detail = inFull ? outcome::Detail::Full : outcome::Detail::Brief});
+  session.markGaps(explanation.outcome);
   const std::string aside = others.empty() ? "" : concat("The same goes for ", counted(others.size(), "more pod"), '.');
   others.insert(others.begin(), explanation.outcome);
   others.insert(others.end(), refused.begin(), refused.end());
@@ -143,8 +144,9 @@ Exit runExplainPod(const Invocation& invocation) {
 
   const bool withVerdicts = named || invocation.value(kOutput) == "wide";
   const std::size_t fixes = printsData(invocation) ? 3 : withVerdicts ? 1 : 0;
-  const analysis::Triage triage = analysis::triage(session.scheduler(), cluster, pods, fixes);
+  analysis::Triage triage = analysis::triage(session.scheduler(), cluster, pods, fixes);
   session.warn(triage.warnings);
+  for (analysis::Triage::Group& group : triage.groups) session.markGaps(group.first.outcome);
   if (triage.groups.size() == 1 && (named || aboutNodes)) {
     return explainOne(session, pods[0], {triage.pods.begin() + 1, triage.pods.end()}, chosen.refused);
   }

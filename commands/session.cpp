@@ -56,6 +56,7 @@ Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionCh
             .checked = release.checked(),
             .seed = static_cast<std::uint64_t>(invocation.number(kSeed))};
   warn(snapshot_.warnings);
+  warn(gaps_.general());
   warn(release.warnings());
 
   admission_ = std::make_unique<admit::Admission>(snapshot_, release, whatIfOf(invocation));
@@ -150,6 +151,14 @@ void Session::addUncreatedPods(outcome::Outcome& outcome) {
   warn(admission_->unfinished());
 }
 
+void Session::markGaps(outcome::PodOutcome& entry) {
+  const api::Pod* found = pod(entry.key);
+  if (found == nullptr) return;
+  const Warnings gaps = gaps_.affecting(*cluster_, *found, entry);
+  entry.partial = entry.partial || !gaps.empty() || admission_->restsOnGuess(*found);
+  warn(gaps);
+}
+
 outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   warn(outcome.warnings);
   const auto hidden = std::count_if(outcome.pods.begin(), outcome.pods.end(), [&](const outcome::PodOutcome& pod) {
@@ -162,10 +171,7 @@ outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   std::erase_if(outcome.podGroups, [&](const outcome::PodGroupOutcome& group) {
     return namespace_ && !group.key.starts_with(concat(*namespace_, '/'));
   });
-  for (outcome::PodOutcome& entry : outcome.pods) {
-    const api::Pod* found = pod(entry.key);
-    entry.partial = entry.partial || (found != nullptr && admission_->restsOnGuess(*found));
-  }
+  for (outcome::PodOutcome& entry : outcome.pods) markGaps(entry);
   outcome.basis = basis_;
   outcome.warnings = warnings_;
   return invocation_.keep(std::move(outcome));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "admit/admission.h"
+#include "analysis/gaps.h"
 #include "api/selector.h"
 #include "api/snapshot.h"
 #include "cluster/cluster.h"
@@ -62,6 +63,8 @@ class Session {
   void settle();
   // Adds an entry for each pod that admission refused, and warns of the pods that controllers have yet to make.
   void addUncreatedPods(outcome::Outcome& outcome);
+  // Marks it as partial, with a warning, if what the input lacks could change it. finish() does so for each entry.
+  void markGaps(outcome::PodOutcome& entry);
   // Adds the basis and all warnings, and drops the entries that -n and -l do not choose. The Outcome lives as long as
   // the invocation.
   outcome::Outcome& finish(outcome::Outcome outcome);
@@ -71,6 +74,7 @@ class Session {
 
   const Invocation& invocation_;
   api::Snapshot snapshot_;
+  analysis::Gaps gaps_{snapshot_};
   VersionChoice version_;
   std::optional<Symbol> namespace_;
   api::LabelSelector selector_;

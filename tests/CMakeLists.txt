@@ -22,6 +22,7 @@ function(ksched_file_tests prefix runner)
 endfunction()
 
 ksched_file_tests(cli cli/run.py tests/cli/*.golden)
+ksched_file_tests(input input/traps.py fixtures/traps.jsonl)
 ksched_file_tests(docs cli/run.py README.md docs/*.md)
 ksched_file_tests(recorded recorded/run.py fixtures/recorded/*.jsonl.gz)
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -51,7 +52,11 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t, std::s
   };
   {
     std::vector<std::jthread> threads;
-    for (std::size_t worker = 1; worker < workers; ++worker) threads.emplace_back(run, worker);
+    try {
+      for (std::size_t worker = 1; worker < workers; ++worker) threads.emplace_back(run, worker);
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+      // Under a limit on memory or on processes, the threads that did start take all the items.
+    }
     run(0);
   }
   if (failure) std::rethrow_exception(failure);

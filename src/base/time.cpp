@@ -54,7 +54,7 @@ std::string decimal(std::uint64_t amount, std::uint64_t unit) {
 
 std::optional<Time> parseTime(std::string_view text) {
   constexpr std::string_view kShape = "0000-00-00T00:00:00";
-  if (!hasShape(text, kShape)) return std::nullopt;
+  if (!hasShape(text, kShape) && !hasShape(text, "0000-00-00 00:00:00")) return std::nullopt;
   const std::chrono::year_month_day date =
       std::chrono::year(numberAt(text, 0, 4)) / numberAt(text, 5, 2) / numberAt(text, 8, 2);
   const std::int64_t hour = numberAt(text, 11, 2), minute = numberAt(text, 14, 2), second = numberAt(text, 17, 2);
@@ -72,10 +72,11 @@ std::optional<Time> parseTime(std::string_view text) {
   } else if (text != "Z") {
     return std::nullopt;
   }
-  constexpr std::int64_t kDaysTo1900 = -25'567, kDaysTo2200 = 84'006;
-  const auto days =
-      std::clamp<std::int64_t>(std::chrono::sys_days(date).time_since_epoch().count(), kDaysTo1900, kDaysTo2200);
-  return Time{(((days * 24 + hour) * 60 + minute - offsetMinutes) * 60 + second) * kSecond + fraction};
+  constexpr std::int64_t kStartOf1950 = -631'152'000, kStartOf2200 = 7'258'118'400;
+  const std::int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
+  const std::int64_t whole = ((days * 24 + hour) * 60 + minute - offsetMinutes) * 60 + second;
+  const std::int64_t kept = std::clamp(whole, kStartOf1950, kStartOf2200);
+  return Time{kept * kSecond + (kept == whole ? fraction : 0)};
 }
 
 std::string toString(Time time) {

@@ -91,6 +91,16 @@ std::size_t countNewlines(std::string_view text) {
   return count + static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
 }
 
+std::size_t findUnprintable(std::string_view text) {
+  std::size_t at = 0;
+  for (; at + 16 <= text.size(); at += 16) {
+    const Lanes bytes = lanesAt(text.data() + at);  // signed, so what is past ASCII is below a space
+    if (bitsOf(((bytes < ' ') & (bytes != '\n')) | (bytes == 0x7f)) != 0) break;
+  }
+  while (at < text.size() && ((text[at] >= ' ' && text[at] <= '~') || text[at] == '\n')) ++at;
+  return at;
+}
+
 void repairUtf8(std::string& text) {
   std::string repaired;
   for (std::string_view rest = text; !rest.empty();) {

@@ -13,6 +13,9 @@ void appendJsonString(std::string& out, std::string_view text);
 
 std::size_t countNewlines(std::string_view text);
 
+// Of the first byte that is neither a newline nor printable ASCII; the size if there is none.
+std::size_t findUnprintable(std::string_view text);
+
 bool isUtf8(std::string_view text);
 // Puts U+FFFD for each byte that is not UTF-8, as Go does.
 void repairUtf8(std::string& text);

@@ -7,6 +7,9 @@
 namespace ksched::doc {
 
 inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{32} << 30;  // after gzip
+// gzip packs a dump about 100 times at best. Past the allowance, a file may not grow more than this.
+inline constexpr std::uint64_t kGzipGrowth = 500;
+inline constexpr std::uint64_t kGzipAllowanceBytes = std::uint64_t{32} << 20;
 // One document, or one item of a List.
 inline constexpr std::size_t kMaxPieceBytes = std::size_t{512} << 20;
 inline constexpr std::size_t kMaxDepth = 200;

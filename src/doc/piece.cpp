@@ -1,7 +1,7 @@
 #include "doc/piece.h"
 
 #include "doc/json_text.h"
-#include "doc/transcoder.h"
+#include "doc/printed_yaml.h"
 
 namespace ksched::doc {
 
@@ -16,7 +16,7 @@ void PieceParser::parse(Piece& piece, const std::function<void(Reader&)>& readAl
     }
   }
   if (!isUtf8(piece.text)) repairUtf8(piece.text);
-  piece.hasMergeKeys = transcode(piece.text, piece.start, spare_);
+  if (!transcodePrinted(piece.text, spare_)) piece.traces = transcode(piece.text, piece.start, spare_);
   piece.text.swap(spare_);
   piece.isJson = true;
   reader_.open(piece.text, piece.start);

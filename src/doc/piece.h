@@ -5,6 +5,7 @@
 
 #include "base/input_error.h"
 #include "doc/reader.h"
+#include "doc/transcoder.h"
 
 namespace ksched::doc {
 
@@ -14,8 +15,8 @@ struct Piece {
   std::string text;
   Origin start;
   bool isJson = false;
-  bool continued = false;     // the next piece has more of this List
-  bool hasMergeKeys = false;  // so a repeated key may be no mistake
+  bool continued = false;  // the next piece has more of this List
+  YamlTraces traces;
 };
 
 // Parses pieces on one thread, and keeps its buffers between them.

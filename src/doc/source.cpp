@@ -11,6 +11,7 @@
 #include <charconv>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "base/input_error.h"
 #include "doc/limits.h"
@@ -41,12 +42,12 @@ class FileSource final : public Source {
     if (error != Z_OK) throw InputError({name()}, "the gzip data is damaged");
     unpacked_ += static_cast<std::uint64_t>(count);
     if (unpacked_ > kMaxFileBytes) throw InputError({name()}, concat("holds more than ", kMaxFileBytes >> 30, " GiB"));
-    if (bytesRead_ != nullptr) {
-      const z_off_t offset = gzoffset(file_);  // a pipe has none
-      const std::uint64_t taken = offset >= 0 ? static_cast<std::uint64_t>(offset) : unpacked_;
-      *bytesRead_ += taken - reported_;
-      reported_ = taken;
+    const z_off_t offset = gzoffset(file_);  // a pipe has none
+    const std::uint64_t taken = offset >= 0 ? static_cast<std::uint64_t>(offset) : unpacked_;
+    if (unpacked_ > kGzipAllowanceBytes && unpacked_ / kGzipGrowth > taken) {
+      throw InputError({name()}, concat("unpacks to more than ", kGzipGrowth, " times its size"));
     }
+    if (bytesRead_ != nullptr) *bytesRead_ += taken - std::exchange(reported_, taken);
     return static_cast<std::size_t>(count);
   }
 

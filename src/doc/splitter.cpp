@@ -189,7 +189,7 @@ void Splitter::emit(Piece& piece, bool continued) {
   piece.start = {source_.name(), line_ - static_cast<std::uint32_t>(countNewlines(document.head))};
   piece.isJson = document.isJson;
   piece.continued = continued;
-  piece.hasMergeKeys = false;
+  piece.traces = {};
   if (continued && document.head.empty()) document.head = buffered().substr(0, document.headSize);
   if (continued && document.isJson) {
     piece.text += "]}";

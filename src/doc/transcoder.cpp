@@ -15,6 +15,26 @@
 namespace ksched::doc {
 namespace {
 
+// Text copied from a web page has these.
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+constexpr std::string_view kNoBreakCause = "this line has a no-break space (U+00A0); YAML takes only plain spaces";
+
+// Says more than libyaml's message would.
+std::string_view commonSlipIn(std::string_view line) {
+  const std::string_view indent = line.substr(0, line.find_first_not_of(" \t"));
+  const std::string_view rest = line.substr(indent.size());
+  if (rest.starts_with('#')) return "";
+  if (rest.starts_with("```")) return "this is a Markdown fence; keep only what is inside it";
+  if (rest.starts_with("//") || rest.starts_with("/*")) return "only # starts a comment";
+  if (rest.starts_with("<<<<<<<")) return "this is the mark of a merge conflict";
+  if (rest.find("{{") != std::string_view::npos) return "this is a template; render it first, as with `helm template`";
+  if (line.find(kNoBreakSpace) != std::string_view::npos) return kNoBreakCause;
+  // JSON may be indented with tabs.
+  const bool isJson = rest.find_first_of("\"{}[]") == 0;
+  return !isJson && indent.find('\t') != std::string_view::npos ? "a tab indents this line; YAML takes only spaces"
+                                                                : "";
+}
+
 std::string_view viewOf(const yaml_char_t* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
 
 class Transcoder {
@@ -34,7 +54,7 @@ class Transcoder {
     yaml_parser_delete(&parser_);
   }
 
-  bool run() {
+  YamlTraces run() {
     while (next() != YAML_STREAM_END_EVENT) {
       if (event_.type != YAML_DOCUMENT_START_EVENT) continue;
       anchors_.clear();
@@ -42,7 +62,7 @@ class Transcoder {
       value(0);
       json_ += ' ';
     }
-    return merged_;
+    return std::move(traces_);
   }
 
  private:
@@ -53,7 +73,7 @@ class Transcoder {
   }
 
   void value(std::size_t depth) {
-    if (depth > kMaxDepth) fail(concat("values are nested more than ", kMaxDepth, " deep"));
+    if (depth > kMaxDepth) failLimit(concat("values are nested more than ", kMaxDepth, " deep"));
     catchUp();
     if (event_.type == YAML_ALIAS_EVENT) return alias();
     const std::size_t begin = json_.size();
@@ -111,7 +131,13 @@ class Transcoder {
     const std::size_t begin = json_.size();
     if (event_.type == YAML_SCALAR_EVENT || event_.type == YAML_ALIAS_EVENT) value(depth);
     if (json_.size() == begin || json_[begin] == '{' || json_[begin] == '[') fail("a key must be a string");
+    const std::string_view written = event_.type == YAML_SCALAR_EVENT ? scalarText() : "";
+    if (written.starts_with(kNoBreakSpace) && event_.data.scalar.plain_implicit != 0) fail(std::string(kNoBreakCause));
     if (json_[begin] != '"') {
+      if (const std::string read = json_.substr(begin); !written.empty() && read != written) {
+        traces_.changedKeys.push_back({"ChangedKey", concat(originAt(event_.start_mark.line).prefix(), "the key ",
+                                                            written, " is read as ", read, "; put it in quotes")});
+      }
       json_.insert(begin, 1, '"');
       json_ += '"';
     }
@@ -120,7 +146,7 @@ class Transcoder {
 
   // Of several maps the first wins, so it is written last.
   void merge(std::size_t depth, bool& first) {
-    merged_ = true;
+    traces_.hasMergeKeys = true;
     std::vector<std::string> maps;
     const auto takeMap = [&] {
       const std::size_t begin = json_.size();
@@ -153,7 +179,8 @@ class Transcoder {
   }
 
   void spend(std::size_t bytes) {
-    if (bytes > aliasBudget_) fail(concat("aliases make the document more than ", kAliasGrowth, " times as large"));
+    if (bytes > aliasBudget_)
+      failLimit(concat("aliases make the document more than ", kAliasGrowth, " times as large"));
     aliasBudget_ -= bytes;
   }
 
@@ -191,17 +218,23 @@ class Transcoder {
 
   [[noreturn]] void fail(const std::string& cause) const { failAt(event_.start_mark.line, cause); }
 
-  [[noreturn]] void failAt(std::size_t line, std::string cause) const {
-    std::string_view source = yaml_;
-    for (std::size_t i = 0; i < line; ++i) source.remove_prefix(std::min(source.find('\n'), source.size() - 1) + 1);
-    source = source.substr(0, source.find('\n'));
-    if (source.find("{{") != std::string_view::npos) {
-      cause = "this is a template; render it first, as with `helm template`";
-    } else if (source.substr(0, source.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
-      cause = "a tab indents this line; YAML takes only spaces";
-    }
-    throw InputError({start_.file, start_.line + static_cast<std::uint32_t>(line)}, cause);
+  [[noreturn]] void failLimit(const std::string& cause) const {
+    throw InputError(originAt(event_.start_mark.line), cause);
   }
+
+  // A line can be wrong in a way that shows only on the next.
+  [[noreturn]] void failAt(std::size_t line, const std::string& cause) const {
+    for (const std::size_t suspect : {line, line - std::min<std::size_t>(line, 1)}) {
+      std::string_view source = yaml_;
+      for (std::size_t i = 0; i < suspect; ++i)
+        source.remove_prefix(std::min(source.find('\n'), source.size() - 1) + 1);
+      const std::string_view slip = commonSlipIn(source.substr(0, source.find('\n')));
+      if (!slip.empty()) throw InputError(originAt(suspect), std::string(slip));
+    }
+    throw InputError(originAt(line), cause);
+  }
+
+  Origin originAt(std::size_t line) const { return {start_.file, start_.line + static_cast<std::uint32_t>(line)}; }
 
   const std::string_view yaml_;
   const Origin start_;
@@ -211,14 +244,14 @@ class Transcoder {
   yaml_event_t event_{};
   std::unordered_map<std::string, std::string> anchors_;
   std::size_t line_ = 0;
-  bool merged_ = false;
+  YamlTraces traces_;
 };
 
 }  // namespace
 
-bool transcode(std::string_view yaml, Origin start, std::string& json) {
+YamlTraces transcode(std::string_view yaml, Origin start, std::string& json) {
   json.clear();
-  return !yaml.empty() && Transcoder(yaml, start, json).run();
+  return yaml.empty() ? YamlTraces() : Transcoder(yaml, start, json).run();
 }
 
 }  // namespace ksched::doc

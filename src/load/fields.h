@@ -181,6 +181,7 @@ class DefaultCodec<std::vector<T>> final : public CodecOf<std::vector<T>> {
 };
 
 void remarkOnDuplicate(Decoder& from, std::string_view key);
+void remarkOnNull(Decoder& from, std::string_view key);
 
 template <class T>
 class DefaultCodec<api::SymbolMap<T>> final : public CodecOf<api::SymbolMap<T>> {
@@ -189,7 +190,10 @@ class DefaultCodec<api::SymbolMap<T>> final : public CodecOf<api::SymbolMap<T>> 
     api::SymbolMap<T>& map = this->ref(value);
     const bool fresh = map.empty();
     from.in.fields([&](std::string_view name) {
-      if (from.in.isNull()) return map.erase(Symbol(name));
+      if (from.in.isNull()) {
+        remarkOnNull(from, name);
+        return map.erase(Symbol(name));
+      }
       const std::size_t before = map.size();
       T& entry = map[Symbol(name)];
       if (fresh && map.size() == before) remarkOnDuplicate(from, name);

@@ -5,6 +5,7 @@
 #include <deque>
 #include <exception>
 #include <iterator>
+#include <map>
 #include <mutex>
 #include <unordered_map>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "load/coverage.h"
 #include "load/piece_decoder.h"
 #include "load/piece_stream.h"
 #include "load/snapshot_info.h"
@@ -53,7 +55,7 @@ class BatchReader {
         lock.unlock();
         batch = decoder.decode(piece, inNamedFile);
         lock.lock();
-        objects_ += batch.objects.size();
+        objects_ += std::max<std::size_t>(batch.objects.size(), 1);
         if (objects_ > kMostObjects)
           throw InputError(concat("the input has more than ", counted(kMostObjects, "object")));
       } catch (...) {
@@ -106,7 +108,7 @@ void nameUnnamed(std::deque<Batch>& batches) {
 }
 
 // An object that comes again takes the place of the earlier one.
-std::vector<api::ObjectPtr> distinctObjects(std::deque<Batch>& batches) {
+api::Snapshot distinctObjects(std::deque<Batch>& batches) {
   std::size_t total = 0;
   for (const Batch& batch : batches) total += batch.objects.size();
   struct Slot {
@@ -116,6 +118,7 @@ std::vector<api::ObjectPtr> distinctObjects(std::deque<Batch>& batches) {
   std::vector<Slot> slots(std::bit_ceil(2 * total + 1));
   std::vector<api::ObjectPtr> objects;
   objects.reserve(total);
+  std::map<std::size_t, api::ObjectPtr> lastStored;  // by position, where a manifest came after it
   for (Batch& batch : batches) {
     for (std::shared_ptr<api::Object>& object : batch.objects) {
       const auto hash = static_cast<std::uint32_t>(std::hash<api::NamespacedName>()(object->key()));
@@ -129,22 +132,25 @@ std::vector<api::ObjectPtr> distinctObjects(std::deque<Batch>& batches) {
         objects.emplace_back();
         slots[at] = {hash, static_cast<std::uint32_t>(objects.size())};
       }
-      objects[slots[at].position - 1] = std::move(object);
+      const std::size_t position = slots[at].position - 1;
+      if (objects[position] && objects[position]->stored && !object->stored) lastStored[position] = objects[position];
+      objects[position] = std::move(object);
     }
   }
-  return objects;
-}
-
-void addNewKinds(std::vector<const api::Kind*>& kinds, const std::vector<const api::Kind*>& more) {
-  for (const api::Kind* kind : more) {
-    if (std::find(kinds.begin(), kinds.end(), kind) == kinds.end()) kinds.push_back(kind);
+  api::Snapshot snapshot{.objects = std::move(objects)};
+  for (auto& [position, stored] : lastStored) {
+    if (!snapshot.objects[position]->stored) snapshot.replaced.push_back(std::move(stored));
   }
+  return snapshot;
 }
 
 api::Snapshot readSnapshot(PieceStream& stream, const Options& options, std::uint64_t totalBytes) {
   std::deque<Batch> batches = BatchReader(stream, options, totalBytes).readAll();
   nameUnnamed(batches);
-  api::Snapshot snapshot{.objects = distinctObjects(batches)};
+  Coverage coverage = coverageOf(batches);
+  api::Snapshot snapshot = distinctObjects(batches);
+  snapshot.listedKinds = std::move(coverage.listedKinds);
+  snapshot.cutKinds = std::move(coverage.cutKinds);
   for (const Symbol file : stream.emptyFiles()) {
     if (batches.empty()) throw InputError({file}, "the file holds no objects");
     snapshot.warnings.push_back({"EmptyFile", concat(file, ": the file holds no objects")});
@@ -152,12 +158,8 @@ api::Snapshot readSnapshot(PieceStream& stream, const Options& options, std::uin
   for (Batch& batch : batches) {
     std::move(batch.warnings.begin(), batch.warnings.end(), std::back_inserter(snapshot.warnings));
     if (!batch.serverVersion.empty()) snapshot.serverVersion = batch.serverVersion;
-    addNewKinds(snapshot.listedKinds, batch.listedKinds);
-    addNewKinds(snapshot.cutKinds, batch.cutKinds);
   }
   absorbSnapshotInfo(snapshot);
-  // A list's last page has no `continue`.
-  for (const api::Kind* whole : snapshot.listedKinds) std::erase(snapshot.cutKinds, whole);
   if (const std::size_t count = snapshot.warnings.size(); count > kMostWarnings) {
     snapshot.warnings.resize(kMostWarnings);
     snapshot.warnings.push_back(

@@ -1,6 +1,7 @@
 #include "load/piece_decoder.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "api/node.h"
 #include "base/text.h"
@@ -31,9 +32,9 @@ void refuseOutputForPeople(const doc::Piece& piece) {
   }
 }
 
-// The scheduler never sees an ended pod or an Event, and takes no notice of these controllers.
+// The scheduler never sees an ended pod, an Event or a ConfigMap, and takes no notice of these controllers.
 bool cannotAffectScheduling(doc::Reader& in, const api::Kind& kind) {
-  if (kind.name == "Event") return true;
+  if (kind.name == "Event" || kind.name == "ConfigMap") return true;
   if (kind.name == "Pod") {
     const std::string_view phase = peekString(in, "status", "phase");
     return phase == "Succeeded" || phase == "Failed";
@@ -47,6 +48,20 @@ bool cannotAffectScheduling(doc::Reader& in, const api::Kind& kind) {
 
 bool equalIgnoringCase(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return (x | 0x20) == (y | 0x20); });
+}
+
+// A kind of ours that `type` misspells, or puts in the wrong group.
+const api::Kind* kindMeantBy(TypeMeta type) {
+  const std::string_view group = api::Kind{type.apiVersion}.group();
+  // A group with a dot is someone's own, and may reuse a name, as Knative's Service does.
+  const bool ownGroup = group.find('.') != std::string_view::npos;
+  std::vector<std::string> neighbours;
+  for (const KindEntry& entry : allKinds()) {
+    if (!ownGroup && equalIgnoringCase(entry.kind->name, type.kind)) return entry.kind;
+    if (entry.kind->group() == group) neighbours.emplace_back(entry.kind->name);
+  }
+  const std::vector<std::string> near = nearSpellings(type.kind, neighbours);
+  return near.empty() ? nullptr : findKind(type.apiVersion, near[0])->kind;
 }
 
 }  // namespace
@@ -67,6 +82,8 @@ Batch PieceDecoder::decode(doc::Piece& piece, bool inNamedFile, const ListType* 
   });
   if (postpone_ && list == nullptr) {
     batch_ = {.continued = true, .postponed = piece};
+  } else if (!batch_.objects.empty()) {
+    batch_.warnings.insert(batch_.warnings.end(), piece.traces.changedKeys.begin(), piece.traces.changedKeys.end());
   }
   return std::move(batch_);
 }
@@ -160,21 +177,21 @@ void PieceDecoder::passOverUnknown(doc::Reader& in, TypeMeta type) {
   if (type.kind == "Status" && peekString(in, "status") == "Failure") {
     in.fail(concat("this is an error from the API server: ", goQuoted(peekString(in, "message"))));
   }
-  // A group with a dot is someone's own, and may reuse a name, as Knative's Service does.
-  const bool ownGroup = api::Kind{type.apiVersion}.group().find('.') != std::string_view::npos;
-  for (const KindEntry& entry : allKinds()) {
-    if (ownGroup || !equalIgnoringCase(entry.kind->name, type.kind)) continue;
+  const auto isNameLetter = [](unsigned char letter) { return std::isalnum(letter) != 0; };
+  const api::Kind* meant = kindMeantBy(type);
+  if (meant != nullptr || (!type.apiVersion.empty() && !std::ranges::all_of(type.kind, isNameLetter))) {
     warn("SkippedObject", in.origin(),
-         concat(describeAtCursor(in, type.kind), " of ", type.apiVersion, " is skipped; did you mean ",
-                entry.kind->name, " of ", entry.kind->apiVersion, '?'));
-    break;
+         concat(describeAtCursor(in, type.kind), " of ", type.apiVersion, " is skipped",
+                meant != nullptr ? concat("; did you mean ", meant->name, " of ", meant->apiVersion, '?')
+                                 : ": no kind is spelled so"));
   }
   in.skip();
 }
 
 void PieceDecoder::keep(std::shared_ptr<api::Object> object, const Decoder& from) {
   for (const Remark& remark : from.remarks) {
-    if (remark.code == "DuplicateKey" ? piece_->hasMergeKeys : object->stored) continue;
+    if (remark.code == "DuplicateKey" && piece_->traces.hasMergeKeys) continue;
+    if (remark.code == "UnknownField" && object->stored) continue;
     warn(remark.code, remark.origin, concat(describe(*object), ": ", remark.text));
   }
   if (object->metadata.name.empty() && !from.generateName.empty())

@@ -36,6 +36,11 @@ void remarkOnDuplicate(Decoder& from, std::string_view key) {
       {from.in.origin(), "DuplicateKey", concat(goQuoted(key), " is given twice; the last one counts")});
 }
 
+void remarkOnNull(Decoder& from, std::string_view key) {
+  from.remarks.push_back(
+      {from.in.origin(), "NullValue", concat(goQuoted(key), " has no value, and is left out as `kubectl apply` does")});
+}
+
 void Schema::add(ErasedField field) {
   const std::size_t dot = field.name.find('.');
   assert(members_.size() + 1 < kMostMembers);

@@ -1,0 +1,69 @@
+#include "load/coverage.h"
+
+#include <algorithm>
+
+#include "api/pod.h"
+
+namespace ksched::load {
+namespace {
+
+using KindList = std::vector<const api::Kind*>;
+using Slices = std::vector<const Batch*>;  // of one document
+
+void addNewKinds(KindList& kinds, const KindList& more) {
+  for (const api::Kind* kind : more) {
+    if (std::ranges::count(kinds, kind) == 0) kinds.push_back(kind);
+  }
+}
+
+// Only -A puts pods of two namespaces into one list. If none is on a node, a field selector chose them.
+bool hasPodsOfAllNamespaces(const Slices& document) {
+  Symbol first;
+  bool several = false, bound = false;
+  for (const Batch* batch : document) {
+    for (const std::shared_ptr<api::Object>& object : batch->objects) {
+      const auto* pod = api::as<api::Pod>(object.get());
+      if (pod == nullptr || !pod->stored) continue;
+      if (first.empty()) first = pod->metadata.ns;
+      several = several || pod->metadata.ns != first;
+      bound = bound || pod->hasNode();
+      if (several && bound) return true;
+    }
+  }
+  return false;
+}
+
+// kubectl fetches every page before it prints a List.
+bool isKubectlListOf(const Slices& document, const api::Kind* kind) {
+  const auto isOfKind = [kind](const auto& object) { return object->stored && &object->kind() == kind; };
+  return document.back()->list.kind == "List" && std::ranges::any_of(document, [&](const Batch* batch) {
+           return std::ranges::any_of(batch->objects, isOfKind);
+         });
+}
+
+}  // namespace
+
+Coverage coverageOf(const std::deque<Batch>& batches) {
+  Coverage found;
+  std::vector<Slices> uncut;
+  Slices slices;
+  for (const Batch& batch : batches) {
+    addNewKinds(found.listedKinds, batch.listedKinds);
+    addNewKinds(found.cutKinds, batch.cutKinds);
+    slices.push_back(&batch);
+    if (batch.continued) continue;
+    if (batch.cutKinds.empty() && !batch.list.kind.empty()) uncut.push_back(slices);
+    slices.clear();
+  }
+  // A list's last page has no `continue`.
+  std::erase_if(found.cutKinds, [&](const api::Kind* kind) {
+    return std::ranges::count(found.listedKinds, kind) != 0 ||
+           std::ranges::any_of(uncut, [kind](const Slices& document) { return isKubectlListOf(document, kind); });
+  });
+  // A whole PodList may be that of one namespace.
+  std::erase(found.listedKinds, &api::Pod::kKind);
+  if (std::ranges::any_of(uncut, hasPodsOfAllNamespaces)) found.listedKinds.push_back(&api::Pod::kKind);
+  return found;
+}
+
+}  // namespace ksched::load

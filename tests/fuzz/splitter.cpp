@@ -1,0 +1,44 @@
+#include "doc/splitter.h"
+
+#include <optional>
+
+#include "fuzz/fuzz.h"
+
+namespace ksched::fuzz {
+namespace {
+
+// The items of each List, then its other members. Nothing if the text is refused.
+std::optional<std::vector<doc::Tree>> contentsOf(std::string_view text, std::size_t sliceBytes) {
+  std::vector<doc::Tree> contents;
+  try {
+    const std::unique_ptr<doc::Source> source = doc::openText(text, "input");
+    doc::Splitter splitter(*source, sliceBytes);
+    doc::PieceParser parser;
+    for (doc::Piece piece; splitter.next(piece);) {
+      const std::size_t before = contents.size();
+      parser.parse(piece, [&](doc::Reader& in) {
+        contents.resize(before);
+        while (!in.atEnd()) {
+          doc::Tree document = in.tree();
+          contents.insert(contents.end(), document["items"].begin(), document["items"].end());
+          document.erase("items");
+          if (!piece.continued) contents.push_back(std::move(document));
+        }
+      });
+    }
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  return contents;
+}
+
+}  // namespace
+
+// Cutting a List between all its items changes no value. It may refuse what only the whole could make sense of.
+void checkInput(std::string_view input) {
+  const auto whole = contentsOf(input, doc::Splitter::kWholeDocuments);
+  const auto sliced = contentsOf(input, 1);
+  require(!whole || !sliced || *whole == *sliced, "the slices hold other values than the whole");
+}
+
+}  // namespace ksched::fuzz

@@ -1,0 +1,163 @@
+#include "load/load.h"
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "analysis/gaps.h"
+#include "api/pod.h"
+#include "doc/parse.h"
+#include "doc/writer.h"
+#include "support/snapshots.h"
+#include "support/world.h"
+
+namespace ksched::load {
+namespace {
+
+using TextCases = std::vector<std::pair<std::string, std::string>>;
+
+std::string podWith(std::string_view spec) { return concat("kind: Pod\nmetadata: {name: p}\nspec:\n  ", spec, '\n'); }
+
+std::string loadWarningsOf(std::string_view yaml) {
+  std::string text;
+  for (const Warning& warning : test::snapshotAsWritten(yaml).warnings) text += warning.message;
+  return text;
+}
+
+TEST(Load, ReadsYamlAsKubernetesDoes) {
+  for (const auto& [yaml, json] : TextCases{
+           {"a: [yes, No, on, y, yEs, ~, '', null]", R"({"a":[true,false,true,true,"yEs",null,"",null]})"},
+           {"a: [010, 08, 0o10, 0x1F, 0b11, 1_000, +1, -0]", R"({"a":[8,8,8,31,3,1000,1,0]})"},
+           {"a: [1e3, 1.10, .5, 1:30, 12e34567, 2024-01-02]", R"({"a":[1000,1.1,0.5,"1:30","12e34567","2024-01-02"]})"},
+           {"a: !!str 010\nb: !!int '7'", R"({"a":"010","b":7})"},
+           {"a: &x {k: 1, l: 2}\nb: {<<: *x, k: 3}", R"({"a":{"k":1,"l":2},"b":{"l":2,"k":3}})"},
+           {"a: |\n  x\n\n  y\nb: >-\n  x\n  y\n", R"({"a":"x\n\ny\n","b":"x y"})"},
+           {"{\"a\": [1, 2,], # why\n}", R"({"a":[1,2]})"},
+       }) {
+    EXPECT_EQ(doc::toString(doc::parseOneText(yaml)), json) << yaml;
+  }
+}
+
+TEST(Load, NamesFileLineObjectFieldAndCause) {
+  for (const auto& [text, error] : TextCases{
+           {podWith("containers:\n  - name: a\n    resources: {requests: {cpu: 1.5x}}"),
+            R"(input:6: Pod p: spec.containers[0].resources.requests.cpu: "1.5x" is not a quantity)"},
+           {podWith("priority: 3000000000"), "input:4: Pod p: spec.priority: 3000000000 is not an integer of 32 bits"},
+           {podWith("nodeSelector: {gpu: yes}"),
+            "input:4: Pod p: spec.nodeSelector.gpu: expected a string, found a boolean (true); put it in quotes"},
+           {podWith("containers: {name: a}"), "input:4: Pod p: spec.containers: expected a list, found a map"},
+           {"{\"kind\": \"Pod\",\n\"metadata\": {\"namespace\": \"n\", \"name\": \"p\"},\n\"spec\": {\"hostNetwork\": "
+            "1}}",
+            "input:3: Pod n/p: spec.hostNetwork: expected a boolean, found a number (1)"},
+           {"kind: Pod\nspec: {}\n", "input:1: Pod: metadata.name is missing"},
+           {"metadata: {name: p}\n", "input:1: kind is missing"},
+           {"kind: Status\napiVersion: v1\nstatus: Failure\nmessage: Unauthorized\n",
+            R"(input:1: this is an error from the API server: "Unauthorized")"},
+           {"```yaml\nkind: Pod\n```\n", "input:1: this is a Markdown fence; keep only what is inside it"},
+           {"{\n// why\n\"kind\": \"Pod\"}\n", "input:2: only # starts a comment"},
+           {"apiVersion:\xc2\xa0v1\nkind: Pod\n",
+            "input:1: this line has a no-break space (U+00A0); YAML takes only plain spaces"},
+           {"kind: Pod\nmetadata:\n\tname: p\n", "input:3: a tab indents this line; YAML takes only spaces"},
+           {"kind: Pod\n<<<<<<< HEAD\na: 1\n", "input:2: this is the mark of a merge conflict"},
+       }) {
+    EXPECT_EQ(test::loadErrorOf(text), error) << text;
+  }
+}
+
+TEST(Load, WarnsOfWhatItPassesOver) {
+  for (
+      const auto& [text, warning] : TextCases{
+          {"apiVersion: apps/v1\nkind: Deploymnet\nmetadata: {name: d}\n",
+           "input:1: Deploymnet d of apps/v1 is skipped; did you mean Deployment of apps/v1?"},
+          {"apiVersion: v1\nkind: Deployment\nmetadata: {name: d}\n",
+           "input:1: Deployment d of v1 is skipped; did you mean Deployment of apps/v1?"},
+          {"apiVersion: v1\nkind: A Pod\n", "input:1: A Pod of v1 is skipped: no kind is spelled so"},
+          {"apiVersion: v1\nkind: Secret\nmetadata: {name: s}\n", ""},
+          {"apiVersion: serving.knative.dev/v1\nkind: Service\nmetadata: {name: s}\n", ""},
+          {podWith("priority: x\nstatus: {phase: Failed}"),
+           R"(input:4: Pod p: spec.priority: expected a number, found a string: "x"; skipped, as it cannot affect scheduling)"},
+          {podWith("containers:\n  - nodeSelector: {}"),
+           R"(input:5: Pod default/p: the field "nodeSelector" is ignored in this place; check its indentation)"},
+      }) {
+    EXPECT_EQ(loadWarningsOf(text), warning) << text;
+  }
+}
+
+TEST(Load, ALaterObjectTakesThePlaceOfAnEarlier) {
+  const std::string stored = "---\n{kind: Pod, metadata: {name: p, uid: u}, spec: {priority: 1}}\n";
+  const std::string manifest = "---\n{kind: Pod, metadata: {name: p}, spec: {priority: 2}}\n";
+  const api::Snapshot applied = loadText(stored + manifest + manifest);
+  ASSERT_EQ(applied.objects.size(), 1U);
+  EXPECT_EQ(applied.all<api::Pod>()[0]->priority(), 2);
+  ASSERT_EQ(applied.replaced.size(), 1U);
+  EXPECT_EQ(api::as<api::Pod>(applied.replaced[0])->priority(), 1);
+  EXPECT_TRUE(loadText(stored + manifest + stored).replaced.empty());
+}
+
+TEST(Load, TimesBeyondTheRangeMeetAtItsEnds) {
+  const auto printed = [](std::string_view text) { return toString(parseTime(text).value()); };
+  EXPECT_EQ(printed("4048-03-29T23:59:59.5-05:30"), "2200-01-01T00:00:00Z");
+  EXPECT_EQ(printed("0001-01-01T07:00:00Z"), "1950-01-01T00:00:00Z");
+  EXPECT_EQ(printed("2025-01-31 10:00:00+01:00"), "2025-01-31T09:00:00Z");
+}
+
+// What the gaps of pod p say before their commands, given a running node, system pods and `more`.
+std::string gapsOfPod(std::string_view spec, std::string_view more, outcome::PodOutcome answer = {}) {
+  const std::string yaml = concat(R"(kind: List
+items:
+- {kind: Node, metadata: {name: n1, uid: u}, status: {nodeInfo: {kubeletVersion: v1.34.3}}}
+- {kind: Pod, metadata: {name: dns, namespace: kube-system, uid: u}, spec: {nodeName: n1}}
+- {kind: Pod, metadata: {name: p, uid: u}, spec: {)",
+                                  spec, "}}\n", more);
+  const test::World world(yaml);
+  answer.result = outcome::Result::Unschedulable;
+  std::string text;
+  for (const Warning& gap :
+       analysis::Gaps(world.snapshot).affecting(world.cluster, world.cluster.pod(world.pod("p")), answer)) {
+    text += gap.message.substr(0, gap.message.find_first_of(",;"));
+  }
+  return text;
+}
+
+TEST(Gaps, FollowAClaimToTheFirstKindThatIsMissing) {
+  const std::string volume = "volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]";
+  const std::string bound = "- {kind: PersistentVolumeClaim, metadata: {name: c}, spec: {volumeName: v}}\n";
+  const std::string unbound = "- {kind: PersistentVolumeClaim, metadata: {name: c}, spec: {storageClassName: s}}\n";
+  const std::string csiNode = "- {kind: CSINode, metadata: {name: n1}}\n";
+  const std::string storageClass = "- {kind: StorageClass, metadata: {name: s}, provisioner: d}\n";
+  for (const auto& [more, lacking] : TextCases{
+           {"", "PersistentVolumeClaim"},
+           {"- {kind: PersistentVolumeClaim, metadata: {name: c, namespace: other}}\n", "PersistentVolumeClaim"},
+           {"- {kind: PersistentVolumeClaim, metadata: {name: other}}\n", ""},
+           {"---\n{apiVersion: v1, kind: PersistentVolumeClaimList, items: []}\n", ""},
+           {csiNode, ""},
+           {bound + csiNode, "PersistentVolume"},
+           {bound + "- {kind: PersistentVolume, metadata: {name: v}}\n", "CSINode"},
+           {unbound, "StorageClass"},
+           {unbound + storageClass + csiNode, ""},
+           {unbound + storageClass + csiNode +
+                "- {kind: CSIDriver, metadata: {name: d}, spec: {storageCapacity: true}}\n",
+            "CSIStorageCapacity"},
+       }) {
+    EXPECT_EQ(gapsOfPod(volume, more), lacking.empty() ? "" : concat("the input lacks ", lacking, " objects")) << more;
+  }
+}
+
+TEST(Gaps, TouchOnlyThePodsThatReadWhatIsMissing) {
+  EXPECT_EQ(gapsOfPod("", ""), "");
+  EXPECT_EQ(gapsOfPod("", "", {.preemption = outcome::Preemption()}), "the input lacks PodDisruptionBudget objects");
+  EXPECT_EQ(gapsOfPod("resourceClaims: [{name: gpu, resourceClaimName: c}]", ""),
+            "the input lacks ResourceClaim objects");
+  const std::string affinity =
+      "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{namespaceSelector: {matchLabels: {a: "
+      "b}}}]}}";
+  EXPECT_EQ(gapsOfPod(affinity, ""), "the input lacks Namespace objects");
+  EXPECT_EQ(gapsOfPod(affinity, "- {kind: Namespace, metadata: {name: default}}\n"), "");
+  EXPECT_EQ(gapsOfPod("", "- {kind: Pod, metadata: {name: q, uid: u}, spec: {nodeName: n2}}\n"),
+            "pods run on 1 node that the input lacks: n2");
+}
+
+}  // namespace
+}  // namespace ksched::load
