@@ -7,6 +7,7 @@
 #include "diff/words.h"
 #include "doc/writer.h"
 #include "outcome/queue_history.h"
+#include "outcome/vpod_outcome.h"
 
 namespace ksched::commands {
 namespace {
@@ -17,6 +18,12 @@ bool meets(const outcome::PodOutcome& pod, std::string_view condition) {
   if (condition == "partial") return pod.partial;
   if (condition == "stuck") return pod.history && pod.history->stuck;
   return pod.result == Result::Unschedulable || pod.result == Result::Refused || pod.result == Result::Error;
+}
+
+// A vpod with vreplicas left over counts as unschedulable.
+outcome::PodOutcome asPod(const outcome::VPodOutcome& vpod) {
+  const bool placed = vpod.result == outcome::VPodResult::Scheduled;
+  return {.key = vpod.key, .result = placed ? Result::Scheduled : Result::Unschedulable, .message = vpod.message};
 }
 
 std::string faultInWords(const outcome::PodOutcome& pod, std::string_view fault) {
@@ -47,8 +54,16 @@ FailOn::FailOn(const Session& session, const outcome::Outcome& outcome) : sessio
     throw InputError("--fail-on stuck needs --events: only a replay can tell that a pod is stuck");
   }
   refuseLostManifests(session.snapshot());
+  std::vector<const outcome::PodOutcome*> subjects;
   for (const outcome::PodOutcome& pod : outcome.pods) {
-    if (!session.underTest(pod.key)) continue;
+    if (session.underTest(pod.key)) subjects.push_back(&pod);
+  }
+  if (outcome.vreplica) {
+    for (const outcome::VPodOutcome& vpod : outcome.vreplica->vpods)
+      subjects.push_back(&session.invocation().keep(asPod(vpod)));
+  }
+  for (const outcome::PodOutcome* subject : subjects) {
+    const outcome::PodOutcome& pod = *subject;
     Judged& judged = judged_.emplace_back(Judged{&pod});
     for (const std::string_view condition : split(kFailOn.choices, "|")) {
       const bool asked = std::count(conditions.begin(), conditions.end(), condition) > 0;

@@ -12,11 +12,14 @@
 #include "base/progress.h"
 #include "commands/flags.h"
 #include "commands/session.h"
+#include "load/snapshot_info.h"
 #include "snapshot/anonymize.h"
 #include "snapshot/minimize.h"
 
 namespace ksched::commands {
 namespace {
+
+constexpr const char* kPartial = "partial";
 
 // A Session that prints no warnings, reports on every namespace, and does not outlive its use.
 class QuietSession {
@@ -71,9 +74,8 @@ std::set<std::string> causeOf(const Invocation& invocation, const api::Snapshot&
           ->finish(
               {.pods = {scheduler::attemptAlone(session->scheduler(), cluster, id, outcome::Detail::Full).outcome}})
           .pods.front();
-  std::set<std::string> cause{
-      concat(nameOf(pod.result), pod.partial ? " partial" : "", pod.preemption ? " preempts" : ""),
-      pod.diagnosis.preEnqueueMsg, pod.diagnosis.preFilterMsg};
+  std::set<std::string> cause{concat(nameOf(pod.result), pod.preemption ? " preempts" : ""),
+                              pod.partial ? kPartial : "", pod.diagnosis.preEnqueueMsg, pod.diagnosis.preFilterMsg};
   if (pod.diagnosis.nodeToStatus.empty()) cause.insert(pod.message.substr(pod.message.find(':') + 1));
   for (const auto& [node, status] : pod.diagnosis.nodeToStatus) {
     for (const std::string& reason : *status.reasons) cause.insert(concat(status.plugin, ": ", reason));
@@ -97,14 +99,15 @@ std::map<std::string, std::string> verdictsOf(const Invocation& invocation, cons
 
 api::Snapshot minimized(const Invocation& invocation, api::Snapshot source, std::string_view pod) {
   // What shows the version may go.
-  source.serverVersion = toString(versionShownBy(source).version);
+  const VersionChoice shown = versionShownBy(source);
+  if (shown.from != "default") source.serverVersion = toString(shown.version);
   const api::NamespacedName key =
       pendingPodNamed(QuietSession(invocation, source)->cluster(), pod, invocation.value(kNamespace));
   const std::set<std::string> cause = causeOf(invocation, source, key);
-  // What the source has of a kind is all there is, so that dropping the rest opens no gap.
-  for (const api::ObjectPtr& object : source.objects) {
-    std::vector<const api::Kind*>& listed = source.listedKinds;
-    if (std::find(listed.begin(), listed.end(), &object->kind()) == listed.end()) listed.push_back(&object->kind());
+  // If the source has all that the pod needs, then what is dropped opens no gap.
+  if (!cause.contains(kPartial)) {
+    source.listedKinds = load::servedKinds();
+    source.cutKinds.clear();
   }
   Progress progress("Minimizing", 0);
   api::Snapshot small = snapshot::minimize(std::move(source), [&](const api::Snapshot& smaller) {

@@ -25,6 +25,9 @@ ksched_file_tests(cli cli/run.py tests/cli/*.golden)
 ksched_file_tests(input input/traps.py fixtures/traps.jsonl)
 ksched_file_tests(docs cli/run.py README.md docs/*.md)
 ksched_file_tests(recorded recorded/run.py fixtures/recorded/*.jsonl.gz)
+file(GLOB suites CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/recorded/*.jsonl.gz)
+add_test(NAME recorded/snapshots
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/recorded/snapshots.py $<TARGET_FILE:kschedctl> ${suites})
 
 foreach(rule layers releases)
   add_test(NAME structure/${rule} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/structure/check.py ${rule})

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/config_map.h"
+#include "api/event.h"
 #include "api/node.h"
 #include "api/pod.h"
 #include "api/vpod.h"
@@ -14,8 +15,8 @@
 #include "base/progress.h"
 #include "doc/reader.h"
 #include "live/discovery.h"
-#include "load/kinds.h"
 #include "load/load.h"
+#include "load/snapshot_info.h"
 
 namespace ksched::live {
 namespace {
@@ -37,22 +38,18 @@ struct Listing {
   bool refused() const { return !refusal.succeeded && refusal.reason != "NotFound"; }
 };
 
-std::string resourceName(const api::Kind& kind) {
-  return kind.group().empty() ? std::string(kind.resource) : concat(kind.resource, '.', kind.group());
-}
-
 std::vector<Listing> plan(const Server& server, const Options& options) {
   const bool hasKnative =
       !server.rootsOf(api::KafkaSource::kKind).empty() || !server.rootsOf(api::ConsumerGroup::kKind).empty();
   std::vector<Listing> listings;
-  for (const load::KindEntry& entry : load::allKinds()) {
-    const std::vector<std::string> roots = server.rootsOf(*entry.kind);
-    if (roots.empty() || entry.kind->resource.empty()) continue;
-    if (entry.kind != &api::ConfigMap::kKind) {
-      listings.push_back({entry.kind, roots, entry.kind->resource == "events" ? "reason=FailedScheduling" : ""});
+  for (const api::Kind* kind : load::servedKinds()) {
+    const std::vector<std::string> roots = server.rootsOf(*kind);
+    if (roots.empty()) continue;
+    if (kind != &api::ConfigMap::kKind) {
+      listings.push_back({kind, roots, kind == &api::Event::kKind ? "reason=FailedScheduling" : ""});
     } else if (hasKnative || options.alwaysConfigMaps) {
       for (const std::string& name : options.configMaps)
-        listings.push_back({entry.kind, roots, concat("metadata.name=", name)});
+        listings.push_back({kind, roots, concat("metadata.name=", name)});
     }
   }
   // The longest first.
@@ -89,7 +86,8 @@ Reply fetchPages(const Kubectl& kubectl, const std::string& path, Listing& listi
     listing.pages.push_back(load::loadText(reply.body, source));
     if (!next.valid()) return {.succeeded = true};
     reply = next.get();
-    if (!reply.succeeded) throw InputError(concat("cannot read all ", resourceName(*listing.kind), ": ", reply.cause));
+    if (!reply.succeeded)
+      throw InputError(concat("cannot read all ", load::qualifiedResource(*listing.kind), ": ", reply.cause));
   }
   return reply;
 }
@@ -109,7 +107,7 @@ void fetch(const Kubectl& kubectl, Listing& listing, Symbol fallbackNamespace) {
   const bool isGap =
       listing.refusal.reason == "Forbidden" || (!listing.refusal.reason.empty() && !kind.group().empty());
   if (listing.refused() && !isGap)
-    throw InputError(concat("cannot list ", resourceName(kind), ": ", listing.refusal.cause));
+    throw InputError(concat("cannot list ", load::qualifiedResource(kind), ": ", listing.refusal.cause));
 }
 
 void fetchAll(const Kubectl& kubectl, std::vector<Listing>& listings, Symbol fallbackNamespace) {
@@ -130,7 +128,7 @@ void fetchAll(const Kubectl& kubectl, std::vector<Listing>& listings, Symbol fal
 void warnOfGaps(const std::vector<Listing>& listings, Symbol fallbackNamespace, Warnings& warnings) {
   std::map<bool, std::vector<std::string>> forbidden;  // by whether one namespace was read
   for (const Listing& listing : listings) {
-    const std::string name = resourceName(*listing.kind);
+    const std::string name = load::qualifiedResource(*listing.kind);
     if (listing.refusal.reason == "Forbidden") {
       std::vector<std::string>& names = forbidden[listing.hasOneNamespace];
       if (names.empty() || names.back() != name) names.push_back(name);
@@ -164,10 +162,10 @@ api::Snapshot readCluster(const Options& options) {
     }
   }
   // A kind that the server lacks is no gap either.
-  for (const load::KindEntry& entry : load::allKinds()) {
-    const auto isGap = [&](const Listing& listing) { return listing.kind == entry.kind && listing.refused(); };
-    if (!entry.kind->resource.empty() && std::none_of(listings.begin(), listings.end(), isGap)) {
-      snapshot.listedKinds.push_back(entry.kind);
+  for (const api::Kind* kind : load::servedKinds()) {
+    const auto isGap = [&](const Listing& listing) { return listing.kind == kind && listing.refused(); };
+    if (std::none_of(listings.begin(), listings.end(), isGap)) {
+      snapshot.listedKinds.push_back(kind);
     }
   }
   return snapshot;

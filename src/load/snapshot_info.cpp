@@ -24,25 +24,34 @@ void addSnapshotInfoKind(Kinds& kinds) { kinds.push_back(kindOf<SnapshotInfo>())
 
 namespace {
 
-Symbol qualifiedResource(const api::Kind& kind) {
-  return Symbol(kind.group().empty() ? std::string(kind.resource) : concat(kind.resource, '.', kind.group()));
-}
-
 std::vector<Symbol> resourcesOf(const std::vector<const api::Kind*>& kinds) {
   std::vector<Symbol> resources;
-  for (const KindEntry& entry : allKinds()) {
-    if (std::count(kinds.begin(), kinds.end(), entry.kind) > 0) resources.push_back(qualifiedResource(*entry.kind));
+  for (const api::Kind* kind : servedKinds()) {
+    if (std::ranges::count(kinds, kind) > 0) resources.emplace_back(qualifiedResource(*kind));
   }
   return resources;
 }
 
 void addKindsOf(const std::vector<Symbol>& resources, std::vector<const api::Kind*>& kinds) {
-  for (const KindEntry& entry : allKinds()) {
-    if (std::count(resources.begin(), resources.end(), qualifiedResource(*entry.kind)) > 0) kinds.push_back(entry.kind);
+  for (const api::Kind* kind : servedKinds()) {
+    if (std::ranges::count(resources, Symbol(qualifiedResource(*kind))) > 0) kinds.push_back(kind);
   }
 }
 
 }  // namespace
+
+std::vector<const api::Kind*> servedKinds() {
+  std::vector<const api::Kind*> kinds;
+  for (const KindEntry& entry : allKinds()) {
+    if (!entry.kind->resource.empty() && entry.kind->group() != SnapshotInfo::kKind.group())
+      kinds.push_back(entry.kind);
+  }
+  return kinds;
+}
+
+std::string qualifiedResource(const api::Kind& kind) {
+  return kind.group().empty() ? std::string(kind.resource) : concat(kind.resource, '.', kind.group());
+}
 
 doc::Tree snapshotInfoOf(const api::Snapshot& snapshot) {
   SnapshotInfo info;

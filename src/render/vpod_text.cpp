@@ -63,7 +63,7 @@ class VPodPrinter {
                                   counted(it_.outcome.placements.size(), "pod"), '.'),
                            Style::Good));
     } else {
-      page_.paragraph(Text(concat(key, " is requeued: no pod takes ", withCommas(answer_.left), " of its ",
+      page_.paragraph(Text(concat(key, " is requeued: there is no pod for ", withCommas(answer_.left), " of its ",
                                   counted(answer_.target, "vreplica"), '.'),
                            Style::Bad));
       if (answer_.failedStep) page_.paragraph(concat("It keeps the ", withCommas(placed), " in its status."));

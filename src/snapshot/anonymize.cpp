@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/config.h"
+#include "api/event.h"
 #include "api/vpod.h"
 #include "base/text.h"
 #include "load/objects.h"
@@ -143,7 +144,7 @@ Anonymized anonymize(const api::Snapshot& source, DeviceWords deviceWords) {
   Anonymized out{.snapshot = source};
   out.snapshot.warnings.clear();
   std::vector<api::ObjectPtr>& objects = out.snapshot.objects;
-  std::erase_if(objects, [](const api::ObjectPtr& object) { return object->kind().resource == "events"; });
+  std::erase_if(objects, [](const api::ObjectPtr& object) { return api::as<api::Event>(object) != nullptr; });
 
   out.names.keep(kMeaningfulWords);
   Renamer renamer(out.names, deviceWords);

@@ -82,11 +82,23 @@ std::optional<std::size_t> findPodsNeeded(const Problem& problem, std::size_t vp
   return enough;
 }
 
-outcome::Fix scaleUpFix(const Fleet& fleet, std::size_t added) {
+outcome::Fix scaleUpFix(Fleet fleet, std::size_t added) {
   const api::NamespacedName set = fleet.statefulSet();
-  const std::size_t replicas = fleet.pods().size() + added;
-  return {.summary = concat("Scale StatefulSet ", toString(set), " from ", fleet.pods().size(), " to ", replicas),
-          .commands = {concat("kubectl -n ", set.ns, " scale statefulset/", set.name, " --replicas=", replicas)}};
+  const std::size_t before = fleet.pods().size();
+  fleet.grow(added);
+  const auto scaled = std::make_shared<api::StatefulSet>(fleet.object());
+  scaled->spec.replicas = static_cast<std::int32_t>(before + added);
+  outcome::Fix fix{
+      .summary = concat("Scale StatefulSet ", toString(set), " from ", before, " to ", before + added),
+      .commands = {concat("kubectl -n ", set.ns, " scale statefulset/", set.name, " --replicas=", before + added)},
+      .edits = {{fleet.object().clone(), scaled}}};
+  for (Ordinal ordinal = before; ordinal < before + added; ++ordinal) {
+    const auto pod = std::make_shared<api::Pod>();
+    pod->metadata = {.name = fleet.pods()[ordinal].name, .ns = set.ns};
+    pod->spec.nodeName = fleet.pods()[ordinal].node;
+    fix.edits.push_back({nullptr, pod});
+  }
+  return fix;
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ Domains groupBy(const Fleet& fleet, Symbol FleetPod::* name, std::size_t total) 
 
 }  // namespace
 
-Fleet::Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, bool readsNodes) : statefulSet_(set.key()) {
+Fleet::Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, bool readsNodes) : object_(&set) {
   const std::int64_t replicas = set.spec.replicas.value_or(1);
   if (replicas < 0 || replicas > kMaxPods) {
     throw api::badField(set, "spec.replicas", concat("must be from 0 to ", withCommas(kMaxPods), " to hold vreplicas"));
@@ -63,7 +63,7 @@ Fleet::Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, bool re
             [](const UsableNode& a, const UsableNode& b) { return ByText()(a.name, b.name); });
   std::unordered_map<Symbol, const api::Pod*> pods;
   for (const api::Pod* pod : snapshot.all<api::Pod>()) {
-    if (pod->metadata.ns == statefulSet_.ns) pods[pod->metadata.name] = pod;
+    if (pod->metadata.ns == set.metadata.ns) pods[pod->metadata.name] = pod;
   }
 
   for (Ordinal ordinal = 0; std::cmp_less(ordinal, replicas); ++ordinal) {
@@ -104,7 +104,7 @@ void Fleet::grow(std::size_t count) {
   index();
 }
 
-Symbol Fleet::podName(Ordinal pod) const { return Symbol(concat(statefulSet_.name, '-', pod)); }
+Symbol Fleet::podName(Ordinal pod) const { return Symbol(concat(object_->metadata.name, '-', pod)); }
 
 void Fleet::index() {
   schedulable_.clear();

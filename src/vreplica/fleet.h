@@ -41,7 +41,8 @@ class Fleet {
   // Without `readsNodes`, the state of a pod's node is no obstacle.
   Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, bool readsNodes);
 
-  api::NamespacedName statefulSet() const { return statefulSet_; }
+  const api::StatefulSet& object() const { return *object_; }
+  api::NamespacedName statefulSet() const { return object_->key(); }
   const std::vector<FleetPod>& pods() const { return pods_; }  // by ordinal, below spec.replicas
   const std::vector<Ordinal>& schedulable() const { return schedulable_; }
   bool isSchedulable(Ordinal pod) const { return pod < pods_.size() && pods_[pod].obstacle == Obstacle::None; }
@@ -60,7 +61,7 @@ class Fleet {
   Symbol podName(Ordinal pod) const;
   void index();
 
-  api::NamespacedName statefulSet_;
+  const api::StatefulSet* object_;
   std::vector<FleetPod> pods_;
   std::vector<UsableNode> usableNodes_;
   std::vector<Ordinal> schedulable_;

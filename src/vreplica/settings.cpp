@@ -152,17 +152,15 @@ InputError missingSetting(const api::VPodScheduler& known, std::string_view faul
   const std::string_view name = spec.statefulSet.empty() ? "NAME" : spec.statefulSet.text();
   const std::string_view ns = known.metadata.ns.empty() ? "knative-eventing" : known.metadata.ns.text();
   const api::VPodAlgorithm algorithm = spec.algorithm.value_or(api::VPodAlgorithm::Current);
-  std::string text =
-      concat(fault, ", or pass this document with -f:\n\napiVersion: kschedctl/v1\nkind: VPodScheduler\n",
-             "metadata: {name: ", name, ", namespace: ", ns, "}\nspec:\n  statefulSet: ", name,
-             "\n  podCapacity: ", spec.podCapacity.value_or(kDefaultPodCapacity), "\n  algorithm: ", nameOf(algorithm),
-             "  # current, policy or maxfillup");
-  if (algorithm == api::VPodAlgorithm::Policy) {
-    text +=
-        "\n  schedulerPolicy:\n    predicates: [{name: PodFitsResources}]"
-        "\n    priorities: [{name: LowestOrdinalPriority, weight: 1}]";
-  }
-  return InputError(known.origin, text);
+  const std::string_view policy = algorithm != api::VPodAlgorithm::Policy
+                                      ? ""
+                                      : ", schedulerPolicy: {predicates: [{name: PodFitsResources}], "
+                                        "priorities: [{name: LowestOrdinalPriority, weight: 1}]}";
+  return {known.origin,
+          concat(fault,
+                 ", or pass this document with -f: {apiVersion: kschedctl/v1, kind: VPodScheduler, metadata: {name: ",
+                 name, ", namespace: ", ns, "}, spec: {statefulSet: ", name, ", podCapacity: ",
+                 spec.podCapacity.value_or(kDefaultPodCapacity), ", algorithm: ", nameOf(algorithm), policy, "}}")};
 }
 
 }  // namespace ksched::vreplica

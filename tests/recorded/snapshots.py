@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Check that a saved snapshot gives the same Outcome as its source, and an anonymized one the same verdicts.
 
-    snapshots.py BINARY SUITE.jsonl.gz [--all]
+    snapshots.py BINARY SUITE.jsonl.gz... [--all]
 
-Without --all it takes the first case of each family, and each case that has a kind or a field which none before had.
+Without --all it takes each case that has a kind or a field which none before had.
 """
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def fields(value: Any, path: str) -> Iterator[str]:
 def novel(cases: list[Case]) -> Iterator[Case]:
     seen: set[str] = set()
     for case in cases:
-        found = {case["name"].rstrip("0123456789"), *fields(case.get("config"), "config")}
+        found = set(fields(case.get("config"), "config"))
         for item in case["objects"]:
             found.update(fields(item, f"{item['apiVersion']}/{item['kind']}"))
         if not found <= seen:
@@ -102,21 +102,23 @@ def check(binary: str, case: Case, folder: Path) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("binary")
-    parser.add_argument("suite")
+    parser.add_argument("suites", nargs="+", type=Path)
     parser.add_argument("--all", action="store_true")
     args = parser.parse_args()
-    with gzip.open(args.suite, "rt") as lines:
-        cases: list[Case] = [json.loads(line) for line in lines]
+    cases: list[Case] = []
+    for suite in args.suites:
+        with gzip.open(suite, "rt") as lines:
+            cases += [{**json.loads(line), "suite": suite.name} for line in lines]
     chosen = cases if args.all else list(novel(cases))
 
     def fault(case: Case) -> str:
         with tempfile.TemporaryDirectory() as folder:
             found = check(args.binary, case, Path(folder))
-        return found and f"FAIL {case['name']}: {found}"
+        return found and f"FAIL {case['suite']} {case['name']}: {found}"
 
     with ThreadPoolExecutor(2) as pool:
         faults = [found for found in pool.map(fault, chosen) if found]
-    print(*faults[:8], f"{Path(args.suite).name}: {len(chosen) - len(faults)} of {len(chosen)} are kept", sep="\n")
+    print(*faults, f"{len(chosen) - len(faults)} of {len(chosen)} are kept", sep="\n")
     return 1 if faults or not chosen else 0
 
 
