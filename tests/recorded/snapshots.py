@@ -20,30 +20,20 @@ from pathlib import Path
 from typing import Any
 
 Case = dict[str, Any]
+FIELD_OR_KIND = re.compile(rb'"(kind": ?"\w+|[a-z][A-Za-z]+(?=":))')
 MAPS = {"labels", "matchLabels", "attributes", "counters"}
 # Names that mean something to a scheduler, or that the API's own words spell.
 MEANINGFUL = re.compile(r"(default|kube-|system-|config-|kafka|adapter)|.*\.(io|com|org)$")
 
 
-def fields(value: Any, path: str) -> Iterator[str]:
-    yield path
-    if isinstance(value, list):
-        for item in value:
-            yield from fields(item, path)
-    elif isinstance(value, dict) and path.rpartition(".")[2] not in MAPS:
-        for key, member in value.items():
-            yield from fields(member, f"{path}.{key}")
-
-
-def novel(cases: list[Case]) -> Iterator[Case]:
-    seen: set[str] = set()
-    for case in cases:
-        found = set(fields(case.get("config"), "config"))
-        for item in case["objects"]:
-            found.update(fields(item, f"{item['apiVersion']}/{item['kind']}"))
-        if not found <= seen:
-            seen |= found
-            yield case
+def read_cases(suites: list[Path], everything: bool) -> Iterator[Case]:
+    seen: set[bytes] = set()
+    for suite in suites:
+        for line in gzip.decompress(suite.read_bytes()).splitlines():
+            found = set(FIELD_OR_KIND.findall(line.partition(b'"expect":')[0]))
+            if everything or not found <= seen:
+                seen |= found
+                yield {**json.loads(line), "suite": suite.name}
 
 
 def strings(value: Any) -> Iterator[str]:
@@ -105,11 +95,7 @@ def main() -> int:
     parser.add_argument("suites", nargs="+", type=Path)
     parser.add_argument("--all", action="store_true")
     args = parser.parse_args()
-    cases: list[Case] = []
-    for suite in args.suites:
-        with gzip.open(suite, "rt") as lines:
-            cases += [{**json.loads(line), "suite": suite.name} for line in lines]
-    chosen = cases if args.all else list(novel(cases))
+    chosen = list(read_cases(args.suites, args.all))
 
     def fault(case: Case) -> str:
         with tempfile.TemporaryDirectory() as folder:
