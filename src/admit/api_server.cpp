@@ -162,9 +162,8 @@ void ApiServer::makeDeviceClaims(api::Pod& pod) {
   for (const api::PodResourceClaim& wanted : pod.spec.resourceClaims) {
     const auto* source = store.find<api::ResourceClaimTemplate>({pod.metadata.ns, wanted.resourceClaimTemplateName});
     if (source == nullptr) continue;
-    auto claim = ownedBy<api::ResourceClaim>(pod, Symbol(concat(pod.metadata.name, '-', wanted.name)));
-    claim.spec = source->spec.spec;
-    pod.status.resourceClaimStatuses.edit().push_back({wanted.name, claim.metadata.name});
+    api::ResourceClaim claim = api::makeClaimFor(pod, wanted.name, *source);
+    claim.metadata.uid = uidFor(claim);
     store.putCopy(std::move(claim));
   }
 }

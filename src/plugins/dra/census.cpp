@@ -133,7 +133,7 @@ std::string Census::summary(const Cluster& cluster) const {
 }
 
 std::string requestTitle(const Option& option) {
-  if (option.claim->metadata.name == kExtendedClaimName) return "its extended resource";
+  if (option.claim->metadata.name == kExtendedClaimName) return "it";
   const bool only = option.request->exactly && option.claim->spec.devices->requests.size() == 1;
   return concat(only ? "" : concat("request ", option.name, " of "), "claim ", option.claim->metadata.name);
 }

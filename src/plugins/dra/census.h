@@ -55,7 +55,7 @@ struct Census {
   void measure(const Cluster& cluster, const PoolDevice& device);
 };
 
-// "claim train-0", or "request gpu of claim train-0" if it has several.
+// "claim train-0", or "request gpu of claim train-0" if it has several; "it" for a pod's extended resources.
 std::string requestTitle(const Option& option);
 
 // The pods that the claim is reserved for and that have not ended.

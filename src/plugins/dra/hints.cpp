@@ -32,7 +32,7 @@ void DynamicResources::registerEvents(const release::Release& release, std::vect
   out.push_back(
       {&api::ResourceClaim::kKind,
        kAddOrUpdate,
-       {"all its claims exist, and this one gave up its devices, or is the pod's and is new or has a new status",
+       {"the pod has all its claims, and this one frees devices, or is its own and is new or has a new status",
         resourceClaimChangeHelps}});
   out.push_back({&api::Pod::kKind,
                  action::kGeneratedClaim,

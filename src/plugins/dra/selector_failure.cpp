@@ -29,6 +29,10 @@ class SelectorFailure final : public Cause {
     if (answer_.kind == cel::Answer::Kind::NotModelled) {
       return concat(selector, " has CEL that is not modelled: ", answer_.text);
     }
+    const std::vector<Respelling> near = respellings();
+    if (!near.empty() && near[0].typed != key_) {
+      return concat(selector, " looks for ", key_, " in the domain ", near[0].typed, ", not in ", near[0].meant);
+    }
     return key_.empty() ? concat(selector, " fails with ", goQuoted(answer_.text))
                         : concat(selector, " reads ", key_, ", which a device lacks");
   }
@@ -50,17 +54,16 @@ class SelectorFailure final : public Cause {
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
     proposeRemakingClaim(cycle_.cluster, cycle_.pod, *option_.claim, out);
     if (answer_.kind == cel::Answer::Kind::NotModelled) return;
-    if (!key_.empty()) {
-      for (const Respelling& change : respellKey(expression(), key_, sample_)) {
-        proposeRespelling(cycle_, option_, selector_, change, out);
-      }
-      proposeGuard(cycle_, option_, selector_, {sample_.id.driver.text(), key_}, out);
-    }
+    for (const Respelling& change : respellings()) proposeRespelling(cycle_, option_, selector_, change, out);
+    if (!key_.empty()) proposeGuard(cycle_, option_, selector_, {sample_.id.driver.text(), key_}, out);
     proposeDroppingSelector(cycle_, option_, selector_, out);
   }
 
  private:
   std::string_view expression() const { return option_.selectors[selector_]->expression().text(); }
+  std::vector<Respelling> respellings() const {
+    return key_.empty() ? std::vector<Respelling>() : respellKey(expression(), key_, sample_);
+  }
 
   const Cycle& cycle_;
   const Option& option_;

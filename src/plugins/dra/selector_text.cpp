@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t kMostRespellings = 3;
 
 std::size_t findEntry(std::string_view expression, std::string_view id, std::size_t from) {
+  if (id.empty()) return std::string_view::npos;
   for (std::size_t at = expression.find(id, from); at != std::string_view::npos; at = expression.find(id, at + 1)) {
     const std::string_view after = expression.substr(at + id.size(), 1);
     if (std::string_view(".?'\"").find(expression[at - 1]) != std::string_view::npos &&

@@ -51,6 +51,10 @@ TEST(CelSelector, Evaluates) {
       {"c.memory.isInteger() && !quantity('1.5Gi').isInteger()", "true"},
       {"a.driver.isGreaterThan(semver('580.0.0-rc.3')) && a.driver.isLessThan(semver('v580', true))", "true"},
       {"a.driver != '580.0.0-rc.10'", "true"},
+      {"[3, 1, 2].min() == 1 && [3, 1, 2].max() == 3 && [3, 1, 2].sum() == 6 && ![3, 1].isSorted()", "true"},
+      {"sets.equivalent([1, 2, 2], [2, 1]) && [1, 2, 3].map(x, x > 1, x * 2) == [4, 6]", "true"},
+      {"'ab'.split('') == ['a', 'b'] && 'abc'.split('', 2) == ['a', 'bc'] && 'ab'.replace('', '-') == '-a-b-'", "true"},
+      {"'a12b3'.findAll('[0-9]*') == ['', '12', '3'] && double('1.5') == 1.5 && bool('T')", "true"},
   });
 }
 

@@ -66,6 +66,32 @@ TEST(DynamicResources, EachPodSeesTheDevicesOfThoseBefore) {
   EXPECT_EQ(nodes, (std::vector<std::string>{"n1", "", "n1"}));
 }
 
+TEST(DynamicResources, AWarningReachesEveryReplica) {
+  const std::string requests = gpuRequest("a", "count: 15") + gpuRequest("b", "count: 16");
+  World world(gpuCluster() + gpuSlice("s", numberedGpus(30)) + gpuClaim("one", requests) + gpuClaim("two", requests) +
+              podClaiming("a", "one") + podClaiming("b", "two"));
+  const outcome::Outcome result = scheduler::scheduleEach(world.scheduler, world.cluster, outcome::Detail::Brief);
+  EXPECT_TRUE(result.pods.at(0).partial);
+  EXPECT_TRUE(result.pods.at(1).partial);
+}
+
+TEST(DynamicResources, SharingBefore136IsPartial) {
+  const std::string yaml = gpuSlice("s", numberedGpus(1)) + appAsking(gpuRequest("r"));
+  EXPECT_EQ(deviceVerdict(yaml, "1.35", "DRAConsumableCapacity=true"), "d0 (?)");
+  EXPECT_EQ(deviceVerdict(yaml, "1.36"), "d0");
+}
+
+TEST(DynamicResources, PoolsOfOneNameWithCountersArePartialUntil137) {
+  const std::string card =
+      gpuSlice("counters", "", "nodeName: n1, sharedCounters: [{name: card, counters: {m: {value: 4}}}]");
+  const std::string other = join(split(join(split(card, "gpu.io"), "other.io"), "name: counters"), "name: others");
+  const std::string yaml = card + other +
+                           gpuSlice("s", numberedGpus(1), "nodeName: n1", "name: q, resourceSliceCount: 1") +
+                           appAsking(gpuRequest("r"));
+  EXPECT_EQ(deviceVerdict(yaml, "1.36"), "d0 (?)");
+  EXPECT_EQ(deviceVerdict(yaml, "1.37"), "d0");
+}
+
 TEST(DynamicResources, PostFilterIsSilentFrom137) {
   const auto postFilterMsg = [](std::string_view version) {
     World world(gpuCluster() + appAsking(gpuRequest("r")), version);
