@@ -13,10 +13,10 @@ namespace {
 
 std::string capacityHeadline(const outcome::Capacity& one) {
   const std::string noun = concat("more ", nameOf(one.unit));
-  const std::string count = one.copies == 0 ? "no " + noun : counted(one.copies, noun);
+  const std::string count = one.copies == 0 ? concat("no ", noun, 's') : counted(one.copies, noun);
   return concat(one.subject, ": ", one.limitReached ? "at least " : "", count,
                 one.unit == outcome::CopyUnit::Pod ? "" : concat(" of ", counted(one.podsPerCopy, "pod")),
-                one.copies > 1 ? " fit" : " fits",
+                one.copies == 1 ? " fits" : " fit",
                 one.copies == 0 ? "" : ", on " + counted(one.podsByNode.size(), "node"), '.');
 }
 
@@ -41,9 +41,9 @@ Table capacityTable(const outcome::Capacity& one, bool wide) {
 
 std::string whatStopsTheNext(const outcome::Capacity& one) {
   if (one.limitReached) return "The count stopped at the limit.";
-  const std::string who = one.unit == outcome::CopyUnit::Pod ? "The next"
-                                                             : concat("The next ", nameOf(one.unit), " has room for ",
-                                                                      counted(one.placedOfNext, "pod"), ". One more");
+  const std::string who = one.placedOfNext == 0 ? "The next"
+                                                : concat("The next ", nameOf(one.unit), " has room for ",
+                                                         counted(one.placedOfNext, "pod"), ". One more");
   switch (one.next.result) {
     case outcome::Result::Refused:
       return concat(who, " is refused: ", one.next.message);
