@@ -27,6 +27,7 @@ api::Snapshot readLive(const Invocation& invocation, const api::Snapshot& files)
   }
   api::Snapshot cluster = live::readCluster(options);
   if (!files.objects.empty()) overlay(cluster, files);
+  cluster.listedKinds.insert(cluster.listedKinds.end(), files.listedKinds.begin(), files.listedKinds.end());
   return cluster;
 }
 

@@ -13,6 +13,7 @@
 #include "commands/flags.h"
 #include "commands/session.h"
 #include "load/snapshot_info.h"
+#include "outcome/vpod_outcome.h"
 #include "snapshot/anonymize.h"
 #include "snapshot/minimize.h"
 
@@ -83,7 +84,7 @@ std::set<std::string> causeOf(const Invocation& invocation, const api::Snapshot&
   return cause;
 }
 
-// For each pending pod, what becomes of it, in words that hold no names.
+// For each pending pod and each vpod, what becomes of it, in words that hold no names.
 std::map<std::string, std::string> verdictsOf(const Invocation& invocation, const api::Snapshot& snapshot) {
   QuietSession session(invocation, snapshot);
   const outcome::Outcome& outcome = session->schedule(true, outcome::Detail::Ties);
@@ -91,6 +92,10 @@ std::map<std::string, std::string> verdictsOf(const Invocation& invocation, cons
   for (const outcome::PodOutcome& pod : outcome.pods) {
     verdicts[toString(pod.key)] = concat(nameOf(pod.result), ' ', join(pod.diagnosis.unschedulablePlugins, ","), ' ',
                                          pod.bestNodes.size(), pod.preemption ? " preempts" : "");
+  }
+  if (!outcome.vreplica) return verdicts;
+  for (const outcome::VPodOutcome& vpod : outcome.vreplica->vpods) {
+    verdicts[toString(vpod.key)] += concat(" vpod ", nameOf(vpod.result), ' ', vpod.pending);
   }
   return verdicts;
 }

@@ -127,6 +127,10 @@ vreplica::Problem vpodProblem(Session& session, const api::Object* about) {
   const api::VPodScheduler settings =
       vreplica::resolveSettings(session.snapshot(), overridesOf(session.invocation()), about, warnings);
   vreplica::Problem problem = vreplica::buildProblem(session.snapshot(), settings, load::readVPodPolicy, warnings);
+  for (const Flag& flag : {kAddNodes, kDrainNodes, kRemoveNodes}) {
+    if (!session.invocation().has(flag)) continue;
+    warnings.push_back({"IdleVPodSetting", concat("vpods see the snapshot as it was read, without --", flag.name)});
+  }
   session.warn(warnings);
   return problem;
 }

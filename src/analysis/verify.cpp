@@ -90,10 +90,11 @@ Verification verifyPod(const api::Pod& pod, const outcome::PodOutcome& ours, con
     out.agreement = Agreement::Agreed;
   } else if (ours.result == Result::Waiting) {
     out.note = "it fits alone, so its gang decides; see explain podgroup";
+  } else if (ours.partial) {
+    out.note = "our answer is another, but it is partial: see the warnings";
   } else {
     out.note = changes.explaining(pod, out);
     out.agreement = out.note.empty() ? Agreement::Differs : Agreement::Stale;
-    if (out.note.empty() && ours.partial) out.note = "our answer is partial: see the warnings";
   }
   return out;
 }

@@ -17,7 +17,7 @@ enum class Agreement : std::uint8_t {
   Differs,
   Stale,  // they differ, and the snapshot shows a later change that could explain it
   Agreed,
-  Unchecked,  // nothing is recorded, or another scheduler has the pod
+  Unchecked,  // nothing is recorded, another scheduler has the pod, or our answer is partial
 };
 constexpr std::array<std::string_view, 4> namesOf(Agreement) { return {"differs", "stale", "agreed", "unchecked"}; }
 

@@ -137,11 +137,13 @@ void warnOfGaps(const std::vector<Listing>& listings, Symbol fallbackNamespace, 
     }
   }
   for (const auto& [oneNamespace, names] : forbidden) {
+    const bool mayHaveOwnPods = fallbackNamespace.empty() && std::ranges::count(names, api::Pod::kKind.resource) > 0;
     warnings.push_back({"MissingKind", concat("you may not list ", listed(names),
                                               oneNamespace ? concat(" outside namespace ", fallbackNamespace) : "",
-                                              ", so answers that depend on them may be wrong; someone who may can run: "
-                                              "kubectl get ",
-                                              join(names, ","), " -A -o yaml")});
+                                              ", so answers that depend on them may be wrong; ",
+                                              mayHaveOwnPods ? "name your namespace with -n, or " : "",
+                                              "add with --live -f what someone else gets from: kubectl get ",
+                                              join(names, ","), " -A -o json")});
   }
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check that a saved snapshot gives the same Outcome as its source, and an anonymized one the same verdicts.
+"""Check that a snapshot keeps its source's Outcome; anonymized, its verdicts; and minimized, a pod's reasons.
 
     snapshots.py BINARY SUITE.jsonl.gz... [--all]
 
@@ -58,6 +58,11 @@ def verdicts(outcome: Any) -> list[Any]:
     return [pods, vpods, outcome.get("vpodScheduler"), [group.get("minMember") for group in outcome.get("podGroups", {}).values()]]
 
 
+def reasons(pod: Any) -> tuple[str, set[str]]:
+    statuses = pod["diagnosis"].get("nodeToStatus", {}).values()
+    return pod["result"], {reason for status in statuses for reason in status.get("reasons", [])}
+
+
 def check(binary: str, case: Case, folder: Path) -> str:
     def run(*arguments: object) -> str:
         return subprocess.run([binary, *map(str, arguments)], capture_output=True, text=True, check=True, timeout=60).stdout
@@ -80,8 +85,13 @@ def check(binary: str, case: Case, folder: Path) -> str:
             return "the snapshot gives another Outcome"
         run("snapshot", renamed, "--anonymize", "-f", source, *flags)
         each = ["schedule", "--each", "--detail", *flags]
-        if verdicts(outcome(each, renamed)) != verdicts(outcome(each, source)):
+        alone = outcome(each, source)
+        if verdicts(outcome(each, renamed)) != verdicts(alone):
             return "the anonymized snapshot gives other verdicts"
+        for name in [name for name, pod in alone["pods"].items() if pod["result"] == "Unschedulable"][:1]:
+            run("snapshot", saved, "--minimize", name, "-f", source, *flags)
+            if reasons(outcome(each, saved)["pods"][name]) != reasons(alone["pods"][name]):
+                return f"the minimized snapshot gives {name} other reasons"
     except subprocess.CalledProcessError as error:
         return f"{error.cmd[1]}: {error.stderr.strip()[-300:]}"
     names = {item["metadata"]["name"] for item in case["objects"]}
