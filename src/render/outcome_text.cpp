@@ -22,6 +22,11 @@ struct PodRow {
   std::vector<const PodOutcome*> pods;
 };
 
+// A refusal starts with the pod's own name.
+std::string causeOf(const PodOutcome& pod) {
+  return pod.message.substr(pod.result == Result::Refused ? pod.message.find(':') + 1 : 0);
+}
+
 std::vector<PodRow> podRows(const outcome::Outcome& outcome, const PodFacts& facts, bool wide) {
   std::vector<PodRow> rows;
   std::map<std::tuple<std::string, Result, bool, std::string>, std::size_t> rowOf;
@@ -29,9 +34,10 @@ std::vector<PodRow> podRows(const outcome::Outcome& outcome, const PodFacts& fac
     const std::string workload = wide ? "" : facts.workloadOf(pod.key);
     const std::string whySkipped = pod.result == Result::Skipped ? facts.whySkipped(pod.key) : "";
     const std::size_t row =
-        workload.empty() ? rows.size()
-                         : rowOf.try_emplace({workload, pod.result, pod.partial, pod.message + whySkipped}, rows.size())
-                               .first->second;
+        workload.empty()
+            ? rows.size()
+            : rowOf.try_emplace({workload, pod.result, pod.partial, causeOf(pod) + whySkipped}, rows.size())
+                  .first->second;
     if (row == rows.size()) rows.push_back({workload, whySkipped});
     rows[row].pods.push_back(&pod);
   }

@@ -27,7 +27,7 @@ void raiseMistakes(const api::ConfigMistakes& mistakes, const release::Release& 
 }  // namespace
 
 InputError configError(const Origin& origin, std::string_view text, std::string_view remedy) {
-  return {origin, concat(api::SchedulerConfig::kKind.name, ": ", text, remedy.empty() ? "" : "\n", remedy)};
+  return {origin, concat(api::SchedulerConfig::kKind.name, ": ", text, remedy.empty() ? "" : ". ", remedy)};
 }
 
 void raiseUnknownFields(const api::ConfigMistakes& mistakes, const release::Release& release) {

@@ -174,8 +174,8 @@ class ProfileBuilder {
       refuse(sorts.empty() ? Origin{} : sorts.back().origin,
              concat("only one queue sort plugin required", profile, ", but got ", sorts.size()),
              sorts.empty() ? ""
-                           : concat("Put this under plugins:\n  queueSort:\n    enabled: [{name: ", sorts.back().name,
-                                    "}]\n    disabled: [{name: \"*\"}]"));
+                           : concat("Put this under plugins: queueSort: {enabled: [{name: ", sorts.back().name,
+                                    R"(}], disabled: [{name: "*"}]})"));
     }
     if (binders.empty() && !unknownPoints) refuse({}, "at least one bind plugin is needed" + profile);
   }

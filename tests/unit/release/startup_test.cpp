@@ -12,7 +12,7 @@
 namespace ksched {
 namespace {
 
-// The first line of the refusal, without its place; empty if there is none.
+// The refusal, without its place; empty if there is none.
 std::string startupError(const doc::Tree& recorded, std::string_view version) {
   const std::string yaml = concat("apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n",
                                   recorded["config"].text());
@@ -22,10 +22,7 @@ std::string startupError(const doc::Tree& recorded, std::string_view version) {
   } catch (const InputError& error) {
     const std::string text = error.what();
     const std::string_view lead = text.starts_with("--") ? "--feature-gates: " : "KubeSchedulerConfiguration: ";
-    const std::size_t start = text.find(lead) + lead.size();
-    return text.substr(
-        start,
-        std::min({text.find('\n'), text.find(" (did you"), text.find(" (new in"), text.find(" (removed in")}) - start);
+    return text.substr(text.find(lead) + lead.size());
   }
 }
 
@@ -45,10 +42,13 @@ TEST(Startup, RefusesWhatTheRealSchedulerRefuses) {
       for (const std::string_view version : split(answer["releases"].text(), " ")) {
         SCOPED_TRACE(concat(version, ": ", recorded["config"].text(), recorded["gates"].text()));
         ++compared;
-        if (speaksGo(answer["error"].text())) {
-          EXPECT_NE(startupError(recorded, version), "");
-        } else {
-          EXPECT_EQ(startupError(recorded, version), answer["error"].text());
+        const std::string& real = answer["error"].text();
+        const std::string ours = startupError(recorded, version);
+        EXPECT_EQ(ours.empty(), real.empty()) << ours;
+        // A hint of our own may follow.
+        using testing::StartsWith;
+        if (!speaksGo(real)) {
+          EXPECT_THAT(ours, testing::AnyOf(real, StartsWith(real + ". "), StartsWith(real + " (")));
         }
       }
     }
