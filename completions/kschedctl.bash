@@ -30,7 +30,7 @@ _kschedctl_split() {
 }
 
 _kschedctl() {
-  local words quote kept after=() lines line flag=''
+  local words quote kept after=() lines line special flag=''
   if [[ ${COMP_LINE:COMP_POINT} =~ [[:space:]](.*) ]]; then
     _kschedctl_split "${BASH_REMATCH[1]} "
     after=("${words[@]:0:${#words[@]}-1}")
@@ -51,7 +51,7 @@ _kschedctl() {
     if [[ $line == *[![:alnum:]_./=,:-]* ]]; then
       case $quote in
         \') line=${line//\'/"'\\''"} ;;
-        \") printf -v line '"%q""' "$line" ;;
+        \") for special in \\ \" \$ \`; do line=${line//"$special"/"\\$special"}; done; line=${line//!/\"\\!\"} ;;
         *) printf -v line %q "$line" ;;
       esac
     fi

@@ -36,8 +36,10 @@ Tree updatedValue(const Pair& stated, const Options& options);
 // A new record of a map states what the one before it does.
 Tree addedMember(const Pair& member, const Tree* sibling, const Options& options) {
   if (!member.shape.hasMembers()) return member.actual;
-  if (sibling != nullptr && !options.exact) return updatedValue({member.shape, *sibling, member.actual}, options);
-  return updatedValue(member, options);
+  if (sibling == nullptr || options.exact) return updatedValue(member, options);
+  const Tree like = projected(withNearestOption({member.shape, *sibling, member.actual}, options).expected,
+                              member.shape, options.view);
+  return updatedValue({member.shape, like, member.actual}, options);
 }
 
 Tree updatedMembers(const Pair& pair, const Options& options) {
@@ -54,7 +56,8 @@ Tree updatedMembers(const Pair& pair, const Options& options) {
     }
     const Pair& member = *found->second;
     Tree value = updatedValue(member, options);
-    const bool gone = member.actual.isNull() && (pair.shape.form == Form::Entries || !(value == expected));
+    const bool gone = member.actual.isNull() &&
+                      (pair.shape.form == Form::Entries || !isEmpty(withNearestOption(member, options).expected));
     if (!pair.shape.isMap() || !gone) result.add(expected.key(), std::move(value));
   }
   const Tree* sibling = pair.shape.isMap() && !pair.expected.empty() ? &pair.expected.children().back() : nullptr;
@@ -82,7 +85,13 @@ Tree updatedValue(const Pair& stated, const Options& options) {
 }  // namespace
 
 Tree updated(const Tree& expected, const Tree& actual, const Options& options) {
-  return updatedMembers({outcomeShape(), expected, actual}, options);
+  // Twice, as a change can make a new demand: a map that lost its last key must be empty, and new bestNodes end a tie.
+  Tree once = updatedMembers({outcomeShape(), expected, actual}, options);
+  // A section whose entries are all gone goes too: left empty, it would take in every other entry.
+  std::erase_if(once.children(), [&](const Tree& section) {
+    return !options.exact && section.isObject() && section.empty() && !expected[section.key()].empty();
+  });
+  return once.empty() && !options.exact ? once : updatedMembers({outcomeShape(), once, actual}, options);
 }
 
 }  // namespace ksched::diff

@@ -39,7 +39,10 @@ class TextEditor {
     for (std::size_t i = 0; i < at.children.size(); ++i) {
       const Layout& child = at.children[i];
       if (fates.kept[i] != nullptr && after.isObject() && child.key != kMergeKey) {
-        edit(child, *olds.at(child.key), *fates.kept[i]);
+        const Tree& old = *olds.at(child.key);
+        const bool outgrows =
+            at.style == Layout::Style::Block && old.empty() && child.anchor.empty() && needsBlock(*fates.kept[i]);
+        outgrows ? replaceByBlock(child, *fates.kept[i]) : edit(child, old, *fates.kept[i]);
       }
     }
     at.style == Layout::Style::Flow ? editFlow(at, fates, after.isObject()) : editBlock(at, fates, after.isObject());
@@ -135,17 +138,29 @@ class TextEditor {
     for (const Layout& child : at.children) removeLines(child);
   }
 
+  // A comment after the old value stays on the key's line.
+  void replaceByBlock(const Layout& at, const Tree& after) {
+    splices_.push_back({text_.find(':', at.keyEnd) + 1, at.end, ""});
+    const std::string indent = concat(indentAt(lineStart(at.keyBegin)), "  ");
+    std::string members;
+    for (const Tree& member : after) members += blockMember(member, indent);
+    splices_.push_back({lineEnd(at.end), lineEnd(at.end), members});
+  }
+
   // With the line break before them.
   void removeLines(const Layout& child) {
     const std::size_t start = lineStart(child.keyBegin);
     splices_.push_back({start == 0 ? 0 : lineEnd(start - 1), lineEnd(child.end), ""});
   }
 
-  std::string blockMember(const Tree& member, std::string_view indent) const {
+  bool needsBlock(const Tree& value) const {
     constexpr std::size_t kLongestFlow = 100;
-    const std::string flow = flowText(member);
+    return value.isObject() && flowText(value).size() > kLongestFlow;
+  }
+
+  std::string blockMember(const Tree& member, std::string_view indent) const {
     std::string out = concat(lineBreak_, indent, keyText(member));
-    if (!member.isObject() || flow.size() <= kLongestFlow) return out + flow;
+    if (!needsBlock(member)) return out + flowText(member);
     out.pop_back();
     for (const Tree& inner : member) out += blockMember(inner, concat(indent, "  "));
     return out;

@@ -74,7 +74,7 @@ Fields<api::NodeSelector> fieldsOf(Of<api::NodeSelector>) {
 
 Fields<api::Taint> fieldsOf(Of<api::Taint>) {
   using T = api::Taint;
-  return {{"key", &T::key}, {"value", &T::value}, {"effect", &T::effect}};
+  return {{"key", &T::key}, {"value", &T::value}, {"effect", &T::effect}, {"timeAdded", &T::timeAdded}};
 }
 
 Fields<api::Toleration> fieldsOf(Of<api::Toleration>) {

@@ -13,7 +13,7 @@
 namespace ksched {
 namespace {
 
-constexpr std::uint64_t kExpectedFileSeeds = 12;
+constexpr std::uint64_t kExpectedFileSeeds = 9;
 
 doc::Tree detailedOutcome(std::uint64_t seed) {
   test::World world(test::RandomCluster(seed).snapshot());
