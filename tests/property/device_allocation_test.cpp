@@ -53,7 +53,7 @@ TEST(DeviceAllocation, FitsExactlyWhenSomeChoiceOfDevicesDoes) {
   constexpr int kSeeds = 120;
   for (int seed = 0; seed < kSeeds; ++seed) {
     Random random(seed);
-    std::vector<DeviceWish> wishes(2 + random.below(2));
+    std::vector<DeviceWish> wishes(3 + random.below(2));
     std::string requests;
     for (std::size_t i = 0; i < wishes.size(); ++i) {
       wishes[i] = {1 + static_cast<int>(random.below(3)), static_cast<unsigned>(random.below(256) | random.below(256))};

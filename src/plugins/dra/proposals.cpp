@@ -84,12 +84,12 @@ void proposeFreeingDevices(const Cycle& cycle, const Census& census, std::int64_
   if (pods.empty()) {
     out.push_back({.action = "delete-unused-claim",
                    .summary = "Delete " + deletion,
-                   .caution = "Its owner may mean to use those devices later."});
+                   .caution = "The claim's owner may mean to use it later."});
   } else {
     const std::size_t before = out.size();
     proposeVacating(cycle, pods, 0.5, out);
     if (out.size() == before) return;
-    if (!unused.empty()) out.back().summary += ", and delete " + deletion;
+    if (!unused.empty()) out.back().summary = concat("Delete ", deletion, ", and ", uncapitalized(out.back().summary));
   }
   out.back().edits.insert(out.back().edits.end(), edits.begin(), edits.end());
   out.back().commands.insert(out.back().commands.end(), commands.begin(), commands.end());

@@ -74,8 +74,12 @@ std::string Shortage::stops(const Stopped& stopped) const {
     return concat(needs, stopped.nodes("has", "have"), " none for which ", onOneLine(nearest.expression()));
   }
   if (stopped.obstacles.size() == 1) return concat(needs, stopped.nodes("has", "have"), ' ', nearest.summary(cluster_));
-  return concat(needs, cluster_.nodeName(stopped.obstacles[0].node), ", the nearest of ", stopped.who, ", has ",
-                nearest.summary(cluster_));
+  const Symbol node = cluster_.nodeName(stopped.obstacles[0].node);
+  if (nearest.lack() == Lack::Count) {
+    return concat(needs, "none of ", stopped.who, " has that many. The nearest, ", node, ", has ",
+                  nearest.summary(cluster_));
+  }
+  return concat(needs, node, ", the nearest of ", stopped.who, ", has ", nearest.summary(cluster_));
 }
 
 std::string Shortage::narrows(std::span<const NodeId> left) const {

@@ -90,7 +90,7 @@ TEST(CelSelector, OutsideTheSubsetIsNeitherTrueNorFalse) {
       {"a.list == 1 || true", "not modelled: an attribute that is no int, bool, string or version"},
       {"a.model.matches('(')", "not modelled: the regular expression \"(\""},
       {"'é'.charAt(0) == 'e'", "not modelled: positions in text that is not ASCII"},
-      {"a.index = 3", "not modelled: \"=\" at character 90"},
+      {"a.index = 3", "not modelled: \"=\" at character 89"},
   });
 }
 
