@@ -99,7 +99,8 @@ def changes(cluster: cluster_workload.Workload, rng: random.Random) -> Iterator[
             yield update("Node", some_node, {"spec": {"unschedulable": False}})
         else:
             running[slot] = {**some_pod, "name": f"new-{serial}"}
-            yield {"create": pod(f"new-{serial}", some_pod["namespace"], f"new-{serial % 100}", {"nodeName": any_node()})}
+            place = {"nodeName": any_node()}
+            yield {"create": pod(f"new-{serial}", some_pod["namespace"], f"new-{serial % 100}", place)}
             yield {"delete": {"apiVersion": "v1", "kind": "Pod", **some_pod}}
 
 
