@@ -170,16 +170,14 @@ std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& p
 }
 
 std::vector<std::string> replacementCommands(const std::vector<Replacement>& replacements) {
-  std::map<std::pair<std::string, std::string>, std::pair<PodPatch, Command>> objects;
+  std::map<std::pair<std::string, std::string>, PodPatch> objects;
   for (const Replacement& one : replacements) {
-    auto& [patch, afterwards] = objects[{one.ns.str(), one.object}];
+    PodPatch& patch = objects[{one.ns.str(), one.object}];
     patch.operations.insert(patch.operations.end(), one.operations.begin(), one.operations.end());
-    afterwards = one.afterwards;
   }
   std::vector<std::string> lines;
-  for (const auto& [object, change] : objects) {
-    lines.push_back(recreation(object.first, {object.second}, editCommands(change.first, kPipedObject, "")));
-    if (!change.second.empty()) lines.push_back(kubectlLine(change.second));
+  for (const auto& [object, patch] : objects) {
+    lines.push_back(recreation(object.first, {object.second}, editCommands(patch, kPipedObject, "")));
   }
   return lines;
 }

@@ -13,7 +13,7 @@ namespace ksched::analysis {
 std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& pod, const std::vector<PodId>& fellows,
                                        PodPatch patch, std::vector<std::string>& cautions);
 
-// One command line for each object, however many of the replacements are for it, and what has to follow it.
+// One command line for each object, however many of the replacements are for it.
 std::vector<std::string> replacementCommands(const std::vector<Replacement>& replacements);
 
 }  // namespace ksched::analysis

@@ -44,7 +44,6 @@ struct Replacement {
   Symbol ns;
   std::string object;                           // "resourceclaim/train"
   std::vector<PodPatch::Operation> operations;  // paths start at the object
-  Command afterwards;                           // if any
 };
 
 // One change that might remove an obstacle. Users see it only once the pipeline has confirmed it.

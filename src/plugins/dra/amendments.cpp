@@ -30,8 +30,7 @@ class Amendment {
   api::DeviceDemand& demand() { return *demand_; }
   // `field` is a path from the demand, or from `spec.devices` if none is chosen. No value removes it.
   void note(std::string_view field, std::string json = "") {
-    operations_.push_back(
-        {concat(source_.empty() ? "" : "/spec", "/spec/devices", path_, '/', field), std::move(json)});
+    operations_.push_back({concat("/spec/devices", path_, '/', field), std::move(json)});
   }
 
   api::ResourceClaim amendedClaim() const {
@@ -44,7 +43,10 @@ class Amendment {
     if (claim_.isForExtendedResources()) return;
     const Symbol ns = claim_.metadata.ns;
     const api::Object* written = &claim_;
-    Replacement replacement{ns, concat("resourceclaim/", claim_.metadata.name), operations_};
+    // A claim that was made from a template is not made again while its pod exists, so it is replaced too.
+    if (source_.empty() || claim_.stored) {
+      proposal.replacements.push_back({ns, concat("resourceclaim/", claim_.metadata.name), operations_});
+    }
     proposal.edits = {Put{std::make_shared<api::ResourceClaim>(amendedClaim())}};
     if (source_.empty()) {
       proposal.summary += " in " + describe(claim_);
@@ -56,15 +58,13 @@ class Amendment {
         proposal.edits.emplace_back(edited(*source, [&](auto& copy) { copy.spec.spec.devices = devices_; }));
       }
       proposal.summary += concat(" in ResourceClaimTemplate ", ns, '/', source_);
-      // The controller then makes the claim again, from the new template.
-      if (claim_.stored) replacement.afterwards = {"-n", ns.str(), "delete", replacement.object};
-      replacement.object = concat("resourceclaimtemplate/", source_);
+      proposal.replacements.push_back({ns, concat("resourceclaimtemplate/", source_), operations_});
+      for (PodPatch::Operation& operation : proposal.replacements.back().operations) operation.path.insert(0, "/spec");
     }
     if (!written->stored && !written->origin.file.empty()) {
       proposal.caution += concat(proposal.caution.empty() ? "" : " ", "It comes from ", written->origin.file,
                                  ": make the change there.");
     }
-    proposal.replacements = {std::move(replacement)};
     out.push_back(std::move(proposal));
   }
 

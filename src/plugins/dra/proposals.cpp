@@ -108,11 +108,17 @@ void proposeRemakingClaim(const Cluster& cluster, const api::Pod& pod, const api
                           Proposals& out) {
   const auto* source = cluster.find<api::ResourceClaimTemplate>(pod.metadata.ns, templateOf(pod, claim));
   if (source == nullptr || source->spec.spec.devices == claim.spec.devices) return;
-  out.push_back({.action = "remake-claim",
-                 .summary = concat("Have claim ", claim.metadata.name, " made again: its template has changed"),
-                 .risk = Risk::Slight,
-                 .edits = {edited(claim, [&](api::ResourceClaim& copy) { copy.spec = source->spec.spec; })},
-                 .commands = {{"-n", pod.metadata.ns.str(), "delete", concat("resourceclaim/", claim.metadata.name)}}});
+  Proposal proposal{.action = "remake-claim",
+                    .summary = concat("Create the pod again: its claim is older than template ", source->metadata.name),
+                    .risk = Risk::Slight,
+                    .edits = {edited(claim, [&](api::ResourceClaim& copy) { copy.spec = source->spec.spec; })}};
+  const std::string object = concat("pod/", pod.metadata.name);
+  if (pod.metadata.controller() != nullptr) {
+    proposal.commands = {{"-n", pod.metadata.ns.str(), "delete", object}};
+  } else {
+    proposal.replacements = {{pod.metadata.ns, object}};
+  }
+  out.push_back(std::move(proposal));
 }
 
 void proposeClaimName(const Cluster& cluster, PodId pod, std::size_t entry, const std::string& name, Proposals& out) {
