@@ -170,7 +170,7 @@ void DiffRun::computeBothWorlds() {
   outcome::Outcome& before = compute(first, inDetail);
   breakTiesAs(before, second.scheduler());
   sides_ = sidesOfWorlds(before, compute(second, inDetail));
-  firstWorld_ = &first;
+  context_.comparesWorlds = true;
   options_.exact = true;
   options_.ignoresBestNodes = !inDetail;
 
@@ -205,7 +205,7 @@ std::string DiffRun::whyAbsent(const diff::Entry& entry) const {
   }
   constexpr std::size_t kMostNamesSearched = 1000;
   const doc::Tree& present = sides_.actual[entry.section];
-  if (firstWorld_ != nullptr || present.size() > kMostNamesSearched) return "";
+  if (context_.comparesWorlds || present.size() > kMostNamesSearched) return "";
   std::vector<std::string> keys;
   for (const doc::Tree& other : present) keys.push_back(other.key());
   const std::vector<std::string> near = nearSpellings(entry.key, keys);

@@ -52,7 +52,6 @@ class DiffRun {
   std::optional<Expectation> expectation_;
   bool isNew_ = false;          // the expectation is about to be created
   Session* session_ = nullptr;  // of the actual side; null if that is stored
-  const Session* firstWorld_ = nullptr;
   std::optional<FailOn> failOn_;
   Sides sides_;
   diff::Options options_;

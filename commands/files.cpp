@@ -33,7 +33,7 @@ class SignalsHeld {
 
 // With `isNew`, the file must not exist, and its bytes reach the disk.
 std::error_code putBytes(const std::string& path, std::string_view content, bool isNew) {
-  std::FILE* file = std::fopen(path.c_str(), isNew ? "wx" : "w");
+  std::FILE* file = std::fopen(path.c_str(), isNew ? "wx" : "a");
   if (file == nullptr) return {errno, std::generic_category()};
   const bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
                        std::fflush(file) == 0 && (!isNew || fsync(fileno(file)) == 0);
@@ -70,7 +70,9 @@ std::string readFile(const std::string& path) {
 void writeFile(const std::string& path, std::string_view content) {
   std::error_code error;
   const std::filesystem::file_status old = std::filesystem::status(path, error);
-  const bool replaceable = !std::filesystem::exists(old) || std::filesystem::is_regular_file(old);
+  // A standard stream may lead to a log file, which must keep what it has.
+  const bool isOpenStream = path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
+  const bool replaceable = !isOpenStream && (!std::filesystem::exists(old) || std::filesystem::is_regular_file(old));
   error = replaceable ? replaceFile(path, content, old) : putBytes(path, content, false);
   if (error) throw InputError(concat(path, ": cannot write: ", error.message()));
 }

@@ -9,7 +9,7 @@ namespace ksched::commands {
 std::string readFile(const std::string& path);
 
 // A file holds either its old content or all of the new, whatever happens. It keeps its permissions, a link to it
-// stays a link, and missing folders are made. A device or a pipe is written to as it is.
+// stays a link, and missing folders are made. A device, a pipe or /dev/stdout is written to as it is.
 void writeFile(const std::string& path, std::string_view content);
 
 }  // namespace ksched::commands

@@ -57,6 +57,7 @@ void printResults(const Invocation& invocation, const Results& results) {
   std::ostream& out = *invocation.out.bytes;
   // First, because a reader of standard output may close it and so end the process.
   if (invocation.has(kJunit)) {
+    if (invocation.value(kJunit) == "-") throw InputError("--junit needs a file: standard output has the results");
     std::ostringstream xml;
     render::writeJunit(xml, locatedReport(results));
     writeFile(invocation.value(kJunit), xml.view());

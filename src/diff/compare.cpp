@@ -26,7 +26,8 @@ Severity severityOf(const Difference& difference) {
   for (const std::string_view verdict : {"result", "placed", "phase", "pending", "stuck"}) {
     if (difference.shape->name == verdict) return Severity::Verdict;
   }
-  return difference.shape->form == Form::Message ? Severity::Wording : Severity::Detail;
+  const bool isText = difference.shape->form == Form::Message || difference.shape->name == "reasons";
+  return isText ? Severity::Wording : Severity::Detail;
 }
 
 Severity Entry::severity() const {

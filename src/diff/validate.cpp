@@ -61,6 +61,8 @@ class Validator {
       }
       if (inner == nullptr) failOnKey(member, shape);
       path_.push_back(member.key());
+      // Deeper down, a repeated key may override what a merge key brought in.
+      if (member.repeatsKey && path_.size() <= 2) fail(member, "is stated twice, and the first would go unchecked");
       if (shape.form == Form::Entries) checkEntry(member);
       check(member, *inner);
       path_.pop_back();

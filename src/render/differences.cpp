@@ -32,12 +32,16 @@ std::vector<ChangeGroup> changeGroups(const diff::Comparison& comparison, const 
 void printGroups(Page& page, const std::vector<ChangeGroup>& groups, const DiffContext& context, bool wide) {
   constexpr std::size_t kMostGroups = 25;
   const std::size_t shown = wide ? groups.size() : std::min(groups.size(), kMostGroups);
-  bool inWording = false;
+  // Against a file, most differences are details, and need no heading unless verdicts come before them.
+  diff::Severity current = diff::Severity::Verdict;
+  if (!context.comparesWorlds && shown > 0)
+    current = std::min(groups[0].entries[0]->severity(), diff::Severity::Detail);
   for (std::size_t i = 0; i < shown; ++i) {
     page.gap();
-    if (!inWording && groups[i].entries[0]->severity() == diff::Severity::Wording) {
-      inWording = true;
-      page.line({"Message only, same verdict:", Style::Caution});
+    if (const diff::Severity severity = groups[i].entries[0]->severity(); severity > current) {
+      current = severity;
+      page.line({severity == diff::Severity::Wording ? "Message only, same verdict:" : "Same verdict, other details:",
+                 Style::Caution});
     }
     page.paragraph({nameEntries(groups[i].entries, context, wide), Style::Bold}, 0, 4);
     printChanges(page, groups[i].changes, context, wide);

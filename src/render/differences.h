@@ -15,6 +15,7 @@ struct DiffContext {
   std::string expectedName;
   std::string actualName;
   diff::View view = diff::View::Outcome;
+  bool comparesWorlds = false;
   std::function<std::string(const diff::Entry&)> workloadOf;
   // Why an expected entry may be absent.
   std::function<std::string(const diff::Entry&)> whyAbsent;

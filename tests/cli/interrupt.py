@@ -14,7 +14,8 @@ PIECE = b"---\nkind: Unknown\napiVersion: example.com/v1\nmetadata: {name: a}\n"
 
 def main() -> None:
     near, far = pty.openpty()
-    with subprocess.Popen(sys.argv[1:], stdin=subprocess.PIPE, stderr=far, bufsize=0, env={**os.environ, "TERM": "xterm"},
+    env = {**os.environ, "TERM": "xterm"}
+    with subprocess.Popen(sys.argv[1:], stdin=subprocess.PIPE, stderr=far, bufsize=0, env=env,
                           preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as child:
         assert child.stdin
         while not select.select([near], [], [], 0.01)[0]:

@@ -26,7 +26,8 @@ CASES = [
     ("schedule --output=ma\t", ["--output=markdown"]),
     ("schedule -oya\t", ["-oyaml"]),
     ("schedule --kube-version 1.2\t", ["1.29"]),
-    ("schedule --kube-version 1.33 --feature-gates A=true,SchedulerQueueingH\tf\t", ["A=true,SchedulerQueueingHints=false"]),
+    ("schedule --kube-version 1.33 --feature-gates A=true,SchedulerQueueingH\tf\t",
+     ["A=true,SchedulerQueueingHints=false"]),
     ("schedule --feature-gates=SchedulerQueueingHints=t\t", ["--feature-gates=SchedulerQueueingHints=true"]),
     ("schedule -f clu\t", ["cluster.yaml"]),
     ("schedule --filename=clu\t", ["--filename=cluster.yaml"]),
@@ -71,7 +72,8 @@ class Terminal:
         self.keys, far = pty.openpty()
         self.home = home
         env = {"HOME": str(home), "PATH": f"{home / 'bin'}:{os.environ['PATH']}", "TERM": "xterm", "LC_ALL": "C.UTF-8"}
-        self.shell = subprocess.Popen(["setsid", "--ctty", *command], stdin=far, stdout=far, stderr=far, cwd=home, env=env)
+        self.shell = subprocess.Popen(["setsid", "--ctty", *command], stdin=far, stdout=far, stderr=far,
+                                      cwd=home, env=env)
         os.close(far)
 
     def enter(self, keys: str, until: bytes) -> bytes:
