@@ -128,7 +128,10 @@ std::string Session::workloadOf(api::NamespacedName key) const {
 
 bool Session::underTest(api::NamespacedName key) const {
   const api::Pod* found = pod(key);
-  return !admission_->proposesChange() || found == nullptr || !found->stored;
+  if (!admission_->proposesChange() || found == nullptr || !found->stored) return true;
+  // A Timeline's pods are taken as stored, which does not make a snapshot of manifests a mixed one.
+  return std::none_of(snapshot_.objects.begin(), snapshot_.objects.end(),
+                      [](const api::ObjectPtr& object) { return object->stored; });
 }
 
 outcome::Outcome& Session::schedule(bool each, outcome::Detail detail) {

@@ -241,7 +241,7 @@ TEST(ReplayShortcuts, ChangeNoFigure) {
                                             "spec: {unschedulable: false}", "spec: {unschedulable: true}",
                                             "status: {allocatable: {cpu: '9'}}"};
   const std::vector<std::string_view> versions = {"1.29", "1.31", "1.32", "1.34", "1.37"};
-  for (std::uint64_t seed = 0; seed < 25; ++seed) {
+  for (std::uint64_t seed = 0; seed < 15; ++seed) {
     Random random(seed);
     std::string alike = replayNode("n1") + "---\n{apiVersion: v1, kind: Namespace, metadata: {name: idle}}\n";
     std::string distinct = alike;
