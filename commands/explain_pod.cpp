@@ -111,6 +111,7 @@ Exit explainOne(Session& session, PodId pod, std::vector<outcome::PodOutcome> ot
   analysis::Explanation explanation = analysis::explainPod(
       session.scheduler(), session.cluster(), pod, {.detail = inFull ? outcome::Detail::Full : outcome::Detail::Brief});
   session.markGaps(explanation.outcome);
+  analysis::compareWithRecord(session.cluster(), explanation);
   const std::string aside = others.empty() ? "" : concat("The same goes for ", counted(others.size(), "more pod"), '.');
   others.insert(others.begin(), explanation.outcome);
   others.insert(others.end(), refused.begin(), refused.end());

@@ -22,8 +22,9 @@ constexpr std::size_t kScoresShown = 3;
 
 Explanation::Reason reasonRow(const Cluster& cluster, const CauseGroup& group) {
   std::string text = group.cause->label(group.obstacles);
-  if (group.obstacles.size() <= 3) text += concat(" [", nodeNames(cluster, nodesOf(group.obstacles)), ']');
-  return {group.obstacles.size(), group.cause->plugin, std::move(text)};
+  const bool few = group.obstacles.size() <= 3 && group.obstacles.size() < cluster.nodeCount();
+  return {group.obstacles.size(), group.cause->plugin, std::move(text),
+          few ? nodeNames(cluster, nodesOf(group.obstacles)) : ""};
 }
 
 // A row for each cause; the rarer causes of a topic share one.
@@ -63,9 +64,11 @@ std::vector<Explanation::NearNode> nearestNodes(const Cluster& cluster, const Su
   std::sort(chosen.begin(), chosen.end());
   std::vector<Explanation::NearNode> nearest;
   for (const Survey::Node* node : chosen) {
-    nearest.push_back({cluster.nodeName(node->id), {}});
-    for (const Obstacle& obstacle : node->obstacles)
-      nearest.back().obstacles.push_back(obstacle.cause->onNode(obstacle));
+    if (!nearest.empty() && node->obstacles[0].cause->topic == Topic::Hardware) continue;
+    Explanation::NearNode near{cluster.nodeName(node->id), {}};
+    for (const Obstacle& obstacle : node->obstacles) near.obstacles.push_back(obstacle.cause->onNode(obstacle));
+    const auto readsTheSame = [&](const Explanation::NearNode& other) { return other.obstacles == near.obstacles; };
+    if (std::none_of(nearest.begin(), nearest.end(), readsTheSame)) nearest.push_back(std::move(near));
   }
   return nearest;
 }
@@ -119,9 +122,8 @@ void explainSettled(const api::Pod& pod, Explanation& out) {
   out.cause = "the scheduler's work is done";
   if (pod.status.phase != api::PodPhase::Pending) return;
   out.cause = "it is Pending because the kubelet has not started it, which is not a scheduling matter";
-  out.background.sentences.push_back(
-      concat("Look for a failed image pull or mount: ",
-             kubectlLine({"-n", pod.metadata.ns.str(), "describe", concat("pod/", pod.metadata.name)})));
+  out.background.sentences.emplace_back("Look for a failed image pull or mount:");
+  out.lookFurther = kubectlLine({"-n", pod.metadata.ns.str(), "describe", concat("pod/", pod.metadata.name)});
 }
 
 void explainSkipped(const scheduler::Scheduler& scheduler, const api::Pod& pod, Explanation& out) {
@@ -148,7 +150,7 @@ void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
   const Cluster& cluster = cycle.cluster;
   const std::vector<CauseGroup> funnel = funnelOf(survey, cluster);
   out.cause = rootCause(cluster, survey, funnel, out.background);
-  out.brief = funnel.back().cause->label(funnel.back().obstacles);
+  out.brief = briefCause(cluster, funnel);
   out.funnel = reasonRows(cluster, funnel);
   if (std::any_of(survey.nodes().begin(), survey.nodes().end(),
                   [](const Survey::Node& node) { return node.obstacles.size() > 1; })) {
@@ -159,6 +161,10 @@ void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
     out.headline =
         concat("will evict ", victimNames(cluster, preemption->victims), " to run on ", preemption->nominatedNode);
     out.brief = concat("will preempt on ", preemption->nominatedNode);
+  } else if (const std::vector<std::string> victims = leavingVictims(cycle); !victims.empty()) {
+    const Symbol node = cycle.pod.status.nominatedNodeName;
+    out.headline = concat("has preempted on ", node, ", and waits for ", someOf(victims), " to go");
+    out.brief = concat("waits for its victims on ", node);
   } else {
     out.preemption = whyPreemptionCannotHelp(cycle, survey);
   }
@@ -263,6 +269,12 @@ std::string needsOf(const Cluster& cluster, PodId pod) {
   return someOf(needs, 8);
 }
 
+void compareWithRecord(const Cluster& cluster, Explanation& explanation) {
+  explanation.agreement = agreementInOneLine(cluster, explanation.outcome);
+  if (explanation.agreement.empty()) return;
+  explanation.contradictsRecord = verify(cluster, {explanation.outcome}).at(0).agreement != Agreement::Agreed;
+}
+
 Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, ExplainOptions options) {
   Explanation out{.nodeCount = cluster.nodeCount()};
   if (!cluster.pod(pod).pending()) {
@@ -272,16 +284,15 @@ Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, 
   out.needs = needsOf(cluster, pod);
   explainAttempt(scheduler, cluster, pod, options.detail, out);
   if (out.brief.empty()) out.brief = out.headline;
-  out.agreement = agreementInOneLine(cluster, out.outcome);
-  for (const Verification& checked : verify(cluster, {out.outcome})) {
-    out.contradictsRecord = checked.agreement == Agreement::Differs || checked.agreement == Agreement::Stale;
-  }
-  if (out.outcome.preemption && !out.outcome.preemption->victims.empty()) {
+  const bool evicts = out.outcome.preemption && !out.outcome.preemption->victims.empty();
+  if (evicts) {
+    out.background.sentences.insert(out.background.sentences.begin(), "It needs no fix, unless they should stay.");
     out.preemption = budgetThatSteers(scheduler, cluster, pod, *out.outcome.preemption);
   }
   if (options.fixes > 0 && wantsAFix(cluster.pod(pod), out.outcome.result)) {
     out.fixes = fixesForPod(scheduler, cluster, pod, options.fixes);
     for (const CheckedFix& checked : out.fixes->best) out.outcome.fixes.push_back(checked.fix);
+    if (evicts && out.fixes->best.empty()) out.fixes.reset();
   }
   return out;
 }

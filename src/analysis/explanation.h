@@ -16,6 +16,7 @@ struct Explanation {
     std::size_t nodes = 0;
     Symbol plugin;
     std::string text;
+    std::string names;  // of the nodes, if they are few
   };
   struct NearNode {
     Symbol name;
@@ -31,6 +32,7 @@ struct Explanation {
   std::string brief;  // the cause in a few words
   std::string needs;
   Background background;
+  std::string lookFurther;  // a command that shows what the snapshot cannot
 
   std::vector<Reason> funnel;   // each node under the first cause that removes it
   std::vector<Reason> reasons;  // each node under every cause; empty if that is the same
@@ -39,7 +41,7 @@ struct Explanation {
   std::vector<outcome::NodeScore> topScores;  // the chosen node first
   std::string agreement;                      // with what the cluster's scheduler recorded; a clause
   bool contradictsRecord = false;
-  std::optional<Fixes> fixes;  // unset if none was looked for
+  std::optional<Fixes> fixes;  // unset if none is needed or was looked for
 };
 
 struct ExplainOptions {
@@ -49,6 +51,9 @@ struct ExplainOptions {
 
 // For any pod, pending or not. The cluster is left as it was.
 Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, ExplainOptions options = {});
+
+// Fills in `agreement` and `contradictsRecord`.
+void compareWithRecord(const Cluster& cluster, Explanation& explanation);
 
 // "cpu 2, memory 8Gi, claim data-db-2".
 std::string needsOf(const Cluster& cluster, PodId pod);

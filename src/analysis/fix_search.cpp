@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "admit/limit_range.h"
 #include "analysis/fix_wording.h"
 #include "analysis/preemption_note.h"
 #include "base/phrases.h"
@@ -17,7 +18,7 @@ namespace {
 
 // Two slight steps beat a serious one, and any three others beat a last resort.
 constexpr std::array<double, 4> kCostOfRisk{1, 2, 4, 16};
-constexpr double kCostOfRivals = 0.5;
+constexpr double kCostOfRivals = 1;
 
 double costOf(const Proposal& step) { return kCostOfRisk[static_cast<std::size_t>(step.risk)] + step.size; }
 
@@ -40,7 +41,7 @@ class FixSearch {
     extend({}, probe({}).proposals);
     while (!open_.empty() && found_.size() < wanted && fixes.tried < fixes.budget) {
       Path path = std::move(open_.extract(open_.begin()).mapped());
-      if (repeatsAFix(path)) continue;
+      if (repeatsAFix(path) || breaksALimitRange(*path.back())) continue;
       ++fixes.tried;
       attempt(path);
     }
@@ -74,6 +75,20 @@ class FixSearch {
     return std::any_of(found_.begin(), found_.end(), [&](const Found& found) {
       return std::includes(actions.begin(), actions.end(), found.actions.begin(), found.actions.end());
     });
+  }
+
+  // The changed pod is created anew, so a LimitRange that would refuse it rules the change out.
+  bool breaksALimitRange(const Proposal& step) const {
+    if (step.patch.requests.empty()) return false;
+    for (const Edit& edit : step.edits) {
+      const auto* put = std::get_if<Put>(&edit);
+      const auto* pod = put != nullptr ? api::as<api::Pod>(put->object) : nullptr;
+      if (pod == nullptr) continue;
+      for (const auto* range : cluster_.all<api::LimitRange>(pod->metadata.ns)) {
+        if (!admit::checkLimitRange(*range, *pod, cluster_.release()).empty()) return true;
+      }
+    }
+    return false;
   }
 
   void applyAll(const Path& path) {
@@ -119,9 +134,10 @@ class FixSearch {
       Edits edits = placed.decision.reservations;
       edits.emplace_back(boundTo(cluster_.pod(pod), placed.outcome.node));
       for (const Edit& edit : edits) cluster_.apply(step.edits.emplace_back(edit));
-      nodes.push_back(placed.outcome.node.str());
+      const std::string node = placed.outcome.node.str();
+      if (std::find(nodes.begin(), nodes.end(), node) == nodes.end()) nodes.push_back(node);
     }
-    step.landing = concat(nodes.size() == 1 ? " (it fits on " : " (they fit on ", someOf(nodes), ')');
+    step.landing = concat(step.displaced.size() == 1 ? " (it fits on " : " (they fit on ", someOf(nodes), ')');
     path.back() = &proposals_.emplace_back(std::move(step));
     return true;
   }

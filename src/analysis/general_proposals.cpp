@@ -2,9 +2,35 @@
 
 #include <algorithm>
 
+#include "admit/what_if.h"
+#include "api/devices.h"
 #include "api/priority_class.h"
+#include "api/storage.h"
+#include "framework/wording.h"
 
 namespace ksched::analysis {
+namespace {
+
+// What a copy is made from, and the nodes whose names it must avoid. All the objects would do, but are slow to list.
+std::vector<api::ObjectPtr> partsOfNode(const Cluster& cluster, NodeId id) {
+  const Symbol name = cluster.nodeName(id);
+  std::vector<api::ObjectPtr> parts;
+  for (const NodeId node : cluster.nodeOrder()) {
+    if (!cluster.nodeName(node).text().starts_with(name.text())) continue;
+    parts.push_back(cluster.get(api::Node::kKind, cluster.node(node).key()));
+  }
+  std::vector<PodId> pods;
+  for (const Load::Resident& resident : cluster.load(id).pods) pods.push_back(resident.id);
+  sortByKey(cluster, pods);
+  for (const PodId pod : pods) parts.push_back(cluster.podPtr(pod));
+  if (api::ObjectPtr drivers = cluster.get(api::CsiNode::kKind, {{}, name})) parts.push_back(std::move(drivers));
+  for (const auto* slice : cluster.all<api::ResourceSlice>()) {
+    if (slice->spec.reach.nodeName == name) parts.push_back(cluster.get(slice->kind(), slice->key()));
+  }
+  return parts;
+}
+
+}  // namespace
 
 void proposeSchedulerNames(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod, Proposals& out) {
   if (cluster.pod(pod).terminating()) return;
@@ -45,6 +71,17 @@ void proposePriorities(const Cluster& cluster, PodId pod, Proposals& out) {
   }
 }
 
-void proposeNodeLike(const Cluster&, NodeId, Proposals&, std::int32_t) {}
+void proposeNodeLike(const Cluster& cluster, NodeId like, Proposals& out, std::int32_t count) {
+  const Symbol name = cluster.nodeName(like);
+  Proposal proposal{.action = kAddNodes,
+                    .summary = concat("Add ", counted(count, "node"), " like ", name),
+                    .risk = Risk::Serious,
+                    .size = 0.55,
+                    .caution = "Grow its node group; no kubectl command does that."};
+  for (api::ObjectPtr& object : admit::cloneNode(partsOfNode(cluster, like), name, count)) {
+    proposal.edits.emplace_back(Put{std::move(object)});
+  }
+  out.push_back(std::move(proposal));
+}
 
 }  // namespace ksched::analysis

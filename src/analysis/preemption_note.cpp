@@ -12,6 +12,8 @@ namespace {
 // Each costs a cycle with preemption.
 constexpr std::size_t kMostBudgetsTried = 8;
 
+}  // namespace
+
 std::vector<std::string> leavingVictims(const Cycle& cycle) {
   std::vector<std::string> names;
   const NodeId node = cycle.cluster.nodeId(cycle.pod.status.nominatedNodeName);
@@ -23,8 +25,6 @@ std::vector<std::string> leavingVictims(const Cycle& cycle) {
   std::sort(names.begin(), names.end());
   return names;
 }
-
-}  // namespace
 
 std::string whyPreemptionCannotHelp(const Cycle& cycle, const Survey& survey) {
   const std::vector<const Plugin*>& postFilters = cycle.profile.at(Point::PostFilter);
@@ -40,13 +40,9 @@ std::string whyPreemptionCannotHelp(const Cycle& cycle, const Survey& survey) {
   if (cycle.pod.spec.preemptionPolicy == api::PreemptionPolicy::Never) {
     return "Preemption cannot help: the pod's preemptionPolicy is Never.";
   }
-  if (const std::vector<std::string> victims = leavingVictims(cycle); !victims.empty()) {
-    return concat("It has already preempted on ", cycle.pod.status.nominatedNodeName, ", and waits for ",
-                  someOf(victims), " to go.");
-  }
   std::sort(crowded.begin(), crowded.end());
-  const std::string where = concat(crowded.size() > 2 ? "the " : "", namesOrCount(cycle.cluster, crowded),
-                                   crowded.size() > 2 ? " that could take it" : "");
+  const std::string where =
+      crowded.size() > 2 ? "the " + counted(crowded.size(), "candidate node") : namesOrCount(cycle.cluster, crowded);
   const std::int32_t priority = cycle.pod.priority();
   const bool anyLower = std::any_of(crowded.begin(), crowded.end(),
                                     [&](NodeId node) { return cycle.cluster.load(node).lowestPriority < priority; });

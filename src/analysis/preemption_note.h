@@ -6,6 +6,9 @@
 
 namespace ksched::analysis {
 
+// The terminating pods of lower priority on the pod's nominated node.
+std::vector<std::string> leavingVictims(const Cycle& cycle);
+
 // A sentence on why evicting other pods does not place a pod that every node rejects.
 std::string whyPreemptionCannotHelp(const Cycle& cycle, const Survey& survey);
 

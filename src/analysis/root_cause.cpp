@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/phrases.h"
+#include "framework/wording.h"
 
 namespace ksched::analysis {
 namespace {
@@ -68,6 +69,23 @@ std::string allClosed(const Survey& survey, const std::vector<NodeId>& nodes, co
   return concat(who, nodes.size() == 1 ? " is" : " are", " closed to it: ", firstOf(labels, groups.size()));
 }
 
+std::string_view confiningRule(Topic topic) {
+  switch (topic) {
+    case Topic::Selector:
+      return "selector";
+    case Topic::Volume:
+      return "volume";
+    case Topic::PodAffinity:
+      return "pod affinity";
+    case Topic::AntiAffinity:
+      return "anti-affinity";
+    case Topic::Spread:
+      return "spread";
+    default:
+      return "";
+  }
+}
+
 }  // namespace
 
 std::string rootCause(const Cluster& cluster, const Survey& survey, const std::vector<CauseGroup>& funnel,
@@ -85,7 +103,19 @@ std::string rootCause(const Cluster& cluster, const Survey& survey, const std::v
       closed ? allClosed(survey, nodes, who, background) : steps[last].cause->stops({steps[last].obstacles, who});
   if (opening.empty()) return ending;
   const bool startsWithName = nodes.size() == 1 && ending.starts_with(who);
+  if (startsWithName && opening.ends_with(' ' + who)) return concat(opening, ", which", ending.substr(who.size()));
   return concat(opening, ". ", startsWithName ? ending : capitalized(ending));
+}
+
+std::string briefCause(const Cluster& cluster, const std::vector<CauseGroup>& funnel) {
+  const CauseGroup& last = funnel.back();
+  const std::string label = last.cause->label(last.obstacles);
+  for (auto step = funnel.rbegin() + 1; step != funnel.rend(); ++step) {
+    if (step->cause->topic == Topic::Pin) return concat(label, " on ", namesOrCount(cluster, nodesOf(last.obstacles)));
+    const std::string_view rule = confiningRule(step->cause->topic);
+    if (!rule.empty() && step->cause->topic != last.cause->topic) return concat(label, " where its ", rule, " allows");
+  }
+  return label;
 }
 
 std::string rootCause(Obstacles refusals, Background& background) {

@@ -12,7 +12,10 @@ namespace ksched::analysis {
 std::string rootCause(const Cluster& cluster, const Survey& survey, const std::vector<CauseGroup>& funnel,
                       Background& background);
 
-// The same for a pod that was refused before any node was tried.
+// The last cause in a few words, with the rule that confines the pod to those nodes.
+std::string briefCause(const Cluster& cluster, const std::vector<CauseGroup>& funnel);
+
+// The root cause of a pod that was refused before any node was tried.
 std::string rootCause(Obstacles refusals, Background& background);
 
 }  // namespace ksched::analysis

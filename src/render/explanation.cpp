@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 
 namespace ksched::render {
 namespace {
@@ -24,16 +25,21 @@ void printChart(Page& page, const Chart& chart) {
   if (!chart.rest.empty()) page.paragraph(chart.rest, 2);
 }
 
+Text reasonWithNodes(const analysis::Explanation::Reason& reason) {
+  return reason.names.empty() ? reason.text : concat(reason.text, " [", reason.names, ']');
+}
+
 // Where no node has a second obstacle, the funnel is also the list of every reason.
 void printFunnel(Page& page, const analysis::Explanation& explanation) {
   const bool standsAlone = explanation.reasons.empty();
   if (!standsAlone && explanation.funnel.size() == 1) return;
-  Table table{{{"LEFT", Align::Right}, {"REMOVED", Align::Right}, {standsAlone ? "PLUGIN" : ""}, {"BY"}}, {}};
+  Table table{{{"LEFT", Align::Right}, {"REMOVED", Align::Right}, {"BY"}}, {}};
   std::size_t left = explanation.nodeCount;
   for (const analysis::Explanation::Reason& step : explanation.funnel) {
     left -= step.nodes;
-    table.rows.push_back(
-        {nodeTally(left), nodeTally(step.nodes), standsAlone ? Text(step.plugin, Style::Dim) : Text(), step.text});
+    const Text cause =
+        standsAlone ? reasonWithNodes(step) + " " + Text(concat('(', step.plugin, ')'), Style::Dim) : step.text;
+    table.rows.push_back({nodeTally(left), nodeTally(step.nodes), cause});
   }
   page.gap();
   page.table(table);
@@ -55,7 +61,7 @@ void printEveryReason(Page& page, const std::vector<analysis::Explanation::Reaso
   if (reasons.empty()) return;
   Table table{{{"NODES", Align::Right}, {"PLUGIN"}, {"EVERY REASON (a node can have several)"}}, {}};
   for (const analysis::Explanation::Reason& reason : reasons) {
-    table.rows.push_back({nodeTally(reason.nodes), Text(reason.plugin, Style::Dim), reason.text});
+    table.rows.push_back({nodeTally(reason.nodes), Text(reason.plugin, Style::Dim), reasonWithNodes(reason)});
   }
   page.gap();
   page.table(table);
@@ -102,10 +108,17 @@ void printVerdict(Page& page, const analysis::Explanation& explanation) {
   }
   if (explanation.contradictsRecord) page.paragraph(Text(concat("Note: ", explanation.agreement, '.'), Style::Caution));
   if (!explanation.needs.empty()) page.paragraph(concat("Needs ", explanation.needs, '.'));
+  // The tables would push every fix off the first screen.
+  if (!explanation.funnel.empty() && !explanation.outcome.fixes.empty()) {
+    const outcome::Fix& best = explanation.outcome.fixes[0];
+    page.paragraph(Text("Best fix: ") + Text(uncapitalized(best.summary), Style::Good) +
+                   (best.contestedBy.empty() ? "." : ", but other pods wait for that room too."));
+  }
 }
 
 void printReasons(Page& page, const analysis::Explanation& explanation) {
   for (const std::string& sentence : explanation.background.sentences) page.paragraph(sentence);
+  if (!explanation.lookFurther.empty()) page.line(explanation.lookFurther, 2);
   for (const Chart& chart : explanation.background.charts) printChart(page, chart);
   printTopScores(page, explanation.topScores);
   if (!explanation.funnel.empty()) printFunnel(page, explanation);
@@ -128,12 +141,17 @@ void printRawRejections(Page& page, const outcome::PodOutcome& pod) {
     page.line(Text("THE SCHEDULER'S MESSAGE", Style::Bold));
     page.line(pod.message);
   }
-  Table table{{{"NODE"}, {"PLUGIN"}, {"CODE"}, {"FIRST REJECTION"}}, {}};
+  std::map<std::string, std::vector<Symbol>> nodesByStatus;
   for (const auto& [node, status] : pod.diagnosis.nodeToStatus) {
-    table.rows.push_back({node, status.plugin, nameOf(status.code), status.message()});
+    nodesByStatus[concat(status.plugin, " (", nameOf(status.code), "): ", status.message())].push_back(node);
   }
+  if (nodesByStatus.empty()) return;
   page.gap();
-  page.table(table);
+  page.line(Text("EACH NODE'S FIRST REJECTION", Style::Bold));
+  for (const auto& [status, nodes] : nodesByStatus) {
+    page.paragraph(status, 0, 4);
+    page.paragraph(join(nodes, ", "), 2);
+  }
 }
 
 void printNodeChecks(Page& page, Symbol node, const std::vector<analysis::FilterCheck>& checks) {

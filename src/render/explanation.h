@@ -12,7 +12,7 @@ namespace ksched::render {
 // "POD HEADLINE: CAUSE."
 Text verdictOf(const analysis::Explanation& explanation);
 
-// The verdict and what the pod needs.
+// The verdict, how far to trust it, what the pod needs and its best fix.
 void printVerdict(Page& page, const analysis::Explanation& explanation);
 // Background, funnel, nearest nodes, reasons and preemption; or the scores of a pod that fits.
 void printReasons(Page& page, const analysis::Explanation& explanation);

@@ -25,8 +25,9 @@ void printFixes(Page& page, const analysis::Fixes& fixes) {
     page.paragraph(Text("No fix found.", Style::Bold) + " " + search);
     return;
   }
-  page.paragraph(Text("FIXES", Style::Bold) +
-                 concat(" (each checked by scheduling again; ", fixes.tried, " of at most ", fixes.budget, " tries)"));
+  const std::string cut =
+      fixes.tried < fixes.budget ? "" : concat("; the search ended at its budget of ", fixes.budget);
+  page.paragraph(Text("FIXES", Style::Bold) + concat(" (each checked by scheduling again", cut, ')'));
   std::size_t number = 0;
   for (const analysis::CheckedFix& checked : fixes.best) {
     const outcome::Fix& fix = checked.fix;

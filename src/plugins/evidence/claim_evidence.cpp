@@ -6,6 +6,7 @@
 #include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/claim_remedies.h"
+#include "plugins/evidence/remedies.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/volume_binding.h"
 #include "plugins/volumes/volume_restrictions.h"
@@ -76,13 +77,8 @@ class ClaimMissing final : public Cause {
   bool anyClaims() const { return cluster_.has(api::PersistentVolumeClaim::kKind); }
   bool isEphemeral() const { return pod_.spec.volumes[index_].ephemeral.isSet(); }
 
-  // data-db-1 is no misspelling of data-db-2: it is another replica's.
   Symbol nearClaim() const {
-    const auto stem = [](std::string_view name) { return name.substr(0, name.find_last_not_of("0123456789") + 1); };
-    std::vector<std::string> names = objectNames(cluster_.all<api::PersistentVolumeClaim>(pod_.metadata.ns));
-    std::erase_if(names, [&](const std::string& name) { return stem(name) == stem(name_.text()); });
-    const std::vector<std::string> near = nearSpellings(name_.text(), names);
-    return near.empty() ? Symbol() : Symbol(near[0]);
+    return meantBy(name_, objectNames(cluster_.all<api::PersistentVolumeClaim>(pod_.metadata.ns)));
   }
 
   Proposal creating(const api::StorageClass& storageClass) const {

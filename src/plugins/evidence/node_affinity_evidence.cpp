@@ -39,8 +39,8 @@ std::optional<Requirement> respelled(const Cluster& cluster, Requirement require
     return requirement;
   }
   for (Symbol& value : requirement.values) {
-    if (const std::vector<std::string> near = nearSpellings(value.text(), values); !near.empty()) {
-      value = Symbol(near[0]);
+    if (const Symbol meant = meantBy(value, values); !meant.empty()) {
+      value = meant;
       return requirement;
     }
   }
@@ -77,13 +77,14 @@ class UnmetRequirement final : public Cause {
     if (values.size() == 1) return onNode(obstacles[0]);
     std::vector<std::string> commonest;
     for (std::size_t i = 0; i < std::min<std::size_t>(values.size(), 2) && values[i].count > 1; ++i) {
-      commonest.push_back(concat(values[i].value.empty() ? "unset" : values[i].value.text(), ' ',
-                                 withCommas(static_cast<std::int64_t>(values[i].count))));
+      commonest.push_back(concat(withCommas(static_cast<std::int64_t>(values[i].count)), " have ",
+                                 values[i].value.empty() ? "none" : values[i].value.text()));
     }
-    return commonest.empty() ? rule() : concat(rule(), " (", firstOf(commonest, values.size()), ')');
+    if (commonest.empty()) return rule();
+    return concat(rule(), " (", join(commonest, ", "), commonest.size() < values.size() ? ", ...)" : ")");
   }
   std::string onNode(const Obstacle& obstacle) const override {
-    return obstacle.amount == 0 ? concat(rule(), ": no such label") : concat(rule(), ": has ", obstacle.value);
+    return obstacle.amount == 0 ? concat(rule(), ": no such label") : concat(rule(), ": node has ", obstacle.value);
   }
   std::string stops(const Stopped& stopped) const override {
     if (meant_) return concat("no node matches its ", rule(), ". Did you mean ", requirementText(*meant_), '?');

@@ -50,6 +50,7 @@ void describeDeparture(Departure departure, const std::string& names, Proposal& 
     case Departure::Move:
       out.action = "move";
       out.summary = "Move " + names;
+      out.size = 0.25 + 0.75 * out.size;  // trimming the pod's own request a little is milder
       break;
   }
 }
@@ -99,6 +100,7 @@ void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double 
       proposal.displaced.push_back(id);
       const Symbol kind = other.metadata.controller()->kind;
       if (kind != "ReplicaSet") proposal.caution = concat("That restarts a pod of a ", kind, '.');
+      if (other.metadata.ns == "kube-system") proposal.caution = "That restarts a part of the cluster itself.";
     } else {
       proposal.edits.emplace_back(removed(other));
     }
@@ -107,6 +109,17 @@ void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double 
   // Stopping a database or a job that is under way costs more than stopping a replica.
   if (departure == Departure::Move && !proposal.caution.empty()) proposal.risk = Risk::Serious;
   out.push_back(std::move(proposal));
+}
+
+Symbol meantBy(Symbol typed, std::vector<std::string> candidates) {
+  const auto family = [](std::string name) {
+    std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
+    const bool endsInOneLetter = name.size() == 1 || (name.size() > 1 && name[name.size() - 2] == '-');
+    return endsInOneLetter ? name.substr(0, name.size() - 1) : name;
+  };
+  std::erase_if(candidates, [&](const std::string& name) { return family(name) == family(typed.str()); });
+  const std::vector<std::string> near = nearSpellings(typed.text(), candidates);
+  return near.empty() ? Symbol() : Symbol(near[0]);
 }
 
 std::string pathStep(Symbol key) { return join(split(join(split(key.text(), "~"), "~0"), "/"), "~1"); }

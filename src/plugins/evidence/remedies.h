@@ -26,6 +26,10 @@ bool canLeave(const Cycle& cycle, const api::Pod& other);
 // Proposes to take all these pods off their node, each in the mildest way, unless one of them has to stay.
 void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double size, Proposals& out);
 
+// The candidate that `typed` is a slip for, if any. gen-3 is none for gen-5, nor north-d for north-a: they are
+// siblings.
+Symbol meantBy(Symbol typed, std::vector<std::string> candidates);
+
 // A label's key as one step of a JSON patch's path.
 std::string pathStep(Symbol key);
 std::string jsonStrings(const std::vector<Symbol>& values);

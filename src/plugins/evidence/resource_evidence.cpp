@@ -71,8 +71,7 @@ class ResourceAbsent final : public Cause {
         if (amount > 0) offered.insert(name.str());
       }
     }
-    const std::vector<std::string> near = nearSpellings(resource_.text(), {offered.begin(), offered.end()});
-    return near.empty() ? Symbol() : Symbol(near[0]);
+    return meantBy(resource_, {offered.begin(), offered.end()});
   }
 
   const Cycle& cycle_;
@@ -92,10 +91,15 @@ class ResourceShort final : public Cause {
     const std::string_view atMost = obstacles.size() == 1 ? "" : "at most ";
     if (tooSmall(obstacles))
       return concat(resource_, ": needs ", needs(), ", node has ", atMost, text(largest(obstacles)));
-    return concat(resource_, ": needs ", needs(), ", ", atMost, text(mostFree(obstacles)), " free");
+    const std::int64_t free = mostFree(obstacles);
+    return concat(resource_, ": needs ", needs(), ", ", free == 0 ? "none" : concat(atMost, text(free)), " free");
   }
   std::string onNode(const Obstacle& obstacle) const override {
-    const std::vector<PodId> pods = holders(obstacle.node);
+    std::vector<PodId> pods = holders(obstacle.node);
+    // An idle pod is worth naming only if it holds enough.
+    if (!pods.empty() && !countsSlots() && heldBy(pods[0]) < gapOf(obstacle)) {
+      pods[0] = *std::max_element(pods.begin(), pods.end(), [&](PodId a, PodId b) { return heldBy(a) < heldBy(b); });
+    }
     const bool namesHolder =
         obstacle.evictable && !pods.empty() && (!countsSlots() || isIdle(cycle_.cluster.pod(pods[0])));
     const std::string lack =
@@ -118,6 +122,8 @@ class ResourceShort final : public Cause {
                  : concat("it needs ", need, ", and none of ", stopped.who,
                           " is big enough, even when empty: the largest has ", text(largest(all)));
     }
+    if (all.size() == 1 && mostFree(all) == 0)
+      return concat(stopped.who, " is full: none of the ", need, " it needs is free");
     if (all.size() == 1) return concat(stopped.who, " has ", text(mostFree(all)), " free of the ", need, " it needs");
     std::int64_t free = 0;
     for (const Obstacle& obstacle : all) free = wrappingAdd(free, std::max<std::int64_t>(obstacle.amount, 0));
@@ -145,9 +151,9 @@ class ResourceShort final : public Cause {
       held = wrappingAdd(held, heldBy(pod));
     }
     if (held < gapOf(obstacles[0])) return;
-    out.sentences.push_back(concat("On ", cycle_.cluster.nodeName(obstacles[0].node),
-                                   ", pods that are not running hold ",
-                                   countsSlots() ? counted(held, "slot") : text(held), ": ", someOf(idle), '.'));
+    out.sentences.push_back(
+        concat("On ", cycle_.cluster.nodeName(obstacles[0].node), ", pods that are not running hold ",
+               countsSlots() ? counted(held, "slot") : concat(text(held), ' ', resource_), ": ", someOf(idle), '.'));
   }
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {

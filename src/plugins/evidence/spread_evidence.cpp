@@ -97,7 +97,7 @@ class SkewTooHigh final : public SpreadCause {
                     counted(spread_.constraint().maxSkew, "pod"));
     }
     if (onlyClosedDomainsAllowed()) {
-      return concat(narrows({}), ", which its taints keep the pod off but which still counts toward the skew");
+      return concat(narrows({}), ", where a taint keeps the pod out. Tainted nodes still count toward the skew");
     }
     return concat(narrows({}), ", which rules out ", stopped.object());
   }

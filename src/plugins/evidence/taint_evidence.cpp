@@ -84,10 +84,15 @@ class UntoleratedTaint final : public Cause {
   std::string label(Obstacles obstacles) const override {
     const std::size_t values = countValues(obstacles).size();
     if (values > 1) return concat("taint ", key_, " (", counted(values, "value"), ')');
-    return "taint " + tolerationText(tolerationFor(obstacles[0]));
+    return concat("taint ", key_, obstacles[0].value.empty() ? "" : "=", obstacles[0].value);
+  }
+  std::string onNode(const Obstacle& obstacle) const override {
+    return "taint " + tolerationText(tolerationFor(obstacle));
   }
   std::string stops(const Stopped& stopped) const override {
-    return concat(stopped.nodes("has", "have"), " the ", label(stopped.obstacles), ", which it does not tolerate");
+    const Obstacles all = stopped.obstacles;
+    return concat(stopped.nodes("has", "have"), " the ", countValues(all).size() > 1 ? label(all) : onNode(all[0]),
+                  ", which it does not tolerate");
   }
   void addBackground(Obstacles obstacles, Background& out) const override {
     if (nearMiss_ == nullptr) return;

@@ -12,6 +12,9 @@
 namespace ksched::plugins {
 namespace {
 
+// "in zone north-c", "on node wk-1".
+std::string placed(const std::string& place) { return concat(place.starts_with("node") ? "on " : "in ", place); }
+
 // A bound claim's volume, by its node affinity or its zone labels. The two say the same, so they are one obstacle.
 class VolumeElsewhere final : public Cause {
  public:
@@ -21,7 +24,7 @@ class VolumeElsewhere final : public Cause {
   VolumePlan::Snag snagOn(NodeId node) const { return alone_.plan(node).bound.snag; }
 
   std::string label(Obstacles /*obstacles*/) const override {
-    return concat("the volume of ", claim_.metadata.name, " is in ", place());
+    return concat("the volume of ", claim_.metadata.name, " is ", placed(place()));
   }
   std::string stops(const Stopped& stopped) const override {
     const std::vector<NodeId>& nodes = cycle_.cluster.nodeOrder();
@@ -43,7 +46,8 @@ class VolumeElsewhere final : public Cause {
     if (value == nullptr) return;
     out.push_back(
         {.action = "move-volume",
-         .summary = concat("Move claim ", toString(claim_.key()), " to a new volume in ", placeName(key, {*value})),
+         .summary =
+             concat("Move claim ", toString(claim_.key()), " to a new volume ", placed(placeName(key, {*value}))),
          .risk = Risk::LastResort,
          .edits = bindingNewVolume(cycle_.cluster, claim_, api::Requirement{key, api::SelectorOperator::In, {*value}}),
          .caution = "No kubectl command moves data: restore a backup or a snapshot there, under the claim's name."});
