@@ -31,6 +31,7 @@ class Session {
   const Invocation& invocation() const { return invocation_; }
   // As read, before admission and what-ifs.
   const api::Snapshot& snapshot() const { return snapshot_; }
+  const analysis::Gaps& gaps() const { return gaps_; }
   const admit::Admission& admission() const { return *admission_; }
   Cluster& cluster() { return *cluster_; }
   const Cluster& cluster() const { return *cluster_; }

@@ -1,6 +1,7 @@
 #include "analysis/capacity.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <utility>
@@ -11,6 +12,8 @@
 
 namespace ksched::analysis {
 namespace {
+
+constexpr std::int64_t kCopiesAlwaysScored = 1000;
 
 // The copies would join the gang that they are copies of, so the minimum is enforced here and not by its plugin.
 scheduler::Scheduler withoutGangPlugins(scheduler::Scheduler scheduler, const release::Release& release) {
@@ -24,10 +27,23 @@ scheduler::Scheduler withoutGangPlugins(scheduler::Scheduler scheduler, const re
   return scheduler;
 }
 
+// Whether a pod on one node changes no verdict on another.
+bool filtersEachNodeAlone(const Cycle& cycle) {
+  constexpr auto kLocal =
+      std::to_array<std::string_view>({"NodeUnschedulable", "NodeName", "TaintToleration", "NodeAffinity", "NodePorts",
+                                       "NodeResourcesFit", "NodeDeclaredFeatures"});
+  return std::all_of(cycle.filters.begin(), cycle.filters.end(), [&](const auto& active) {
+    return std::find(kLocal.begin(), kLocal.end(), active.plugin->name.text()) != kLocal.end();
+  });
+}
+
 class CopyPlacer {
  public:
-  CopyPlacer(const scheduler::Scheduler& scheduler, Cluster& cluster, admit::ApiServer server)
-      : scheduler_(withoutGangPlugins(scheduler, cluster.release())), cluster_(cluster), server_(std::move(server)) {}
+  CopyPlacer(const scheduler::Scheduler& scheduler, Cluster& cluster, admit::ApiServer server, const Gaps& gaps)
+      : scheduler_(withoutGangPlugins(scheduler, cluster.release())),
+        cluster_(cluster),
+        server_(std::move(server)),
+        gaps_(gaps) {}
 
   // The nodes of the pods that fit. It gives up once the minimum is out of reach; `failure` is then the first pod's.
   std::vector<Symbol> placeCopy(const CapacitySubject& subject, std::optional<outcome::PodOutcome>& failure) {
@@ -45,6 +61,15 @@ class CopyPlacer {
       }
     }
     return nodes;
+  }
+
+  // Equal pods that each node judges alone fill every node alike in any order, so scoring can be left out.
+  void stopScoringIfOrderIsMoot() {
+    if (!eachNodeAlone_) return;
+    for (Profile& profile : scheduler_.profiles) {
+      for (const Point point : {Point::PreScore, Point::Score})
+        profile.enabled.at(static_cast<std::size_t>(point)).clear();
+    }
   }
 
   bool partial() const { return partial_; }
@@ -69,6 +94,9 @@ class CopyPlacer {
     const Transaction transaction(cluster_);
     const scheduler::Attempt attempt = scheduler::attemptAlone(scheduler_, cluster_, id, outcome::Detail::Brief);
     if (attempt.decision.cycle) note(*attempt.decision.cycle);
+    const Warnings gaps = gaps_.affecting(cluster_, cluster_.pod(id), attempt.outcome);
+    for (const Warning& gap : gaps) server_.warn(gap);
+    partial_ = partial_ || !gaps.empty();
     return attempt.outcome;
   }
 
@@ -81,6 +109,7 @@ class CopyPlacer {
     Decision decision = runCycle(context, id, {.runPostFilter = false, .runPermit = false});
     if (decision.result != outcome::Result::Scheduled) return {};
     note(*decision.cycle);
+    eachNodeAlone_ = eachNodeAlone_ && filtersEachNodeAlone(*decision.cycle);
     decision.cycle.reset();
     const Symbol node = cluster_.nodeName(decision.node);
     for (const Edit& edit : decision.effects.edits) cluster_.apply(edit);
@@ -100,7 +129,9 @@ class CopyPlacer {
   scheduler::Scheduler scheduler_;
   Cluster& cluster_;
   admit::ApiServer server_;
+  const Gaps& gaps_;
   std::int64_t made_ = 0;
+  bool eachNodeAlone_ = true;
   bool partial_ = false;
   bool warned_ = false;
 };
@@ -108,16 +139,18 @@ class CopyPlacer {
 }  // namespace
 
 outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster& cluster,
-                                  const admit::Admission& admission, const CapacitySubject& subject,
+                                  const admit::Admission& admission, const Gaps& gaps, const CapacitySubject& subject,
                                   std::int64_t mostCopies, Warnings& warnings) {
   outcome::Capacity capacity{.subject = subject.name, .unit = subject.unit, .podsPerCopy = subject.size()};
   const std::int64_t ceiling = admit::kMostNewPods / subject.size();
   const std::int64_t limit = mostCopies == 0 ? ceiling : std::min(mostCopies, ceiling);
   const Transaction transaction(cluster);
-  CopyPlacer placer(scheduler, cluster, admission.serverOver(lookupIn(cluster)));
+  CopyPlacer placer(scheduler, cluster, admission.serverOver(lookupIn(cluster)), gaps);
   Progress progress("Placing copies", 0);
   std::map<Symbol, std::int64_t, ByText> podsByNode;
   for (; capacity.copies < limit; ++capacity.copies) {
+    if (capacity.copies == kCopiesAlwaysScored && mostCopies == 0 && subject.size() == 1)
+      placer.stopScoringIfOrderIsMoot();
     std::optional<outcome::PodOutcome> failure;
     const std::vector<Symbol> nodes = placer.placeCopy(subject, failure);
     if (failure && std::ssize(nodes) < subject.minimum) {
@@ -130,7 +163,7 @@ outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster
   }
   capacity.limitReached = capacity.copies == limit;
   capacity.podsByNode.assign(podsByNode.begin(), podsByNode.end());
-  capacity.partial = placer.partial();
+  capacity.partial = placer.partial() || !gaps.general().empty();
   warnings.insert(warnings.end(), placer.warnings().begin(), placer.warnings().end());
   return capacity;
 }

@@ -4,6 +4,7 @@
 
 #include "admit/admission.h"
 #include "analysis/capacity_subjects.h"
+#include "analysis/gaps.h"
 #include "outcome/capacity.h"
 #include "scheduler/scheduler.h"
 
@@ -12,7 +13,7 @@ namespace ksched::analysis {
 // Admits and schedules copies of the subject, without preemption, until one fails or `mostCopies` (if not 0) fit. The
 // cluster is left as it was.
 outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster& cluster,
-                                  const admit::Admission& admission, const CapacitySubject& subject,
+                                  const admit::Admission& admission, const Gaps& gaps, const CapacitySubject& subject,
                                   std::int64_t mostCopies, Warnings& warnings);
 
 }  // namespace ksched::analysis

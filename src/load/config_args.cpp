@@ -233,10 +233,10 @@ void readVolumeBindingArgs(const ConfigNode& args, api::PluginArgs& out) {
     points.push_back(concat(R"({"Utilization":)", utilization, R"(,"Score":)", score, '}'));
   }
   const std::string start = concat(shape.path(), ": Invalid value: [", join(points, ","),
-                                   "]: unexpected field `shape`, remove it or turn on the feature gate ");
-  shape.mistake(start + "VolumeCapacityPriority").without = {Behaviour::VolumeCapacityScores,
-                                                             Behaviour::ConfigNamesStorageCapacityScoring};
-  api::ConfigMistake& renamed = shape.mistake(start + "StorageCapacityScoring");
+                                   "]: unexpected field `shape`, remove it or turn on the ");
+  shape.mistake(start + "feature gate VolumeCapacityPriority").without = {Behaviour::VolumeCapacityScores,
+                                                                          Behaviour::ConfigNamesStorageCapacityScoring};
+  api::ConfigMistake& renamed = shape.mistake(start + "feature gate StorageCapacityScoring");
   renamed.with = {Behaviour::ConfigNamesStorageCapacityScoring};
   renamed.without = {Behaviour::VolumeCapacityScores};
 }
