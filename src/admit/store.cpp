@@ -44,9 +44,14 @@ std::vector<Write> Store::takeWrites() {
 Lookup lookupIn(const std::vector<api::ObjectPtr>& objects) {
   using Shelves = std::unordered_map<const api::Kind*, std::unordered_map<api::NamespacedName, api::ObjectPtr>>;
   const auto shelves = std::make_shared<Shelves>();
-  for (const api::ObjectPtr& object : objects) (*shelves)[&object->kind()][object->key()] = object;
-  return [shelves](const api::Kind& kind, api::NamespacedName key) {
-    const auto& shelf = (*shelves)[&kind];
+  const auto all = std::make_shared<const std::vector<api::ObjectPtr>>(objects);
+  return [shelves, all](const api::Kind& kind, api::NamespacedName key) {
+    // A kind is indexed when it is first asked for: most runs never ask for a pod.
+    const auto [entry, isNew] = shelves->try_emplace(&kind);
+    auto& shelf = entry->second;
+    for (std::size_t i = 0; isNew && i < all->size(); ++i) {
+      if (const api::ObjectPtr& object = (*all)[i]; &object->kind() == &kind) shelf[object->key()] = object;
+    }
     const auto found = shelf.find(key);
     return found != shelf.end() ? found->second : nullptr;
   };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <new>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -213,7 +214,12 @@ class Transcoder {
       cause += concat(' ', parser_.context);
       if (parser_.context_mark.line != line) cause += concat(" from line ", start_.line + parser_.context_mark.line);
     }
-    failAt(line, cause);
+    const auto startsCharacter = [](char byte) { return (byte & 0xc0) != 0x80; };
+    const bool atEnd = std::cmp_equal(parser_.problem_mark.index, std::ranges::count_if(yaml_, startsCharacter));
+    const bool inQuotes = cause.starts_with("found unexpected end of stream");
+    if (!atEnd || (parser_.flow_level == 0 && !inQuotes)) failAt(line, cause);
+    if (!inQuotes) cause = "the text ends before its brackets are closed";
+    throw InputError(originAt(line), cause + "; was the file cut off?");
   }
 
   [[noreturn]] void fail(const std::string& cause) const { failAt(event_.start_mark.line, cause); }

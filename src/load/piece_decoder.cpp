@@ -140,7 +140,7 @@ void PieceDecoder::readWithoutKind(doc::Reader& in, std::size_t depth) {
   } else if (hasKey(in, "clientVersion")) {
     batch_.serverVersion = peekString(in, "serverVersion", "gitVersion");
   } else if (hasKey(in, "items")) {
-    // kubectl writes a List's kind last.
+    in.skip();  // to the end, where kubectl writes a List's kind
     in.fail("this List has no kind; was the file cut off?");
   } else if (!inNamedFile_ && !hasKey(in, "metadata")) {
     if (depth == 0) warn("SkippedDocument", in.origin(), "this is not a Kubernetes object; skipped");

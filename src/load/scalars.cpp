@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "doc/yaml_scalar.h"
 
 namespace ksched::load {
 namespace {
@@ -50,7 +51,14 @@ void readScalar(doc::Reader& in, Duration& value) {
 
 void readScalar(doc::Reader& in, api::Quantity& value) {
   const doc::Reader::Mark at = in.mark();
-  const std::string_view text = in.stringOrNumber();
+  const bool isNumber = in.type() == doc::Type::Number;
+  std::string_view text = in.stringOrNumber();
+  // kubectl holds a number that is no 64-bit integer in a double.
+  std::string rounded;
+  if (isNumber && !parseInteger(text)) {
+    in.rewind(at);
+    text = rounded = doc::jsonNumber(in.real());
+  }
   const std::string_view bare = text.substr(std::min(text.find_first_not_of(' '), text.size()));
   value = orFail(in, at, text, api::Quantity::parse(bare.substr(0, bare.find_last_not_of(' ') + 1)), "a quantity");
 }

@@ -26,7 +26,7 @@ WE_READ_MORE = {
     "document end marker alone": ["one", "two"],
     "two objects with no separator": ["one", "two"],
     "%YAML directive": ["trap"],
-    "JSON array": ["one", "two"],
+    "JSON array": ["one"],
     "gzip": ["trap"],
     "unknown field": ["trap"],
     "field in the wrong case": ["trap"],

@@ -31,6 +31,7 @@ TEST(Load, ReadsYamlAsKubernetesDoes) {
            {"a: [yes, No, on, y, yEs, ~, '', null]", R"({"a":[true,false,true,true,"yEs",null,"",null]})"},
            {"a: [010, 08, 0o10, 0x1F, 0b11, 1_000, +1, -0]", R"({"a":[8,8,8,31,3,1000,1,0]})"},
            {"a: [1e3, 1.10, .5, 1:30, 12e34567, 2024-01-02]", R"({"a":[1000,1.1,0.5,"1:30","12e34567","2024-01-02"]})"},
+           {"a: [-1.2345678901234567e19, 1e17, 1e21]", R"({"a":[-12345678901234567000,100000000000000000,1e+21]})"},
            {"a: !!str 010\nb: !!int '7'", R"({"a":"010","b":7})"},
            {"a: &x {k: 1, l: 2}\nb: {<<: *x, k: 3}", R"({"a":{"k":1,"l":2},"b":{"l":2,"k":3}})"},
            {"a: |\n  x\n\n  y\nb: >-\n  x\n  y\n", R"({"a":"x\n\ny\n","b":"x y"})"},
@@ -51,6 +52,8 @@ TEST(Load, NamesFileLineObjectFieldAndCause) {
            {"{\"kind\": \"Pod\",\n\"metadata\": {\"namespace\": \"n\", \"name\": \"p\"},\n\"spec\": {\"hostNetwork\": "
             "1}}",
             "input:3: Pod n/p: spec.hostNetwork: expected a boolean, found a number (1)"},
+           {"{\"kind\": \"Pod\",\n\"spec\": {\"a\": [1,\n",
+            "input:3: the text ends before its brackets are closed; was the file cut off?"},
            {"kind: Pod\nspec: {}\n", "input:1: Pod: metadata.name is missing"},
            {"metadata: {name: p}\n", "input:1: kind is missing"},
            {"kind: Status\napiVersion: v1\nstatus: Failure\nmessage: Unauthorized\n",
