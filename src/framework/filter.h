@@ -61,16 +61,19 @@ class FilterOf : public Filter {  // NOLINT(bugprone-crtp-constructor-accessibil
  public:
   void sift(Candidates& candidates) const override {
     const auto& self = static_cast<const Derived&>(*this);
-    std::size_t kept = 0;
+    // Room for the worst case, so that the loop makes no call.
+    std::size_t kept = 0, rejected = candidates.rejections.size();
+    candidates.rejections.resize(rejected + candidates.nodes.size());
     for (const NodeId node : candidates.nodes) {
       const Verdict verdict = self.Derived::check(node, candidates.cluster.load(node));
       if (verdict.ok()) {
         candidates.nodes[kept++] = node;
       } else {
-        candidates.rejections.push_back({node, candidates.filter, verdict});
+        candidates.rejections[rejected++] = {node, candidates.filter, verdict};
       }
     }
     candidates.nodes.resize(kept);
+    candidates.rejections.resize(rejected);
   }
 };
 

@@ -52,6 +52,7 @@ Search findFeasibleNodes(Cycle& cycle, std::span<const NodeId> nodes) {
   Search search;
   const std::size_t wanted = nodesToFind(cycle.profile, nodes.size());
   search.feasible.reserve(wanted + kSmallestChunk);
+  search.rejections.reserve(nodes.size());
   std::vector<NodeId> chunk;
   for (std::size_t visited = 0; visited < nodes.size() && !search.error;) {
     const std::size_t from = (cycle.cluster.searchStart() + visited) % nodes.size();

@@ -5,6 +5,14 @@
 #include "release/behaviour.h"
 
 namespace ksched {
+namespace {
+
+// A victim's pod group may have members on other nodes, which count only in PreFilter's state.
+NodeId nodeInTrial(const Cluster& cluster, PodId pod, NodeId tried) {
+  return cluster.nodeOf(pod) ? cluster.nodeOf(pod) : tried;
+}
+
+}  // namespace
 
 // Only pods in this scheduler's queue are nominated as far as it knows.
 bool holdsRoomAgainst(const Cycle& cycle, PodId id) {
@@ -16,7 +24,12 @@ bool holdsRoomAgainst(const Cycle& cycle, PodId id) {
 }
 
 void Trial::moveTo(NodeId node) {
-  undoTo(0);
+  // The load is about to be replaced, so only the filters need their changes taken back.
+  for (; !changes_.empty(); changes_.pop_back()) {
+    const auto [pod, delta] = changes_.back();
+    const NodeId at = nodeInTrial(cycle_.cluster, pod, node_);
+    for (const Cycle::ActiveFilter& active : cycle_.filters) active.filter->adjust(pod, at, -delta);
+  }
   node_ = node;
   load_ = cycle_.cluster.load(node);
 }
@@ -33,8 +46,7 @@ void Trial::remove(PodId pod) {
 
 void Trial::change(PodId pod, int delta) {
   const Cluster& cluster = cycle_.cluster;
-  // A victim's pod group may have members on other nodes, which count only in PreFilter's state.
-  const NodeId node = cluster.nodeOf(pod) ? cluster.nodeOf(pod) : node_;
+  const NodeId node = nodeInTrial(cluster, pod, node_);
   if (node == node_ && delta > 0) {
     load_.add({pod, cluster.pod(pod).priority()}, cluster.footprint(pod));
   } else if (node == node_) {
@@ -65,7 +77,8 @@ std::optional<Rejection> Trial::check(std::size_t first, std::size_t last) {
     }
     return std::nullopt;
   };
-  if (const std::size_t mark = changes_.size(); addNominatedPods()) {
+  if (const std::size_t mark = changes_.size();
+      cycle_.cluster.nodesWithNominations().contains(node_) && addNominatedPods()) {
     const std::optional<Rejection> rejection = firstRejection();
     undoTo(mark);
     if (rejection) return rejection;

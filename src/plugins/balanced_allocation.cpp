@@ -9,18 +9,19 @@
 namespace ksched::plugins {
 namespace {
 
-// 100 where all resources are equally full. The steps are in the real order, as each of them rounds.
-std::int64_t balanceOf(std::span<const double> fractions) {
-  double deviation = 0;
-  if (fractions.size() == 2) {
-    deviation = std::abs((fractions[0] - fractions[1]) / 2);
-  } else if (fractions.size() > 2) {
-    const auto count = static_cast<double>(fractions.size());
-    double total = 0, squares = 0;
-    for (const double fraction : fractions) total += fraction;
-    for (const double fraction : fractions) squares += (fraction - total / count) * (fraction - total / count);
-    deviation = std::sqrt(squares / count);
-  }
+// The steps are in the real order, as each of them rounds.
+double deviationOf(std::span<const double> fractions) {
+  if (fractions.size() < 2) return 0;
+  const auto count = static_cast<double>(fractions.size());
+  double total = 0, squares = 0;
+  for (const double fraction : fractions) total += fraction;
+  for (const double fraction : fractions) squares += (fraction - total / count) * (fraction - total / count);
+  return std::sqrt(squares / count);
+}
+
+// 100 where all resources are equally full.
+inline std::int64_t balanceOf(std::span<const double> fractions) {
+  const double deviation = fractions.size() == 2 ? std::abs((fractions[0] - fractions[1]) / 2) : deviationOf(fractions);
   return static_cast<std::int64_t>((1 - deviation) * static_cast<double>(kMaxNodeScore));
 }
 
@@ -32,7 +33,8 @@ double fullness(std::int64_t used, std::int64_t allocatable) {
 
 Scored BalancedAllocation::score(const Cycle& cycle, std::span<const NodeId> nodes,
                                  std::span<std::int64_t> scores) const {
-  const std::vector<ScoredResource> resources = scoredResources(cycle, args_.resources, false);
+  const std::vector<ScoredResource> resources =
+      scoredResources(cycle, args_.resources, Counting::AsBalancedAllocation, nodes);
   if (cycle.release.has(release::Behaviour::BalancedSkipsBestEffort) &&
       std::all_of(resources.begin(), resources.end(), [](const ScoredResource& r) { return r.request == 0; })) {
     return Scored::skip();
@@ -42,7 +44,7 @@ Scored BalancedAllocation::score(const Cycle& cycle, std::span<const NodeId> nod
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     std::size_t count = 0;
     for (const ScoredResource& resource : resources) {
-      const ResourceUsage usage = resource.on(cycle.cluster, nodes[i]);
+      const ResourceUsage usage = resource.onNode[i];
       if (usage.allocatable == 0) continue;
       if (scoresImprovement) withoutPod[count] = fullness(usage.used, usage.allocatable);
       withPod[count++] = fullness(wrappingAdd(usage.used, resource.request), usage.allocatable);

@@ -22,17 +22,17 @@ bool hasForbiddenSidecar(const Cycle& cycle) {
 
 // The mean of each node's scores for the resources that count there.
 template <class ScoreOf>
-void weighResources(const std::vector<ScoredResource>& resources, const Cluster& cluster, std::span<const NodeId> nodes,
-                    std::span<std::int64_t> scores, ScoreOf scoreOf) {
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
+void weighResources(const std::vector<ScoredResource>& resources, std::span<std::int64_t> scores, ScoreOf scoreOf) {
+  for (std::size_t i = 0; i < scores.size(); ++i) {
     std::int64_t sum = 0, weights = 0;
     for (const ScoredResource& resource : resources) {
-      const ResourceUsage usage = resource.on(cluster, nodes[i]);
+      const ResourceUsage usage = resource.onNode[i];
       if (usage.allocatable == 0) continue;
       sum += scoreOf(wrappingAdd(usage.used, resource.request), usage.allocatable) * resource.weight;
       weights += resource.weight;
     }
-    scores[i] = weights == 0 ? 0 : sum / weights;
+    // The default weights add up to 2, and a division by a constant is far quicker.
+    scores[i] = weights == 2 ? sum / 2 : sum / std::max<std::int64_t>(weights, 1);
   }
 }
 
@@ -40,10 +40,10 @@ std::int64_t percentOf(std::int64_t part, std::int64_t whole) { return wrappingM
 
 // Unlike the other strategies it leaves out resources that score 0, and rounds.
 std::int64_t shapedScore(const std::vector<ScoredResource>& resources, const std::vector<api::ShapePoint>& shape,
-                         const Cluster& cluster, NodeId node) {
+                         std::size_t node) {
   std::int64_t sum = 0, weights = 0;
   for (const ScoredResource& resource : resources) {
-    const ResourceUsage usage = resource.on(cluster, node);
+    const ResourceUsage usage = resource.onNode[node];
     if (usage.allocatable == 0) continue;
     const std::int64_t used = wrappingAdd(usage.used, resource.request);
     const std::int64_t score = scoreAt(shape, used > usage.allocatable ? 100 : percentOf(used, usage.allocatable));
@@ -77,6 +77,17 @@ FitFilter::FitFilter(const Cycle& cycle, Resources requests)
                                      " asks for more than 60 extended resources; a shortage "
                                      "of one of the last is reported for all of them"));
   }
+}
+
+void FitFilter::sift(Candidates& candidates) const {
+  // A large cluster's loads do not stay in the cache from one cycle to the next, and the search order jumps about.
+  for (const NodeId node : candidates.nodes) {
+    const Load& load = cycle_.cluster.load(node);
+    __builtin_prefetch(&cycle_.cluster.allocatable(node));
+    __builtin_prefetch(&load.requested);
+    __builtin_prefetch(&load.scoredMemory);
+  }
+  FilterOf::sift(candidates);
 }
 
 std::vector<std::string> FitFilter::reasons(Verdict verdict) const {
@@ -118,20 +129,20 @@ Prepared NodeResourcesFit::filterWithoutPreFilter(const Cycle& /*cycle*/, Effect
 
 Scored NodeResourcesFit::score(const Cycle& cycle, std::span<const NodeId> nodes,
                                std::span<std::int64_t> scores) const {
-  const std::vector<ScoredResource> resources = scoredResources(cycle, args_.resources, true);
+  const std::vector<ScoredResource> resources = scoredResources(cycle, args_.resources, Counting::AsFit, nodes);
   switch (args_.strategy) {
     case api::ScoringStrategy::LeastAllocated:
-      weighResources(resources, cycle.cluster, nodes, scores, [](std::int64_t used, std::int64_t total) {
+      weighResources(resources, scores, [](std::int64_t used, std::int64_t total) {
         return used > total ? 0 : percentOf(wrappingSubtract(total, used), total);
       });
       break;
     case api::ScoringStrategy::MostAllocated:
-      weighResources(resources, cycle.cluster, nodes, scores,
+      weighResources(resources, scores,
                      [](std::int64_t used, std::int64_t total) { return percentOf(std::min(used, total), total); });
       break;
     case api::ScoringStrategy::RequestedToCapacityRatio:
       for (std::size_t i = 0; i < nodes.size(); ++i) {
-        scores[i] = shapedScore(resources, args_.shape, cycle.cluster, nodes[i]);
+        scores[i] = shapedScore(resources, args_.shape, i);
       }
       break;
   }

@@ -42,7 +42,7 @@ class ResourceDemand {
   const std::vector<Ask>& asks() const { return asks_; }
   static std::uint64_t bitOf(std::size_t ask) { return std::uint64_t{1} << (ask < 63 ? ask : 63); }
 
-  Shortage shortage(const Resources& allocatable, const Resources& requested) const {
+  [[gnu::always_inline]] Shortage shortage(const Resources& allocatable, const Resources& requested) const {
     Shortage found;
     const auto test = [&found](std::size_t ask, std::int64_t amount, std::int64_t total, std::int64_t used) {
       if (amount <= 0 || amount <= wrappingSubtract(total, used)) return;
@@ -81,6 +81,7 @@ class FitFilter final : public FilterOf<FitFilter> {
     if (shortage.asks == 0) return {};
     return {shortage.exceedsNode ? tooLarge_ : Code::Unschedulable, shortage.asks};
   }
+  void sift(Candidates& candidates) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
   void explain(NodeId node, const Load& load, Evidence& out) const override;
 

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "api/plugin_args.h"
-#include "cluster/device_resources.h"
 #include "framework/cycle.h"
 
 namespace ksched::plugins {
+
+// The two resource plugins count requests differently. NodeResourcesFit gives a default to a container without a cpu or
+// memory request, and never gets upstream's feature gates, so it sees neither pod-level requests nor a resize.
+enum class Counting : std::uint8_t { AsFit, AsBalancedAllocation };
 
 struct ResourceUsage {
   std::int64_t allocatable = 0;
@@ -16,40 +20,14 @@ struct ResourceUsage {
 
 // One resource, as the two resource plugins score it.
 struct ScoredResource {
-  enum class Column : std::uint8_t { Cpu, Memory, ScoredCpu, ScoredMemory, Devices, Other };
-
   Symbol name;
-  Column column;
   std::int64_t weight;
   std::int64_t request;
-
-  ResourceUsage on(const Cluster& cluster, NodeId node) const {
-    const Resources& allocatable = cluster.allocatable(node);
-    const Load& load = cluster.load(node);
-    switch (column) {
-      case Column::Cpu:
-        return {allocatable.cpu, load.requested.cpu};
-      case Column::Memory:
-        return {allocatable.memory, load.requested.memory};
-      case Column::ScoredCpu:
-        return {allocatable.cpu, load.scoredCpu};
-      case Column::ScoredMemory:
-        return {allocatable.memory, load.scoredMemory};
-      case Column::Devices:
-        if (const auto totals = cluster.index<DeviceResources>().scoredTotals(name, node); totals.devices > 0) {
-          return {totals.devices, totals.allocated};
-        }
-        break;
-      case Column::Other:
-        break;
-    }
-    return {allocatable.get(name), load.requested.get(name)};
-  }
+  std::vector<ResourceUsage> onNode;  // for each of the scored nodes
 };
 
-// Those of the configured resources that count for this pod. With `fillMissing`, containers without a cpu or memory
-// request count as having a default one.
+// Those of the configured resources that count for this pod.
 std::vector<ScoredResource> scoredResources(const Cycle& cycle, const std::vector<api::WeightedResource>& configured,
-                                            bool fillMissing);
+                                            Counting counting, std::span<const NodeId> nodes);
 
 }  // namespace ksched::plugins

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <unordered_set>
 
+#include "api/disruption_budget.h"
 #include "cluster/gangs.h"
 #include "plugins/preemption/victims.h"
 #include "release/behaviour.h"
@@ -63,6 +64,7 @@ void sortByImportance(const Cluster& cluster, std::vector<VictimUnit>& units) {
 
 void sortForReprieve(const Cluster& cluster, std::vector<VictimUnit>& units) {
   sortByImportance(cluster, units);
+  if (!cluster.has(api::PodDisruptionBudget::kKind)) return;
   std::vector<PodId> pods;
   pods.reserve(units.size());
   for (const VictimUnit& unit : units) unit.forEachPod([&](PodId pod) { pods.push_back(pod); });

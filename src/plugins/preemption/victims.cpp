@@ -15,26 +15,20 @@ namespace {
 // Lower is better.
 auto harmOf(const Cycle& cycle, const Victims& victims) {
   std::int64_t prioritySum = 0;
-  const api::Pod* top = &cycle.cluster.pod(victims.pods[0]);
-  const std::int32_t firstPriority = top->priority();
+  std::pair top{INT32_MIN, -INT64_MAX};  // the highest priority, and its earliest start, negated
   for (const PodId id : victims.pods) {
     const api::Pod& pod = cycle.cluster.pod(id);
     // The offset makes every victim add harm, also one of negative priority.
     prioritySum += pod.priority() + (std::int64_t{1} << 31);
-    if (moreImportant(pod, *top)) top = &pod;
+    top = std::max(top, std::pair{pod.priority(), -startOf(pod)});
   }
-  return std::tuple(victims.brokenBudgets, firstPriority, prioritySum, victims.pods.size(), -startOf(*top),
-                    tieRank(cycle, victims.node));
+  return std::tuple(victims.brokenBudgets, cycle.cluster.pod(victims.pods[0]).priority(), prioritySum,
+                    victims.pods.size(), top.second, tieRank(cycle, victims.node));
 }
 
 }  // namespace
 
 std::int64_t startOf(const api::Pod& pod) { return pod.status.startTime ? pod.status.startTime->nanos : INT64_MAX; }
-
-bool moreImportant(const api::Pod& a, const api::Pod& b) {
-  if (a.priority() != b.priority()) return a.priority() > b.priority();
-  return startOf(a) != startOf(b) ? startOf(a) < startOf(b) : api::ByKey()(a.key(), b.key());
-}
 
 std::vector<bool> breakBudgets(const Cluster& cluster, const std::vector<PodId>& pods) {
   const bool emptyMatchesAll = cluster.release().has(release::Behaviour::EmptyBudgetSelectorMatchesAll);
@@ -66,6 +60,7 @@ Victims selectVictims(const Cycle& cycle, Trial& trial, NodeId node) {
   // Give back as many as still fit.
   sortForReprieve(cluster, lower);
   std::vector<VictimUnit> chosen;
+  chosen.reserve(lower.size());
   for (VictimUnit& unit : lower) {
     unit.forEachPod([&trial](PodId pod) { trial.add(pod); });
     if (!trial.check()) continue;
@@ -76,6 +71,7 @@ Victims selectVictims(const Cycle& cycle, Trial& trial, NodeId node) {
   if (victims.brokenBudgets > 0 && cycle.release.has(release::Behaviour::VictimsSortedByImportance)) {
     sortByImportance(cluster, chosen);
   }
+  victims.pods.reserve(chosen.size());
   for (const VictimUnit& unit : chosen) unit.forEachPod([&victims](PodId pod) { victims.pods.push_back(pod); });
   return victims;
 }

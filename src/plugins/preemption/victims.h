@@ -10,8 +10,6 @@ namespace ksched::plugins {
 
 // A pod that has not started counts as starting now.
 std::int64_t startOf(const api::Pod& pod);
-// Higher priority, then earlier start.
-bool moreImportant(const api::Pod& a, const api::Pod& b);
 
 // For each of the pods, given from the most important, whether evicting it after those before it breaks a budget.
 std::vector<bool> breakBudgets(const Cluster& cluster, const std::vector<PodId>& pods);

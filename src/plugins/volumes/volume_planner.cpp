@@ -63,9 +63,14 @@ const api::PersistentVolume* VolumePlanner::match(const LateClaim& late, const a
   const api::PersistentVolume* smallest = nullptr;
   const auto& unclaimed = cluster_.index<StorageIndex>().unclaimedVolumes(late.storageClass->metadata.name);
   unclaimed.forEachNear(node.labels(), [&](const StorageIndex::Volumes& bucket) {
-    const auto [first, unknown] = late.firstSuitable.try_emplace(&bucket);
-    if (unknown) first->second = std::find_if(bucket.lower_bound(late.claim->request()), bucket.end(), suitable);
-    const auto found = std::find_if(first->second, bucket.end(), [&](auto* v) { return suitable(v) && usable(v); });
+    constexpr std::size_t kWorthRemembering = 8;
+    auto first = bucket.begin();
+    if (bucket.size() >= kWorthRemembering) {
+      const auto [known, added] = late.firstSuitable.try_emplace(&bucket);
+      if (added) known->second = std::find_if(bucket.lower_bound(late.claim->request()), bucket.end(), suitable);
+      first = known->second;
+    }
+    const auto found = std::find_if(first, bucket.end(), [&](auto* v) { return suitable(v) && usable(v); });
     if (found != bucket.end() && (smallest == nullptr || StorageIndex::SmallestFirst()(*found, smallest))) {
       smallest = *found;
     }
