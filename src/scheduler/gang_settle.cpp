@@ -52,6 +52,11 @@ class GangRounds {
     for (const PodId pod : std::exchange(starved_, {})) {
       if (loop_.queue().find(pod) != nullptr && !loop_.isWaiting(pod) && !triedAsMember(pod)) giveTurn(pod);
     }
+    // The starved that now wait would be joined by the others, until one of those fails and they are rejected.
+    for (const PodId pod : setAside_) {
+      if (loop_.queue().find(pod) != nullptr && !loop_.isWaiting(pod) && !gangOfPod(pod)->waiting.empty())
+        giveTurn(pod);
+    }
     while (loop_.firstDeadline()) timeOutDue();
     for (const PodId pod : std::exchange(setAside_, {})) {
       if (const queue::Entry* entry = loop_.queue().find(pod)) loop_.queue().reject(pod, entry->rejectors);
@@ -101,7 +106,7 @@ class GangRounds {
     if (gang == nullptr) return tries_[pod] >= kFruitlessCyclesPerMember;
     const Effort& effort = effortOf(*gang);
     if (!gang->waiting.empty()) return effort.cycles >= 2 * effort.allowed;
-    return effort.cycles >= effort.allowed || (effort.cutShort() && loop_.record(pod).attempts > 0);
+    return effort.cycles >= effort.allowed || effort.cutShort();
   }
 
   void giveTurn(PodId pod) {
