@@ -25,7 +25,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
 from control_plane import ControlPlane, control_plane  # noqa: E402
 
 WRITERS = 4
-ROUNDS = 5
+ROUNDS = 3
 PODS = "/api/v1/namespaces/default/pods"
 
 

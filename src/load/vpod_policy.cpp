@@ -64,7 +64,7 @@ std::vector<api::VPodPlugin> readPluginList(const api::ConfigMap& configMap, std
     // Inside brackets, text after the list shows as a syntax error or as a second item.
     const std::string wrapped = concat('[', *json, ']');
     doc::Reader text;
-    text.open(wrapped, {Symbol("text"), 1});
+    text.open(wrapped, {Symbol("at line"), 1});
     const doc::Tree lists = text.tree();
     if (lists.size() != 1) throw doc::ValueError({}, "must be one JSON list");
     doc::Reader in(lists.children().front());
@@ -74,7 +74,7 @@ std::vector<api::VPodPlugin> readPluginList(const api::ConfigMap& configMap, std
   } catch (const doc::ValueError& error) {
     throw api::badField(configMap, field + error.path, error.cause);
   } catch (const InputError& error) {
-    throw api::badField(configMap, field, concat("is not JSON: ", error.what()));
+    throw api::badField(configMap, field, concat("is not JSON ", error.what()));
   }
   return plugins;
 }

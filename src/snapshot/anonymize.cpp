@@ -44,6 +44,7 @@ class Renamer {
   // The items of a list have the list's `field` and `parent`.
   doc::Tree value(const doc::Tree& tree, std::string_view field, std::string_view parent) {
     if (field == "operator" && (tree.text() == "Gt" || tree.text() == "Lt")) names_.keepLongNumbers();
+    if (field == "apiVersion" && parent == "ownerReferences") return doc::Tree::string(ownerApiVersion(tree.text()));
     const bool isObjectStatus = field == "status" && tree.isObject();
     if (holdsNoNames(field) && !isObjectStatus) return tree;
     if (tree.isString()) return doc::Tree::string(string(tree.text(), field, parent));
@@ -73,6 +74,7 @@ class Renamer {
 
   std::string string(std::string_view text, std::string_view field, std::string_view parent) {
     if (field == "capacity" || (inConfig_ && field == "name" && parent == "pluginConfig")) return std::string(text);
+    if (parseTime(text)) return std::string(text);
     if (field == "expression") return expression(text);
     if (field == "matchAttribute" || field == "distinctAttribute") return deviceKey(text);
     if (inConfig_ && (field == "ignoredResources" || (field == "name" && parent.ends_with("esources")))) {
@@ -95,6 +97,13 @@ class Renamer {
     const bool isOwnRole = domain == "node-role.kubernetes.io" && rest != "/control-plane" && rest != "/master";
     if (rest.empty() || !(isOwnRole || domain == "deviceclass.resource.kubernetes.io")) return std::string(text);
     return concat(domain, '/', name(rest.substr(1)));
+  }
+
+  // The group of a custom controller may be its company's domain.
+  std::string ownerApiVersion(std::string_view text) {
+    const std::string_view group = api::Kind{text}.group();
+    return group.find('.') == std::string_view::npos ? std::string(text)
+                                                     : concat(name(group), text.substr(group.size()));
   }
 
   std::string resourceName(std::string_view text) {

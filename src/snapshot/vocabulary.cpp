@@ -19,12 +19,13 @@ WordSet wordSet(std::string_view spaced) {
 
 bool holdsNoNames(std::string_view field) {
   static const WordSet kFields = wordSet(
-      "accessModes action algorithm allocationMode apiVersion bindMountOptions completionMode declaredFeatures "
-      "defaultingType disruptionMode effect kind kubeletVersion maxUnavailable maximumVolumeSize minAvailable "
-      "nodeAffinityPolicy nodeTaintsPolicy operator phase plugins podManagementPolicy predicates preemptionPolicy "
-      "priorities protocol reason resize resourceVersion restartPolicy scopeName scopes status strategy "
-      "type updateStrategy version volumeBindingMode volumeMode vpodKind whenUnsatisfiable");
-  return kFields.contains(field) || field.ends_with("Timestamp") || field.ends_with("Time") || field == "timeAdded";
+      "accessModes action algorithm allocationMode apiVersion bindMountOptions bindingConditions "
+      "bindingFailureConditions completionMode declaredFeatures defaultMatchPolicy defaultingType disruptionMode "
+      "effect kind kubeletVersion maxUnavailable maximumVolumeSize minAvailable nodeAffinityPolicy nodeTaintsPolicy "
+      "operator phase plugins podManagementPolicy predicates preemptionPolicy priorities protocol reason "
+      "requestPolicy resize resource resourceVersion restartPolicy scopeName scopes status strategy type "
+      "updateStrategy version volumeBindingMode volumeMode vpodKind whenUnsatisfiable");
+  return kFields.contains(field) || field.ends_with("Timeout");
 }
 
 bool isResourceMap(std::string_view field) {
@@ -45,7 +46,9 @@ bool isMapEntry(std::string_view field, std::string_view key) {
 
 bool isReservedValue(std::string_view text) {
   static const WordSet kValues = wordSet(
-      "0.0.0.0 applicationId koord-scheduler metadata.name system-cluster-critical system-node-critical volcano "
+      "0.0.0.0 DeletionCandidateOfClusterAutoscaler ToBeDeletedByClusterAutoscaler controller-revision-hash "
+      "pod-template-hash applicationId koord-scheduler metadata.name system-cluster-critical system-node-critical "
+      "volcano "
       "yunikorn");
   return kValues.contains(text);
 }

@@ -11,7 +11,7 @@ inline constexpr std::string_view kKnativeWords =
     "config kafka descheduler source broker channel dispatcher kafkasource kafkachannel trigger mt adapter controller "
     "manager";
 
-// The field holds an enumeration, a time, a version or the like, in itself or in all that it holds.
+// The field holds an enumeration, a duration, a version or the like, in itself or in all that it holds.
 bool holdsNoNames(std::string_view field);
 // Its keys are label keys, resource names or the like. `key` tells a map from a struct of the same name.
 bool isMapEntry(std::string_view field, std::string_view key);
