@@ -22,7 +22,7 @@ ATTRIBUTES, CAPACITY = f"device.attributes['{DRIVER}']", f"device.capacity['{DRI
 def stored(api_version: str, kind: str, name: str, **parts: Object) -> Object:
     metadata = {"name": name, "uid": f"{kind}-{name}", "creationTimestamp": "2025-03-01T10:00:00Z"}
     if kind in ("Pod", "ResourceClaim"):
-        metadata["namespace"] = "default"
+        metadata["namespace"] = "tenants" if name.startswith("running-") else "default"
     return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **parts}
 
 

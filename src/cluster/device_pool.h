@@ -25,6 +25,8 @@ struct PoolCounter {
   api::Quantity value;
 };
 
+struct DeviceUse;  // cluster/device_usage.h
+
 struct PoolDevice {
   struct Taint {
     api::Taint taint;
@@ -41,6 +43,7 @@ struct PoolDevice {
   std::uint32_t number;
   std::vector<Taint> taints;  // only those that block allocation
   std::vector<CounterUse> counters;
+  mutable const DeviceUse* use = nullptr;  // kept by DeviceUsage::useOf(), to spare the search a look-up
 
   const api::NodeReach& reach() const { return slice->perDeviceNodeSelection ? spec->reach : slice->reach; }
 };

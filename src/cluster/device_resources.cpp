@@ -68,7 +68,7 @@ DeviceResources::Totals DeviceResources::scoredTotals(Symbol resource, NodeId no
       });
       if (refusal == selectors.end()) {
         ++totals.devices;
-        if (usage.useOf(device.id) != nullptr) ++totals.allocated;
+        if (usage.useOf(device) != nullptr) ++totals.allocated;
       } else if ((*refusal)->test(device) != cel::Answer::Kind::No) {
         return {};
       }

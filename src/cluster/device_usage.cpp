@@ -42,13 +42,8 @@ void DeviceUsage::count(const api::ResourceClaim& claim, int sign) {
     } else {
       use.exclusive += sign;
     }
-    if (use.claims.empty()) uses_.erase(result.id);
+    if (use.claims.empty()) use = {};
   }
-}
-
-const DeviceUse* DeviceUsage::useOf(const api::DeviceId& device) const {
-  const auto found = uses_.find(device);
-  return found != uses_.end() ? &found->second : nullptr;
 }
 
 const api::ResourceClaim* DeviceUsage::extendedResourceClaimOf(const api::Pod& pod) const {

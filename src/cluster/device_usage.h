@@ -5,6 +5,7 @@
 
 #include "api/resource_claim.h"
 #include "cluster/cluster.h"
+#include "cluster/device_pool.h"
 
 namespace ksched {
 
@@ -21,7 +22,10 @@ class DeviceUsage final : public Index {
   void update(const Change& change) override;
 
   // Null if the device is free.
-  const DeviceUse* useOf(const api::DeviceId& device) const;
+  const DeviceUse* useOf(const PoolDevice& device) const {
+    if (device.use == nullptr) device.use = &uses_[device.id];
+    return device.use->claims.empty() ? nullptr : device.use;
+  }
   // The claim that an earlier cycle made for the pod's extended resources, if any.
   const api::ResourceClaim* extendedResourceClaimOf(const api::Pod& pod) const;
 
@@ -29,7 +33,7 @@ class DeviceUsage final : public Index {
   void count(const api::ResourceClaim& claim, int sign);
 
   bool devicesAreShared_;
-  std::unordered_map<api::DeviceId, DeviceUse> uses_;
+  mutable std::unordered_map<api::DeviceId, DeviceUse> uses_;  // devices point at the entries, so none is erased
   std::unordered_map<api::NamespacedName, std::vector<const api::ResourceClaim*>> extendedClaims_;  // by owner
 };
 

@@ -14,7 +14,7 @@ namespace {
 std::string deviceHolders(const Cluster& cluster, const std::vector<const PoolDevice*>& devices) {
   std::set<std::string> names;
   for (const PoolDevice* device : devices) {
-    for (const api::ResourceClaim* claim : cluster.index<DeviceUsage>().useOf(device->id)->claims) {
+    for (const api::ResourceClaim* claim : cluster.index<DeviceUsage>().useOf(*device)->claims) {
       const std::vector<const api::Pod*> users = usersOf(cluster, *claim);
       names.insert(users.empty() ? concat("claim ", toString(claim->key())) : holderName(*users[0]));
     }
@@ -69,7 +69,7 @@ void Census::count(const Cluster& cluster, const Ledger& idle, Candidate candida
 }
 
 void Census::measure(const Cluster& cluster, const PoolDevice& device) {
-  const DeviceUse* use = cluster.index<DeviceUsage>().useOf(device.id);
+  const DeviceUse* use = cluster.index<DeviceUsage>().useOf(device);
   if (use != nullptr && use->exclusive > 0) return;
   const Amounts& requested = option.demand->capacity;
   const Amounts wanted = consumption(requested, device, cluster.release()).value_or(requested);

@@ -57,14 +57,14 @@ bool Ledger::isTaken(const Option& option, const PoolDevice& device) const {
     if (pick.device->id == device.id && !pick.shared && (!admin || pick.option->claimIndex == option.claimIndex))
       return true;
   }
-  const DeviceUse* use = admin ? nullptr : usage_.useOf(device.id);
+  const DeviceUse* use = admin ? nullptr : usage_.useOf(device);
   return use != nullptr &&
          (use->exclusive > 0 || (!isShareable(device) && release_.has(Behaviour::SharedDevicesNeverExclusive)));
 }
 
 Hurdle Ledger::room(const Option& option, const PoolDevice& device) const {
   if (!release_.has(Behaviour::ConsumableCapacity)) return Hurdle::None;
-  const DeviceUse* use = usage_.useOf(device.id);
+  const DeviceUse* use = usage_.useOf(device);
   const bool othersConsume = use != nullptr && !use->consumed.empty();
   if (option.demand->capacity.empty() && !isShareable(device) && !othersConsume) return Hurdle::None;
 
@@ -87,7 +87,7 @@ Hurdle Ledger::room(const Option& option, const PoolDevice& device) const {
 bool Ledger::drawsCounters(const PoolDevice& device) const {
   if (device.counters.empty()) return false;
   if (!isShareable(device)) return true;
-  const DeviceUse* use = usage_.useOf(device.id);
+  const DeviceUse* use = usage_.useOf(device);
   return (use == nullptr || use->consumed.empty()) &&
          std::none_of(picks_.begin(), picks_.end(), [&](const Pick& pick) { return pick.device == &device; });
 }
@@ -109,7 +109,7 @@ Ledger::Balance& Ledger::balanceOf(const DevicePool& pool) const {
   for (const PoolCounter& counter : pool.counters) balance.left.push_back(counter.value);
   for (const auto* devices : {&pool.devices, &pool.elsewhere}) {
     for (const PoolDevice& device : *devices) {
-      const DeviceUse* use = usage_.useOf(device.id);
+      const DeviceUse* use = usage_.useOf(device);
       if (use == nullptr || (use->exclusive == 0 && !release_.has(Behaviour::SharedDevicesHoldCounters))) continue;
       for (const PoolDevice::CounterUse& drawn : device.counters) balance.left[drawn.counter] -= drawn.amount;
     }

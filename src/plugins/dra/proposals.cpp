@@ -21,7 +21,7 @@ bool canBeReleased(const Cycle& cycle, const api::ResourceClaim& claim) {
 // The claims to end so that enough of the taken devices come free; empty if there are too few.
 Claims claimsInTheWay(const Cycle& cycle, const Census& census, std::int64_t needed) {
   const auto holdersOf = [&](const PoolDevice* device) -> const Claims& {
-    return cycle.cluster.index<DeviceUsage>().useOf(device->id)->claims;
+    return cycle.cluster.index<DeviceUsage>().useOf(*device)->claims;
   };
   const auto cost = [&](const PoolDevice* device) {
     std::size_t users = 0;
