@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "base/phrases.h"
 #include "base/text.h"
 #include "vreplica/plugin_args.h"
 
@@ -23,7 +24,7 @@ class PolicyCompiler {
     for (const api::VPodPlugin& plugin : lists.priorities) addPriority(plugin);
     policy_.listsPriorities = !lists.priorities.empty();
     if (!idleSkews_.empty()) {
-      warn("IdleMaxSkew", concat("the MaxSkew of ", join(idleSkews_, " and of "),
+      warn("IdleMaxSkew", concat("the MaxSkew of ", listed(idleSkews_),
                                  " changes nothing: only the EvenPodSpread predicate enforces a skew"));
     }
     return policy_;
