@@ -37,7 +37,8 @@ Reply Kubectl::get(const std::string& path, bool mayAskForLogin) const {
   std::vector<std::string> arguments{"kubectl", "get", "--raw", path};
   arguments.insert(arguments.end(), flags_.begin(), flags_.end());
   try {
-    Finished finished = runProgram(std::move(arguments), mayAskForLogin);
+    // Collecting garbage is over a quarter of what a start of kubectl costs. The user's own GOGC comes first, and wins.
+    Finished finished = runProgram(std::move(arguments), "GOGC=800", mayAskForLogin);
     if (finished.succeeded) return {.succeeded = true, .body = std::move(finished.out)};
     const std::string cause = causeIn(finished.err);
     return {.cause = cause, .reason = reasonIn(cause)};

@@ -39,11 +39,15 @@ class Pipe {
   std::array<int, 2> ends_{};
 };
 
-pid_t spawn(std::vector<std::string>& arguments, const Pipe& out, const Pipe& err, bool interactive) {
+pid_t spawn(std::vector<std::string>& arguments, std::string& setting, const Pipe& out, const Pipe& err,
+            bool interactive) {
   std::vector<char*> argv;
   argv.reserve(arguments.size() + 1);
   for (std::string& argument : arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);
+  std::vector<char*> environment;
+  for (char** variable = environ; *variable != nullptr; ++variable) environment.push_back(*variable);
+  environment.insert(environment.end(), {setting.data(), nullptr});
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -54,7 +58,7 @@ pid_t spawn(std::vector<std::string>& arguments, const Pipe& out, const Pipe& er
   if (!interactive || isatty(STDERR_FILENO) == 0)
     posix_spawn_file_actions_adddup2(&actions, err.writing(), STDERR_FILENO);
   pid_t child = 0;
-  const int error = posix_spawnp(&child, argv.front(), &actions, nullptr, argv.data(), environ);
+  const int error = posix_spawnp(&child, argv.front(), &actions, nullptr, argv.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category());
   return child;
@@ -77,10 +81,10 @@ void drain(const Pipe& out, const Pipe& err, Finished& result) {
 
 }  // namespace
 
-Finished runProgram(std::vector<std::string> arguments, bool interactive) {
+Finished runProgram(std::vector<std::string> arguments, std::string setting, bool interactive) {
   Pipe out;
   Pipe err;
-  const pid_t child = spawn(arguments, out, err, interactive);
+  const pid_t child = spawn(arguments, setting, out, err, interactive);
   out.closeWriting();
   err.closeWriting();
   Finished result;

@@ -11,8 +11,9 @@ struct Finished {
   std::string err;
 };
 
-// Runs a program from PATH with no shell between. An `interactive` one keeps our standard input and error where they
-// are terminals, so that it can ask for a login. Throws std::system_error if it cannot start.
-Finished runProgram(std::vector<std::string> arguments, bool interactive);
+// Runs a program from PATH with no shell between, and `setting`, a NAME=VALUE, after our own environment. An
+// `interactive` one keeps our standard input and error where they are terminals, so that it can ask for a login. Throws
+// std::system_error if it cannot start.
+Finished runProgram(std::vector<std::string> arguments, std::string setting, bool interactive);
 
 }  // namespace ksched::live
