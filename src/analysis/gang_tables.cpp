@@ -50,9 +50,14 @@ class NodeTable {
 
   void addTo(GangTables& out) const {
     out.resource = resource_;
-    const std::size_t shown = usable_.size() > kGangNodesShown + 1 ? kGangNodesShown : usable_.size();
-    for (std::size_t i = 0; i < shown; ++i) out.nodes.push_back(rowOf(*usable_[i]));
-    if (shown < usable_.size()) out.nodes.push_back(rowOfRest(shown));
+    // Many nodes that take members share one row, to leave rows for those that nearly do.
+    const auto taking = static_cast<std::size_t>(std::count_if(
+        usable_.begin(), usable_.end(), [&](const Survey::Node* node) { return membersOn(node->id) > 0; }));
+    const std::size_t first = taking > kGangNodesShown && taking < usable_.size() ? taking : 0;
+    if (first > 0) out.nodes.push_back(rowOfMany(0, first, " nodes"));
+    const std::size_t shown = usable_.size() > first + kGangNodesShown + 1 ? first + kGangNodesShown : usable_.size();
+    for (std::size_t i = first; i < shown; ++i) out.nodes.push_back(rowOf(*usable_[i]));
+    if (shown < usable_.size()) out.nodes.push_back(rowOfMany(shown, usable_.size(), " more"));
     addUnusable(out.nodes);
   }
 
@@ -138,12 +143,12 @@ class NodeTable {
     return row;
   }
 
-  GangTables::Node rowOfRest(std::size_t first) const {
-    GangTables::Node row{concat(withCommas(static_cast<std::int64_t>(usable_.size() - first)), " more")};
+  GangTables::Node rowOfMany(std::size_t first, std::size_t last, std::string_view noun) const {
+    GangTables::Node row{concat(withCommas(static_cast<std::int64_t>(last - first)), noun)};
     Holdings holdings;
     std::int64_t free = 0;
     std::int64_t size = 0;
-    for (std::size_t i = first; i < usable_.size(); ++i) {
+    for (std::size_t i = first; i < last; ++i) {
       row.members += membersOn(usable_[i]->id);
       if (resource_.empty()) continue;
       free = wrappingAdd(free, tally(usable_[i]->id, holdings));

@@ -128,7 +128,8 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) 
 void proposeMinimum(const Cluster& cluster, const Gang& gang, std::int32_t minimum, Proposals& out) {
   const std::int32_t old = minimumOf(cluster, gang).value_or(0);
   if (minimum < 1 || minimum >= old || !api::isModelled(gang.dialect)) return;
-  Proposal lower{.caution = concat("The job must be able to start with ", minimum, " of its ", old, " members.")};
+  Proposal lower{.caution = concat("The job must be able to start with ", withCommas(minimum), " of its ",
+                                   withCommas(old), " members.")};
   const auto setMinMember = [minimum](auto& group) { group.spec.minMember = minimum; };
   constexpr std::string_view kImmutable = " This release does not let it change in place: create the object anew.";
   const api::Object* changed = gang.object;
