@@ -24,6 +24,7 @@ class ReplicaController final : public Controller {
     }
     sortFirstToGoLast(pods);
     while (std::cmp_greater(current_.size(), applied().replicas)) deleteLast(current_);
+    unready_ = current_;
     if (deployment == nullptr) return;
 
     const api::ObjectPtr set = replicaSetFor(*deployment, applied().blueprint);
@@ -39,7 +40,7 @@ class ReplicaController final : public Controller {
     std::erase_if(old_, [&](api::NamespacedName key) { return pod(key) == nullptr; });
     scaleUp();
     while (scaleDown()) {
-      for (const api::NamespacedName key : current_) retry(key);
+      for (const api::NamespacedName key : unready_) retry(key);
       scaleUp();
     }
   }
@@ -62,14 +63,11 @@ class ReplicaController final : public Controller {
     pods.pop_back();
   }
 
-  std::int64_t countReady(const std::vector<api::NamespacedName>& pods) const {
-    return std::count_if(pods.begin(), pods.end(), [&](api::NamespacedName key) { return isReady(key); });
-  }
-
   void scaleUp() {
     while (podsToCome() > 0 && std::ssize(old_) + std::ssize(current_) < applied().replicas + surge_) {
       while (isTaken(keyWith(concat(nextNumber_)))) ++nextNumber_;
       current_.push_back(keyWith(concat(nextNumber_)));
+      unready_.push_back(current_.back());
       submit(applied().blueprint.podNumbered(nextNumber_, current_.back().name));
       ++nextNumber_;
     }
@@ -78,14 +76,19 @@ class ReplicaController final : public Controller {
   // Old pods go while they and the ready new ones exceed the least that must be available.
   bool scaleDown() {
     if (old_.empty()) return false;
-    std::stable_partition(old_.begin(), old_.end(), [&](api::NamespacedName key) { return isReady(key); });
-    const std::int64_t spare = std::ssize(old_) + countReady(current_) - (applied().replicas - unavailable_);
+    const auto ready = [&](api::NamespacedName key) { return isReady(key); };
+    std::erase_if(unready_, ready);
+    const std::int64_t spare =
+        std::ssize(old_) + std::ssize(current_) - std::ssize(unready_) - (applied().replicas - unavailable_);
+    if (spare <= 0) return false;
+    std::stable_partition(old_.begin(), old_.end(), ready);
     for (std::int64_t i = 0; i < spare && !old_.empty(); ++i) deleteLast(old_);
-    return spare > 0;
+    return true;
   }
 
   std::vector<api::NamespacedName> old_;
   std::vector<api::NamespacedName> current_;  // refused ones too
+  std::vector<api::NamespacedName> unready_;  // those of them that were not bound when last seen
   std::int64_t surge_ = 0;
   std::int64_t unavailable_ = 0;
   std::int64_t nextNumber_ = 0;
