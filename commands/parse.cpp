@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "analysis/pod_names.h"
 #include "base/input_error.h"
 #include "base/text.h"
 #include "base/time.h"
@@ -145,7 +146,7 @@ CommandLine findCommand(const Words& words) {
     } else if (const Command* named = subcommandNamed(command, word.substr(0, slash))) {
       command = named;
       if (slash != std::string::npos) rest.push_back(word.substr(slash + 1));
-    } else if (slash != std::string::npos && defaultOf(command) != nullptr) {
+    } else if ((slash != std::string::npos || analysis::namesAWorkloadKind(word)) && defaultOf(command) != nullptr) {
       command = defaultOf(command);
       rest.push_back(word);
     } else {

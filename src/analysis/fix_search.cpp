@@ -39,13 +39,14 @@ class FixSearch {
   Fixes run(std::size_t wanted) {
     Fixes fixes{.budget = triesFor(cluster_)};
     extend({}, probe({}).proposals);
-    while (!open_.empty() && found_.size() < wanted && fixes.tried < fixes.budget) {
+    while (!open_.empty() && unbeatable() < wanted && fixes.tried < fixes.budget) {
       Path path = std::move(open_.extract(open_.begin()).mapped());
       if (repeatsAFix(path) || breaksALimitRange(*path.back())) continue;
       ++fixes.tried;
       attempt(path);
     }
     std::stable_sort(found_.begin(), found_.end(), [](const Found& a, const Found& b) { return a.cost < b.cost; });
+    if (found_.size() > wanted) found_.resize(wanted);
     for (Found& found : found_) fixes.best.push_back(std::move(found.fix));
     return fixes;
   }
@@ -68,6 +69,12 @@ class FixSearch {
     std::multiset<std::string_view> actions;
     for (const Proposal* step : path) actions.insert(step->action);
     return actions;
+  }
+
+  // Rivals add to a fix's cost only once it is found, so a path that is still open may beat it.
+  std::size_t unbeatable() const {
+    const auto isCheaper = [&](const Found& found) { return found.cost <= open_.begin()->first; };
+    return static_cast<std::size_t>(std::count_if(found_.begin(), found_.end(), isCheaper));
   }
 
   bool repeatsAFix(const Path& path) const {

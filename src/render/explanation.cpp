@@ -103,11 +103,12 @@ Text verdictOf(const analysis::Explanation& explanation) {
 void printVerdict(Page& page, const analysis::Explanation& explanation) {
   page.paragraph(verdictOf(explanation));
   if (explanation.outcome.partial) {
-    page.paragraph(
-        Text("Uncertain: something missing or not modelled could change this; see the warnings.", Style::Caution));
+    page.paragraph(Text("Uncertain: what the warnings name could change this answer.", Style::Caution));
   }
   if (explanation.contradictsRecord) page.paragraph(Text(concat("Note: ", explanation.agreement, '.'), Style::Caution));
   if (!explanation.needs.empty()) page.paragraph(concat("Needs ", explanation.needs, '.'));
+  for (const std::string& sentence : explanation.background.sentences) page.paragraph(sentence);
+  if (!explanation.lookFurther.empty()) page.line(explanation.lookFurther, 2);
   // The tables would push every fix off the first screen.
   if (!explanation.funnel.empty() && !explanation.outcome.fixes.empty()) {
     const outcome::Fix& best = explanation.outcome.fixes[0];
@@ -117,8 +118,6 @@ void printVerdict(Page& page, const analysis::Explanation& explanation) {
 }
 
 void printReasons(Page& page, const analysis::Explanation& explanation) {
-  for (const std::string& sentence : explanation.background.sentences) page.paragraph(sentence);
-  if (!explanation.lookFurther.empty()) page.line(explanation.lookFurther, 2);
   for (const Chart& chart : explanation.background.charts) printChart(page, chart);
   printTopScores(page, explanation.topScores);
   if (!explanation.funnel.empty()) printFunnel(page, explanation);

@@ -12,9 +12,9 @@ namespace ksched::render {
 // "POD HEADLINE: CAUSE."
 Text verdictOf(const analysis::Explanation& explanation);
 
-// The verdict, how far to trust it, what the pod needs and its best fix.
+// The verdict, how far to trust it, what the pod needs, the background and its best fix.
 void printVerdict(Page& page, const analysis::Explanation& explanation);
-// Background, funnel, nearest nodes, reasons and preemption; or the scores of a pod that fits.
+// Charts, funnel, nearest nodes, reasons and preemption; or the scores of a pod that fits.
 void printReasons(Page& page, const analysis::Explanation& explanation);
 // The release, and whether the answer agrees with the recorded one.
 void printBasis(Page& page, const outcome::Basis& basis, const analysis::Explanation& explanation);

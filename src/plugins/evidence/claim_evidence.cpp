@@ -23,12 +23,6 @@ std::vector<std::string> objectNames(const std::vector<const T*>& objects) {
   return names;
 }
 
-// A kind that is absent altogether was more likely left out of the snapshot than missing from the cluster.
-std::string absentKindNote(const api::Kind& kind) {
-  return concat("The snapshot has no ", kind.name, " at all. If the cluster has some, add: kubectl get ", kind.resource,
-                kind.namespaced ? " -A" : "", " -o yaml");
-}
-
 class ClaimMissing final : public Cause {
  public:
   ClaimMissing(const Cluster& cluster, PodId pod, std::size_t index)
@@ -50,7 +44,6 @@ class ClaimMissing final : public Cause {
                   meant.empty() ? "" : concat(". Did you mean ", meant, '?'));
   }
   void addBackground(Obstacles /*obstacles*/, Background& out) const override {
-    if (!anyClaims()) out.sentences.push_back(absentKindNote(api::PersistentVolumeClaim::kKind));
     for (const auto* claim : cluster_.all<api::PersistentVolumeClaim>()) {
       if (claim->metadata.name != name_) continue;
       out.sentences.push_back(
@@ -74,6 +67,7 @@ class ClaimMissing final : public Cause {
   }
 
  private:
+  // A kind that is absent altogether was more likely left out of the snapshot than missing from the cluster.
   bool anyClaims() const { return cluster_.has(api::PersistentVolumeClaim::kKind); }
   bool isEphemeral() const { return pod_.spec.volumes[index_].ephemeral.isSet(); }
 
@@ -137,8 +131,7 @@ class ClaimUnbound final : public Cause {
   void addBackground(Obstacles /*obstacles*/, Background& out) const override {
     if (!lacksClass()) return;
     const std::vector<std::string> names = objectNames(cluster_.all<api::StorageClass>());
-    out.sentences.push_back(names.empty() ? absentKindNote(api::StorageClass::kKind)
-                                          : concat("The storage classes are: ", someOf(names, 5), '.'));
+    if (!names.empty()) out.sentences.push_back(concat("The storage classes are: ", someOf(names, 5), '.'));
   }
 
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
@@ -175,9 +168,6 @@ class VolumeGone final : public Cause {
                   mayBeLeftOut() ? "is not in the snapshot" : "no longer exists");
   }
   std::string stops(const Stopped& stopped) const override { return "its " + label(stopped.obstacles); }
-  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
-    if (mayBeLeftOut()) out.sentences.push_back(absentKindNote(api::PersistentVolume::kKind));
-  }
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
     if (mayBeLeftOut()) return;
     out.push_back({.action = "supply-volume",

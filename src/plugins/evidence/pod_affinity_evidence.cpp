@@ -75,7 +75,7 @@ class CompanionMissing final : public Cause {
     const bool seen = std::any_of(pods.begin(), pods.end(), [&](PodId pod) {
       return selects(cycle_.cluster, wanted_.terms[own_.index], cycle_.cluster.pod(pod));
     });
-    return pods.empty() || seen ? Symbol() : cycle_.cluster.pod(pods[0]).metadata.ns;
+    return pods.empty() || seen ? Symbol() : cycle_.cluster.pod(firstByKey(cycle_.cluster, pods, 1)[0]).metadata.ns;
   }
 
   void proposeBringing(PodId id, Symbol domain, Proposals& out) const {

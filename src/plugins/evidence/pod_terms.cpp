@@ -100,14 +100,19 @@ void OwnTerm::proposeOwnRevisionOnly(Proposals& out) const {
 }
 
 std::vector<PodId> podsOnNodes(const Cluster& cluster, const PodQuery& query) {
-  std::vector<PodId> pods = cluster.index<PodTallies>().podsMatching(query);
-  sortByKey(cluster, pods);
-  return pods;
+  return cluster.index<PodTallies>().podsMatching(query);
+}
+
+std::vector<PodId> firstByKey(const Cluster& cluster, const std::vector<PodId>& pods, std::size_t limit) {
+  std::vector<PodId> first(std::min(pods.size(), limit));
+  std::partial_sort_copy(pods.begin(), pods.end(), first.begin(), first.end(),
+                         [&](PodId a, PodId b) { return api::ByKey()(cluster.pod(a).key(), cluster.pod(b).key()); });
+  return first;
 }
 
 std::string podNames(const Cluster& cluster, const std::vector<PodId>& pods, std::size_t limit) {
   std::vector<std::string> names;
-  for (std::size_t i = 0; i < std::min(pods.size(), limit); ++i) names.push_back(holderName(cluster.pod(pods[i])));
+  for (const PodId pod : firstByKey(cluster, pods, limit)) names.push_back(holderName(cluster.pod(pod)));
   return firstOf(names, pods.size());
 }
 

@@ -26,8 +26,9 @@ struct OwnTerm {
   void proposeOwnRevisionOnly(Proposals& out) const;
 };
 
-// In the order of their keys.
+// In no defined order: a term may select every pod, and only a few are ever named.
 std::vector<PodId> podsOnNodes(const Cluster& cluster, const PodQuery& query);
+std::vector<PodId> firstByKey(const Cluster& cluster, const std::vector<PodId>& pods, std::size_t limit);
 // "shop/web-0, shop/web-1 and 3 more".
 std::string podNames(const Cluster& cluster, const std::vector<PodId>& pods, std::size_t limit);
 // "on the node", "in the zone".

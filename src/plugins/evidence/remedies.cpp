@@ -87,7 +87,9 @@ void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double 
   const std::optional<Departure> departure = departureOf(cycle, cycle.cluster.pod(pods[0]));
   Proposal proposal{.size = (size + static_cast<double>(pods.size() - 1)) / kMostPodsVacated};
   std::vector<std::string> names;
-  for (const PodId id : pods) {
+  std::vector<PodId> inOrder = pods;
+  sortByKey(cycle.cluster, inOrder);
+  for (const PodId id : inOrder) {
     const api::Pod& other = cycle.cluster.pod(id);
     if (!departure || departureOf(cycle, other) != departure) return;
     names.push_back(toString(other.key()));
