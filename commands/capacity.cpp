@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "admit/validation.h"
+#include "analysis/pod_names.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "commands/inputs.h"
@@ -87,7 +88,7 @@ Exit runCapacity(const Invocation& invocation) {
   std::vector<api::ObjectPtr> objects = readSubjects(invocation, snapshot);
   Session& session = Session::open(invocation, std::move(snapshot), version);
   Cluster& cluster = session.cluster();
-  for (const std::string& typed : invocation.arguments) {
+  for (const std::string& typed : analysis::joinedWithKind(invocation.arguments)) {
     const std::vector<api::ObjectPtr> named = analysis::objectsNamed(cluster, typed, session.chosenNamespace());
     objects.insert(objects.end(), named.begin(), named.end());
   }

@@ -24,19 +24,10 @@ constexpr Flag kShowNodes{.name = "show-nodes", .help = "Add a table of every no
 constexpr Flag kSettled{.name = "settled",
                         .help = "First place the pods that schedule would place, and explain the rest"};
 
-// `deploy web` is `deploy/web`, as in kubectl.
-std::vector<std::string> typedNames(const Invocation& invocation) {
-  std::vector<std::string> names = invocation.arguments;
-  if (names.size() < 2 || !analysis::namesAWorkloadKind(names[0])) return names;
-  for (std::string& name : names) name = concat(invocation.arguments[0], '/', name);
-  names.erase(names.begin());
-  return names;
-}
-
 // In the order of their keys.
 std::vector<PodId> chosenPods(const Session& session) {
   const Cluster& cluster = session.cluster();
-  const std::vector<std::string> names = typedNames(session.invocation());
+  const std::vector<std::string> names = analysis::joinedWithKind(session.invocation().arguments);
   std::vector<PodId> pods = names.empty() ? cluster.pendingPods() : std::vector<PodId>();
   for (const std::string& name : names) {
     const std::vector<PodId> named = analysis::podsNamed(cluster, name, session.chosenNamespace());
@@ -128,6 +119,7 @@ Exit runExplainPod(const Invocation& invocation) {
   const bool named = !invocation.arguments.empty();
   const bool aboutNodes = invocation.has(kOneNode) || invocation.has(kShowNodes);
   if (invocation.has(kSettled)) session.settle();
+  session.warn(session.admission().unfinished());
   ChosenPods chosen = chooseWithRefused(session, [&] { return chosenPods(session); });
   std::vector<PodId>& pods = chosen.existing;
   if (pods.empty() && !chosen.refused.empty()) {

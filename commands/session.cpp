@@ -168,7 +168,7 @@ outcome::Outcome& Session::finish(outcome::Outcome outcome) {
     return admission_->proposesChange() && underTest(pod.key) && !selects(pod.key);
   });
   if (hidden > 0 && invocation_.has(kFailOn)) {
-    warn(Warning{"NotSelected", concat("-n and -l keep ", counted(hidden, "pod"), " of the manifests from --fail-on")});
+    warn(Warning{"NotSelected", concat("-n and -l keep ", counted(hidden, "new pod"), " from --fail-on")});
   }
   std::erase_if(outcome.pods, [&](const outcome::PodOutcome& pod) { return !selects(pod.key); });
   std::erase_if(outcome.podGroups, [&](const outcome::PodGroupOutcome& group) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "admit/admission.h"
+#include "analysis/pod_names.h"
 #include "base/phrases.h"
 #include "cluster/gangs.h"
 
@@ -115,14 +116,13 @@ bool makesPods(const api::Object& object) {
 }
 
 std::vector<api::ObjectPtr> objectsNamed(const Cluster& cluster, std::string_view typed, std::optional<Symbol> ns) {
-  std::string_view name = typed;
-  const api::Kind* kind = &api::Pod::kKind;
-  if (const std::size_t slash = typed.find('/'); slash != std::string_view::npos) {
-    name.remove_prefix(slash + 1);
-    const api::Kind* named = copiedKindNamed(typed.substr(0, slash));
-    if (named != nullptr) kind = named;
-    if (named == nullptr) ns = Symbol(typed.substr(0, slash));
-  }
+  const std::size_t slash = typed.find('/');
+  const api::Kind* kind = slash == std::string_view::npos ? nullptr : copiedKindNamed(typed.substr(0, slash));
+  const std::string_view name = kind == nullptr ? typed : typed.substr(slash + 1);
+  if (kind == nullptr || kind == &api::Pod::kKind) return {cluster.podPtr(podsNamed(cluster, name, ns).front())};
+  // In a snapshot of nodes and pods alone, a pod stands in for its workload.
+  if (kind != &api::PodGroup::kKind && !cluster.has(*kind))
+    return {cluster.podPtr(podsNamed(cluster, typed, ns).front())};
   std::vector<api::ObjectPtr> found;
   std::set<std::string> others;
   std::set<std::string> namespaces;

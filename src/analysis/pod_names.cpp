@@ -117,6 +117,13 @@ InputError noSuchPod(const Cluster& cluster, const PodQuery& query, std::optiona
 
 bool namesAWorkloadKind(std::string_view word) { return !workloadKind(word).empty(); }
 
+std::vector<std::string> joinedWithKind(const std::vector<std::string>& words) {
+  if (words.size() < 2 || !namesAWorkloadKind(words[0])) return words;
+  std::vector<std::string> names(words.begin() + 1, words.end());
+  for (std::string& name : names) name = concat(words[0], '/', name);
+  return names;
+}
+
 std::vector<PodId> podsNamed(const Cluster& cluster, std::string_view typed, std::optional<Symbol> ns) {
   PodQuery query{"", typed};
   if (const std::size_t slash = typed.find('/'); slash != std::string_view::npos) {
