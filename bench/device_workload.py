@@ -39,12 +39,14 @@ def slices(node: int, devices: int, partitioned: bool) -> list[Object]:
         for gpu in gpus:
             gpu["consumesCounters"] = [{"counterSet": "board", "counters": {"lanes": {"value": "1"}}}]
         counters = [{"name": "board", "counters": {"lanes": {"value": str(devices)}}}]
-        result.append(stored(RESOURCE, "ResourceSlice", f"node-{node}-counters", spec={**spec, "sharedCounters": counters}))
+        result.append(stored(RESOURCE, "ResourceSlice", f"node-{node}-counters",
+                             spec={**spec, "sharedCounters": counters}))
     return result
 
 
 def claim(name: str, count: int, selector: str = "", same_root: bool = False) -> Object:
-    exactly = {"deviceClassName": DRIVER, "count": count, "selectors": [{"cel": {"expression": selector}}] * bool(selector)}
+    exactly = {"deviceClassName": DRIVER, "count": count,
+               "selectors": [{"cel": {"expression": selector}}] * bool(selector)}
     constraints = [{"matchAttribute": f"{DRIVER}/root"}] * same_root
     return stored(RESOURCE, "ResourceClaim", name,
                   spec={"devices": {"requests": [{"name": "gpu", "exactly": exactly}], "constraints": constraints}})
@@ -52,13 +54,14 @@ def claim(name: str, count: int, selector: str = "", same_root: bool = False) ->
 
 def pod(name: str, **spec: str) -> Object:
     container = {"name": "main", "resources": {"requests": {"cpu": "1"}, "claims": [{"name": "gpu"}]}}
-    return stored("v1", "Pod", name,
-                  spec={"containers": [container], "resourceClaims": [{"name": "gpu", "resourceClaimName": name}], **spec})
+    claims = [{"name": "gpu", "resourceClaimName": name}]
+    return stored("v1", "Pod", name, spec={"containers": [container], "resourceClaims": claims, **spec})
 
 
 def tenant(node: int, count: int) -> list[Object]:
     name = f"running-{node}"
-    here = {"nodeSelectorTerms": [{"matchFields": [{"key": "metadata.name", "operator": "In", "values": [f"node-{node}"]}]}]}
+    field = {"key": "metadata.name", "operator": "In", "values": [f"node-{node}"]}
+    here = {"nodeSelectorTerms": [{"matchFields": [field]}]}
     results = [{"request": "gpu", "driver": DRIVER, "pool": f"node-{node}", "device": f"gpu-{i}"} for i in range(count)]
     status = {"allocation": {"devices": {"results": results}, "nodeSelector": here},
               "reservedFor": [{"resource": "pods", "name": name, "uid": f"Pod-{name}"}]}
@@ -74,7 +77,8 @@ def objects(nodes: int = 5000, devices: int = 8, pending: int = 1000, partitione
         result += slices(node, devices, partitioned) + tenant(node, devices // 2 + node // 4 % (devices // 2))
     # The first three fit; the last two fit nowhere, so that every node is searched for them.
     wishes = [(1, "", False), (2, f"{CAPACITY}.memory.compareTo(quantity('40Gi')) >= 0", True),
-              (1, f"{ATTRIBUTES}.model.matches('^[LT]4$')", False), (devices // 2 + 1, "", False), (devices // 2, "", True)]
+              (1, f"{ATTRIBUTES}.model.matches('^[LT]4$')", False),
+              (devices // 2 + 1, "", False), (devices // 2, "", True)]
     for i in range(pending):
         result += [claim(f"pending-{i}", *wishes[i % len(wishes)]), pod(f"pending-{i}")]
     return result
