@@ -157,6 +157,9 @@ void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
     out.reasons = reasonRows(cluster, groupByCause(survey, cluster.allNodes()));
   }
   out.nearest = nearestNodes(cluster, survey);
+  if (const std::size_t fewest = survey.nodes()[0].obstacles.size(); fewest > 1) {
+    out.background.sentences.push_back(concat("Every node has at least ", fewest, " obstacles."));
+  }
   if (const auto& preemption = out.outcome.preemption; preemption && !preemption->victims.empty()) {
     out.headline =
         concat("will evict ", victimNames(cluster, preemption->victims), " to run on ", preemption->nominatedNode);

@@ -39,7 +39,7 @@ class Repelled final : public Cause {
   }
   std::string stops(const Stopped& stopped) const override {
     const Repellers first = repellersOf(stopped.obstacles[0].node);
-    return concat("other pods' anti-affinity repels its label ", first.selectorText(), ", and ",
+    return concat("it is repelled by other pods' anti-affinity to ", first.selectorText(), ", and ",
                   stopped.nodes("has", "each have"), " such a pod ", inDomain(key_), " (",
                   stopped.obstacles.size() == 1 ? "" : "like ", holderName(cycle_.cluster.pod(first.pods.at(0))), ')');
   }
@@ -74,7 +74,7 @@ class Repelled final : public Cause {
     const api::LabelSelector* selector = nullptr;  // of the first
 
     std::string selectorText() const {
-      return selector == nullptr || selector->empty() ? "(any)" : toString(*selector);
+      return selector == nullptr || selector->empty() ? "every pod" : toString(*selector);
     }
   };
 

@@ -158,6 +158,7 @@ class ResourceShort final : public Cause {
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     if (obstacle.evictable) proposeFreeing(obstacle, out);
+    if (resource_ == api::kEphemeralStorage && sizeOf(obstacle) == 0) proposeOtherResource(cycle_, resource_, {}, out);
     if (!countsSlots()) return proposeLowerRequest(cycle_, resource_, obstacle.amount, out);
     const api::Node& node = cycle_.cluster.node(obstacle.node);
     const std::int64_t slots = wrappingAdd(sizeOf(obstacle), gapOf(obstacle));

@@ -31,6 +31,7 @@ class VolumeElsewhere final : public Cause {
     const bool reachable = !volume().spec.nodeAffinity || std::any_of(nodes.begin(), nodes.end(), [&](NodeId node) {
       return snagOn(node) == VolumePlan::Snag::None;
     });
+    if (!reachable && !confinement()) return narrows({}) + ", and there is no such node";
     if (reachable) return concat(label({}), ", out of reach of ", stopped.object());
     return concat(narrows({}),
                   keyOfPlace() == api::kHostnameLabel ? ", which is not in the cluster" : ", which has no node");
