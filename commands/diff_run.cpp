@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "commands/diff_sides.h"
 #include "commands/flags.h"
 #include "commands/gangs.h"
 #include "commands/inputs.h"
@@ -87,6 +86,7 @@ DiffRun::DiffRun(const Invocation& invocation, std::optional<Expectation> expect
     invocation.has(kObserved) ? observe() : computeBothWorlds();
   }
   comparison_ = diff::compare(sides_.expected, sides_.actual, options_);
+  addTwins(comparison_, twins_);
   if (expectation_) {
     for (const Warning& warning : outdatedGangExpectations(comparison_)) invocation.warn(warning);
   }
@@ -169,7 +169,7 @@ void DiffRun::computeBothWorlds() {
   const bool inDetail = comparesDetail();
   outcome::Outcome& before = compute(first, inDetail);
   breakTiesAs(before, second.scheduler());
-  sides_ = sidesOfWorlds(before, compute(second, inDetail));
+  sides_ = sidesOfWorlds(before, compute(second, inDetail), subject_.impliesDetail ? &twins_ : nullptr);
   context_.comparesWorlds = true;
   options_.exact = true;
   options_.ignoresBestNodes = !inDetail;
@@ -276,7 +276,9 @@ std::string DiffRun::unified() const {
   if (!differs()) return "";
   if (expectation_) return expectation_->patch(sides_.expected, accepted());
   const doc::Tree before = diff::projected(sides_.expected, diff::outcomeShape(), subject_.view);
-  const auto yaml = [](const doc::Tree& side) { return toString(withoutEmptyFields(side), doc::Format::Yaml); };
+  const auto yaml = [&](const doc::Tree& side) {
+    return toString(withoutEmptyFields(withTwins(side, twins_)), doc::Format::Yaml);
+  };
   return diff::unifiedDiff(context_.expectedName, yaml(before), context_.actualName,
                            yaml(diff::updated(before, sides_.actual, options_)));
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "commands/diff.h"
+#include "commands/diff_sides.h"
 #include "commands/expectation.h"
 #include "commands/fail_on.h"
 #include "diff/compare.h"
@@ -54,6 +55,7 @@ class DiffRun {
   Session* session_ = nullptr;  // of the actual side; null if that is stored
   std::optional<FailOn> failOn_;
   Sides sides_;
+  Twins twins_;
   diff::Options options_;
   diff::Comparison comparison_;
   render::DiffContext context_;

@@ -1,5 +1,7 @@
 #include "commands/diff_sides.h"
 
+#include <algorithm>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -47,8 +49,17 @@ void dropSharedNodes(PodOutcome& before, PodOutcome& after) {
   after.feasibleNodes.clear();
 }
 
+auto diagnosisOf(const PodOutcome& pod) {
+  const outcome::Diagnosis& why = pod.diagnosis;
+  return std::tie(pod.result, pod.message, why.unschedulablePlugins, why.preEnqueueMsg, why.preFilterMsg,
+                  why.postFilterMsg, why.nodeToStatus, pod.rejections);
+}
+
 // `firstMessage` would repeat each change of `message`. Of `decisions`, `requeuedBy` has what matters.
-doc::Tree withoutEchoes(doc::Tree outcome) {
+doc::Tree withoutEchoes(doc::Tree outcome, const Twins* twins) {
+  if (twins != nullptr) {
+    std::erase_if(outcome.find("pods")->children(), [&](const doc::Tree& pod) { return twins->contains(pod.key()); });
+  }
   for (doc::Tree& pod : outcome.find("pods")->children()) {
     pod.erase("firstMessage");
     pod.erase("decisions");
@@ -74,13 +85,44 @@ doc::Tree statedPart(const outcome::Outcome& outcome, const doc::Tree& statedPod
   return render::toTree(slim);
 }
 
-Sides sidesOfWorlds(outcome::Outcome& before, outcome::Outcome& after) {
+Sides sidesOfWorlds(outcome::Outcome& before, outcome::Outcome& after, Twins* twins) {
   std::unordered_map<api::NamespacedName, PodOutcome*> earlier;
   for (PodOutcome& pod : before.pods) earlier[pod.key] = &pod;
+  // Keys are in order, so the pods of a workload follow each other.
+  const PodOutcome* model = nullptr;
   for (PodOutcome& pod : after.pods) {
-    if (const auto found = earlier.find(pod.key); found != earlier.end()) dropSharedNodes(*found->second, pod);
+    const auto found = earlier.find(pod.key);
+    if (found == earlier.end()) continue;
+    PodOutcome& old = *found->second;
+    dropSharedNodes(old, pod);
+    if (twins == nullptr) continue;
+    if (model == nullptr || diagnosisOf(pod) != diagnosisOf(*model) ||
+        diagnosisOf(old) != diagnosisOf(*earlier[model->key])) {
+      model = &pod;
+      continue;
+    }
+    twins->emplace(toString(pod.key), toString(model->key));
+    for (PodOutcome* twin : {&old, &pod}) {
+      *twin = {.key = twin->key, .result = twin->result, .partial = twin->partial, .message = twin->message};
+    }
   }
-  return {withoutEchoes(render::toTree(before)), withoutEchoes(render::toTree(after))};
+  return {withoutEchoes(render::toTree(before), twins), withoutEchoes(render::toTree(after), twins)};
+}
+
+void addTwins(diff::Comparison& pods, const Twins& twins) {
+  if (twins.empty()) return;
+  std::unordered_map<std::string_view, std::size_t> placeOf;
+  for (std::size_t i = 0; i < pods.size(); ++i) placeOf[pods[i].key] = i;
+  for (const auto& [key, model] : twins) {
+    pods.push_back(pods[placeOf.at(model)]);
+    pods.back().key = key;
+  }
+  std::sort(pods.begin(), pods.end(), [](const diff::Entry& a, const diff::Entry& b) { return a.key < b.key; });
+}
+
+doc::Tree withTwins(doc::Tree outcome, const Twins& twins) {
+  for (const auto& [key, model] : twins) outcome.find("pods")->add(key, outcome["pods"][model]);
+  return outcome;
 }
 
 }  // namespace ksched::commands

@@ -27,7 +27,7 @@ std::string textWith(const Expectation& place, const doc::Tree& outcome) {
 }  // namespace
 
 bool Expectation::exists() const {
-  if (inTest) return !inTest->isNull();
+  if (inTest) return !inTest->isNull() && *inTest != doc::Tree::object();
   std::error_code error;
   return path == "-" || (std::filesystem::exists(path, error) && std::filesystem::file_size(path, error) != 0);
 }

@@ -14,7 +14,7 @@ struct Expectation {
   std::size_t document = 0;
   std::optional<doc::Tree> inTest;  // the Test's `expect`, as it was read; a null Tree if it has none
 
-  // False if there is no such file, it is empty, or the Test has no `expect`.
+  // False if there is no such file, it is empty, or the Test has no `expect`, or an empty one.
   bool exists() const;
   // Whether it is in a plain UTF-8 file, which write() needs if it exists.
   bool isEditable() const;

@@ -91,7 +91,7 @@ Verification verifyPod(const api::Pod& pod, const outcome::PodOutcome& ours, con
   } else if (ours.result == Result::Waiting) {
     out.note = "it fits alone, so its gang decides; see explain podgroup";
   } else if (ours.partial) {
-    out.note = "our answer is another, but it is partial: see the warnings";
+    out.note = "the answers differ, but ours is partial: see the warnings";
   } else {
     out.note = changes.explaining(pod, out);
     out.agreement = out.note.empty() ? Agreement::Differs : Agreement::Stale;

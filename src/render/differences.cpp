@@ -16,11 +16,17 @@ std::string_view nounOf(std::string_view section) {
 std::vector<ChangeGroup> changeGroups(const diff::Comparison& comparison, const DiffContext& context, bool wide) {
   std::vector<ChangeGroup> groups;
   std::map<std::pair<std::string_view, EntryChanges>, std::size_t> groupOf;
+  // Entries that share their Trees are put into words once.
+  std::map<std::pair<const doc::Tree*, const doc::Tree*>, std::size_t> groupOfSides;
   for (const diff::Entry& entry : comparison) {
     if (!entry.differs()) continue;
-    const auto [found, isNew] = groupOf.try_emplace({entry.section, changesOf(entry, context, wide)}, groups.size());
-    if (isNew) groups.push_back({found->first.second});
-    groups[found->second].entries.push_back(&entry);
+    const auto [known, isFirst] = groupOfSides.try_emplace({entry.expected, entry.actual});
+    if (isFirst) {
+      const auto [found, isNew] = groupOf.try_emplace({entry.section, changesOf(entry, context, wide)}, groups.size());
+      if (isNew) groups.push_back({found->first.second});
+      known->second = found->second;
+    }
+    groups[known->second].entries.push_back(&entry);
   }
   std::stable_sort(groups.begin(), groups.end(), [](const ChangeGroup& a, const ChangeGroup& b) {
     return std::pair(a.entries[0]->severity(), b.entries.size()) <
