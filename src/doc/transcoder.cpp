@@ -219,7 +219,8 @@ class Transcoder {
     const bool inQuotes = cause.starts_with("found unexpected end of stream");
     if (!atEnd || (parser_.flow_level == 0 && !inQuotes)) failAt(line, cause);
     if (!inQuotes) cause = "the text ends before its brackets are closed";
-    throw InputError(originAt(line), cause + "; was the file cut off?");
+    const std::size_t lastLine = countNewlines(yaml_.substr(0, yaml_.find_last_not_of(" \t\r\n")));
+    throw InputError(originAt(lastLine), cause + "; was the file cut off?");
   }
 
   [[noreturn]] void fail(const std::string& cause) const { failAt(event_.start_mark.line, cause); }

@@ -113,7 +113,10 @@ TEST(Documents, ReadBackAlikeFromYamlAndJson) {
     const Tree list = awkwardList(random);
     for (const Format format : {Format::Json, Format::CompactJson, Format::Yaml}) {
       const std::string text = toString(list, format);
-      ASSERT_TRUE(parseOneText(text) == list) << "seed " << seed << '\n' << text;
+      SCOPED_TRACE(concat("seed ", seed, '\n', text));
+      Tree read;
+      ASSERT_NO_THROW(read = parseOneText(text));
+      ASSERT_TRUE(read == list);
     }
   }
 }

@@ -53,7 +53,7 @@ TEST(Load, NamesFileLineObjectFieldAndCause) {
             "1}}",
             "input:3: Pod n/p: spec.hostNetwork: expected a boolean, found a number (1)"},
            {"{\"kind\": \"Pod\",\n\"spec\": {\"a\": [1,\n",
-            "input:3: the text ends before its brackets are closed; was the file cut off?"},
+            "input:2: the text ends before its brackets are closed; was the file cut off?"},
            {"kind: Pod\nspec: {}\n", "input:1: Pod: metadata.name is missing"},
            {"metadata: {name: p}\n", "input:1: kind is missing"},
            {"kind: Status\napiVersion: v1\nstatus: Failure\nmessage: Unauthorized\n",
