@@ -49,14 +49,11 @@ class GangRounds {
     drainQueue();
     // A gang that wakes itself starves its last members, and holds room whenever another pod is tried.
     std::stable_partition(starved_.begin(), starved_.end(), [&](PodId pod) { return gangOfPod(pod) == nullptr; });
-    for (const PodId pod : std::exchange(starved_, {})) {
+    const std::vector<PodId> starved = std::exchange(starved_, {});
+    for (const PodId pod : starved) {
       if (loop_.queue().find(pod) != nullptr && !loop_.isWaiting(pod) && !triedAsMember(pod)) giveTurn(pod);
     }
-    // The starved that now wait would be joined by the others, until one of those fails and they are rejected.
-    for (const PodId pod : setAside_) {
-      if (loop_.queue().find(pod) != nullptr && !loop_.isWaiting(pod) && !gangOfPod(pod)->waiting.empty())
-        giveTurn(pod);
-    }
+    finishAttemptsOf(starved);
     while (loop_.firstDeadline()) timeOutDue();
     for (const PodId pod : std::exchange(setAside_, {})) {
       if (const queue::Entry* entry = loop_.queue().find(pod)) loop_.queue().reject(pod, entry->rejectors);
@@ -122,6 +119,19 @@ class GangRounds {
     Effort& effort = effortOf(*gang);
     effort.cycles = turn.fruitful ? 0 : effort.cycles + turn.cycles;
     effort.undisturbed = turn.fruitful ? 0 : effort.undisturbed + (undisturbed ? turn.cycles : 0);
+  }
+
+  // Those that now wait would be joined by their siblings, until one of those fails and they are rejected.
+  void finishAttemptsOf(const std::vector<PodId>& pods) {
+    std::unordered_set<const Gang*> finished;
+    for (const PodId pod : pods) {
+      const Gang* gang = loop_.isWaiting(pod) ? gangOfPod(pod) : nullptr;
+      if (gang == nullptr || !finished.insert(gang).second) continue;
+      for (const PodId sibling : pendingMembers(cluster_, *gang)) {
+        const queue::Entry* entry = loop_.queue().find(sibling);
+        if (entry != nullptr && entry->gatedBy.empty() && !gang->waiting.empty()) giveTurn(sibling);
+      }
+    }
   }
 
   void drainQueue() {
