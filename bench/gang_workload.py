@@ -25,7 +25,7 @@ FLAGS = {
 }
 MEMBER_LABELS = {"scheduler-plugins": {"scheduling.x-k8s.io/pod-group": GANG},
                  "koordinator": {"pod-group.scheduling.sigs.k8s.io": GANG}}
-MEMBER_FIELDS = {"workload": {"workloadRef": {"name": GANG, "podGroup": "workers"}},
+MEMBER_FIELDS: dict[str, Object] = {"workload": {"workloadRef": {"name": GANG, "podGroup": "workers"}},
                  "native": {"schedulingGroup": {"podGroupName": GANG}}}
 
 

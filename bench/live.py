@@ -98,7 +98,7 @@ def main() -> None:
         rounds = [[measure(plane, commands) for commands in subjects.values()] for _ in range(ROUNDS)]
     print(f"{nodes} nodes, {nodes * args.pods_per_node} pods; medians of {ROUNDS}")
     for name, runs in zip(subjects, zip(*rounds)):
-        wall, cpu, peak = map(statistics.median, zip(*runs))
+        wall, cpu, peak = (float(statistics.median(column)) for column in zip(*runs))
         print(f"{name:36}{wall:6.2f} s{cpu:6.2f} s CPU{peak / 1024:6.0f} MB")
 
 

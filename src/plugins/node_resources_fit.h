@@ -76,7 +76,7 @@ class FitFilter final : public FilterOf<FitFilter> {
  public:
   FitFilter(const Cycle& cycle, Resources requests);
 
-  Verdict check(NodeId node, const Load& load) const override {
+  [[gnu::always_inline]] Verdict check(NodeId node, const Load& load) const override {
     const ResourceDemand::Shortage shortage = demand_.shortage(cycle_.cluster.allocatable(node), load.requested);
     if (shortage.asks == 0) return {};
     return {shortage.exceedsNode ? tooLarge_ : Code::Unschedulable, shortage.asks};

@@ -103,7 +103,8 @@ std::vector<VictimUnit> unitsBelow(const Cluster& cluster, std::int32_t priority
     residents.insert(residents.end(), pods.begin(), pods.end());
   }
   std::vector<VictimUnit> units = plugins::victimUnits(cluster, residents, priority);
-  plugins::sortForReprieve(cluster, units);
+  plugins::sortByImportance(cluster, units);
+  plugins::putBreachesFirst(cluster, units);
   return units;
 }
 

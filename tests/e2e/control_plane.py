@@ -35,7 +35,8 @@ def install() -> Path:
 
 def free_ports(count: int) -> list[int]:
     with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+        ports = [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+    return ports
 
 
 class ControlPlane:
@@ -81,9 +82,9 @@ class ControlPlane:
         self.wait_until("kube-apiserver", lambda: self.succeeds("get", "--raw", "/readyz")
                         and self.succeeds("get", "--raw", "/api/v1/namespaces/default"))
 
-    def start_scheduler(self) -> subprocess.Popen[bytes]:
+    def start_scheduler(self, *flags: str) -> subprocess.Popen[bytes]:
         return self._spawn(self._bin / "kube-scheduler", f"--kubeconfig={self.kubeconfig}", "--leader-elect=false",
-                           "--secure-port=0")
+                           *(flags or ["--secure-port=0"]))
 
     def wait_until(self, program: str, done: Callable[[], bool]) -> None:
         deadline = time.monotonic() + 90

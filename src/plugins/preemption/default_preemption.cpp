@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "framework/histogram.h"
-#include "plugins/preemption/victim_units.h"
+#include "plugins/preemption/victim_index.h"
 #include "plugins/preemption/victims.h"
 #include "release/behaviour.h"
 
@@ -53,18 +53,6 @@ struct DryRun {
   std::vector<std::string> errors;
 };
 
-// Waiting for the victims' objects to come from memory costs more than trying them.
-void prefetchPods(const Cluster& cluster, NodeId node, std::int32_t priority) {
-  if (cluster.load(node).lowestPriority >= priority) return;
-  for (const Load::Resident resident : cluster.load(node).pods) {
-    const api::Pod& pod = cluster.pod(resident.id);
-    __builtin_prefetch(&pod.metadata.name);
-    __builtin_prefetch(&pod.spec.priority);
-    __builtin_prefetch(&pod.status.startTime);
-    __builtin_prefetch(&cluster.footprint(resident.id));
-  }
-}
-
 // Tries nodes from a seeded start until it has `enough` candidates, of which one breaks no budget.
 DryRun dryRun(Cycle& cycle, const std::vector<NodeId>& nodes, std::size_t enough) {
   DryRun run;
@@ -76,9 +64,8 @@ DryRun dryRun(Cycle& cycle, const std::vector<NodeId>& nodes, std::size_t enough
   for (std::size_t tried = 0; tried < nodes.size() && !(anyHarmless && run.candidates.size() >= enough); ++tried) {
     const NodeId node = nodes[at];
     at = at + 1 < nodes.size() ? at + 1 : 0;
-    prefetchPods(cycle.cluster, nodes[at], priority);
-    const Load& load = cycle.cluster.load(node);
-    if (grouped ? victimUnits(cycle.cluster, load.pods, priority).empty() : load.lowestPriority >= priority) {
+    if (grouped ? cycle.cluster.index<VictimIndex>().below(node, priority).empty()
+                : cycle.cluster.load(node).lowestPriority >= priority) {
       ++run.withoutVictims;
       continue;
     }

@@ -62,8 +62,7 @@ void sortByImportance(const Cluster& cluster, std::vector<VictimUnit>& units) {
   });
 }
 
-void sortForReprieve(const Cluster& cluster, std::vector<VictimUnit>& units) {
-  sortByImportance(cluster, units);
+void putBreachesFirst(const Cluster& cluster, std::vector<VictimUnit>& units) {
   if (!cluster.has(api::PodDisruptionBudget::kKind)) return;
   std::vector<PodId> pods;
   pods.reserve(units.size());

@@ -38,8 +38,8 @@ std::vector<VictimUnit> victimUnits(const Cluster& cluster, std::span<const Load
 // By priority, then a group before a pod, then more pods, then the earlier start.
 void sortByImportance(const Cluster& cluster, std::vector<VictimUnit>& units);
 
-// The order in which to offer units their room back: first those that break a budget, each set from the most important.
+// Turns the order of importance into that in which units are offered their room back: first those that break a budget.
 // Fills in `breaches`.
-void sortForReprieve(const Cluster& cluster, std::vector<VictimUnit>& units);
+void putBreachesFirst(const Cluster& cluster, std::vector<VictimUnit>& units);
 
 }  // namespace ksched::plugins

@@ -6,24 +6,32 @@
 
 #include "cluster/pod_selectors.h"
 #include "framework/scoring.h"
-#include "plugins/preemption/victim_units.h"
+#include "plugins/preemption/victim_index.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
 namespace {
 
 // Lower is better.
-auto harmOf(const Cycle& cycle, const Victims& victims) {
-  std::int64_t prioritySum = 0;
-  std::pair top{INT32_MIN, -INT64_MAX};  // the highest priority, and its earliest start, negated
-  for (const PodId id : victims.pods) {
-    const api::Pod& pod = cycle.cluster.pod(id);
-    // The offset makes every victim add harm, also one of negative priority.
-    prioritySum += pod.priority() + (std::int64_t{1} << 31);
-    top = std::max(top, std::pair{pod.priority(), -startOf(pod)});
+auto harmOf(const Victims& victims) {
+  return std::tuple(victims.brokenBudgets, victims.firstPriority, victims.prioritySum, victims.pods.size(),
+                    -victims.startOfMostImportant);
+}
+
+void takeVictims(const std::vector<VictimUnit>& chosen, Victims& victims) {
+  if (chosen.empty()) return;
+  victims.firstPriority = chosen.front().priority;
+  victims.startOfMostImportant = std::min_element(chosen.begin(), chosen.end(), [](const auto& a, const auto& b) {
+                                   return std::pair(b.priority, a.start) < std::pair(a.priority, b.start);
+                                 })->start;
+  victims.pods.reserve(chosen.size());
+  for (const VictimUnit& unit : chosen) {
+    unit.forEachPod([&](PodId pod) {
+      victims.pods.push_back(pod);
+      // The offset makes every victim add harm, also one of negative priority.
+      victims.prioritySum += unit.priority + (std::int64_t{1} << 31);
+    });
   }
-  return std::tuple(victims.brokenBudgets, cycle.cluster.pod(victims.pods[0]).priority(), prioritySum,
-                    victims.pods.size(), top.second, tieRank(cycle, victims.node));
 }
 
 }  // namespace
@@ -51,14 +59,15 @@ std::vector<bool> breakBudgets(const Cluster& cluster, const std::vector<PodId>&
 Victims selectVictims(const Cycle& cycle, Trial& trial, NodeId node) {
   const Cluster& cluster = cycle.cluster;
   trial.moveTo(node);
-  std::vector<VictimUnit> lower = victimUnits(cluster, cluster.load(node).pods, cycle.pod.priority());
+  const std::span<const VictimUnit> sorted = cluster.index<VictimIndex>().below(node, cycle.pod.priority());
+  std::vector<VictimUnit> lower(sorted.begin(), sorted.end());
   const auto evict = [&trial](PodId pod) { trial.remove(pod); };
   for (const VictimUnit& unit : lower) unit.forEachPod(evict);
   Victims victims{.node = node, .stillRejected = trial.check()};
   if (victims.stillRejected) return victims;
 
   // Give back as many as still fit.
-  sortForReprieve(cluster, lower);
+  putBreachesFirst(cluster, lower);
   std::vector<VictimUnit> chosen;
   chosen.reserve(lower.size());
   for (VictimUnit& unit : lower) {
@@ -71,21 +80,15 @@ Victims selectVictims(const Cycle& cycle, Trial& trial, NodeId node) {
   if (victims.brokenBudgets > 0 && cycle.release.has(release::Behaviour::VictimsSortedByImportance)) {
     sortByImportance(cluster, chosen);
   }
-  victims.pods.reserve(chosen.size());
-  for (const VictimUnit& unit : chosen) unit.forEachPod([&victims](PodId pod) { victims.pods.push_back(pod); });
+  takeVictims(chosen, victims);
   return victims;
 }
 
 const Victims& leastHarmful(const Cycle& cycle, const std::vector<Victims>& candidates) {
-  const Victims* best = &candidates.front();
-  auto least = harmOf(cycle, *best);
-  for (const Victims& candidate : candidates) {
-    if (const auto harm = harmOf(cycle, candidate); harm < least) {
-      least = harm;
-      best = &candidate;
-    }
-  }
-  return *best;
+  return *std::min_element(candidates.begin(), candidates.end(), [&cycle](const Victims& a, const Victims& b) {
+    const auto order = harmOf(a) <=> harmOf(b);
+    return order != 0 ? order < 0 : tieRank(cycle, a.node) < tieRank(cycle, b.node);
+  });
 }
 
 }  // namespace ksched::plugins

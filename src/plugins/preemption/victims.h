@@ -18,6 +18,9 @@ struct Victims {
   NodeId node;
   std::vector<PodId> pods;
   std::int64_t brokenBudgets = 0;
+  std::int32_t firstPriority = 0;
+  std::int64_t prioritySum = 0;
+  std::int64_t startOfMostImportant = 0;
   std::optional<Rejection> stillRejected;  // even with every pod of lower priority gone
 };
 

@@ -1,0 +1,30 @@
+#include "plugins/preemption/victim_index.h"
+
+#include <algorithm>
+
+#include "api/gangs.h"
+
+namespace ksched::plugins {
+
+void VictimIndex::update(const Change& change) {
+  // A group's unit spans nodes, and takes its priority from other objects.
+  if (change.is<api::NativePodGroup>() || groupsAreVictims(cluster_)) ++generation_;
+  if (!change.pod) return;
+  for (const api::ObjectPtr& version : {change.before, change.after}) {
+    const NodeId node = version ? cluster_.nodeOf(*api::as<api::Pod>(version)) : NodeId();
+    if (node && node.index() < byNode_.size()) byNode_[node.index()].generation = 0;
+  }
+}
+
+std::span<const VictimUnit> VictimIndex::below(NodeId node, std::int32_t priority) const {
+  byNode_.resize(cluster_.nodeSlots());
+  auto& [generation, units] = byNode_[node.index()];
+  if (std::exchange(generation, generation_) != generation_) {
+    units = victimUnits(cluster_, cluster_.load(node).pods, INT32_MAX);
+    sortByImportance(cluster_, units);
+  }
+  const auto isSafe = [priority](const VictimUnit& unit) { return unit.priority >= priority; };
+  return {std::partition_point(units.begin(), units.end(), isSafe), units.end()};
+}
+
+}  // namespace ksched::plugins
