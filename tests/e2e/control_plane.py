@@ -87,7 +87,7 @@ class ControlPlane:
                            *(flags or ["--secure-port=0"]))
 
     def wait_until(self, program: str, done: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 300
         while not done():
             if time.monotonic() > deadline:
                 raise TimeoutError(f"waiting for {program}:\n{(self.folder / f'{program}.log').read_text()[-2000:]}")

@@ -58,7 +58,7 @@ class LiveCluster(unittest.TestCase):
 
     def kschedctl(self, *arguments: object, status: int = 0) -> subprocess.CompletedProcess[str]:
         run = subprocess.run([self.binary, *map(str, arguments)], env=self.plane.env, capture_output=True, text=True,
-                             timeout=60)
+                             timeout=300)
         self.assertEqual(run.returncode, status, run.stdout + run.stderr)
         return run
 

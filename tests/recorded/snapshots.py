@@ -83,7 +83,8 @@ def check(binary: str, case: Case, folder: Path) -> str:
         run("snapshot", saved, "-f", source, *flags)
         if outcome(command, saved) != outcome(command, source):
             return "the snapshot gives another Outcome"
-        run("snapshot", renamed, "--anonymize", "-f", source, *flags)
+        warnings = subprocess.run([binary, "snapshot", renamed, "--anonymize", "-f", source, *flags],
+                                  capture_output=True, text=True, check=True, timeout=60).stderr
         each = ["schedule", "--each", "--detail", *flags]
         alone = outcome(each, source)
         if verdicts(outcome(each, renamed)) != verdicts(alone):
@@ -95,6 +96,9 @@ def check(binary: str, case: Case, folder: Path) -> str:
     except subprocess.CalledProcessError as error:
         return f"{error.cmd[1]}: {error.stderr.strip()[-300:]}"
     names = {item["metadata"]["name"] for item in case["objects"]}
+    if "words of device selectors and attributes are not renamed" in warnings:
+        devices = [item.get("spec") for item in case["objects"] if item["apiVersion"].startswith("resource.k8s.io/")]
+        names -= set(re.findall(r"\w+", json.dumps(devices)))
     leaked = {name for name in names & set(strings(json.loads(renamed.read_text()))) if not MEANINGFUL.match(name)}
     return f"the anonymized snapshot names {sorted(leaked)}" if leaked else ""
 
