@@ -25,7 +25,7 @@ class EmptyServer(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         self.send_error(404)
 
-    def log_message(self, *_: object) -> None:
+    def log_message(self, format: str, *args: object) -> None:
         pass
 
 
@@ -36,14 +36,14 @@ def error_of(binary: Path, case: dict[str, Any], port: int) -> str:
         gates = [f"--feature-gates={case['gates']}"] if "gates" in case else []
         done = subprocess.run([str(binary), f"--config={config}", f"--master=http://127.0.0.1:{port}", *gates,
                                "--secure-port=0", f"--write-config-to={scratch}/written.yaml"],
-                              env={}, capture_output=True, text=True, timeout=120, check=False)
+                              env={"LC_ALL": "C"}, capture_output=True, text=True, timeout=120, check=False)
     if done.returncode == 0:
         return ""
     if found := re.search(r'"command failed" err=(".*")$', done.stderr, re.MULTILINE):
-        return re.sub(r"0x[0-9a-f]+", "ADDRESS", json.loads(found[1]))
+        return re.sub(r"0x[0-9a-f]+", "ADDRESS", str(json.loads(found[1])))
     if found := re.search(r'^Error: (?:invalid argument ".*" for "--feature-gates" flag: )?(.*)', done.stderr,
                           re.MULTILINE):
-        return found[1]
+        return str(found[1])
     if found := re.search(r'"command failed" err=<(.*)>', done.stderr, re.DOTALL):
         return " ".join(found[1].split())
     return "panic" if "panic" in done.stderr else done.stderr.strip()
