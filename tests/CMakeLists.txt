@@ -7,6 +7,12 @@ target_compile_options(ksched_tests PRIVATE -O0)
 target_link_libraries(ksched_tests PRIVATE ${KSCHED_TOP_LAYER} GTest::gmock GTest::gtest_main)
 add_test(NAME unit COMMAND ksched_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+# scripts/fuzz builds the fuzzers; this target only shows them to the linter.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(ksched_fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+target_include_directories(ksched_fuzzers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+set_target_properties(ksched_fuzzers PROPERTIES UNITY_BUILD OFF)
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # A test named PREFIX/FILE for each file that matches a pattern: `runner kschedctl FILE`.

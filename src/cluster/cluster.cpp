@@ -54,6 +54,7 @@ Change Cluster::apply(const Edit& edit) {
   if (openTransactions_ > 0)
     undoLog_.push_back({inverse(change), change.node ? nodes_[change.node.index()].arrival : 0});
   // An index that this builds on the way has already seen the change.
+  // NOLINTNEXTLINE(modernize-loop-convert): the list may grow
   for (std::size_t i = 0, known = indexes_.size(); i < known; ++i) indexes_[i].second->update(change);
   return change;
 }

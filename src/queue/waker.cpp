@@ -67,6 +67,7 @@ void Waker::offerToPool(const Notice& notice) {
   const bool dropped = !wanted && cluster_.release().has(release::Behaviour::UnregisteredEventsAreDropped);
   // By index: a pod that PreEnqueue sends back may add a group, which this event has no business with.
   const auto& groups = queue_.pool().groups();
+  // NOLINTNEXTLINE(modernize-loop-convert): the list may grow
   for (std::size_t at = 0, count = groups.size(); at < count; ++at) {
     const Pool::Group& group = groups[at];
     if (group.cohorts.empty()) continue;

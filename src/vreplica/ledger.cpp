@@ -4,7 +4,7 @@ namespace ksched::vreplica {
 
 Ledger::Ledger(const Problem& problem)
     : problem_(problem), free_(problem.fleet.pods().size(), problem.capacity), entries_(problem.vpods.size()) {
-  const bool readsStatus = !(problem.algorithm == api::VPodAlgorithm::Current && problem.restarted);
+  const bool readsStatus = problem.algorithm != api::VPodAlgorithm::Current || !problem.restarted;
   for (std::size_t vpod = 0; vpod < entries_.size(); ++vpod) {
     for (const Placement& placement : problem.vpods[vpod].status) {
       if (!readsStatus) break;
