@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "admit/api_server.h"
 #include "analysis/owner.h"
 #include "analysis/patch_commands.h"
 #include "analysis/shell.h"
@@ -47,6 +48,13 @@ std::vector<outcome::ObjectChange> netChanges(const Cluster& cluster, const FixS
     }
   }
   std::erase_if(changes, [](const outcome::ObjectChange& change) { return !change.before && !change.after; });
+  for (outcome::ObjectChange& change : changes) {
+    if (change.before || !change.after->metadata.uid.empty()) continue;
+    // Without a uid it would be written with a resourceVersion, which an API server refuses on a new object.
+    const std::shared_ptr<api::Object> created = change.after->clone();
+    created->metadata.uid = admit::uidFor(*created);
+    change.after = created;
+  }
   return changes;
 }
 
