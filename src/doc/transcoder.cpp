@@ -21,15 +21,16 @@ constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 constexpr std::string_view kNoBreakCause = "this line has a no-break space (U+00A0); YAML takes only plain spaces";
 
 // Says more than libyaml's message would.
-std::string_view commonSlipIn(std::string_view line) {
+std::string_view commonSlipIn(std::string_view line, bool failed) {
   const std::string_view indent = line.substr(0, line.find_first_not_of(" \t"));
   const std::string_view rest = line.substr(indent.size());
   if (rest.starts_with('#')) return "";
   if (rest.starts_with("```")) return "this is a Markdown fence; keep only what is inside it";
   if (rest.starts_with("//") || rest.starts_with("/*")) return "only # starts a comment";
   if (rest.starts_with("<<<<<<<")) return "this is the mark of a merge conflict";
-  if (rest.find("{{") != std::string_view::npos) return "this is a template; render it first, as with `helm template`";
   if (line.find(kNoBreakSpace) != std::string_view::npos) return kNoBreakCause;
+  if (!failed) return "";
+  if (rest.find("{{") != std::string_view::npos) return "this is a template; render it first, as with `helm template`";
   // JSON may be indented with tabs.
   const bool isJson = rest.find_first_of("\"{}[]") == 0;
   return !isJson && indent.find('\t') != std::string_view::npos ? "a tab indents this line; YAML takes only spaces"
@@ -229,13 +230,13 @@ class Transcoder {
     throw InputError(originAt(event_.start_mark.line), cause);
   }
 
-  // A line can be wrong in a way that shows only on the next.
+  // A line can be wrong in a way that shows only on the next, and a heading only further down.
   [[noreturn]] void failAt(std::size_t line, const std::string& cause) const {
-    for (const std::size_t suspect : {line, line - std::min<std::size_t>(line, 1)}) {
+    for (const std::size_t suspect : {line, line - std::min<std::size_t>(line, 1), std::size_t{0}}) {
       std::string_view source = yaml_;
       for (std::size_t i = 0; i < suspect; ++i)
         source.remove_prefix(std::min(source.find('\n'), source.size() - 1) + 1);
-      const std::string_view slip = commonSlipIn(source.substr(0, source.find('\n')));
+      const std::string_view slip = commonSlipIn(source.substr(0, source.find('\n')), suspect == line);
       if (!slip.empty()) throw InputError(originAt(suspect), std::string(slip));
     }
     throw InputError(originAt(line), cause);

@@ -62,6 +62,8 @@ TEST(Load, NamesFileLineObjectFieldAndCause) {
            {"{\n// why\n\"kind\": \"Pod\"}\n", "input:2: only # starts a comment"},
            {"apiVersion:\xc2\xa0v1\nkind: Pod\n",
             "input:1: this line has a no-break space (U+00A0); YAML takes only plain spaces"},
+           {"// saved\n{\n\"kind\": \"Pod\"}\n", "input:1: only # starts a comment"},
+           {"a: '{{ x }}'\nb: c: d\n", "input:2: mapping values are not allowed in this context"},
            {"kind: Pod\nmetadata:\n\tname: p\n", "input:3: a tab indents this line; YAML takes only spaces"},
            {"kind: Pod\n<<<<<<< HEAD\na: 1\n", "input:2: this is the mark of a merge conflict"},
        }) {
