@@ -51,8 +51,8 @@ WE_WARN = {
 # The API server refuses these once they are read, and so does our admission.
 INVALID = {"cpu -1": "must be greater than or equal to 0"}
 WITHOUT_A_LINE = {"empty file", "only comments", "UTF-16LE without BOM"}
-UNITS = {"": 1, "m": Fraction(1, 1000), "k": 10**3, "M": 10**6, "G": 10**9, "Mi": 2**20, "Gi": 2**30,
-         "u": Fraction(1, 10**6)}
+UNITS: dict[str, int | Fraction] = {"": 1, "u": Fraction(1, 10**6), "m": Fraction(1, 1000), "k": 10**3, "M": 10**6,
+                                    "G": 10**9, "Mi": 2**20, "Gi": 2**30}
 
 
 def millis(quantity: str) -> int:
