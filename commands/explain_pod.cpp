@@ -3,7 +3,9 @@
 #include "analysis/gang_names.h"
 #include "analysis/pod_names.h"
 #include "analysis/wakeups.h"
+#include "base/lists.h"
 #include "base/phrases.h"
+#include "cluster/pod_order.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "commands/output.h"
@@ -35,8 +37,7 @@ std::vector<PodId> chosenPods(const Session& session) {
   }
   std::erase_if(pods, [&](PodId pod) { return !session.selects(cluster.pod(pod)); });
   if (pods.empty() && !names.empty()) throw InputError(concat("-l selects no pod of ", listed(names)));
-  sortByKey(cluster, pods);
-  pods.erase(std::unique(pods.begin(), pods.end()), pods.end());
+  sortUnique(pods, ByPodKey{cluster});
   return pods;
 }
 
@@ -61,9 +62,8 @@ NodeId chosenNode(const Session& session) {
   if (const NodeId node = cluster.nodeId(Symbol(name))) return node;
   std::vector<std::string> names;
   for (const NodeId node : cluster.nodeOrder()) names.push_back(cluster.nodeName(node).str());
-  const std::vector<std::string> near = nearSpellings(name, names);
-  throw InputError(concat("--node: no node ", goQuoted(name), " in the snapshot",
-                          near.empty() ? "" : concat("; did you mean ", join(near, " or "), '?')));
+  throw InputError(
+      concat("--node: no node ", goQuoted(name), " in the snapshot", didYouMean(nearSpellings(name, names))));
 }
 
 void printPod(Session& session, PodId pod, NodeId node, const analysis::Explanation& explanation,

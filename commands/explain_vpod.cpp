@@ -42,9 +42,7 @@ const api::Object& findVPod(const Session& session, std::string_view typed) {
   const std::vector<const api::Object*>& found = !named.empty() ? named : !owned.empty() ? owned : started;
   if (found.size() == 1) return *found.front();
   if (found.empty()) {
-    const std::vector<std::string> near = nearSpellings(name, names);
-    throw InputError(concat("there is no vpod ", goQuoted(typed),
-                            near.empty() ? "" : concat("; did you mean ", join(near, " or "), '?')));
+    throw InputError(concat("there is no vpod ", goQuoted(typed), didYouMean(nearSpellings(name, names))));
   }
   std::vector<std::string> keys;
   keys.reserve(found.size());

@@ -74,9 +74,8 @@ FailOn::FailOn(const Session& session, const outcome::Outcome& outcome) : sessio
 }
 
 std::string FailOn::headline() const {
-  return concat("--fail-on ", join(session_.invocation().values(kFailOn), ","), ": ",
-                withCommas(static_cast<std::int64_t>(failedPods_.size())), " of ", counted(judged_.size(), "pod"),
-                " failed", failed() ? concat(": ", someOf(failedPods_)) : "");
+  return concat("--fail-on ", join(session_.invocation().values(kFailOn), ","), ": ", withCommas(failedPods_.size()),
+                " of ", counted(judged_.size(), "pod"), " failed", failed() ? concat(": ", someOf(failedPods_)) : "");
 }
 
 render::Report FailOn::report() const {

@@ -6,6 +6,7 @@
 #include "base/phrases.h"
 #include "plugins/gangs/controllers.h"
 #include "render/write_outcome.h"
+#include "scheduler/gang_plugins.h"
 #include "scheduler/gang_report.h"
 
 namespace ksched::commands {

@@ -1,9 +1,9 @@
 #include "commands/invocation.h"
 
-#include <algorithm>
 #include <ostream>
 
 #include "base/input_error.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "commands/help.h"
 
@@ -30,7 +30,7 @@ void Invocation::allowOneOf(const Flags& flags) const {
 }
 
 void Invocation::warn(const Warning& warning) const {
-  if (std::find(warned.begin(), warned.end(), warning) != warned.end()) return;
+  if (contains(warned, warning)) return;
   warned.push_back(warning);
   // Not wrapped: it may end in a command to paste.
   err.page().line(render::Text("warning: ", render::Style::Caution) + warning.message);

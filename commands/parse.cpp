@@ -5,17 +5,13 @@
 
 #include "analysis/pod_names.h"
 #include "base/input_error.h"
+#include "base/phrases.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "commands/help.h"
 
 namespace ksched::commands {
 namespace {
-
-std::string didYouMean(std::string_view typed, const Words& known) {
-  const Words near = nearSpellings(typed, known);
-  return near.empty() ? "" : concat("; did you mean ", join(near, " or "), "?");
-}
 
 InputError usageError(const Command* command, const std::string& message) {
   return InputError(concat(message, message.ends_with('?') ? "" : ".", " See '", fullName(command), " --help'."));
@@ -38,7 +34,7 @@ const Command* subcommandNamed(const Command* group, std::string_view word) {
 InputError unknownCommand(const Command* group, const std::string& word) {
   Words known;
   for (const Command* command : below(group)) known.emplace_back(lastWord(*command));
-  std::string hint = didYouMean(word, known);
+  std::string hint = didYouMean(nearSpellings(word, known));
   if (hint.empty()) hint = concat("; the commands are ", join(known, ", "));
   return usageError(group, concat("unknown command ", goQuoted(word), hint));
 }
@@ -83,7 +79,7 @@ void takeArguments(const Command& command, const Words& words, Invocation& invoc
     }
     if (looksLikeFlag(word) && !flagsEnded) {
       const std::string name = word.substr(0, word.find('='));
-      throw usageError(&command, concat("unknown flag ", name, didYouMean(name, flagNames)));
+      throw usageError(&command, concat("unknown flag ", name, didYouMean(nearSpellings(name, flagNames))));
     }
     if (argument.name.empty() || (!argument.repeatable && !invocation.arguments.empty())) {
       throw usageError(&command, concat("unexpected argument ", goQuoted(word)));

@@ -6,6 +6,8 @@
 #include "analysis/owner.h"
 #include "analysis/rollout.h"
 #include "api/config.h"
+#include "base/lists.h"
+#include "base/phrases.h"
 #include "commands/flags.h"
 #include "commands/inputs.h"
 #include "commands/label_selector.h"
@@ -88,13 +90,12 @@ void Session::warnOfUnknownNamespace() {
   std::vector<std::string> names;
   names.reserve(known.size());
   for (const Symbol name : known) names.push_back(name.str());
-  const std::vector<std::string> near = nearSpellings(namespace_->text(), names);
   warn(Warning{"EmptyNamespace", concat("the input has nothing in namespace ", goQuoted(namespace_->text()),
-                                        near.empty() ? "" : concat("; did you mean ", join(near, " or "), '?'))});
+                                        didYouMean(nearSpellings(namespace_->text(), names)))});
 }
 
 void Session::warn(const Warning& warning) {
-  if (std::find(warnings_.begin(), warnings_.end(), warning) != warnings_.end()) return;
+  if (contains(warnings_, warning)) return;
   warnings_.push_back(warning);
   invocation_.warn(warning);
 }

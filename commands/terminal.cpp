@@ -40,7 +40,7 @@ class ProgressBar final : public Progress::Display {
     if (now < *due_) return;
     due_ = now + kRedrawAfter;
     drawn_ = true;
-    draw(concat(kWipeLine, label, ' ', total == 0 ? withCommas(static_cast<std::int64_t>(done)) : bar(done, total)));
+    draw(concat(kWipeLine, label, ' ', total == 0 ? withCommas(done) : bar(done, total)));
   }
 
   void clear() override {

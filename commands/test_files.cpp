@@ -6,6 +6,7 @@
 #include <fstream>
 #include <set>
 
+#include "base/phrases.h"
 #include "commands/diff.h"
 #include "commands/flags.h"
 #include "commands/parse.h"
@@ -101,10 +102,11 @@ TestCase readTest(const std::string& path, const std::vector<doc::Tree>& documen
       test.expectation =
           key == "expect" ? Expectation{path, index, field} : Expectation{besideFile(path, wordIn(field, key))};
     } else if (key != "apiVersion" && key != "kind") {
-      const std::vector<std::string> near =
-          nearSpellings(key, {"name", "diff", "files", "config", "events", "flags", "expect", "expectFile"});
-      throw InputError(field.origin(), concat("Test: unknown key ", goQuoted(key),
-                                              near.empty() ? "" : concat("; did you mean ", near[0], '?')));
+      throw InputError(
+          field.origin(),
+          concat("Test: unknown key ", goQuoted(key),
+                 didYouMean(nearSpellings(
+                     key, {"name", "diff", "files", "config", "events", "flags", "expect", "expectFile"}, 1))));
     }
   }
   const bool comparesWorlds = std::any_of(test.words.begin(), test.words.end(), [](const std::string& word) {

@@ -8,18 +8,13 @@
 #include "admit/validation.h"
 #include "api/field_error.h"
 #include "api/resource_claim.h"
+#include "base/lists.h"
 
 namespace ksched::admit {
 namespace {
 
 std::string forbidden(const api::Object& object, std::string_view why) {
   return concat(object.kind().resource, ' ', goQuoted(object.metadata.name.text()), " is forbidden: ", why);
-}
-
-bool isDefaultClass(const api::StorageClass& one) {
-  const api::Labels& annotations = *one.metadata.annotations;
-  return annotations.get(Symbol("storageclass.kubernetes.io/is-default-class")) == "true" ||
-         annotations.get(Symbol("storageclass.beta.kubernetes.io/is-default-class")) == "true";
 }
 
 // Of several defaults the newest counts, then the first by name.
@@ -57,15 +52,13 @@ ApiServer::ApiServer(const std::vector<api::ObjectPtr>& objects, const release::
   for (const api::ObjectPtr& object : objects) {
     if (const auto* range = api::as<api::LimitRange>(object)) limitRanges_[range->metadata.ns].push_back(range);
     const auto* storageClass = api::as<api::StorageClass>(object);
-    if (storageClass == nullptr || !isDefaultClass(*storageClass)) continue;
+    if (storageClass == nullptr || !storageClass->isDefault()) continue;
     if (defaultStorageClass_ == nullptr || outranks(*storageClass, *defaultStorageClass_))
       defaultStorageClass_ = storageClass;
   }
 }
 
-void ApiServer::warn(const Warning& warning) {
-  if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(warning);
-}
+void ApiServer::warn(const Warning& warning) { addOnce(warnings, warning); }
 
 std::string ApiServer::admitPod(api::Pod& pod) {
   const std::vector<const api::LimitRange*>& ranges = limitRanges_[pod.metadata.ns];
@@ -118,9 +111,8 @@ void ApiServer::recreatePod(const api::Pod& pod) {
 }
 
 std::string ApiServer::createClaim(api::PersistentVolumeClaim claim) {
-  const bool namesClass = claim.spec.storageClassName ||
-                          claim.metadata.annotations->contains(Symbol("volume.beta.kubernetes.io/storage-class"));
-  if (!namesClass && defaultStorageClass_ != nullptr) claim.spec.storageClassName = defaultStorageClass_->metadata.name;
+  if (!claim.namesClass() && defaultStorageClass_ != nullptr)
+    claim.spec.storageClassName = defaultStorageClass_->metadata.name;
   for (const api::LimitRange* range : limitRanges_[claim.metadata.ns]) {
     const std::vector<std::string> objections = checkLimitRange(*range, claim.spec);
     if (!objections.empty()) return forbidden(claim, api::aggregate(objections));

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "api/well_known.h"
 #include "base/hash.h"
 
 namespace ksched::admit {
@@ -101,7 +102,7 @@ Blueprint blueprintOf(const api::Object& object, const api::Pod* sibling) {
 
   if (api::as<api::Deployment>(&object) != nullptr) {
     owner.kind = Symbol(api::ReplicaSet::kKind.name);
-    owner.name = Symbol(concat(object.metadata.name, '-', setRevision(kTemplateHashLabel)));
+    owner.name = Symbol(concat(object.metadata.name, '-', setRevision(api::kTemplateHashLabel)));
   } else if (const auto* set = api::as<api::StatefulSet>(&object)) {
     setRevision(kRevisionLabel);
     blueprint.claims = set->spec.volumeClaimTemplates;
@@ -128,7 +129,7 @@ api::ObjectPtr replicaSetFor(const api::Deployment& deployment, const Blueprint&
   set->spec = static_cast<const api::ControllerSpec&>(deployment.spec);
   set->spec.podTemplate.metadata.labels = blueprint.pod.metadata.labels;
   if (set->spec.selector)
-    set->spec.selector->matchLabels[kTemplateHashLabel] = blueprint.pod.labels().get(kTemplateHashLabel);
+    set->spec.selector->matchLabels[api::kTemplateHashLabel] = blueprint.pod.labels().get(api::kTemplateHashLabel);
   return set;
 }
 
@@ -146,7 +147,7 @@ bool controls(const api::Object& workload, const api::Pod& pod) {
     return owner->kind == workload.kind().name && owner->name == workload.metadata.name;
   }
   return owner->kind == api::ReplicaSet::kKind.name && owner->name.text().starts_with(workload.metadata.name.text()) &&
-         owner->name == concat(workload.metadata.name, '-', pod.labels().get(kTemplateHashLabel));
+         owner->name == concat(workload.metadata.name, '-', pod.labels().get(api::kTemplateHashLabel));
 }
 
 std::int64_t wantedPods(const api::Object& workload) {

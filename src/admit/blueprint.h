@@ -19,7 +19,6 @@ struct Blueprint {
   api::Pod podNumbered(std::int64_t number, Symbol name) const;
 };
 
-inline const Symbol kTemplateHashLabel{"pod-template-hash"};
 inline const Symbol kRevisionLabel{"controller-revision-hash"};
 
 // Of a Pod, or of anything that has a controllerSpecOf(). With `sibling`, the pods are of that pod's revision.

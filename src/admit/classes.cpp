@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::admit {
@@ -10,7 +11,7 @@ namespace {
 void warnOfMissingKind(const api::Kind& kind, Symbol name, std::string_view assumed, Warnings& warnings) {
   const Warning warning{"MissingKind", concat("the snapshot has no ", kind.name, " objects, so ", name, ' ', assumed,
                                               "; add them with: kubectl get ", kind.resource, " -o yaml")};
-  if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(warning);
+  addOnce(warnings, warning);
 }
 
 constexpr std::string_view kTakenAsAbsent = "is taken not to exist";
@@ -107,7 +108,7 @@ std::string Classes::applyRuntime(api::PodSpec& spec, Warnings& warnings) const 
     spec.nodeSelector.edit()[key] = value;
   }
   for (const api::Toleration& toleration : runtime.tolerations) {
-    if (std::find(spec.tolerations.begin(), spec.tolerations.end(), toleration) != spec.tolerations.end()) continue;
+    if (contains(spec.tolerations, toleration)) continue;
     spec.tolerations.edit().push_back(toleration);
   }
   return "";

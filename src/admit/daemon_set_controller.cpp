@@ -3,11 +3,10 @@
 #include <utility>
 
 #include "admit/controller.h"
+#include "api/well_known.h"
 
 namespace ksched::admit {
 namespace {
-
-const Symbol kNodeNameField("metadata.name");
 
 // Nodes do not affect each other, so all are updated at once: the answer names each where the rollout would stall.
 class DaemonSetController final : public Controller {
@@ -80,7 +79,7 @@ Symbol daemonNodeOf(const api::Pod& pod) {
   if (pod.hasNode() || !required) return pod.spec.nodeName;
   for (const api::NodeSelectorTerm& term : required->nodeSelectorTerms) {
     for (const api::Requirement& field : term.matchFields) {
-      if (field.key == kNodeNameField && field.op == api::SelectorOperator::In && field.values.size() == 1) {
+      if (field.key == api::kNodeNameField && field.op == api::SelectorOperator::In && field.values.size() == 1) {
         return field.values.front();
       }
     }
@@ -89,7 +88,7 @@ Symbol daemonNodeOf(const api::Pod& pod) {
 }
 
 void pinToNode(api::Pod& pod, Symbol node) {
-  const api::NodeSelectorTerm term{.matchFields = {{kNodeNameField, api::SelectorOperator::In, {node}}}};
+  const api::NodeSelectorTerm term{.matchFields = {{api::kNodeNameField, api::SelectorOperator::In, {node}}}};
   pod.spec.affinity.edit().nodeAffinity.required = api::NodeSelector{{term}};
 }
 

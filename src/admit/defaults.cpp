@@ -9,6 +9,7 @@
 #include "api/policies.h"
 #include "api/storage.h"
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "release/behaviour.h"
 
 namespace ksched::admit {
@@ -32,8 +33,7 @@ void mergeKeys(std::optional<api::LabelSelector>& selector, const std::vector<Sy
   for (const Symbol key : keys) {
     if (!labels.contains(key)) continue;
     const api::Requirement wanted{key, op, {labels.get(key)}};
-    if (std::find(requirements.begin(), requirements.end(), wanted) == requirements.end())
-      requirements.push_back(wanted);
+    addOnce(requirements, wanted);
   }
 }
 
@@ -53,12 +53,6 @@ api::ObjectPtr limitRangeWithDefaults(api::LimitRange range) {
 }
 
 }  // namespace
-
-void fillFrom(api::ResourceList& list, const api::ResourceList& fallback) {
-  for (const auto& [name, amount] : fallback) {
-    if (!list.contains(name)) list[name] = amount;
-  }
-}
 
 void applyDefaults(api::PodSpec& spec, const release::Release& release) {
   editContainers(spec, [&](api::Container& container) {

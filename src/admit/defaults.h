@@ -25,7 +25,4 @@ void editContainers(api::PodSpec& spec, Change change) {
   }
 }
 
-// Copies the entries that `list` lacks.
-void fillFrom(api::ResourceList& list, const api::ResourceList& fallback);
-
 }  // namespace ksched::admit

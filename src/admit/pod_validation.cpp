@@ -190,7 +190,7 @@ void validateNodeTerm(const api::NodeSelectorTerm& term, const std::string& path
       out.push_back(api::requiredValue(
           field + "values", "must be only one value when `operator` is 'In' or 'NotIn' for node field selector"));
     }
-    if (one.key != "metadata.name")
+    if (one.key != api::kNodeNameField)
       out.push_back(api::invalidValue(field + "key", one.key.text(), "not a valid field selector key"));
   }
 }

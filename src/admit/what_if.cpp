@@ -101,9 +101,8 @@ std::vector<const api::Node*> chosenNodes(const std::vector<api::ObjectPtr>& obj
   }
   if (chosen.empty()) {
     if (choice.selector) throw InputError(concat(flag, ": no node matches ", goQuoted(choice.text)));
-    const std::vector<std::string> near = nearSpellings(choice.text, names);
-    throw InputError(concat(flag, ": there is no node ", goQuoted(choice.text),
-                            near.empty() ? "" : concat("; did you mean ", join(near, " or "), '?')));
+    throw InputError(
+        concat(flag, ": there is no node ", goQuoted(choice.text), didYouMean(nearSpellings(choice.text, names))));
   }
   std::sort(chosen.begin(), chosen.end(),
             [](const api::Node* a, const api::Node* b) { return ByText()(a->metadata.name, b->metadata.name); });

@@ -7,8 +7,9 @@
 #include <utility>
 
 #include "analysis/rollout.h"
+#include "base/lists.h"
 #include "base/progress.h"
-#include "scheduler/gang_report.h"
+#include "scheduler/gang_plugins.h"
 
 namespace ksched::analysis {
 namespace {
@@ -17,13 +18,7 @@ constexpr std::int64_t kCopiesAlwaysScored = 1000;
 
 // The copies would join the gang that they are copies of, so the minimum is enforced here and not by its plugin.
 scheduler::Scheduler withoutGangPlugins(scheduler::Scheduler scheduler, const release::Release& release) {
-  for (Profile& profile : scheduler.profiles) {
-    for (const api::Dialect dialect : api::kDialects) {
-      const Plugin* plugin = scheduler::gangPlugin(profile, release, dialect);
-      for (std::vector<const Plugin*>& point : profile.enabled) std::erase(point, plugin);
-      std::erase_if(profile.plugins, [&](const auto& one) { return one.get() == plugin; });
-    }
-  }
+  for (Profile& profile : scheduler.profiles) scheduler::removeGangPlugins(profile, release);
   return scheduler;
 }
 
@@ -32,9 +27,8 @@ bool filtersEachNodeAlone(const Cycle& cycle) {
   constexpr auto kLocal =
       std::to_array<std::string_view>({"NodeUnschedulable", "NodeName", "TaintToleration", "NodeAffinity", "NodePorts",
                                        "NodeResourcesFit", "NodeDeclaredFeatures"});
-  return std::all_of(cycle.filters.begin(), cycle.filters.end(), [&](const auto& active) {
-    return std::find(kLocal.begin(), kLocal.end(), active.plugin->name.text()) != kLocal.end();
-  });
+  return std::all_of(cycle.filters.begin(), cycle.filters.end(),
+                     [&](const auto& active) { return contains(kLocal, active.plugin->name.text()); });
 }
 
 class CopyPlacer {
@@ -112,8 +106,8 @@ class CopyPlacer {
     eachNodeAlone_ = eachNodeAlone_ && filtersEachNodeAlone(*decision.cycle);
     decision.cycle.reset();
     const Symbol node = cluster_.nodeName(decision.node);
-    for (const Edit& edit : decision.effects.edits) cluster_.apply(edit);
-    for (const Edit& edit : decision.reservations) cluster_.apply(edit);
+    cluster_.applyAll(decision.effects.edits);
+    cluster_.applyAll(decision.reservations);
     cluster_.apply(edited(cluster_.pod(id), [&](api::Pod& pod) { pod.spec.nodeName = node; }));
     return node;
   }

@@ -138,9 +138,8 @@ std::vector<api::ObjectPtr> objectsNamed(const Cluster& cluster, std::string_vie
   if (namespaces.size() > 1)
     throw InputError(concat(what, " is in the namespaces ", join(namespaces, ", "), ": choose one with -n"));
   if (!found.empty()) return found;
-  const std::vector<std::string> near = nearSpellings(name, {others.begin(), others.end()});
   throw InputError(concat("there is no ", what, ns ? concat(" in namespace ", *ns) : "",
-                          near.empty() ? "" : concat("; did you mean ", join(near, " or "), '?')));
+                          didYouMean(nearSpellings(name, {others.begin(), others.end()}))));
 }
 
 std::vector<CapacitySubject> subjectsOf(Cluster& cluster, const std::vector<api::ObjectPtr>& objects, bool together) {

@@ -10,6 +10,7 @@
 #include "analysis/shell.h"
 #include "analysis/verify.h"
 #include "api/pod_requests.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
 
@@ -56,7 +57,7 @@ std::vector<Explanation::NearNode> nearestNodes(const Cluster& cluster, const Su
   for (std::size_t alike = 1; alike <= kNearestShown; ++alike) {
     for (const Survey::Node* node : survey.varied(2 * kNearestShown, alike)) {
       const bool asNear = node->obstacles.size() == survey.nodes()[0].obstacles.size();
-      if (asNear && chosen.size() < kNearestShown && std::find(chosen.begin(), chosen.end(), node) == chosen.end()) {
+      if (asNear && chosen.size() < kNearestShown && !contains(chosen, node)) {
         chosen.push_back(node);
       }
     }

@@ -11,6 +11,7 @@
 #include "admit/limit_range.h"
 #include "analysis/fix_wording.h"
 #include "analysis/preemption_note.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 
 namespace ksched::analysis {
@@ -100,7 +101,7 @@ class FixSearch {
 
   void applyAll(const Path& path) {
     for (const Proposal* step : path) {
-      for (const Edit& edit : step->edits) cluster_.apply(edit);
+      cluster_.applyAll(step->edits);
     }
   }
 
@@ -131,7 +132,7 @@ class FixSearch {
     applyAll(path);
     if (const PodId pod = goal_.beneficiary(); pod && step.node) {
       const scheduler::Attempt own = attemptAlone(scheduler_, cluster_, pod, outcome::Detail::Brief);
-      for (const Edit& edit : own.decision.reservations) cluster_.apply(edit);
+      cluster_.applyAll(own.decision.reservations);
       cluster_.apply(boundTo(cluster_.pod(pod), cluster_.nodeName(step.node)));
     }
     std::vector<std::string> nodes;
@@ -142,7 +143,7 @@ class FixSearch {
       edits.emplace_back(boundTo(cluster_.pod(pod), placed.outcome.node));
       for (const Edit& edit : edits) cluster_.apply(step.edits.emplace_back(edit));
       const std::string node = placed.outcome.node.str();
-      if (std::find(nodes.begin(), nodes.end(), node) == nodes.end()) nodes.push_back(node);
+      addOnce(nodes, node);
     }
     step.landing = concat(step.displaced.size() == 1 ? " (it fits on " : " (they fit on ", someOf(nodes), ')');
     path.back() = &proposals_.emplace_back(std::move(step));

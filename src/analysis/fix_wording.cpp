@@ -7,6 +7,7 @@
 #include "analysis/owner.h"
 #include "analysis/patch_commands.h"
 #include "analysis/shell.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 
 namespace ksched::analysis {
@@ -71,8 +72,7 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
     for (const std::string& manifest : step->manifests) {
       out.fix.commands.push_back(concat("printf %s ", shellWord(manifest), " | ", kubectlLine({"create", "-f", "-"})));
     }
-    if (!step->caution.empty() &&
-        std::find(out.cautions.begin(), out.cautions.end(), step->caution) == out.cautions.end()) {
+    if (!step->caution.empty() && !contains(out.cautions, step->caution)) {
       out.cautions.push_back(step->caution);
     }
     replacements.insert(replacements.end(), step->replacements.begin(), step->replacements.end());

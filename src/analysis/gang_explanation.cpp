@@ -13,6 +13,7 @@
 #include "base/phrases.h"
 #include "plugins/gangs/flaws.h"
 #include "plugins/gangs/gang_remedies.h"
+#include "scheduler/gang_plugins.h"
 #include "scheduler/gang_report.h"
 #include "scheduler/group_placement.h"
 
@@ -61,7 +62,7 @@ class GangExplainer {
     std::optional<GangRoom> found;
     const auto fill = [&] {
       filled.emplace(cluster_);
-      for (const Edit& edit : outlook.edits) cluster_.apply(edit);
+      cluster_.applyAll(outlook.edits);
       found.emplace(plain_, cluster_, gang_).fill();
     };
     fill();

@@ -32,7 +32,7 @@ class GangGoal final : public Goal {
       if (Probe result = run(cluster); result.reached || steps.size() == kMostStepsInAFix) return result;
     }
     const Transaction settled(cluster);
-    for (const Edit& edit : outlook_.edits) cluster.apply(edit);
+    cluster.applyAll(outlook_.edits);
     Probe failure;
     if (const Gang* partner = propose(cluster, gang_, failure.proposals)) propose(cluster, *partner, failure.proposals);
     return failure;

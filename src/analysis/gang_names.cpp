@@ -1,10 +1,10 @@
 #include "analysis/gang_names.h"
 
-#include <algorithm>
-
 #include "analysis/shell.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "plugins/gangs/gang_remedies.h"
+#include "scheduler/gang_plugins.h"
 #include "scheduler/gang_report.h"
 
 namespace ksched::analysis {
@@ -22,7 +22,7 @@ InputError noSuchGang(const std::vector<const Gang*>& gangs, std::string_view ty
   std::vector<std::string> all;
   for (const Gang* gang : gangs) {
     all.push_back(toString(gang->key));
-    if (std::find(near.begin(), near.end(), gang->key.name.text()) != near.end()) meant.push_back(all.back());
+    if (contains(near, gang->key.name.text())) meant.push_back(all.back());
   }
   return InputError(meant.empty() ? concat(miss, "; there ", all.size() == 1 ? "is " : "are ", someOf(all))
                                   : concat(miss, "; did you mean ", someOf(meant), '?'));

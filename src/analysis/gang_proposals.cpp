@@ -140,7 +140,7 @@ class RoomProposer {
     std::vector<const Proposal*> taken;
     for (std::size_t i = 0; i < steps.size() && room.total() < needed_ && (uncordons || i < kMostRepeatedSteps); ++i) {
       const std::int32_t before = room.total();
-      for (const Edit& edit : steps[i].edits) cluster_.apply(edit);
+      cluster_.applyAll(steps[i].edits);
       if (room.fill(needed_) > before) taken.push_back(&steps[i]);
     }
     if (taken.empty()) return;
@@ -196,7 +196,7 @@ class RoomProposer {
       proposeNodeLike(cluster_, like, one);
       if (one.empty()) return;
       const Transaction trial(cluster_);
-      for (const Edit& edit : one[0].edits) cluster_.apply(edit);
+      cluster_.applyAll(one[0].edits);
       gained += room.fill(needed_);
     }
     if (gained > 0) proposeNodeLike(cluster_, like, out, (missing + gained - 1) / gained);

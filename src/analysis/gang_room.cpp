@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "plugins/gangs/flaws.h"
-#include "scheduler/gang_report.h"
+#include "scheduler/gang_plugins.h"
 #include "scheduler/group_placement.h"
 
 namespace ksched::analysis {
@@ -33,14 +33,7 @@ bool playSameRole(const Cluster& cluster, PodId a, PodId b) {
 }
 
 void stripProfile(Profile& profile, const release::Release& release) {
-  for (const api::Dialect dialect : api::kDialects) {
-    const Plugin* gangPlugin = scheduler::gangPlugin(profile, release, dialect);
-    if (gangPlugin == nullptr) continue;
-    for (const Point point : {Point::PreEnqueue, Point::PreFilter, Point::Score, Point::Reserve, Point::Permit}) {
-      std::erase(profile.enabled[static_cast<std::size_t>(point)], gangPlugin);
-    }
-    std::erase_if(profile.plugins, [gangPlugin](const auto& plugin) { return plugin.get() == gangPlugin; });
-  }
+  scheduler::removeGangPlugins(profile, release);
   std::erase_if(profile.enabled[static_cast<std::size_t>(Point::PreEnqueue)],
                 [](const Plugin* plugin) { return plugin->name == "SchedulingGates"; });
   profile.enabled[static_cast<std::size_t>(Point::PostFilter)].clear();
@@ -105,8 +98,8 @@ NodeId GangRoom::place(PodId pod) {
   if (attempt.outcome.result != outcome::Result::Scheduled) return {};
   Decision& decision = attempt.decision;
   decision.cycle.reset();
-  for (const Edit& edit : decision.effects.edits) cluster_.apply(edit);
-  for (const Edit& edit : decision.reservations) cluster_.apply(edit);
+  cluster_.applyAll(decision.effects.edits);
+  cluster_.applyAll(decision.reservations);
   cluster_.apply(scheduler::assumedOn(cluster_.pod(pod), cluster_.nodeName(decision.node)));
   return decision.node;
 }

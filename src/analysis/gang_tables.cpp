@@ -144,7 +144,7 @@ class NodeTable {
   }
 
   GangTables::Node rowOfMany(std::size_t first, std::size_t last, std::string_view noun) const {
-    GangTables::Node row{concat(withCommas(static_cast<std::int64_t>(last - first)), noun)};
+    GangTables::Node row{concat(withCommas(last - first), noun)};
     Holdings holdings;
     std::int64_t free = 0;
     std::int64_t size = 0;

@@ -10,6 +10,7 @@
 #include "api/storage.h"
 #include "api/well_known.h"
 #include "api/workloads.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 
 namespace ksched::analysis {
@@ -50,7 +51,7 @@ Gaps::Gaps(const api::Snapshot& snapshot) {
       if (!object->stored) continue;
       std::vector<Symbol>& namespaces = holdings_[&object->kind()].namespaces;
       const Symbol ns = object->metadata.ns;
-      if (namespaces.size() < kNamespacesNoted && std::ranges::count(namespaces, ns) == 0) namespaces.push_back(ns);
+      if (namespaces.size() < kNamespacesNoted && !contains(namespaces, ns)) namespaces.push_back(ns);
       if (const auto* node = api::as<api::Node>(object)) {
         hasKubelets_ = hasKubelets_ || (!node->metadata.uid.empty() && !node->status.nodeInfo.kubeletVersion.empty());
       } else if (const auto* pod = api::as<api::Pod>(object); pod != nullptr && pod->spec.affinity.isSet()) {
@@ -66,7 +67,7 @@ Gaps::Gaps(const api::Snapshot& snapshot) {
                                   kind->resource, kind->namespaced));
   }
   const auto isOpen = [&](const api::Kind& kind) {
-    return !holding(kind).listed && std::ranges::count(snapshot.cutKinds, &kind) == 0;
+    return !holding(kind).listed && !contains(snapshot.cutKinds, &kind);
   };
   if (isOpen(api::Node::kKind)) findMissingNodes(snapshot);
   if (isOpen(api::Pod::kKind) && hasKubelets_) findMissingPods(snapshot);

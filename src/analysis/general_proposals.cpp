@@ -6,6 +6,7 @@
 #include "api/devices.h"
 #include "api/priority_class.h"
 #include "api/storage.h"
+#include "cluster/pod_order.h"
 #include "framework/wording.h"
 
 namespace ksched::analysis {

@@ -1,11 +1,11 @@
 #include "analysis/owner.h"
 
+#include "api/well_known.h"
 #include "api/workloads.h"
 
 namespace ksched::analysis {
 
 Owner ownerOf(const Cluster& cluster, const api::Pod& pod) {
-  static const Symbol kTemplateHash("pod-template-hash");
   const Symbol ns = pod.metadata.ns;
   const api::OwnerReference* controller = pod.metadata.controller();
   if (controller == nullptr) return {Symbol(api::Pod::kKind.name), pod.key()};
@@ -16,7 +16,7 @@ Owner ownerOf(const Cluster& cluster, const api::Pod& pod) {
     return above != nullptr ? Owner{above->kind, {ns, above->name}} : Owner{controller->kind, replicaSet->key()};
   }
   // A Deployment names its ReplicaSets after itself and the template's hash.
-  const std::string suffix = concat('-', pod.labels().get(kTemplateHash));
+  const std::string suffix = concat('-', pod.labels().get(api::kTemplateHashLabel));
   std::string_view name = controller->name.text();
   if (!name.ends_with(suffix)) return {controller->kind, {ns, controller->name}};
   name.remove_suffix(suffix.size());

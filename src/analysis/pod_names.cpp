@@ -1,7 +1,6 @@
 #include "analysis/pod_names.h"
 
 #include <algorithm>
-#include <cctype>
 #include <functional>
 #include <set>
 #include <string>
@@ -21,17 +20,11 @@ constexpr WorkloadSpelling kWorkloadSpellings[] = {
     {"ReplicaSet", "rs"},     {"Job", "job"},         {"ReplicationController", "rc"},
 };
 
-std::string inLowerCase(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
-}
-
 // Empty if the word names none.
 std::string_view workloadKind(std::string_view word) {
-  const std::string typed = inLowerCase(word.substr(0, word.find('.')));
+  const std::string typed = lowerCase(word.substr(0, word.find('.')));
   for (const WorkloadSpelling& spelling : kWorkloadSpellings) {
-    const std::string singular = inLowerCase(spelling.kind);
+    const std::string singular = lowerCase(spelling.kind);
     if (typed == spelling.shortName || typed == singular || typed == singular + 's') return spelling.kind;
   }
   return "";
@@ -109,8 +102,7 @@ InputError noSuchPod(const Cluster& cluster, const PodQuery& query, std::optiona
   std::vector<PodId> elsewhere = query.exact(cluster, std::nullopt);
   if (elsewhere.empty()) elsewhere = query.byPrefix(cluster, std::nullopt);
   if (!elsewhere.empty()) return InputError(concat(miss, "; it is in ", someOf(namespacesOf(cluster, elsewhere))));
-  const std::vector<std::string> near = nearNames(cluster, query, ns);
-  return InputError(near.empty() ? miss : concat(miss, "; did you mean ", join(near, " or "), '?'));
+  return InputError(miss + didYouMean(nearNames(cluster, query, ns)));
 }
 
 }  // namespace

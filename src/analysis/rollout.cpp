@@ -1,9 +1,9 @@
 #include "analysis/rollout.h"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
+#include "base/lists.h"
 #include "scheduler/settle.h"
 
 namespace ksched::analysis {
@@ -20,7 +20,7 @@ class MergedOutcome {
     }
     for (Warning& warning : run.warnings) {
       Warnings& all = merged_.warnings;
-      if (std::find(all.begin(), all.end(), warning) == all.end()) all.push_back(std::move(warning));
+      addOnce(all, std::move(warning));
     }
     if (!run.podGroups.empty()) merged_.podGroups = std::move(run.podGroups);
   }

@@ -7,6 +7,7 @@
 #include "analysis/owner.h"
 #include "api/workloads.h"
 #include "base/phrases.h"
+#include "cluster/pod_order.h"
 
 namespace ksched::analysis {
 namespace {
@@ -38,8 +39,7 @@ std::vector<PodId> replicasInTheWay(const Cluster& cluster, PodId pod, NodeId no
     const bool spared = other.assumed || other.terminating() || other.metadata.ns == "kube-system";
     if (!spared && deploymentOf(cluster, other) != nullptr) candidates.push_back(resident.id);
   }
-  std::sort(candidates.begin(), candidates.end(),
-            [&](PodId a, PodId b) { return api::ByKey()(cluster.pod(a).key(), cluster.pod(b).key()); });
+  sortByKey(cluster, candidates);
 
   const Resources& needs = cluster.footprint(pod).requests;
   Resources free = cluster.allocatable(node);

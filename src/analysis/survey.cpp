@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/lists.h"
+
 namespace ksched::analysis {
 namespace {
 
@@ -48,7 +50,7 @@ void Survey::askFilters(Cycle& cycle, const Failure& failure, Scope scope) {
   }
   const auto narrowed = [&](std::size_t filter) {
     const std::vector<Symbol>& plugins = failure.narrowedBy;
-    return std::find(plugins.begin(), plugins.end(), cycle.filters[filter].plugin->name) != plugins.end();
+    return contains(plugins, cycle.filters[filter].plugin->name);
   };
   const auto askAll = [&](NodeId node, const Load& load) {
     for (std::size_t filter = 0; filter < cycle.filters.size(); ++filter) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/lists.h"
 #include "queue/notices.h"
 #include "queue/subscriptions.h"
 
@@ -70,7 +71,7 @@ std::optional<Wakeups> wakeupsOf(const scheduler::Scheduler& scheduler, const Cl
                   .anyOwnChange = !queue::hintsSeeEveryPodEvent(release),
                   .flushAfter = scheduler.maxInUnschedulablePods};
   for (const auto& [plugin, registration] : queue::subscriptionsOf(*scheduler.profileFor(object), release)) {
-    if (std::find(wakeups.rejectors.begin(), wakeups.rejectors.end(), plugin) == wakeups.rejectors.end()) continue;
+    if (!contains(wakeups.rejectors, plugin)) continue;
     const Actions sent = queue::sentOf(*registration.kind, registration.actions, release);
     if (sent == 0) continue;
     addTrigger(wakeups.triggers, {{plugin}, eventNames(*registration.kind, sent), registration.hint.rule});

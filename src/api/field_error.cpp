@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::api {
@@ -49,7 +50,7 @@ std::string unsupportedValue(std::string_view path, std::string_view value,
 std::string aggregate(const std::vector<std::string>& errors) {
   std::vector<std::string_view> distinct;
   for (const std::string& error : errors) {
-    if (std::find(distinct.begin(), distinct.end(), error) == distinct.end()) distinct.emplace_back(error);
+    if (!contains(distinct, error)) distinct.emplace_back(error);
   }
   return distinct.size() == 1 ? errors.front() : concat('[', join(distinct, ", "), ']');
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/gang_membership.h"
+#include "base/text_cursor.h"
 
 namespace ksched::api {
 namespace {
@@ -30,29 +31,17 @@ std::optional<std::int32_t> parseCount(Symbol text) {
 
 std::optional<Duration> parseWaitingTime(Symbol text) { return parseDuration(text.text()); }
 
-// Takes `mark` off the front of `text`, with the JSON white space around it.
-bool takeMark(std::string_view& text, char mark) {
-  const auto skipSpace = [&] { text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size())); };
-  skipSpace();
-  if (!text.starts_with(mark)) return false;
-  text.remove_prefix(1);
-  if (mark != '"') skipSpace();
-  return true;
-}
-
 // A JSON list of names. The only escape that a name can need is `\/`.
 std::optional<std::vector<Symbol>> parseGangList(Symbol list) {
-  std::string_view text = list.text();
+  TextCursor in(list.text());
   std::vector<Symbol> names;
-  if (!takeMark(text, '[')) return std::nullopt;
-  while (!takeMark(text, ']')) {
-    if ((!names.empty() && !takeMark(text, ',')) || !takeMark(text, '"')) return std::nullopt;
-    const std::size_t end = text.find('"');
-    if (end == std::string_view::npos) return std::nullopt;
-    names.emplace_back(join(split(text.substr(0, end), "\\/"), "/"));
-    text.remove_prefix(end + 1);
+  if (!in.take("[")) return std::nullopt;
+  while (!in.take("]")) {
+    if ((!names.empty() && !in.take(",")) || !in.take("\"")) return std::nullopt;
+    names.emplace_back(join(split(in.takeUntil('"'), "\\/"), "/"));
+    if (!in.take("\"")) return std::nullopt;
   }
-  return text.empty() ? std::optional(std::move(names)) : std::nullopt;
+  return in.atEnd() ? std::optional(std::move(names)) : std::nullopt;
 }
 
 // Nothing if the key is absent, empty or invalid.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/field_error.h"
+#include "api/well_known.h"
 #include "base/text.h"
 
 namespace ksched::api {
@@ -24,16 +25,10 @@ std::string_view valueCountError(const Requirement& requirement) {
   return count == 0 ? "" : "values set must be empty for exists and does not exist";
 }
 
-bool isLabelValue(std::string_view text) {
-  const auto alphanumeric = [](char c) { return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); };
-  const auto allowed = [&](char c) { return alphanumeric(c) || c == '-' || c == '_' || c == '.'; };
-  return text.empty() || (text.size() <= 63 && alphanumeric(text.front()) && alphanumeric(text.back()) &&
-                          std::all_of(text.begin(), text.end(), allowed));
-}
-
 bool isWellFormed(const Requirement& requirement) {
-  return valueCountError(requirement).empty() && std::all_of(requirement.values.begin(), requirement.values.end(),
-                                                             [](Symbol value) { return isLabelValue(value.text()); });
+  return valueCountError(requirement).empty() &&
+         std::all_of(requirement.values.begin(), requirement.values.end(),
+                     [](Symbol value) { return labelValueFaults(value.text()).empty(); });
 }
 
 std::string invalidValues(std::string_view path, const std::vector<Symbol>& values, std::string_view detail) {
@@ -44,7 +39,7 @@ std::string invalidValues(std::string_view path, const std::vector<Symbol>& valu
 }  // namespace
 
 bool acceptsName(const Requirement& field, Symbol nodeName) {
-  const Symbol actual = field.key == "metadata.name" ? nodeName : Symbol();
+  const Symbol actual = field.key == kNodeNameField ? nodeName : Symbol();
   return isSetTest(field) && field.values.size() == 1 && field.accepts(&actual);
 }
 
@@ -77,9 +72,8 @@ std::vector<std::string> parseErrors(const NodeSelectorTerm& term, const std::st
         errors.push_back(concat(field(), '[', k, "]: Invalid value: ", goQuoted(value),
                                 ": for 'Gt', 'Lt' operators, the value must be an integer"));
       }
-      if (!isLabelValue(value)) {
-        errors.push_back(invalidValue(concat(field(), '[', k, "][", requirement.key, ']'), value,
-                                      join(labelValueFaults(value), "; ")));
+      if (const std::vector<std::string> faults = labelValueFaults(value); !faults.empty()) {
+        errors.push_back(invalidValue(concat(field(), '[', k, "][", requirement.key, ']'), value, join(faults, "; ")));
       }
     }
   }

@@ -15,12 +15,6 @@ const ResourceList& scoringDefaults() {
   return defaults;
 }
 
-void fillFrom(ResourceList& requests, const ResourceList& defaults) {
-  for (const auto& [name, amount] : defaults) {
-    if (!requests.contains(name)) requests[name] = amount;
-  }
-}
-
 bool isPodLevel(Symbol resource) { return resource == kCpu || resource == kMemory || isHugePages(resource); }
 
 bool hasPodLevelRequests(const Pod& pod, const release::Release& release) {

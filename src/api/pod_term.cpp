@@ -1,14 +1,13 @@
 #include "api/pod_term.h"
 
-#include <algorithm>
-
 #include "base/hash.h"
+#include "base/lists.h"
 #include "release/behaviour.h"
 
 namespace ksched::api {
 
 bool PodTerm::selects(Symbol ns, const Labels& podLabels, const Labels& namespaceLabels) const {
-  const bool listed = std::find(namespaces.begin(), namespaces.end(), ns) != namespaces.end();
+  const bool listed = contains(namespaces, ns);
   return (listed || matches(namespaceSelector, namespaceLabels)) && matches(selector, podLabels);
 }
 

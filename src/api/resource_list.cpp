@@ -19,6 +19,12 @@ void raiseTo(ResourceList& total, const ResourceList& other) {
   }
 }
 
+void fillFrom(ResourceList& list, const ResourceList& fallback) {
+  for (const auto& [name, amount] : fallback) {
+    if (!list.contains(name)) list[name] = amount;
+  }
+}
+
 bool isHugePages(Symbol resource) { return resource.text().starts_with("hugepages-"); }
 
 bool isExtendedResource(Symbol resource) {

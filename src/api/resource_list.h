@@ -10,6 +10,8 @@ using ResourceList = SymbolMap<Quantity>;
 void addTo(ResourceList& total, const ResourceList& more);
 // Raises each entry of `total` to that of `other`.
 void raiseTo(ResourceList& total, const ResourceList& other);
+// Copies the entries that `list` lacks.
+void fillFrom(ResourceList& list, const ResourceList& fallback);
 
 bool isHugePages(Symbol resource);
 // Named in a domain other than kubernetes.io, as nvidia.com/gpu is.

@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::api {
 
 bool Requirement::accepts(const Symbol* value) const {
-  const auto listed = [&] {
-    return value != nullptr && std::find(values.begin(), values.end(), *value) != values.end();
-  };
+  const auto listed = [&] { return value != nullptr && contains(values, *value); };
   switch (op) {
     case SelectorOperator::In:
       return listed();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
+
 namespace ksched::api {
 namespace {
 
@@ -17,9 +19,9 @@ Symbol PersistentVolumeClaim::className() const {
   return annotated != nullptr ? *annotated : spec.storageClassName.value_or(Symbol());
 }
 
-bool PersistentVolumeClaim::singlePodAccess() const {
-  return std::find(spec.accessModes.begin(), spec.accessModes.end(), "ReadWriteOncePod") != spec.accessModes.end();
-}
+bool PersistentVolumeClaim::namesClass() const { return spec.storageClassName || annotatedClass(*this) != nullptr; }
+
+bool PersistentVolumeClaim::singlePodAccess() const { return contains(spec.accessModes, "ReadWriteOncePod"); }
 
 Symbol PersistentVolume::className() const {
   const Symbol* annotated = annotatedClass(*this);
@@ -31,10 +33,15 @@ bool PersistentVolume::reservedFor(const PersistentVolumeClaim& claim) const {
          (spec.claimRef->uid.empty() || spec.claimRef->uid == claim.metadata.uid);
 }
 
+bool StorageClass::isDefault() const {
+  return metadata.annotations->get(Symbol("storageclass.kubernetes.io/is-default-class")) == "true" ||
+         metadata.annotations->get(Symbol("storageclass.beta.kubernetes.io/is-default-class")) == "true";
+}
+
 bool StorageClass::allowsTopology(const Labels& nodeLabels) const {
   const auto holds = [&nodeLabels](const TopologyRequirement& wanted) {
     const Symbol* value = nodeLabels.find(wanted.key);
-    return value != nullptr && std::find(wanted.values.begin(), wanted.values.end(), *value) != wanted.values.end();
+    return value != nullptr && contains(wanted.values, *value);
   };
   return allowedTopologies.empty() ||
          std::any_of(allowedTopologies.begin(), allowedTopologies.end(), [&](const TopologySelectorTerm& term) {

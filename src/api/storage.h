@@ -23,6 +23,8 @@ struct PersistentVolumeClaim : ObjectOf<PersistentVolumeClaim> {
   } status;
 
   Symbol className() const;
+  // An empty name counts: it keeps the default class away.
+  bool namesClass() const;
   Quantity request() const { return spec.resources.requests.get(kStorage); }
   // As the scheduler sees it: the phase plays no part.
   bool bound() const { return !spec.volumeName.empty() && metadata.annotations->contains(kBindCompletedAnnotation); }
@@ -86,6 +88,7 @@ struct StorageClass : ObjectOf<StorageClass> {
 
   bool waitsForConsumer() const { return volumeBindingMode == "WaitForFirstConsumer"; }
   bool provisions() const { return !provisioner.empty() && provisioner != "kubernetes.io/no-provisioner"; }
+  bool isDefault() const;
   bool allowsTopology(const Labels& nodeLabels) const;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
+
 namespace ksched::api {
 
 bool canHold(const PersistentVolume& volume, const PersistentVolumeClaim& claim) {
@@ -12,7 +14,7 @@ bool canHold(const PersistentVolume& volume, const PersistentVolumeClaim& claim)
 
 bool suits(const PersistentVolume& volume, const PersistentVolumeClaim& claim) {
   const std::vector<Symbol>& offered = volume.spec.accessModes;
-  const auto isOffered = [&](Symbol mode) { return std::find(offered.begin(), offered.end(), mode) != offered.end(); };
+  const auto isOffered = [&](Symbol mode) { return contains(offered, mode); };
   return canHold(volume, claim) && volume.status.phase == "Available" &&
          (!claim.spec.selector || claim.spec.selector->matches(volume.labels())) &&
          std::all_of(claim.spec.accessModes.begin(), claim.spec.accessModes.end(), isOffered);

@@ -14,7 +14,9 @@ inline const Symbol kZoneLabel{"topology.kubernetes.io/zone"};
 inline const Symbol kRegionLabel{"topology.kubernetes.io/region"};
 inline const Symbol kBetaZoneLabel{"failure-domain.beta.kubernetes.io/zone"};
 inline const Symbol kBetaRegionLabel{"failure-domain.beta.kubernetes.io/region"};
+inline const Symbol kTemplateHashLabel{"pod-template-hash"};
 
+inline const Symbol kNodeNameField{"metadata.name"};  // the only key of matchFields
 inline const Symbol kUnschedulableTaintKey{"node.kubernetes.io/unschedulable"};
 inline const Symbol kDefaultScheduler{"default-scheduler"};
 inline const Symbol kDefaultNamespace{"default"};

@@ -49,12 +49,6 @@ class IdSet {
   bool empty() const {
     return std::all_of(words_.begin(), words_.end(), [](std::uint64_t word) { return word == 0; });
   }
-  bool intersects(const IdSet& other) const {
-    for (std::size_t i = 0; i < std::min(words_.size(), other.words_.size()); ++i) {
-      if ((words_[i] & other.words_[i]) != 0) return true;
-    }
-    return false;
-  }
 
   // In ascending order of id.
   template <class Visit>

@@ -15,12 +15,16 @@ std::string someOf(const std::vector<std::string>& names, std::size_t limit) {
 
 std::string firstOf(const std::vector<std::string>& names, std::size_t total) {
   if (total <= names.size()) return join(names, ", ");
-  return concat(join(names, ", "), " and ", withCommas(static_cast<std::int64_t>(total - names.size())), " more");
+  return concat(join(names, ", "), " and ", withCommas(total - names.size()), " more");
 }
 
 std::string listed(const std::vector<std::string>& names) {
   if (names.size() < 2) return join(names, "");
   return concat(join(std::vector(names.begin(), names.end() - 1), ", "), " and ", names.back());
+}
+
+std::string didYouMean(const std::vector<std::string>& near) {
+  return near.empty() ? "" : concat("; did you mean ", join(near, " or "), '?');
 }
 
 std::string capitalized(std::string text) {

@@ -14,6 +14,9 @@ std::string firstOf(const std::vector<std::string>& names, std::size_t total);
 // "a, b and c".
 std::string listed(const std::vector<std::string>& names);
 
+// "; did you mean a or b?", or nothing if nearSpellings() found none.
+std::string didYouMean(const std::vector<std::string>& near);
+
 std::string capitalized(std::string text);
 std::string uncapitalized(std::string text);
 

@@ -6,12 +6,15 @@
 #include <numeric>
 #include <utility>
 
+#include "base/lists.h"
+
 namespace ksched {
 namespace {
 
+bool sameLetter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+
 // Levenshtein's distance, ignoring case, where swapping two neighbours is one step.
 std::size_t editDistance(std::string_view a, std::string_view b) {
-  const auto same = [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); };
   std::vector<std::size_t> older(b.size() + 1), previous(b.size() + 1), row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (std::size_t i = 1; i <= a.size(); ++i) {
@@ -19,8 +22,8 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     previous.swap(row);
     row[0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (same(a[i - 1], b[j - 1]) ? 0 : 1)});
-      if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1])) {
+      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (sameLetter(a[i - 1], b[j - 1]) ? 0 : 1)});
+      if (i > 1 && j > 1 && sameLetter(a[i - 1], b[j - 2]) && sameLetter(a[i - 2], b[j - 1])) {
         row[j] = std::min(row[j], older[j - 2] + 1);
       }
     }
@@ -38,6 +41,21 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   }
   parts.push_back(text);
   return parts;
+}
+
+std::string_view trimmed(std::string_view text, std::string_view blanks) {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
+}
+
+bool equalIgnoringCase(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), sameLetter);
 }
 
 std::string goQuoted(std::string_view text) {
@@ -77,7 +95,8 @@ std::string counted(std::int64_t number, std::string_view noun) {
   return concat(withCommas(number), ' ', noun, number == 1 ? "" : "s");
 }
 
-std::vector<std::string> nearSpellings(std::string_view typed, const std::vector<std::string>& candidates) {
+std::vector<std::string> nearSpellings(std::string_view typed, const std::vector<std::string>& candidates,
+                                       std::size_t most) {
   const std::size_t allowed = std::clamp<std::size_t>(typed.size() / 3, 1, 3);
   std::vector<std::pair<std::size_t, std::string>> near;
   for (const std::string& candidate : candidates) {
@@ -88,10 +107,9 @@ std::vector<std::string> nearSpellings(std::string_view typed, const std::vector
       near.emplace_back(distance, candidate);
     }
   }
-  std::sort(near.begin(), near.end());
-  near.erase(std::unique(near.begin(), near.end()), near.end());
+  sortUnique(near);
   std::vector<std::string> best;
-  for (std::size_t i = 0; i < near.size() && i < 3; ++i) best.push_back(near[i].second);
+  for (std::size_t i = 0; i < near.size() && i < most; ++i) best.push_back(near[i].second);
   return best;
 }
 

@@ -41,6 +41,13 @@ std::string join(const Range& parts, std::string_view separator) {
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 
+inline constexpr std::string_view kWhiteSpace = " \t\r\n";
+std::string_view trimmed(std::string_view text, std::string_view blanks = kWhiteSpace);
+
+// Of ASCII letters only.
+std::string lowerCase(std::string_view text);
+bool equalIgnoringCase(std::string_view a, std::string_view b);
+
 // As Go's %q.
 std::string goQuoted(std::string_view text);
 
@@ -49,6 +56,10 @@ std::optional<std::int64_t> parseInteger(std::string_view text);
 
 // "5,000".
 std::string withCommas(std::int64_t number);
+template <std::unsigned_integral Number>
+std::string withCommas(Number number) {
+  return withCommas(static_cast<std::int64_t>(number));
+}
 
 // "1 node", "5,000 nodes".
 std::string counted(std::int64_t number, std::string_view noun);
@@ -57,8 +68,9 @@ std::string counted(Number number, std::string_view noun) {
   return counted(static_cast<std::int64_t>(number), noun);
 }
 
-// The candidates that `typed` may be a misspelling of, nearest first; at most three.
-std::vector<std::string> nearSpellings(std::string_view typed, const std::vector<std::string>& candidates);
+// The candidates that `typed` may be a misspelling of, nearest first.
+std::vector<std::string> nearSpellings(std::string_view typed, const std::vector<std::string>& candidates,
+                                       std::size_t most = 3);
 
 // For an enum whose `namesOf(Enum)` lists its spellings in the order of its values.
 template <class Enum>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::cel {
@@ -57,8 +58,7 @@ class Domains final : public Map {
   std::vector<Value> keys() const override {
     std::vector<std::string_view> domains;
     for (const auto& entry : entries_) domains.push_back(api::QualifiedName(entry.first, driver_).domain);
-    std::sort(domains.begin(), domains.end());
-    domains.erase(std::unique(domains.begin(), domains.end()), domains.end());
+    sortUnique(domains);
     std::vector<Value> keys;
     keys.reserve(domains.size());
     for (const std::string_view domain : domains) keys.push_back({std::string(domain)});

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::cel {
@@ -50,9 +51,7 @@ Value convertToUint(const Arguments& in) {
 
 Value convertToBool(const Arguments& in) {
   if (in.values[0].is<bool>()) return in.values[0];
-  const auto isOneOf = [&](std::initializer_list<std::string_view> words) {
-    return std::find(words.begin(), words.end(), in.text(0)) != words.end();
-  };
+  const auto isOneOf = [&](std::initializer_list<std::string_view> words) { return contains(words, in.text(0)); };
   if (isOneOf({"1", "t", "T", "true", "True", "TRUE"})) return {true};
   if (isOneOf({"0", "f", "F", "false", "False", "FALSE"})) return {false};
   return errorValue("type conversion error from 'string' to 'bool'");

@@ -72,12 +72,7 @@ Value indexOf(const Arguments& in, bool last) {
       static_cast<std::int64_t>(last ? text.rfind(in.text(1)) : text.find(in.text(1), static_cast<std::size_t>(from)))};
 }
 
-Value trim(const Arguments& in) {
-  constexpr std::string_view kBlanks = " \t\n\v\f\r";
-  const std::string& text = asciiText(in);
-  const std::size_t first = text.find_first_not_of(kBlanks);
-  return {first == std::string::npos ? std::string() : text.substr(first, text.find_last_not_of(kBlanks) + 1 - first)};
-}
+Value trim(const Arguments& in) { return {std::string(trimmed(asciiText(in), " \t\n\v\f\r"))}; }
 
 // Cuts the first argument at the second, at most `cuts` times unless that is negative. An empty separator is found
 // between letters, and at both ends too if `atEnds`.

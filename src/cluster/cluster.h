@@ -38,6 +38,9 @@ class Cluster {
   const release::Release& release() const { return release_; }
 
   Change apply(const Edit& edit);
+  void applyAll(const Edits& edits) {
+    for (const Edit& edit : edits) apply(edit);
+  }
 
   // Any object. Lists are in the order of their keys.
   api::ObjectPtr get(const api::Kind& kind, api::NamespacedName key) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "release/behaviour.h"
 
 namespace ksched {
@@ -77,8 +78,7 @@ SliceIndexes SliceDirectory::reaching(const api::Node& node) const {
   for (const auto& [key, value] : node.labels()) {
     if (const auto shelf = byLabel_.find(key); shelf != byLabel_.end()) add(shelf->second, value);
   }
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sortUnique(found);
   std::erase_if(found, [&](std::uint32_t index) { return !sliceReaches(*slices_[index].spec, node); });
   return found;
 }

@@ -1,6 +1,7 @@
 #include "cluster/volume_users.h"
 
-#include <algorithm>
+#include "base/lists.h"
+#include "cluster/pod_order.h"
 
 namespace ksched {
 
@@ -39,9 +40,7 @@ std::vector<PodId> VolumeUsers::podsNaming(api::NamespacedName claim) const {
   if (entry == users_.end()) return {};
   std::vector<PodId> pods = entry->second;
   std::erase_if(pods, [this](PodId pod) { return !cluster_.allNodes().contains(cluster_.nodeOf(pod)); });
-  std::sort(pods.begin(), pods.end(),
-            [this](PodId a, PodId b) { return api::ByKey()(cluster_.pod(a).key(), cluster_.pod(b).key()); });
-  pods.erase(std::unique(pods.begin(), pods.end()), pods.end());
+  sortUnique(pods, ByPodKey{cluster_});
   return pods;
 }
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/lists.h"
+
 namespace ksched::diff {
 namespace {
 
 using doc::Tree;
 
 const Tree kAbsent;
-
-bool holds(const Tree& list, const Tree& value) { return std::find(list.begin(), list.end(), value) != list.end(); }
 
 // The real scheduler picks at random among the nodes with the top score.
 bool nodesTie(const Tree& node, const Pair& pod) {
@@ -19,10 +19,10 @@ bool nodesTie(const Tree& node, const Pair& pod) {
   }
   const Tree& best = pod.actual["bestNodes"];
   if (isEmpty(node) || isEmpty(pod.actual["node"])) return false;
-  if (holds(best, node)) return true;
+  if (contains(best, node)) return true;
   const Tree& expectedBest = pod.expected["bestNodes"];
-  return holds(expectedBest, node) && std::any_of(expectedBest.begin(), expectedBest.end(), [&](const Tree& tied) {
-           return tied == pod.actual["node"] || holds(best, tied);
+  return contains(expectedBest, node) && std::any_of(expectedBest.begin(), expectedBest.end(), [&](const Tree& tied) {
+           return tied == pod.actual["node"] || contains(best, tied);
          });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/input_error.h"
+#include "base/phrases.h"
 
 namespace ksched::diff {
 namespace {
@@ -10,8 +11,8 @@ namespace {
 using doc::Tree;
 
 std::string hintAmong(std::string_view typed, const std::vector<std::string>& known) {
-  const std::vector<std::string> near = nearSpellings(typed, known);
-  return near.empty() ? concat("; it is none of ", join(known, ", ")) : concat("; did you mean ", near[0], '?');
+  const std::vector<std::string> near = nearSpellings(typed, known, 1);
+  return near.empty() ? concat("; it is none of ", join(known, ", ")) : didYouMean(near);
 }
 
 class Validator {

@@ -9,6 +9,8 @@
 #include <emmintrin.h>
 #endif
 
+#include "base/utf8.h"
+
 namespace ksched::doc {
 namespace {
 
@@ -39,21 +41,6 @@ std::uint64_t prefixXor(std::uint64_t bits) {
   bits ^= bits << 8;
   bits ^= bits << 16;
   return bits ^ (bits << 32);
-}
-
-// The length of the UTF-8 sequence that `text` starts with, or 0 if it is not one.
-std::size_t sequenceLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || text.size() < length) return 0;
-  std::uint32_t point = lead & (0x7fU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    point = point << 6 | (next & 0x3f);
-  }
-  const std::uint32_t least = length == 2 ? 0x80 : (length == 3 ? 0x800 : 0x10000);
-  return point >= least && point <= 0x10ffff && (point < 0xd800 || point > 0xdfff) ? length : 0;
 }
 
 }  // namespace
@@ -104,7 +91,7 @@ std::size_t findUnprintable(std::string_view text) {
 void repairUtf8(std::string& text) {
   std::string repaired;
   for (std::string_view rest = text; !rest.empty();) {
-    const std::size_t length = sequenceLength(rest);
+    const std::size_t length = firstCharacter(rest).length;
     repaired += length == 0 ? "\xef\xbf\xbd" : rest.substr(0, length);
     rest.remove_prefix(std::max<std::size_t>(length, 1));
   }

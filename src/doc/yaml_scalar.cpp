@@ -1,6 +1,5 @@
 #include "doc/yaml_scalar.h"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -8,14 +7,13 @@
 #include <initializer_list>
 #include <optional>
 
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::doc {
 namespace {
 
-bool isAmong(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), text) != words.end();
-}
+bool isAmong(std::string_view text, std::initializer_list<std::string_view> words) { return contains(words, text); }
 
 std::optional<std::uint64_t> parseWithBasePrefix(std::string_view digits) {
   int base = 10;

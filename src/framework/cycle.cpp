@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "framework/decision.h"
 #include "framework/histogram.h"
 #include "framework/prefilter.h"
@@ -90,7 +91,6 @@ class CycleRun {
       decision_.effects.edits.emplace_back(SetSearchStart{next});
     }
     if (found.error) return fail(statusOf(cycle_, *found.error).message());
-    decision_.visitedEveryNode = processed == cluster_.nodeCount();
     decision_.feasible = std::move(found.feasible);
     decision_.failure.rejections = std::move(found.rejections);
     return true;
@@ -116,8 +116,7 @@ class CycleRun {
       }
       failure.message = histogram.message(cluster_.nodeCount());
     }
-    std::sort(blamed.begin(), blamed.end(), ByText());
-    blamed.erase(std::unique(blamed.begin(), blamed.end()), blamed.end());
+    sortUnique(blamed, ByText());
     decision_.message = failure.message;
   }
 
@@ -210,7 +209,7 @@ class CycleRun {
 
 void Cycle::warn(std::string code, std::string message) const {
   Warning warning{std::move(code), std::move(message)};
-  if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(std::move(warning));
+  addOnce(warnings, std::move(warning));
 }
 
 Decision runCycle(const Context& context, PodId pod, CycleOptions options) {

@@ -25,7 +25,6 @@ struct Decision {
   std::vector<Symbol> unschedulablePlugins;
 
   Failure failure;
-  bool visitedEveryNode = false;
   std::string postFilterMsg;
   std::optional<Symbol> nominate;  // for a pod that failed: unset keeps its nomination, an empty name clears it
   std::vector<PodId> victims;

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/lists.h"
 #include "release/behaviour.h"
 
 namespace ksched {
 namespace {
 
 void narrow(PreFiltered& result, Symbol plugin, std::vector<Symbol> names) {
-  std::sort(names.begin(), names.end(), ByText());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  sortUnique(names, ByText());
   if (result.onlyNodes) {
     std::vector<Symbol> common;
     std::set_intersection(names.begin(), names.end(), result.onlyNodes->begin(), result.onlyNodes->end(),

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/lists.h"
 #include "framework/plugin.h"
 
 namespace ksched {
@@ -45,9 +45,7 @@ struct Profile {
   std::shared_ptr<const std::unordered_map<api::NamespacedName, Symbol>> tieChoices;
 
   const std::vector<const Plugin*>& at(Point point) const { return enabled[static_cast<std::size_t>(point)]; }
-  bool runs(Point point, const Plugin& plugin) const {
-    return std::find(at(point).begin(), at(point).end(), &plugin) != at(point).end();
-  }
+  bool runs(Point point, const Plugin& plugin) const { return contains(at(point), &plugin); }
   // Null unless the profile has a plugin of that type.
   template <class PluginType>
   const PluginType* plugin() const {

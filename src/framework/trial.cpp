@@ -1,7 +1,6 @@
 #include "framework/trial.h"
 
-#include <algorithm>
-
+#include "base/lists.h"
 #include "release/behaviour.h"
 
 namespace ksched {
@@ -19,7 +18,7 @@ bool holdsRoomAgainst(const Cycle& cycle, PodId id) {
   const api::Pod& nominated = cycle.cluster.pod(id);
   const std::vector<Symbol>& ours = cycle.profile.allSchedulerNames;
   return id != cycle.podId && nominated.priority() >= cycle.pod.priority() &&
-         std::find(ours.begin(), ours.end(), nominated.schedulerName()) != ours.end() &&
+         contains(ours, nominated.schedulerName()) &&
          (nominated.spec.schedulingGates.empty() || cycle.release.has(release::Behaviour::GatedPodsHoldNominations));
 }
 

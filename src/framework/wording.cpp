@@ -47,11 +47,6 @@ std::string holderName(const api::Pod& pod) {
   return name;
 }
 
-void sortByKey(const Cluster& cluster, std::vector<PodId>& pods) {
-  std::sort(pods.begin(), pods.end(),
-            [&](PodId a, PodId b) { return api::ByKey()(cluster.pod(a).key(), cluster.pod(b).key()); });
-}
-
 std::string domainNoun(Symbol topologyKey) {
   if (topologyKey == api::kHostnameLabel) return "node";
   if (topologyKey == api::kZoneLabel || topologyKey == api::kBetaZoneLabel) return "zone";

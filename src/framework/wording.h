@@ -27,9 +27,6 @@ std::string onlyNodes(const Cluster& cluster, std::span<const NodeId> nodes);
 // "shop/web-0", followed by "(terminating)", "(nominated)" or "(not started)" if it holds room without using it.
 std::string holderName(const api::Pod& pod);
 
-// The order in which pods are listed.
-void sortByKey(const Cluster& cluster, std::vector<PodId>& pods);
-
 // "zone" and "node" for the well-known keys, and any other key as it is.
 std::string domainNoun(Symbol topologyKey);
 

@@ -11,6 +11,7 @@
 #include "api/node.h"
 #include "api/pod.h"
 #include "api/vpod.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "base/progress.h"
 #include "doc/reader.h"
@@ -137,7 +138,7 @@ void warnOfGaps(const std::vector<Listing>& listings, Symbol fallbackNamespace, 
     }
   }
   for (const auto& [oneNamespace, names] : forbidden) {
-    const bool mayHaveOwnPods = fallbackNamespace.empty() && std::ranges::count(names, api::Pod::kKind.resource) > 0;
+    const bool mayHaveOwnPods = fallbackNamespace.empty() && contains(names, api::Pod::kKind.resource);
     warnings.push_back({"MissingKind", concat("you may not list ", listed(names),
                                               oneNamespace ? concat(" outside namespace ", fallbackNamespace) : "",
                                               ", so answers that depend on them may be wrong; ",

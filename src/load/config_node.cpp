@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/field_error.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::load {
@@ -24,7 +25,7 @@ void collectUnknownFields(const doc::Tree& tree, const std::string& path, const 
   if (found == asked.end()) return;
   const std::vector<std::string> known(found->second.begin(), found->second.end());
   for (const doc::Tree& member : tree) {
-    if (std::find(known.begin(), known.end(), member.key()) != known.end()) {
+    if (contains(known, member.key())) {
       collectUnknownFields(member, memberPath(path, member.key()), asked, out);
       continue;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/pod.h"
+#include "base/lists.h"
 
 namespace ksched::load {
 namespace {
@@ -12,7 +13,7 @@ using Slices = std::vector<const Batch*>;  // of one document
 
 void addNewKinds(KindList& kinds, const KindList& more) {
   for (const api::Kind* kind : more) {
-    if (std::ranges::count(kinds, kind) == 0) kinds.push_back(kind);
+    addOnce(kinds, kind);
   }
 }
 
@@ -57,7 +58,7 @@ Coverage coverageOf(const std::deque<Batch>& batches) {
   }
   // A list's last page has no `continue`.
   std::erase_if(found.cutKinds, [&](const api::Kind* kind) {
-    return std::ranges::count(found.listedKinds, kind) != 0 ||
+    return contains(found.listedKinds, kind) ||
            std::ranges::any_of(uncut, [kind](const Slices& document) { return isKubectlListOf(document, kind); });
   });
   // A whole PodList may be that of one namespace.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "base/lists.h"
+
 namespace ksched::load {
 
 void addCoreKinds(Kinds& kinds);
@@ -41,7 +43,7 @@ const KindEntry* findKind(std::string_view apiVersion, std::string_view name) {
   for (const KindEntry& entry : allKinds()) {
     const std::vector<std::string_view>& others = entry.otherGroups;
     if (entry.kind->name != name) continue;
-    if (entry.kind->group() == group || std::find(others.begin(), others.end(), group) != others.end()) return &entry;
+    if (entry.kind->group() == group || contains(others, group)) return &entry;
   }
   return nullptr;
 }

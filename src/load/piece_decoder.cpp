@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "api/node.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::load {
@@ -44,10 +45,6 @@ bool cannotAffectScheduling(doc::Reader& in, const api::Kind& kind) {
                       !peekString(in, "metadata", "creationTimestamp").empty();
   return stored &&
          (kind.name == "Deployment" || kind.name == "DaemonSet" || kind.name == "Job" || kind.name == "CronJob");
-}
-
-bool equalIgnoringCase(std::string_view a, std::string_view b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return (x | 0x20) == (y | 0x20); });
 }
 
 // A kind of ours that `type` misspells, or puts in the wrong group.
@@ -156,7 +153,7 @@ void PieceDecoder::readTyped(doc::Reader& in, TypeMeta type) {
   const KindEntry* entry = resolveKind(in, type);
   if (entry == nullptr) return passOverUnknown(in, type);
   const std::vector<const api::Kind*>& only = options_.onlyKinds;
-  if (!only.empty() && std::find(only.begin(), only.end(), entry->kind) == only.end()) {
+  if (!only.empty() && !contains(only, entry->kind)) {
     in.skip();
     return;
   }

@@ -7,6 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "base/lists.h"
+#include "base/phrases.h"
 #include "base/text.h"
 #include "load/fields.h"
 
@@ -26,7 +28,7 @@ bool isOftenMisplaced(std::string_view name) {
       "affinity",     "nodeAffinity", "podAffinity",   "podAntiAffinity",   "topologySpreadConstraints",
       "nodeSelector", "tolerations",  "schedulerName", "priorityClassName", "containers",
       "requests",     "taints",       "matchLabels"};
-  return std::find(kNames.begin(), kNames.end(), name) != kNames.end();
+  return contains(kNames, name);
 }
 
 }  // namespace
@@ -112,13 +114,12 @@ void Schema::reportUnknown(Decoder& from, std::string_view name) const {
         (known[0] | 0x20) == (name[0] | 0x20) && known.size() + 1 >= name.size() && name.size() + 1 >= known.size();
     if (from.strict || alike) candidates.emplace_back(known);
   }
-  const std::vector<std::string> near = nearSpellings(name, candidates);
-  const std::string guess = near.empty() ? "" : concat("; did you mean ", near[0], '?');
+  const std::string guess = didYouMean(nearSpellings(name, candidates, 1));
   if (from.strict) from.in.fail(concat("unknown field", guess));
-  if (near.empty() && !isOftenMisplaced(name)) return;
+  if (guess.empty() && !isOftenMisplaced(name)) return;
   from.remarks.push_back({from.in.origin(), "UnknownField",
                           concat("the field ", goQuoted(name), " is ignored",
-                                 near.empty() ? " in this place; check its indentation" : guess)});
+                                 guess.empty() ? " in this place; check its indentation" : guess)});
 }
 
 bool Schema::omits(const Member& member, const void* value) const {

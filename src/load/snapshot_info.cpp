@@ -1,7 +1,6 @@
 #include "load/snapshot_info.h"
 
-#include <algorithm>
-
+#include "base/lists.h"
 #include "load/kind_of.h"
 #include "load/objects.h"
 
@@ -27,14 +26,14 @@ namespace {
 std::vector<Symbol> resourcesOf(const std::vector<const api::Kind*>& kinds) {
   std::vector<Symbol> resources;
   for (const api::Kind* kind : servedKinds()) {
-    if (std::ranges::count(kinds, kind) > 0) resources.emplace_back(qualifiedResource(*kind));
+    if (contains(kinds, kind)) resources.emplace_back(qualifiedResource(*kind));
   }
   return resources;
 }
 
 void addKindsOf(const std::vector<Symbol>& resources, std::vector<const api::Kind*>& kinds) {
   for (const api::Kind* kind : servedKinds()) {
-    if (std::ranges::count(resources, Symbol(qualifiedResource(*kind))) > 0) kinds.push_back(kind);
+    if (contains(resources, Symbol(qualifiedResource(*kind)))) kinds.push_back(kind);
   }
 }
 

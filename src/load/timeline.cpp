@@ -7,6 +7,7 @@
 
 #include "api/node.h"
 #include "api/workloads.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "doc/parse.h"
 #include "load/kinds.h"
@@ -33,7 +34,7 @@ class TimelinePart {
 
   void allowOnly(std::initializer_list<std::string_view> known) const {
     for (const doc::Tree& member : tree_) {
-      if (std::find(known.begin(), known.end(), member.key()) != known.end()) continue;
+      if (contains(known, member.key())) continue;
       throw error(member, concat("unknown field ", goQuoted(member.key()), "; it can have ", join(known, ", ")));
     }
   }
@@ -174,7 +175,7 @@ void warnOfUnplayed(api::Timeline& timeline) {
   std::size_t late = 0;
   for (const api::TimelineEvent& event : timeline.events) {
     if (event.at > timeline.until) ++late;
-    if (event.kind == nullptr && std::find(unread.begin(), unread.end(), event.kindName) == unread.end()) {
+    if (event.kind == nullptr && !contains(unread, event.kindName)) {
       unread.push_back(event.kindName);
     }
   }

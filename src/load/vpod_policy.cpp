@@ -1,7 +1,5 @@
 #include "load/vpod_policy.h"
 
-#include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <string>
 
@@ -15,8 +13,7 @@ class VPodPluginCodec final : public CodecOf<api::VPodPlugin> {
   void read(Decoder& from, void* value) const override {
     api::VPodPlugin& plugin = ref(value);
     from.in.fields([&](std::string_view name) {
-      std::string key(name);
-      std::transform(key.begin(), key.end(), key.begin(), [](unsigned char letter) { return std::tolower(letter); });
+      const std::string key = lowerCase(name);
       if (from.in.isNull()) return;
       if (key == "name") {
         plugin.name = Symbol(from.in.string());

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "api/pod.h"
+#include "base/lists.h"
 #include "load/objects.h"
 
 namespace ksched::load {
@@ -27,7 +28,7 @@ constexpr std::array<std::string_view, 11> kTimeFields = {"creationTimestamp",
 
 void raiseToNewest(const doc::Tree& tree, std::optional<Time>& newest) {
   for (const doc::Tree& child : tree) {
-    if (child.isString() && std::find(kTimeFields.begin(), kTimeFields.end(), child.key()) != kTimeFields.end()) {
+    if (child.isString() && contains(kTimeFields, child.key())) {
       newest = std::max(newest, parseTime(child.text()));
     } else if (child.key() != "annotations" && child.key() != "labels") {
       raiseToNewest(child, newest);
@@ -150,10 +151,9 @@ api::Timeline WatchStreams::finish() {
     timeline_.events.push_back(std::move(event));
   }
   if (untimed_ > 0) {
-    timeline_.warnings.push_back(
-        {"UntimedEvents",
-         concat("the objects give no time for ", withCommas(static_cast<std::int64_t>(untimed_)), " of ",
-                counted(watched_.size(), "watch event"), ", so each has that of the event before it")});
+    timeline_.warnings.push_back({"UntimedEvents", concat("the objects give no time for ", withCommas(untimed_), " of ",
+                                                          counted(watched_.size(), "watch event"),
+                                                          ", so each has that of the event before it")});
   }
   return std::move(timeline_);
 }

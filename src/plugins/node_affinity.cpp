@@ -1,7 +1,6 @@
 #include "plugins/node_affinity.h"
 
-#include <algorithm>
-
+#include "api/well_known.h"
 #include "cluster/node_label_index.h"
 #include "framework/scoring.h"
 
@@ -29,7 +28,7 @@ std::optional<std::vector<Symbol>> namedNodes(const api::Pod& pod) {
   for (const api::NodeSelectorTerm& term : required->nodeSelectorTerms) {
     std::optional<std::vector<Symbol>> ofTerm;
     for (const api::Requirement& field : term.matchFields) {
-      if (field.key != "metadata.name" || field.op != api::SelectorOperator::In) continue;
+      if (field.key != api::kNodeNameField || field.op != api::SelectorOperator::In) continue;
       if (!ofTerm) ofTerm = field.values;
       std::erase_if(*ofTerm, [&field](Symbol name) { return !field.accepts(&name); });
     }

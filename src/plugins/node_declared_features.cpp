@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "plugins/missing_state.h"
 #include "release/behaviour.h"
 
@@ -28,7 +29,7 @@ std::vector<Symbol> neededFeatures(const api::Pod& pod, const release::Release& 
 
 bool declares(const api::Node& node, Symbol feature) {
   const SharedList<Symbol>& declared = node.status.declaredFeatures;
-  return std::find(declared.begin(), declared.end(), feature) != declared.end();
+  return contains(declared, feature);
 }
 
 Verdict DeclaredFeatureFilter::check(NodeId node, const Load& /*load*/) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.h"
 #include "plugins/missing_state.h"
 #include "plugins/resource_usage.h"
 #include "plugins/score_shape.h"
@@ -100,9 +101,7 @@ std::vector<std::string> FitFilter::reasons(Verdict verdict) const {
 }
 
 bool NodeResourcesFit::ignores(Symbol resource) const {
-  const auto listed = [](const std::vector<Symbol>& list, std::string_view name) {
-    return std::find(list.begin(), list.end(), name) != list.end();
-  };
+  const auto listed = [](const std::vector<Symbol>& list, std::string_view name) { return contains(list, name); };
   const std::string_view name = resource.text();
   return api::isExtendedResource(resource) &&
          (listed(args_.ignoredResources, name) || listed(args_.ignoredResourceGroups, name.substr(0, name.find('/'))));

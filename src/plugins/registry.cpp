@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "plugins/balanced_allocation.h"
 #include "plugins/dra/dynamic_resources.h"
 #include "plugins/gangs/coscheduling.h"
@@ -161,8 +162,6 @@ std::vector<std::string> pluginNames() {
   return names;
 }
 
-bool isKnownOutOfTree(std::string_view name) {
-  return std::find(kKnownOutOfTree.begin(), kKnownOutOfTree.end(), name) != kKnownOutOfTree.end();
-}
+bool isKnownOutOfTree(std::string_view name) { return contains(kKnownOutOfTree, name); }
 
 }  // namespace ksched::plugins

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "api/pod_term.h"
+#include "base/lists.h"
 #include "plugins/node_ports.h"
 #include "plugins/node_resources_fit.h"
 #include "release/behaviour.h"
@@ -43,7 +44,7 @@ std::optional<EventDecision> preCheck(const Cluster& cluster, PodId id, NodeId n
 bool isRelated(const Cluster& cluster, const Entry& entry, const api::Pod& bound) {
   const api::Pod& pod = cluster.pod(entry.id());
   if (cluster.release().has(release::Behaviour::PodUpdatesAreSplit) && pod.metadata.ns == bound.metadata.ns &&
-      std::find(entry.rejectors.begin(), entry.rejectors.end(), "PodTopologySpread") != entry.rejectors.end()) {
+      contains(entry.rejectors, "PodTopologySpread")) {
     return true;
   }
   const auto& terms = pod.spec.affinity->podAffinity.required;

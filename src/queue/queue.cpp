@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "release/behaviour.h"
 
 namespace ksched::queue {
@@ -221,7 +222,7 @@ PodHeap& Queue::backoffHeapOf(const Entry& entry) {
 bool Queue::admit(Entry& entry) {
   entry.gatedBy = setup_.preEnqueue(entry.id());
   if (entry.gatedBy.empty()) return true;
-  if (std::find(entry.rejectors.begin(), entry.rejectors.end(), entry.gatedBy) == entry.rejectors.end()) {
+  if (!contains(entry.rejectors, entry.gatedBy)) {
     entry.rejectors.push_back(entry.gatedBy);
   }
   toPool(entry);

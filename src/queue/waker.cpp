@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "queue/audience.h"
 #include "release/behaviour.h"
 
@@ -138,8 +139,7 @@ Waker::Hearing Waker::hearingOf(const Notice& notice, const Pool::Group& group) 
   Hearing hearing{notice, group};
   const api::Kind& kind = notice.kind();
   for (const Subscription& subscription : subscriptions_.at(group.profile)) {
-    if (subscription.covers(kind, notice.actions) &&
-        std::find(group.rejectors.begin(), group.rejectors.end(), subscription.plugin) != group.rejectors.end()) {
+    if (subscription.covers(kind, notice.actions) && contains(group.rejectors, subscription.plugin)) {
       hearing.interested.push_back(&subscription);
     }
   }

@@ -1,11 +1,11 @@
 #include "release/gates.h"
 
-#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
 
 #include "base/input_error.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::release {
@@ -32,8 +32,7 @@ constexpr auto kGatesOfScheduling = std::to_array<std::string_view>({
 });
 
 bool isAboutScheduling(std::string_view name) {
-  return name.starts_with("DRA") || name.starts_with("Scheduler") ||
-         std::find(kGatesOfScheduling.begin(), kGatesOfScheduling.end(), name) != kGatesOfScheduling.end();
+  return name.starts_with("DRA") || name.starts_with("Scheduler") || contains(kGatesOfScheduling, name);
 }
 
 bool isLocked(GateStage stage) { return stage == GateStage::LockedOff || stage == GateStage::LockedOn; }
@@ -42,13 +41,6 @@ std::string_view boolText(bool value) { return value ? "true" : "false"; }
 template <class... Parts>
 [[noreturn]] void refuseGates(const Parts&... parts) {
   throw InputError(concat("--feature-gates: ", parts...));
-}
-
-std::string_view withoutBlanks(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(kBlanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }
 
 // As Go's strconv.ParseBool.
@@ -66,15 +58,15 @@ bool parseGateValue(std::string_view name, std::string_view text) {
 std::map<std::string_view, bool> parseGateFlag(std::string_view flag, Version version) {
   std::map<std::string_view, bool> values;
   for (const std::string_view entry : split(flag, ",")) {
-    if (withoutBlanks(entry).empty()) continue;
+    if (trimmed(entry).empty()) continue;
     const std::size_t equals = entry.find('=');
-    std::string_view name = withoutBlanks(entry.substr(0, equals));
+    std::string_view name = trimmed(entry.substr(0, equals));
     if (const std::size_t colon = name.find(':'); colon != std::string_view::npos && version >= kComponentPrefixSince) {
       if (colon != 0 && !name.starts_with("kube:")) refuseGates("component not registered: ", name.substr(0, colon));
       name.remove_prefix(colon + 1);
     }
     if (equals == std::string_view::npos) refuseGates("missing bool value for ", name);
-    values[name] = parseGateValue(name, withoutBlanks(entry.substr(equals + 1)));
+    values[name] = parseGateValue(name, trimmed(entry.substr(equals + 1)));
   }
   return values;
 }
@@ -144,7 +136,7 @@ void Gates::refuseUnknown(std::string_view name) const {
   std::string hint = near.empty() ? "" : concat(" (did you mean ", near.front(), "?)");
   for (const GateChange& change : gateChanges()) {
     const std::vector<std::string_view> names = split(change.names, " ");
-    if (std::find(names.begin(), names.end(), name) == names.end()) continue;
+    if (!contains(names, name)) continue;
     if (change.stage == GateStage::Removed) hint = concat(" (removed in 1.", change.minor, ')');
     if (change.minor > version_.minor) {
       if (!gates_.contains(name)) hint = concat(" (new in 1.", change.minor, ')');

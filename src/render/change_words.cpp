@@ -1,10 +1,10 @@
 #include "render/change_words.h"
 
-#include <algorithm>
 #include <vector>
 
 #include "api/node.h"
 #include "api/pod.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 
 namespace ksched::render {
@@ -24,7 +24,7 @@ void addLabelChanges(const api::Labels& before, const api::Labels& after, Phrase
 
 void addTaintsNotIn(const api::Node& node, const api::Node& other, std::string_view verb, Phrases& out) {
   for (const api::Taint& taint : node.spec.taints) {
-    if (std::find(other.spec.taints.begin(), other.spec.taints.end(), taint) == other.spec.taints.end()) {
+    if (!contains(other.spec.taints, taint)) {
       out.push_back(concat("taint ", taint.key, ' ', verb));
     }
   }

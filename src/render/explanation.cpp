@@ -7,8 +7,6 @@
 namespace ksched::render {
 namespace {
 
-std::string nodeTally(std::size_t count) { return withCommas(static_cast<std::int64_t>(count)); }
-
 void printChart(Page& page, const Chart& chart) {
   constexpr std::int64_t kLongestBar = 16;
   std::int64_t highest = kLongestBar;
@@ -39,7 +37,7 @@ void printFunnel(Page& page, const analysis::Explanation& explanation) {
     left -= step.nodes;
     const Text cause =
         standsAlone ? reasonWithNodes(step) + " " + Text(concat('(', step.plugin, ')'), Style::Dim) : step.text;
-    table.rows.push_back({nodeTally(left), nodeTally(step.nodes), cause});
+    table.rows.push_back({withCommas(left), withCommas(step.nodes), cause});
   }
   page.gap();
   page.table(table);
@@ -61,7 +59,7 @@ void printEveryReason(Page& page, const std::vector<analysis::Explanation::Reaso
   if (reasons.empty()) return;
   Table table{{{"NODES", Align::Right}, {"PLUGIN"}, {"EVERY REASON (a node can have several)"}}, {}};
   for (const analysis::Explanation::Reason& reason : reasons) {
-    table.rows.push_back({nodeTally(reason.nodes), Text(reason.plugin, Style::Dim), reasonWithNodes(reason)});
+    table.rows.push_back({withCommas(reason.nodes), Text(reason.plugin, Style::Dim), reasonWithNodes(reason)});
   }
   page.gap();
   page.table(table);

@@ -1,13 +1,9 @@
 #include "render/gang_explanation.h"
 
-#include <algorithm>
-
 #include "render/fixes.h"
 
 namespace ksched::render {
 namespace {
-
-std::string memberTally(std::size_t count) { return withCommas(static_cast<std::int64_t>(count)); }
 
 void printGangVerdict(Page& page, const analysis::GangExplanation& gang, std::size_t hanging) {
   page.paragraph(Text(gang.outcome.key, Style::Bold) + " " +
@@ -19,7 +15,7 @@ void printGangVerdict(Page& page, const analysis::GangExplanation& gang, std::si
 void printGangRoles(Page& page, const std::vector<analysis::GangTables::Role>& roles) {
   Table table{{{"ROLE"}, {"PODS", Align::Right}, {"PLACED", Align::Right}, {"STOPPED BY"}}, {}};
   for (const analysis::GangTables::Role& role : roles) {
-    table.rows.push_back({role.name, memberTally(role.pods), memberTally(role.placed), role.stoppedBy});
+    table.rows.push_back({role.name, withCommas(role.pods), withCommas(role.placed), role.stoppedBy});
   }
   page.gap();
   page.table(table);
@@ -30,7 +26,7 @@ void printGangNodes(Page& page, const analysis::GangTables& tables) {
   Table table{{{"NODE"}, {"MEMBERS", Align::Right}, {byResource ? "REST HELD BY" : "NO MORE BECAUSE"}}, {}};
   if (byResource) table.columns.insert(table.columns.begin() + 1, {concat("FREE ", tables.resource), Align::Right});
   for (const analysis::GangTables::Node& node : tables.nodes) {
-    std::vector<Text> row{node.name, memberTally(node.members), node.rest};
+    std::vector<Text> row{node.name, withCommas(node.members), node.rest};
     if (byResource) row.insert(row.begin() + 1, node.free);
     table.rows.push_back(std::move(row));
   }

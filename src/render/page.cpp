@@ -5,6 +5,7 @@
 #include <rang.hpp>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace ksched::render {
 namespace {
@@ -13,28 +14,17 @@ constexpr std::size_t kColumnGap = 2;
 // Below this much room, wrapping reads worse than a long line.
 constexpr std::size_t kNarrowestColumn = 20;
 
-bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
-
 std::size_t widthOf(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::count_if(text.begin(), text.end(), continuesCharacter));
 }
 
 // The length of the character that starts `text`, or 0 if it is not UTF-8 or would steer a terminal.
 std::size_t printableLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return 0;
-  char32_t code = lead & (0x7fU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if (!continuesCharacter(byte)) return 0;
-    code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
-  }
-  const auto within = [code](char32_t low, char32_t high) { return code >= low && code <= high; };
-  const bool encodable = length == 2   ? within(0xa0, 0x7ff)
-                         : length == 3 ? within(0x800, 0xd7ff) || within(0xe000, 0xfffd)
-                                       : within(0x10000, 0x10ffff);
-  return encodable && !within(0x2028, 0x202e) && !within(0x2066, 0x2069) ? length : 0;
+  const Character first = firstCharacter(text);
+  const auto within = [&](char32_t low, char32_t high) { return first.code >= low && first.code <= high; };
+  const bool isControl = first.code < 0x20 || within(0x7f, 0x9f);
+  const bool steersLayout = within(0x2028, 0x202e) || within(0x2066, 0x2069);
+  return isControl || steersLayout || within(0xfffe, 0xffff) ? 0 : first.length;
 }
 
 void startStyle(std::ostream& out, Style style) {

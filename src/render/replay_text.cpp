@@ -71,7 +71,7 @@ void printHeadline(Page& page, const outcome::Basis& basis, const std::vector<co
   page.paragraph(concat("Replayed ", counted(log.events.size(), "event"), " over ", toString(log.until),
                         log.start ? concat(" from ", toString(*log.start)) : "", " as kube-scheduler ",
                         basis.kubeVersion, ": ", withCommas(scheduled), " of ", counted(pods.size(), "pending pod"),
-                        " scheduled, ", withCommas(static_cast<std::int64_t>(stuck)), " stuck."));
+                        " scheduled, ", withCommas(stuck), " stuck."));
 }
 
 void printTimelines(Page& page, const std::vector<const PodOutcome*>& pods, bool wide) {

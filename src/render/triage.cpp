@@ -24,7 +24,7 @@ void printGroupRows(Page& page, const analysis::Triage& triage) {
   for (const analysis::Triage::Group& group : triage.groups) {
     const outcome::PodOutcome& first = group.first.outcome;
     table.rows.push_back(
-        {withCommas(static_cast<std::int64_t>(group.pods)), group.workload,
+        {withCommas(group.pods), group.workload,
          Text(group.first.brief, first.result == outcome::Result::Scheduled ? Style::Good : Style::Plain) +
              Text(first.partial ? " (uncertain)" : "", Style::Caution)});
   }

@@ -78,8 +78,7 @@ void printVerifications(Page& page, const Verifications& pods, const WorkloadOf&
   std::size_t shown = 0;
   for (const auto& [kind, keys] : groups) {
     if (!wide && ++shown > kMostGroups) {
-      page.line(
-          concat("And ", withCommas(static_cast<std::int64_t>(groups.size() - kMostGroups)), " more: see -o wide."));
+      page.line(concat("And ", withCommas(groups.size() - kMostGroups), " more: see -o wide."));
       break;
     }
     const auto& [agreement, workload, note, changes] = kind;

@@ -207,10 +207,9 @@ class VPodPrinter {
   void printFix() {
     page_.gap();
     if (!it_.podsNeeded) {
-      page_.paragraph(it_.mostPodsTried == 0
-                          ? "More pods cannot help: there is no usable node or ordinal for them."
-                          : concat("More pods do not help: it is still requeued with ",
-                                   withCommas(static_cast<std::int64_t>(it_.mostPodsTried)), " more."));
+      page_.paragraph(it_.mostPodsTried == 0 ? "More pods cannot help: there is no usable node or ordinal for them."
+                                             : concat("More pods do not help: it is still requeued with ",
+                                                      withCommas(it_.mostPodsTried), " more."));
       return;
     }
     page_.paragraph(Text(concat("It needs ", counted(*it_.podsNeeded, "more pod")), Style::Bold) +

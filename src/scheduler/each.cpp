@@ -28,7 +28,7 @@ Attempt attemptAlone(const Scheduler& scheduler, Cluster& cluster, PodId pod, ou
   const Context context{cluster, *scheduler.profileFor(cluster.pod(pod)), kClockStart, scheduler.seed};
   Effects effects;
   const Status refusal = runPreEnqueue(context, pod, effects);
-  for (const Edit& edit : effects.edits) cluster.apply(edit);
+  cluster.applyAll(effects.edits);
   if (!refusal.ok()) return {gatedEntry(cluster.pod(pod), context.profile, refusal)};
 
   Decision decision = runCycle(context, pod);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "cluster/gangs.h"
 #include "plugins/gangs/koordinator.h"
 #include "scheduler/profile_builder.h"
@@ -117,8 +118,7 @@ std::vector<Symbol> unmodelledGangSchedulers(const Scheduler& scheduler, const C
     for (const Gang* gang : cluster.index<Gangs>().all(dialect)) {
       for (const PodId id : gang->members) {
         const api::Pod& pod = cluster.pod(id);
-        if (pod.pending() && scheduler.profileFor(pod) == nullptr &&
-            std::find(names.begin(), names.end(), pod.schedulerName()) == names.end()) {
+        if (pod.pending() && scheduler.profileFor(pod) == nullptr && !contains(names, pod.schedulerName())) {
           names.push_back(pod.schedulerName());
         }
       }

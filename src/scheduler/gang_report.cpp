@@ -5,10 +5,9 @@
 #include <unordered_set>
 
 #include "plugins/gangs/controllers.h"
-#include "plugins/gangs/coscheduling.h"
-#include "plugins/gangs/gang_scheduling.h"
 #include "plugins/gangs/koordinator.h"
 #include "release/behaviour.h"
+#include "scheduler/gang_plugins.h"
 
 namespace ksched::scheduler {
 namespace {
@@ -41,25 +40,6 @@ outcome::PodGroupSettings reportSettings(const plugins::Koordinator& plugin, con
 }
 
 }  // namespace
-
-const Plugin* gangPlugin(const Profile& profile, const release::Release& release, Dialect dialect) {
-  if (dialect == Dialect::SchedulerPlugins) return profile.plugin<plugins::Coscheduling>();
-  if (dialect == Dialect::Koordinator) return profile.plugin<plugins::Koordinator>();
-  return dialect == plugins::nativeDialect(release) ? profile.plugin<plugins::GangScheduling>() : nullptr;
-}
-
-const Plugin* gangPlugin(const Scheduler& scheduler, const release::Release& release, Dialect dialect) {
-  for (const Profile& profile : scheduler.profiles) {
-    if (const Plugin* plugin = gangPlugin(profile, release, dialect)) return plugin;
-  }
-  return nullptr;
-}
-
-bool readsOtherDialect(const Scheduler& scheduler, const release::Release& release, Dialect dialect) {
-  if (dialect != Dialect::SchedulerPlugins && dialect != Dialect::Koordinator) return false;
-  const Dialect other = dialect == Dialect::Koordinator ? Dialect::SchedulerPlugins : Dialect::Koordinator;
-  return gangPlugin(scheduler, release, dialect) == nullptr && gangPlugin(scheduler, release, other) != nullptr;
-}
 
 std::vector<const Gang*> distinctGangs(const Scheduler& scheduler, const Cluster& cluster) {
   auto dialects = api::kDialects;

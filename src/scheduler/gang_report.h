@@ -8,13 +8,6 @@
 
 namespace ksched::scheduler {
 
-// The plugin that enforces gangs of that dialect; null if the profile, or every profile, lacks it.
-const Plugin* gangPlugin(const Profile& profile, const release::Release& release, api::Dialect dialect);
-const Plugin* gangPlugin(const Scheduler& scheduler, const release::Release& release, api::Dialect dialect);
-
-// Whether the dialect is that of one Coscheduling plugin, and the scheduler runs the other.
-bool readsOtherDialect(const Scheduler& scheduler, const release::Release& release, api::Dialect dialect);
-
 // Why a profile without that plugin places a gang's pods one by one, and what to pass if the real one does not.
 std::string whyNotEnforced(const release::Release& release, api::Dialect dialect);
 

@@ -8,6 +8,7 @@
 #include "plugins/gangs/controllers.h"
 #include "plugins/gangs/gang_scheduling.h"
 #include "release/behaviour.h"
+#include "scheduler/gang_plugins.h"
 #include "scheduler/gang_report.h"
 
 namespace ksched::scheduler {

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/lists.h"
 #include "plugins/gangs/gang_scheduling.h"
 #include "plugins/preemption/default_preemption.h"
 #include "release/behaviour.h"
@@ -154,7 +155,7 @@ class GroupCycle {
     std::vector<Symbol> plugins;
     for (const GroupPlacement::Member& member : placement.tried) {
       for (const Symbol plugin : member.entry.diagnosis.unschedulablePlugins) {
-        if (std::find(plugins.begin(), plugins.end(), plugin) == plugins.end()) plugins.push_back(plugin);
+        addOnce(plugins, plugin);
       }
     }
     if (plugins.empty()) plugins.emplace_back("GangScheduling");

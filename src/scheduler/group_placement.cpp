@@ -21,8 +21,8 @@ GroupPlacement::Member placeMember(Loop& loop, const Profile& profile, PodId pod
   } else if (!decision.nominate.value_or(Symbol()).empty()) {
     member.node = cluster.nodeId(*decision.nominate);
   }
-  for (const Edit& edit : decision.effects.edits) cluster.apply(edit);
-  for (const Edit& edit : member.reservations) cluster.apply(edit);
+  cluster.applyAll(decision.effects.edits);
+  cluster.applyAll(member.reservations);
   if (member.node) cluster.apply(assumedOn(cluster.pod(pod), cluster.nodeName(member.node)));
   return member;
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/lists.h"
 #include "plugins/preemption/default_preemption.h"
 #include "plugins/preemption/victim_units.h"
 
@@ -50,9 +51,7 @@ class Reprieve {
 
  private:
   void addSelectorsOf(const api::Pod& member) {
-    const auto add = [this](const std::optional<api::LabelSelector>& selector) {
-      if (std::find(selectors_.begin(), selectors_.end(), selector) == selectors_.end()) selectors_.push_back(selector);
-    };
+    const auto add = [this](const std::optional<api::LabelSelector>& selector) { addOnce(selectors_, selector); };
     for (const api::PodAffinityTerm& term : member.spec.affinity->podAntiAffinity.required) add(term.labelSelector);
     for (const api::TopologySpreadConstraint& spread : member.spec.topologySpreadConstraints) add(spread.labelSelector);
   }

@@ -2,6 +2,7 @@
 #include <utility>
 #include <variant>
 
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "release/behaviour.h"
 #include "scheduler/loop.h"
@@ -144,8 +145,7 @@ void Loop::update(Record& record, outcome::PodOutcome entry) {
     if (entry.preemption) {
       auto& victims = entry.preemption->victims;
       victims.insert(victims.end(), earlier->victims.begin(), earlier->victims.end());
-      std::sort(victims.begin(), victims.end(), api::ByKey());
-      victims.erase(std::unique(victims.begin(), victims.end()), victims.end());
+      sortUnique(victims, api::ByKey());
     } else {
       entry.preemption = std::move(earlier);
     }

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <memory>
 #include <string>
 #include <utility>
 
+#include "base/lists.h"
+#include "base/phrases.h"
 #include "base/text.h"
 #include "release/behaviour.h"
 #include "scheduler/config_mistakes.h"
@@ -80,11 +81,7 @@ class ProfileBuilder {
     return found != config_.plugins.end() ? found->second : none;
   }
 
-  const api::PluginSet& setAt(Point point) const {
-    std::string field(nameOf(point));
-    field.front() = static_cast<char>(std::tolower(field.front()));
-    return setNamed(field);
-  }
+  const api::PluginSet& setAt(Point point) const { return setNamed(uncapitalized(std::string(nameOf(point)))); }
 
   const plugins::Entry* registered(Symbol name) const {
     return plugins::findPlugin(name.text(), release_, choices_.gangScheduler);
@@ -113,12 +110,12 @@ class ProfileBuilder {
   void requireOutOfTree(const api::PluginEntry& entry, Point point) const {
     const std::string_view name = entry.name.text();
     const std::vector<std::string>& declared = choices_.outOfTreePlugins;
-    if (plugins::isKnownOutOfTree(name) || std::find(declared.begin(), declared.end(), name) != declared.end()) return;
+    if (plugins::isKnownOutOfTree(name) || contains(declared, name)) return;
     const std::vector<std::string> stock = plugins::pluginNames();
     const std::vector<std::string> near = nearSpellings(name, stock);
     const bool hasArguments = std::any_of(config_.pluginConfig.begin(), config_.pluginConfig.end(),
                                           [&](const api::ConfiguredPlugin& one) { return one.name == name; });
-    const bool ofAnotherRelease = std::find(stock.begin(), stock.end(), name) != stock.end();
+    const bool ofAnotherRelease = contains(stock, name);
     const bool customBuild = hasArguments || config_.schedulerName != api::kDefaultScheduler;
     if (customBuild && near.empty() && !ofAnotherRelease && !name.empty()) return;
 
@@ -210,7 +207,7 @@ class ProfileBuilder {
       const Warning warning{"NotModelled",
                             concat(entry == nullptr ? "out-of-tree plugin " : "plugin ", name, " of profile ",
                                    config_.schedulerName, " is not modelled: the answer leaves it out")};
-      if (std::find(warnings_.begin(), warnings_.end(), warning) == warnings_.end()) warnings_.push_back(warning);
+      addOnce(warnings_, warning);
       profile_.partial = true;
       return nullptr;
     }

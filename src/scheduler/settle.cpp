@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scheduler/gang_plugins.h"
 #include "scheduler/gang_report.h"
 #include "scheduler/gang_settle.h"
 #include "scheduler/turn.h"

@@ -8,6 +8,7 @@
 
 #include "api/node.h"
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::vreplica {
@@ -28,7 +29,7 @@ Obstacle obstacleOf(const api::Pod* pod) {
   if (pod == nullptr) return Obstacle::Absent;
   if (!pod->hasNode()) return Obstacle::NoNode;
   const std::string_view value = pod->metadata.annotations->get(kAnnotation).text();
-  return std::find(kTrue.begin(), kTrue.end(), value) != kTrue.end() ? Obstacle::Annotated : Obstacle::None;
+  return contains(kTrue, value) ? Obstacle::Annotated : Obstacle::None;
 }
 
 Symbol zoneOf(const api::Node* node) {

@@ -12,7 +12,7 @@ namespace {
 using Room = std::vector<std::int64_t>;  // free vreplicas by ordinal
 
 // Drops what is on unschedulable pods, and what overcommits a pod.
-Placements trimmed(const Placements& placements, const Fleet& fleet, Room& free) {
+Placements withoutExcess(const Placements& placements, const Fleet& fleet, Room& free) {
   Placements kept;
   for (Placement placement : placements) {
     if (!fleet.isSchedulable(placement.ordinal)) continue;
@@ -97,7 +97,7 @@ void Placer::placeByRounds() {
   for (const Ledger::Entry& entry : ledger_.entries(vpod_)) held.push_back({entry.pod, entry.ordinal, entry.count()});
   sortByOrdinal(held);
   Room free = ledger_.free();
-  Placements& placements = answer_.placements = trimmed(held, problem_.fleet, free);
+  Placements& placements = answer_.placements = withoutExcess(held, problem_.fleet, free);
 
   const auto schedulable = static_cast<std::int64_t>(problem_.fleet.schedulable().size());
   answer_.target = std::max(answer_.target, std::min(problem_.minReplicas, schedulable));
@@ -113,7 +113,7 @@ void Placer::placeFromStatus() {
   if (settled_) ledger_.release(*settled_);
   settled_ = total(vpod.status) >= vpod.wanted ? std::optional(vpod_) : std::nullopt;
 
-  Placements& placements = answer_.placements = trimmed(vpod.status, problem_.fleet, free);
+  Placements& placements = answer_.placements = withoutExcess(vpod.status, problem_.fleet, free);
   const std::int64_t missing = vpod.wanted - total(placements);
   if (problem_.algorithm == api::VPodAlgorithm::MaxFillUp) {
     if (missing < 0) takeFromEnd(placements, -missing);

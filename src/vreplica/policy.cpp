@@ -61,9 +61,8 @@ class PolicyCompiler {
     constexpr auto kNames = namesOf(Rule{});
     const auto found = std::find(kNames.begin(), kNames.end(), plugin.name.text());
     if (found != kNames.end()) return static_cast<Rule>(found - kNames.begin());
-    const std::vector<std::string> near = nearSpellings(plugin.name.text(), {kNames.begin(), kNames.end()});
     warn("UnknownVPodPlugin", concat("there is no ", list, ' ', goQuoted(plugin.name.text()), ", so it is skipped",
-                                     near.empty() ? "" : concat("; did you mean ", near.front(), '?')));
+                                     didYouMean(nearSpellings(plugin.name.text(), {kNames.begin(), kNames.end()}, 1))));
     return std::nullopt;
   }
 

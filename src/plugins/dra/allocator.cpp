@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "api/well_known.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "plugins/dra/forecast.h"
 #include "release/behaviour.h"
@@ -294,7 +296,7 @@ class Search {
 
 void addRequirements(std::vector<api::Requirement>& all, const std::vector<api::Requirement>& more) {
   for (const api::Requirement& requirement : more) {
-    if (std::find(all.begin(), all.end(), requirement) == all.end()) all.push_back(requirement);
+    addOnce(all, requirement);
   }
 }
 
@@ -324,7 +326,7 @@ api::AllocationResult allocationResult(const Allocation& allocation, std::size_t
       addRequirements(reach.matchFields, term.matchFields);
     }
   }
-  if (local) reach = {.matchFields = {{Symbol("metadata.name"), api::SelectorOperator::In, {nodeName}}}};
+  if (local) reach = {.matchFields = {{api::kNodeNameField, api::SelectorOperator::In, {nodeName}}}};
   if (!reach.empty()) result.nodeSelector = api::NodeSelector{{std::move(reach)}};
   return result;
 }

@@ -1,6 +1,5 @@
 #include "plugins/dra/causes.h"
 
-#include <algorithm>
 #include <optional>
 #include <set>
 
@@ -22,7 +21,7 @@ std::vector<std::string> namesNear(const Cluster& cluster, Symbol ns, Symbol typ
   return nearSpellings(typed.text(), names);
 }
 
-std::string didYouMean(const std::vector<std::string>& names) {
+std::string nearestName(const std::vector<std::string>& names) {
   return names.empty() ? "" : concat(" (the nearest name is ", names[0], ')');
 }
 
@@ -132,7 +131,7 @@ class AbsentSource final : public Cause {
 
   std::string label(Obstacles /*obstacles*/) const override {
     return concat("its ResourceClaim", isTemplate_ ? "Template " : " ", name_, " is not in namespace ", ns_,
-                  didYouMean(near_));
+                  nearestName(near_));
   }
   std::string stops(const Stopped& stopped) const override { return label(stopped.obstacles); }
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
@@ -167,7 +166,7 @@ class AbsentClass final : public Cause {
 
   std::string label(Obstacles /*obstacles*/) const override {
     return concat("its claim ", claim_.metadata.name, " names DeviceClass ", name_, ", which does not exist",
-                  didYouMean(near_));
+                  nearestName(near_));
   }
   std::string stops(const Stopped& stopped) const override { return label(stopped.obstacles); }
   void addBackground(Obstacles /*obstacles*/, Background& out) const override {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "plugins/dra/causes.h"
 #include "plugins/dra/device_filter.h"
@@ -100,15 +101,14 @@ std::shared_ptr<api::ResourceClaim> reservedCopy(const api::ResourceClaim& claim
   auto copy = std::make_shared<api::ResourceClaim>(claim);
   const api::ClaimConsumer consumer{Symbol("pods"), pod.metadata.name, pod.metadata.uid};
   std::vector<api::ClaimConsumer>& consumers = copy->status.reservedFor;
-  if (std::find(consumers.begin(), consumers.end(), consumer) == consumers.end()) consumers.push_back(consumer);
+  addOnce(consumers, consumer);
   return copy;
 }
 
 }  // namespace
 
 bool DynamicResources::lacksState(const Cycle& cycle) const {
-  return allocatesDevices(cycle.release) &&
-         std::find(cycle.preFiltered.begin(), cycle.preFiltered.end(), this) == cycle.preFiltered.end();
+  return allocatesDevices(cycle.release) && !contains(cycle.preFiltered, this);
 }
 
 Status DynamicResources::preEnqueue(const Context& context, PodId pod, Effects& /*effects*/) const {

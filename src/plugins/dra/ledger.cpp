@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins::dra {
@@ -141,8 +142,7 @@ bool Ledger::meets(const api::DeviceConstraint& constraint, std::size_t claimInd
   for (auto pick = picks_.begin(); pick != picks_.end(); ++pick) {
     const auto& covering = pick->option->constraints;
     // Claims from one template can share their constraints' address.
-    if (pick->option->claimIndex != claimIndex ||
-        std::find(covering.begin(), covering.end(), &constraint) == covering.end()) {
+    if (pick->option->claimIndex != claimIndex || !contains(covering, &constraint)) {
       continue;
     }
     const bool same = *constrainedAttribute(constraint, *pick->device) == *value;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "plugins/evidence/remedies.h"
@@ -72,7 +73,7 @@ void proposeFreeingDevices(const Cycle& cycle, const Census& census, std::int64_
     const std::vector<const api::Pod*> users = usersOf(cycle.cluster, *claim);
     for (const api::Pod* user : users) {
       const PodId id = cycle.cluster.podId(user->key());
-      if (std::find(pods.begin(), pods.end(), id) == pods.end()) pods.push_back(id);
+      addOnce(pods, id);
     }
     edits.push_back(users.empty() ? removed(*claim) : releaseOfClaim(*claim));
     if (!users.empty()) continue;

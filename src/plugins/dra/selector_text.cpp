@@ -1,8 +1,6 @@
 #include "plugins/dra/selector_text.h"
 
-#include <algorithm>
-#include <cctype>
-
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::plugins::dra {
@@ -41,20 +39,13 @@ std::vector<std::string_view> quotedStrings(std::string_view expression) {
   return strings;
 }
 
-bool containsInAnyCase(std::string_view text, std::string_view part) {
-  const auto sameLetter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-  return std::search(text.begin(), text.end(), part.begin(), part.end(), sameLetter) != text.end();
-}
-
 }  // namespace
 
 std::string onOneLine(std::string_view expression) {
   std::vector<std::string_view> lines;
   for (std::string_view line : split(expression, "\n")) {
-    const std::size_t first = line.find_first_not_of(" \t\r");
-    if (first == std::string_view::npos) continue;
-    line = line.substr(first, line.find_last_not_of(" \t\r") + 1 - first);
-    if (!line.starts_with("//")) lines.push_back(line);
+    line = trimmed(line);
+    if (!line.empty() && !line.starts_with("//")) lines.push_back(line);
   }
   return join(lines, " ");
 }
@@ -66,10 +57,10 @@ bool mentionsEntry(std::string_view expression, std::string_view id) {
 std::vector<Respelling> respellStrings(std::string_view expression, const std::vector<std::string>& values) {
   std::vector<Respelling> found;
   for (const std::string_view typed : quotedStrings(expression)) {
-    if (std::find(values.begin(), values.end(), typed) != values.end()) continue;
+    if (contains(values, typed)) continue;
     // H100 is no misspelling of A100, so only the case and the rest of a name may differ.
     for (const std::string& value : values) {
-      if (found.size() < kMostRespellings && containsInAnyCase(value, typed)) {
+      if (found.size() < kMostRespellings && lowerCase(value).find(lowerCase(typed)) != std::string::npos) {
         found.push_back(respelled(expression, typed, value));
       }
     }

@@ -8,11 +8,6 @@
 namespace ksched::plugins {
 namespace {
 
-bool isDefaultClass(const api::StorageClass* storageClass) {
-  static const Symbol kIsDefault("storageclass.kubernetes.io/is-default-class");
-  return storageClass->metadata.annotations->get(kIsDefault) == "true";
-}
-
 // A claim's spec cannot be changed, but one without a volume holds no data.
 Proposal recreatingClaim(const api::PersistentVolumeClaim& claim, Put edit, PodPatch::Operation operation) {
   return {.edits = {std::move(edit)},
@@ -26,7 +21,7 @@ std::vector<const api::StorageClass*> classesOnDemand(const Cluster& cluster) {
   constexpr std::size_t kClassesTried = 4;
   std::vector<const api::StorageClass*> classes = cluster.all<api::StorageClass>();
   std::erase_if(classes, [](const api::StorageClass* one) { return !one->waitsForConsumer() || !one->provisions(); });
-  std::stable_partition(classes.begin(), classes.end(), isDefaultClass);
+  std::stable_partition(classes.begin(), classes.end(), [](const api::StorageClass* one) { return one->isDefault(); });
   classes.resize(std::min(classes.size(), kClassesTried));
   return classes;
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/remedies.h"
@@ -14,12 +15,6 @@ using api::SelectorOperator;
 
 constexpr std::string_view kRequiredAffinityPath =
     "/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
-
-// "pool=web" for what the API writes as "pool in (web)".
-std::string requirementText(const Requirement& requirement) {
-  const bool isEquality = requirement.op == SelectorOperator::In && requirement.values.size() == 1;
-  return isEquality ? concat(requirement.key, '=', requirement.values[0]) : toString(requirement);
-}
 
 // For a requirement that no node meets: the same with the key or a value spelled as some node has it.
 std::optional<Requirement> respelled(const Cluster& cluster, Requirement requirement) {
@@ -72,13 +67,13 @@ class UnmetRequirement final : public Cause {
   }
 
   std::string label(Obstacles obstacles) const override {
-    if (meant_) return concat(rule(), " (did you mean ", requirementText(*meant_), "?)");
+    if (meant_) return concat(rule(), " (did you mean ", toString(*meant_), "?)");
     const std::vector<ValueCount> values = countValues(obstacles);
     if (values.size() == 1) return onNode(obstacles[0]);
     std::vector<std::string> commonest;
     for (std::size_t i = 0; i < std::min<std::size_t>(values.size(), 2) && values[i].count > 1; ++i) {
-      commonest.push_back(concat(withCommas(static_cast<std::int64_t>(values[i].count)), " have ",
-                                 values[i].value.empty() ? "none" : values[i].value.text()));
+      commonest.push_back(
+          concat(withCommas(values[i].count), " have ", values[i].value.empty() ? "none" : values[i].value.text()));
     }
     if (commonest.empty()) return rule();
     return concat(rule(), " (", join(commonest, ", "), commonest.size() < values.size() ? ", ...)" : ")");
@@ -87,7 +82,7 @@ class UnmetRequirement final : public Cause {
     return obstacle.amount == 0 ? concat(rule(), ": no such label") : concat(rule(), ": node has ", obstacle.value);
   }
   std::string stops(const Stopped& stopped) const override {
-    if (meant_) return concat("no node matches its ", rule(), ". Did you mean ", requirementText(*meant_), '?');
+    if (meant_) return concat("no node matches its ", rule(), ". Did you mean ", toString(*meant_), '?');
     if (!metSomewhere_) return "no node matches its " + rule();
     return concat(stopped.nodes("does", "do"), " not match its ", rule());
   }
@@ -119,9 +114,7 @@ class UnmetRequirement final : public Cause {
   }
 
  private:
-  std::string rule() const {
-    return concat(place_.term ? "node affinity " : "selector ", requirementText(requirement_));
-  }
+  std::string rule() const { return concat(place_.term ? "node affinity " : "selector ", toString(requirement_)); }
 
   std::vector<Requirement>& expressionsIn(api::Pod& pod) const {
     return pod.spec.affinity.edit().nodeAffinity.required->nodeSelectorTerms[*place_.term].matchExpressions;
@@ -135,7 +128,7 @@ class UnmetRequirement final : public Cause {
     Proposal proposal{.action = "selector", .risk = risk, .size = size, .patched = cycle_.podId};
     std::vector<PodPatch::Operation>& operations = proposal.patch.operations;
     if (place_.term) {
-      proposal.summary = "Change the node affinity to " + requirementText(wanted);
+      proposal.summary = "Change the node affinity to " + toString(wanted);
       proposal.edits = {edited(cycle_.pod, [&](api::Pod& copy) { expressionsIn(copy)[place_.index] = wanted; })};
       operations.push_back(wanted.key == requirement_.key
                                ? PodPatch::Operation{path() + "/values", jsonStrings(wanted.values)}
@@ -201,7 +194,7 @@ class PinnedElsewhere final : public Cause {
       for (const Requirement& field : term.matchFields) {
         if (field.op != SelectorOperator::In) continue;
         for (const Symbol name : field.values) {
-          if (std::find(names_.begin(), names_.end(), name.text()) == names_.end()) names_.push_back(name.str());
+          if (!contains(names_, name.text())) names_.push_back(name.str());
           anyExists_ = anyExists_ || cycle.cluster.nodeId(name);
         }
       }

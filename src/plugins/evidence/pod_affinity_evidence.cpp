@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "cluster/node_label_index.h"
 #include "framework/trial.h"
@@ -196,7 +197,7 @@ void PodAffinityFilter::explain(NodeId node, const Load& /*load*/, Evidence& out
   // Replicas that avoid each other are one obstacle, not one each way.
   for (const DomainCounts& counts : repelling_) {
     const Symbol key = counts.topology().key();
-    if (counts.around(node) > 0 && std::find(keysAvoided.begin(), keysAvoided.end(), key) == keysAvoided.end()) {
+    if (counts.around(node) > 0 && !contains(keysAvoided, key)) {
       reportRepelled(cycle_, key, out);
     }
   }

@@ -5,6 +5,7 @@
 
 #include "api/well_known.h"
 #include "base/phrases.h"
+#include "cluster/pod_order.h"
 #include "framework/wording.h"
 #include "plugins/evidence/remedies.h"
 #include "release/behaviour.h"
@@ -85,17 +86,17 @@ Proposal OwnTerm::lookingIn(Symbol ns) const {
 void OwnTerm::proposeOwnRevisionOnly(Proposals& out) const {
   if (!cycle.release.has(release::Behaviour::AdmissionMergesAffinityKeys) || !term().labelSelector) return;
   std::vector<Symbol> keys = term().matchLabelKeys;
-  keys.push_back(kTemplateHashLabel);
+  keys.push_back(api::kTemplateHashLabel);
   out.push_back(changingTerms(
       *this,
       {.action = "match-label-keys",
-       .summary = concat("Add matchLabelKeys: [", kTemplateHashLabel, "] to the anti-affinity"),
+       .summary = concat("Add matchLabelKeys: [", api::kTemplateHashLabel, "] to the anti-affinity"),
        .risk = Risk::Slight,
        .patch = {{{termPath(*this) + "/matchLabelKeys", jsonStrings(keys)}}}},
       [&](api::PodAffinity& terms) {
         terms.required[index].matchLabelKeys = keys;
         terms.required[index].labelSelector->matchExpressions.push_back(
-            {kTemplateHashLabel, api::SelectorOperator::In, {cycle.pod.labels().get(kTemplateHashLabel)}});
+            {api::kTemplateHashLabel, api::SelectorOperator::In, {cycle.pod.labels().get(api::kTemplateHashLabel)}});
       }));
 }
 
@@ -105,8 +106,7 @@ std::vector<PodId> podsOnNodes(const Cluster& cluster, const PodQuery& query) {
 
 std::vector<PodId> firstByKey(const Cluster& cluster, const std::vector<PodId>& pods, std::size_t limit) {
   std::vector<PodId> first(std::min(pods.size(), limit));
-  std::partial_sort_copy(pods.begin(), pods.end(), first.begin(), first.end(),
-                         [&](PodId a, PodId b) { return api::ByKey()(cluster.pod(a).key(), cluster.pod(b).key()); });
+  std::partial_sort_copy(pods.begin(), pods.end(), first.begin(), first.end(), ByPodKey{cluster});
   return first;
 }
 

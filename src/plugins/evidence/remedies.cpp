@@ -1,9 +1,10 @@
 #include "plugins/evidence/remedies.h"
 
-#include <algorithm>
 #include <optional>
 
+#include "api/well_known.h"
 #include "base/phrases.h"
+#include "cluster/pod_order.h"
 #include "cluster/pod_selectors.h"
 #include "framework/trial.h"
 #include "framework/wording.h"
@@ -58,11 +59,11 @@ void describeDeparture(Departure departure, const std::string& names, Proposal& 
 }  // namespace
 
 bool isOfOtherRevision(const api::Pod& other, const api::Pod& pod) {
-  const Symbol* hash = pod.labels().find(kTemplateHashLabel);
+  const Symbol* hash = pod.labels().find(api::kTemplateHashLabel);
   if (hash == nullptr || other.metadata.ns != pod.metadata.ns || other.labels() == pod.labels()) return false;
   api::Labels labels = other.labels();
-  labels[kTemplateHashLabel] = *hash;
-  return other.labels().contains(kTemplateHashLabel) && labels == pod.labels() && labels.size() > 1;
+  labels[api::kTemplateHashLabel] = *hash;
+  return other.labels().contains(api::kTemplateHashLabel) && labels == pod.labels() && labels.size() > 1;
 }
 
 bool isIdle(const api::Pod& pod) {

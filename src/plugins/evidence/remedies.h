@@ -10,8 +10,6 @@
 // Proposals, and parts of them, that several causes share.
 namespace ksched::plugins {
 
-inline const Symbol kTemplateHashLabel{"pod-template-hash"};
-
 // Whether `other` is a replica of the same Deployment as `pod`, made from another template.
 bool isOfOtherRevision(const api::Pod& other, const api::Pod& pod);
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/claim_evidence.h"
@@ -260,7 +261,7 @@ class NoVolumeSuits final : public LateClaimCause {
       return concat("has ", toString(volume.size()), " of the ", needs(), " needed");
     for (const Symbol mode : claim_.spec.accessModes) {
       const std::vector<Symbol>& offered = volume.spec.accessModes;
-      if (std::find(offered.begin(), offered.end(), mode) == offered.end()) return concat("is not ", mode);
+      if (!contains(offered, mode)) return concat("is not ", mode);
     }
     if (claim_.spec.selector && !claim_.spec.selector->matches(volume.labels())) {
       return "lacks the labels " + toString(*claim_.spec.selector);

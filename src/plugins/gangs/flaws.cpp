@@ -5,7 +5,9 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/lists.h"
 #include "base/phrases.h"
+#include "cluster/pod_order.h"
 #include "framework/cycle.h"
 #include "framework/evidence.h"
 #include "plugins/gangs/coscheduling.h"
@@ -131,8 +133,7 @@ class FlawFinder {
         found.push_back(id);
       }
     }
-    std::sort(found.begin(), found.end(),
-              [&](PodId a, PodId b) { return api::ByKey()(cluster_.pod(a).key(), cluster_.pod(b).key()); });
+    sortByKey(cluster_, found);
     return found;
   }
 
@@ -174,7 +175,7 @@ class FlawFinder {
       const api::Pod& pod = cluster_.pod(id);
       if (pod.terminating()) {
         leaving.push_back(id);
-      } else if (std::find(served.begin(), served.end(), pod.schedulerName()) == served.end()) {
+      } else if (!contains(served, pod.schedulerName())) {
         foreign.push_back(id);
       } else if (!pod.spec.schedulingGates.empty()) {
         gated.push_back(id);

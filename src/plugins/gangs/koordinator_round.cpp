@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "plugins/gangs/koordinator.h"
 
 namespace ksched::plugins {
@@ -17,7 +18,7 @@ GangRound firstRound(const Cycle& cycle, const api::GangSettings& settings) {
   for (const Gang* gang : groupedGangs(cycle.cluster, settings.groups)) {
     for (const PodId id : pendingMembers(cycle.cluster, *gang)) {
       const api::Pod& member = cycle.cluster.pod(id);
-      const bool ours = std::find(served.begin(), served.end(), member.schedulerName()) != served.end();
+      const bool ours = contains(served, member.schedulerName());
       if (id != cycle.podId && ours && !member.terminating() && member.spec.schedulingGates.empty())
         order.push_back(id);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "base/lists.h"
 #include "framework/histogram.h"
 #include "plugins/preemption/victim_index.h"
 #include "plugins/preemption/victims.h"
@@ -87,8 +88,7 @@ DryRun dryRun(Cycle& cycle, const std::vector<NodeId>& nodes, std::size_t enough
 
 PostFilterResult noCandidate(const Cycle& cycle, DryRun& run, std::size_t resolvable) {
   if (!run.errors.empty()) {
-    std::sort(run.errors.begin(), run.errors.end());
-    run.errors.erase(std::unique(run.errors.begin(), run.errors.end()), run.errors.end());
+    sortUnique(run.errors);
     const std::string errors = join(run.errors, ", ");
     return {preemptionStatus(Code::Error, run.errors.size() > 1 ? concat('[', errors, ']') : errors)};
   }

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "api/disruption_budget.h"
+#include "base/lists.h"
 #include "cluster/gangs.h"
 #include "plugins/preemption/victims.h"
 #include "release/behaviour.h"
@@ -68,7 +69,7 @@ void putBreachesFirst(const Cluster& cluster, std::vector<VictimUnit>& units) {
   pods.reserve(units.size());
   for (const VictimUnit& unit : units) unit.forEachPod([&](PodId pod) { pods.push_back(pod); });
   const std::vector<bool> breaks = breakBudgets(cluster, pods);
-  if (std::find(breaks.begin(), breaks.end(), true) == breaks.end()) return;
+  if (!contains(breaks, true)) return;
   std::size_t next = 0;
   for (VictimUnit& unit : units) unit.forEachPod([&](PodId /*pod*/) { unit.breaches += breaks[next++] ? 1 : 0; });
   std::stable_partition(units.begin(), units.end(), [](const VictimUnit& unit) { return unit.breaches > 0; });

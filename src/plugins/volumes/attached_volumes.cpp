@@ -1,15 +1,12 @@
 #include "plugins/volumes/attached_volumes.h"
 
-#include <algorithm>
-
+#include "base/lists.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/csi_migration.h"
 
 namespace ksched::plugins {
 
-bool AttachedVolumes::contains(Attached volume) const {
-  return std::find(volumes_.begin(), volumes_.end(), volume) != volumes_.end();
-}
+bool AttachedVolumes::contains(Attached volume) const { return ksched::contains(volumes_, volume); }
 
 void AttachedVolumes::add(Attached volume) {
   if (!volume.driver.empty() && !volume.handle.empty() && !contains(volume)) volumes_.push_back(volume);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/well_known.h"
+#include "base/lists.h"
 
 namespace ksched::plugins {
 namespace {
@@ -64,7 +65,7 @@ std::string csiHandleOf(const api::Disk& disk, const api::Labels& labels) {
 bool isMigratedOn(const api::CsiNode* node, const Migration& migration) {
   if (node == nullptr) return false;
   const auto plugins = split(node->metadata.annotations->get(api::kMigratedPluginsAnnotation).text(), ",");
-  return std::find(plugins.begin(), plugins.end(), migration.plugin) != plugins.end();
+  return contains(plugins, migration.plugin);
 }
 
 std::optional<api::NodeSelector> migratedAffinity(const api::PersistentVolume& volume, const Migration& migration) {

@@ -1,9 +1,9 @@
 #include "plugins/volumes/volume_binding.h"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 
+#include "base/lists.h"
 #include "plugins/score_shape.h"
 #include "plugins/volumes/claims.h"
 #include "release/behaviour.h"
@@ -53,8 +53,7 @@ std::optional<std::vector<Symbol>> nodesOfLocalVolumes(const Cluster& cluster, c
     const std::vector<Symbol> names = listedHostnames(*volume);
     if (names.empty()) continue;
     if (!common) common = names;
-    std::erase_if(*common,
-                  [&names](Symbol name) { return std::find(names.begin(), names.end(), name) == names.end(); });
+    std::erase_if(*common, [&names](Symbol name) { return !contains(names, name); });
   }
   return common;
 }

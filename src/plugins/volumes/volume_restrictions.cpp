@@ -1,7 +1,6 @@
 #include "plugins/volumes/volume_restrictions.h"
 
-#include <algorithm>
-
+#include "base/lists.h"
 #include "cluster/volume_users.h"
 #include "plugins/volumes/claims.h"
 #include "release/behaviour.h"
@@ -49,7 +48,7 @@ std::vector<std::string> RestrictionFilter::reasons(Verdict verdict) const {
 // The real plugin goes by the claim's name alone here, whatever the pod's namespace.
 void RestrictionFilter::adjust(PodId pod, NodeId /*node*/, int delta) {
   for (const api::Volume& volume : cycle_.cluster.pod(pod).spec.volumes) {
-    if (std::find(singlePodClaims_.begin(), singlePodClaims_.end(), volume.claimName) != singlePodClaims_.end()) {
+    if (contains(singlePodClaims_, volume.claimName)) {
       claimsInUse_ += delta;
     }
   }

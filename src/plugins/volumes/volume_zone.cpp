@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "plugins/volumes/claims.h"
 
 namespace ksched::plugins {
@@ -49,7 +50,7 @@ Verdict ZoneFilter::check(NodeId node, const Load& /*load*/) const {
   for (std::size_t i = 0; i < limits_.size(); ++i) {
     const ZoneLimit& limit = limits_[i];
     const Symbol value = labels.get(labels.contains(limit.key) ? limit.key : currentZoneKey(limit.key));
-    if (std::find(limit.values.begin(), limit.values.end(), value) == limit.values.end()) {
+    if (!contains(limit.values, value)) {
       return {Code::UnschedulableAndUnresolvable, i};
     }
   }
