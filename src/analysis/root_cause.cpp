@@ -109,7 +109,7 @@ std::string rootCause(const Cluster& cluster, const Survey& survey, const std::v
 
 std::string briefCause(const Cluster& cluster, const std::vector<CauseGroup>& funnel) {
   const CauseGroup& last = funnel.back();
-  const std::string label = last.cause->label(last.obstacles);
+  std::string label = last.cause->label(last.obstacles);
   for (auto step = funnel.rbegin() + 1; step != funnel.rend(); ++step) {
     if (step->cause->topic == Topic::Pin) return concat(label, " on ", namesOrCount(cluster, nodesOf(last.obstacles)));
     const std::string_view rule = confiningRule(step->cause->topic);

@@ -209,7 +209,8 @@ class PrintedYaml {
   void literal(std::ptrdiff_t parent) {
     const bool strips = *++at_ == '-';
     if (strips) ++at_;
-    if (*at_++ != '\n' || at_ == end_) return giveUp();
+    const char last = *at_++;
+    if (last != '\n' || at_ == end_) return giveUp();
     const std::ptrdiff_t indent = spacesAt(at_);
     if (indent <= parent || at_[indent] == '\n') return giveUp();
     text_.clear();

@@ -35,7 +35,7 @@ std::optional<queue::Timers> timersOf(const Scheduler& scheduler, const Loop::Se
 Loop::Loop(const Scheduler& scheduler, Cluster& cluster, Setup setup)
     : scheduler_(scheduler),
       cluster_(cluster),
-      setup_(std::move(setup)),
+      setup_(setup),
       queue_(cluster, {.sort = queueSortOf(scheduler),
                        .preEnqueue = [this](PodId pod) { return preEnqueue(pod); },
                        .timers = timersOf(scheduler, setup_),

@@ -38,7 +38,7 @@ outcome::PodOutcome aloneAfterEvictions(const scheduler::Scheduler& scheduler, C
   const auto attempt = [&] {
     return attemptAlone(scheduler, cluster, cluster.podId(key), outcome::Detail::Ties).outcome;
   };
-  const outcome::PodOutcome first = attempt();
+  outcome::PodOutcome first = attempt();
   if (!first.preemption) return first;
   for (const api::NamespacedName victim : first.preemption->victims) cluster.apply(Remove{&api::Pod::kKind, victim});
   return attempt();

@@ -102,7 +102,7 @@ class ResourceShort final : public Cause {
     }
     const bool namesHolder =
         obstacle.evictable && !pods.empty() && (!countsSlots() || isIdle(cycle_.cluster.pod(pods[0])));
-    const std::string lack =
+    std::string lack =
         countsSlots() ? concat("all ", text(sizeOf(obstacle)), " pod slots are taken") : label({&obstacle, 1});
     if (!namesHolder) return lack;
     return concat(lack, "; ", holderName(cycle_.cluster.pod(pods[0])), " holds ", text(heldBy(pods[0])));

@@ -62,7 +62,7 @@ DryRun dryRun(Cycle& cycle, const std::vector<NodeId>& nodes, std::size_t enough
   const std::int32_t priority = cycle.pod.priority();
   const bool grouped = groupsAreVictims(cycle.cluster);
   std::size_t at = nodes.empty() ? 0 : mix(cycle.seed, cycle.pod.metadata.name.hash()) % nodes.size();
-  for (std::size_t tried = 0; tried < nodes.size() && !(anyHarmless && run.candidates.size() >= enough); ++tried) {
+  for (std::size_t tried = 0; tried < nodes.size() && (!anyHarmless || run.candidates.size() < enough); ++tried) {
     const NodeId node = nodes[at];
     at = at + 1 < nodes.size() ? at + 1 : 0;
     if (grouped ? cycle.cluster.index<VictimIndex>().below(node, priority).empty()
