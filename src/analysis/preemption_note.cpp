@@ -36,7 +36,7 @@ std::string whyPreemptionCannotHelp(const Cycle& cycle, const Survey& survey) {
   for (const Survey::Node& node : survey.nodes()) {
     if (node.yieldsToEviction()) crowded.push_back(node.id);
   }
-  if (crowded.empty()) return "Preemption cannot help: evicting pods would not make any node fit.";
+  if (crowded.empty()) return "Preemption cannot help: the scheduler evicts no pod for these reasons.";
   if (cycle.pod.spec.preemptionPolicy == api::PreemptionPolicy::Never) {
     return "Preemption cannot help: the pod's preemptionPolicy is Never.";
   }
