@@ -8,16 +8,13 @@ It stops adding nodes after --seconds. It needs what tests/e2e/run.py needs.
 from __future__ import annotations
 
 import argparse
-import json
 import os
-import ssl
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPSConnection
 from pathlib import Path
 from typing import Any
 
@@ -40,16 +37,6 @@ def pod(name: str, app: str, cpu: str, node_name: str = "") -> dict[str, Any]:
     return {"metadata": {"name": name, "labels": {"app": app}}, "spec": {"nodeName": node_name, "containers": [container]}}
 
 
-def create(plane: ControlPlane, objects: Iterator[tuple[str, dict[str, Any]]]) -> None:
-    connection = HTTPSConnection("127.0.0.1", plane.port, context=ssl.create_default_context(cafile=plane.certificate))
-    for path, body in objects:
-        connection.request("POST", path, json.dumps(body), {"Authorization": "Bearer admin"})
-        response = connection.getresponse()
-        answer = response.read()
-        if response.status != 201:
-            raise RuntimeError(f"POST {path}: {answer!r}")
-
-
 def populate(plane: ControlPlane, nodes: int, pods_per_node: int, seconds: float) -> int:
     """Returns how many nodes there was time for."""
     deadline = time.monotonic() + seconds
@@ -65,8 +52,8 @@ def populate(plane: ControlPlane, nodes: int, pods_per_node: int, seconds: float
                 yield PODS, pod(f"pod-{index}-{slot}", f"app-{index % 100}", "1", f"node-{index}")
 
     with ThreadPoolExecutor(WRITERS) as pool:
-        list(pool.map(lambda writer: create(plane, share(writer)), range(WRITERS)))
-    create(plane, iter([(PODS, pod("pending", "large", "16"))]))
+        list(pool.map(lambda writer: plane.create(share(writer)), range(WRITERS)))
+    plane.create([(PODS, pod("pending", "large", "16"))])
     return len(made)
 
 

@@ -1,18 +1,16 @@
 """The baseline for scheduling: what the real kube-scheduler's algorithm takes for a pod, by its own metric."""
 from __future__ import annotations
 
-import json
 import re
 import ssl
 import sys
 import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPSConnection
 from pathlib import Path
 
 import cluster_workload
-from cluster_workload import Object, Workload
+from cluster_workload import Workload
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
 from control_plane import ControlPlane, control_plane, free_ports  # noqa: E402
@@ -22,16 +20,6 @@ PATHS = {"Namespace": "/api/v1/namespaces", "Node": "/api/v1/nodes",
          "PriorityClass": "/apis/scheduling.k8s.io/v1/priorityclasses"}
 
 
-def post(plane: ControlPlane, requests: list[tuple[str, Object]]) -> None:
-    connection = HTTPSConnection("127.0.0.1", plane.port, context=ssl.create_default_context(cafile=plane.certificate))
-    for path, body in requests:
-        connection.request("POST", path, json.dumps(body), {"Authorization": "Bearer admin"})
-        response = connection.getresponse()
-        answer = response.read()
-        if response.status != 201:
-            raise RuntimeError(f"POST {path}: {answer!r}")
-
-
 def create_cluster(plane: ControlPlane, work: Workload) -> None:
     objects = list(cluster_workload.objects(work))
     others = [(PATHS[item["kind"]], item) for item in objects if item["kind"] in PATHS]
@@ -39,7 +27,7 @@ def create_cluster(plane: ControlPlane, work: Workload) -> None:
             if item["kind"] == "Pod" and item["metadata"]["name"] != "too-big"]
     with ThreadPoolExecutor(WRITERS) as pool:
         for requests in (others, pods):
-            list(pool.map(post, [plane] * WRITERS, [requests[writer::WRITERS] for writer in range(WRITERS)]))
+            list(pool.map(plane.create, [requests[writer::WRITERS] for writer in range(WRITERS)]))
 
 
 def seconds_per_pod(work: Workload) -> float:

@@ -1,43 +1,17 @@
 #include "analysis/capacity_subjects.h"
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <set>
 
 #include "admit/admission.h"
+#include "analysis/kind_words.h"
 #include "analysis/pod_names.h"
 #include "base/phrases.h"
 #include "cluster/gangs.h"
 
 namespace ksched::analysis {
 namespace {
-
-struct CopiedKind {
-  const api::Kind* kind;
-  std::string_view shortName;
-};
-
-constexpr auto kCopiedKinds = std::to_array<CopiedKind>({
-    {&api::Pod::kKind, "po"},
-    {&api::Deployment::kKind, "deploy"},
-    {&api::StatefulSet::kKind, "sts"},
-    {&api::DaemonSet::kKind, "ds"},
-    {&api::ReplicaSet::kKind, "rs"},
-    {&api::ReplicationController::kKind, "rc"},
-    {&api::Job::kKind, "job"},
-    {&api::CronJob::kKind, "cj"},
-    {&api::PodGroup::kKind, "pg"},
-});
-
-const api::Kind* copiedKindNamed(std::string_view word) {
-  word = word.substr(0, word.find('.'));
-  for (const auto& [kind, shortName] : kCopiedKinds) {
-    if (word == shortName || word == kind->name || word == kind->resource || concat(word, 's') == kind->resource)
-      return kind;
-  }
-  return nullptr;
-}
 
 // The name by which a request for that kind finds the object; empty if it does not.
 Symbol nameAs(const api::Kind& kind, const api::Object& object) {
@@ -117,7 +91,7 @@ bool makesPods(const api::Object& object) {
 
 std::vector<api::ObjectPtr> objectsNamed(const Cluster& cluster, std::string_view typed, std::optional<Symbol> ns) {
   const std::size_t slash = typed.find('/');
-  const api::Kind* kind = slash == std::string_view::npos ? nullptr : copiedKindNamed(typed.substr(0, slash));
+  const api::Kind* kind = slash == std::string_view::npos ? nullptr : kindNamed(typed.substr(0, slash));
   const std::string_view name = kind == nullptr ? typed : typed.substr(slash + 1);
   if (kind == nullptr || kind == &api::Pod::kKind) return {cluster.podPtr(podsNamed(cluster, name, ns).front())};
   // In a snapshot of nodes and pods alone, a pod stands in for its workload.

@@ -5,29 +5,20 @@
 #include <set>
 #include <string>
 
+#include "analysis/kind_words.h"
 #include "analysis/owner.h"
+#include "api/gangs.h"
+#include "api/workloads.h"
 #include "base/phrases.h"
 
 namespace ksched::analysis {
 namespace {
 
-struct WorkloadSpelling {
-  std::string_view kind;
-  std::string_view shortName;
-};
-constexpr WorkloadSpelling kWorkloadSpellings[] = {
-    {"Deployment", "deploy"}, {"StatefulSet", "sts"}, {"DaemonSet", "ds"},
-    {"ReplicaSet", "rs"},     {"Job", "job"},         {"ReplicationController", "rc"},
-};
-
-// Empty if the word names none.
+// Empty unless the word names a kind that ownerOf() can give.
 std::string_view workloadKind(std::string_view word) {
-  const std::string typed = lowerCase(word.substr(0, word.find('.')));
-  for (const WorkloadSpelling& spelling : kWorkloadSpellings) {
-    const std::string singular = lowerCase(spelling.kind);
-    if (typed == spelling.shortName || typed == singular || typed == singular + 's') return spelling.kind;
-  }
-  return "";
+  const api::Kind* kind = kindNamed(word);
+  const bool ownsNoPods = kind == &api::Pod::kKind || kind == &api::CronJob::kKind || kind == &api::PodGroup::kKind;
+  return kind == nullptr || ownsNoPods ? "" : kind->name;
 }
 
 std::vector<PodId> podsWhere(const Cluster& cluster, std::optional<Symbol> ns,
@@ -120,12 +111,15 @@ std::vector<PodId> podsNamed(const Cluster& cluster, std::string_view typed, std
   PodQuery query{"", typed};
   if (const std::size_t slash = typed.find('/'); slash != std::string_view::npos) {
     const Symbol before(typed.substr(0, slash));
-    query = {workloadKind(before.text()), typed.substr(slash + 1)};
-    if (cluster.podId({before, Symbol(query.name)})) query.kind = "";
-    if (query.kind.empty() && ns && *ns != before) {
+    query.name = typed.substr(slash + 1);
+    const bool isKind = kindNamed(before.text()) == &api::Pod::kKind || namesAWorkloadKind(before.text());
+    if (isKind && !cluster.podId({before, Symbol(query.name)})) {
+      query.kind = workloadKind(before.text());
+    } else if (ns && *ns != before) {
       throw InputError(concat(goQuoted(typed), " is not in namespace ", *ns, ", which -n names"));
+    } else {
+      ns = before;
     }
-    if (query.kind.empty()) ns = before;
   }
   std::vector<PodId> pods = pendingIfAny(cluster, query.exact(cluster, ns));
   if (const std::vector<std::string> namespaces = namespacesOf(cluster, pods); namespaces.size() > 1) {

@@ -5,11 +5,13 @@ import json
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from http.client import HTTPSConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -92,6 +94,17 @@ class ControlPlane:
             if time.monotonic() > deadline:
                 raise TimeoutError(f"waiting for {program}:\n{(self.folder / f'{program}.log').read_text()[-2000:]}")
             time.sleep(0.5)
+
+    def create(self, objects: Iterable[tuple[str, object]]) -> None:
+        """Posts each (path, body) over one connection, which is far quicker than kubectl."""
+        trust = ssl.create_default_context(cafile=self.certificate)
+        connection = HTTPSConnection("127.0.0.1", self.port, context=trust)
+        for path, body in objects:
+            connection.request("POST", path, json.dumps(body), {"Authorization": "Bearer admin"})
+            response = connection.getresponse()
+            answer = response.read()
+            if response.status != 201:
+                raise RuntimeError(f"POST {path}: {answer!r}")
 
     def succeeds(self, *arguments: str) -> bool:
         return subprocess.run([self._bin / "kubectl", *arguments], env=self.env, capture_output=True).returncode == 0

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "base/parallel.h"
+#include "base/utf8.h"
 
 namespace ksched {
 namespace {
@@ -27,6 +28,18 @@ TEST(Text, CountsInWords) {
 TEST(Text, SuggestsOnlyNearSpellings) {
   EXPECT_THAT(nearSpellings("genral", {"batch", "general", "gpu"}), testing::ElementsAre("general"));
   EXPECT_THAT(nearSpellings("warehouse", {"batch", "general"}), testing::IsEmpty());
+}
+
+TEST(Text, TrimsBothEnds) {
+  EXPECT_EQ(trimmed(" \ta b\r\n"), "a b");
+  EXPECT_EQ(trimmed(" \n"), "");
+}
+
+TEST(Text, DecodesOnlyWellFormedUtf8) {
+  EXPECT_EQ(firstCharacter("\xe2\x82\xac!").code, U'\u20ac');
+  EXPECT_EQ(firstCharacter("\xf4\x8f\xbf\xbf").length, 4U);
+  for (const char* text : {"\x80", "\xc0\xaf", "\xe2\x82", "\xe2\x82!", "\xed\xa0\x80", "\xf4\x90\x80\x80"})
+    EXPECT_EQ(firstCharacter(text).length, 0U) << goQuoted(text);
 }
 
 TEST(Parallel, RethrowsTheErrorOfTheLowestItem) {
