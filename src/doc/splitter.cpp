@@ -130,7 +130,7 @@ void Splitter::findItems() {
   };
   if (json.scanner.depth() != 3 || !takeLast("[")) return;
   const std::size_t headSize = before.size() + 1;
-  if (!takeLast(":") || !takeLast("\"items\"")) return;
+  if (!takeLast(":") || !takeLast("\"items\"") || !(takeLast(",") || takeLast("{"))) return;
   json.headSize = headSize;
   json.inItems = true;
 }

@@ -146,6 +146,15 @@ TEST(Documents, SlicesOfAListHoldItsItemsOnTheirLines) {
   }
 }
 
+TEST(Documents, AKeyThatOnlyEndsAsItemsDoesIsNotSliced) {
+  for (const std::string_view text : {R"({"a\"items": [{}, {}]})", R"({"a": 1, +"items": [{}, {}]})"}) {
+    const std::unique_ptr<Source> source = openText(text, "input");
+    Piece piece;
+    ASSERT_TRUE(Splitter(*source, 1).next(piece));
+    EXPECT_EQ(piece.text, text);
+  }
+}
+
 TEST(Documents, TheSampleClusterIsTheSameInYamlAndJson) {
   const api::Snapshot json = load::loadSnapshot({"fixtures/cluster/get.json.gz"});
   const api::Snapshot yaml = load::loadSnapshot({"fixtures/cluster/get.yaml.gz"});
