@@ -175,7 +175,9 @@ bool Splitter::endsYamlDocument(std::string_view line) {
 bool Splitter::startsSlice(std::string_view line) {
   Document& yaml = *document_;
   if (!yaml.itemsIndent) {
-    if (at_ >= yaml.headSize && !isBlankOrComment(line)) yaml.itemsIndent = line.find_first_not_of(' ');
+    if (at_ < yaml.headSize || isBlankOrComment(line)) return false;
+    yaml.itemsIndent = line.find_first_not_of(' ');
+    yaml.inItems = startsWithWord(line.substr(*yaml.itemsIndent), "-");
     return false;
   }
   return at_ >= sliceBytes_ && !yaml.hasAnchor && yaml.headSize <= kLongestHead &&

@@ -146,8 +146,9 @@ TEST(Documents, SlicesOfAListHoldItsItemsOnTheirLines) {
   }
 }
 
-TEST(Documents, AKeyThatOnlyEndsAsItemsDoesIsNotSliced) {
-  for (const std::string_view text : {R"({"a\"items": [{}, {}]})", R"({"a": 1, +"items": [{}, {}]})"}) {
+TEST(Documents, WhatOnlyResemblesAListIsNotSliced) {
+  for (const std::string_view text :
+       {R"({"a\"items": [{}, {}]})", R"({"a": 1, +"items": [{}, {}]})", "items:\n  some text\n  - more\n"}) {
     const std::unique_ptr<Source> source = openText(text, "input");
     Piece piece;
     ASSERT_TRUE(Splitter(*source, 1).next(piece));
