@@ -131,17 +131,19 @@ TEST(Documents, SlicesOfAListHoldItsItemsOnTheirLines) {
       const std::unique_ptr<Source> source = openText(text, "input");
       Splitter splitter(*source, 1);
       PieceParser parser;
-      std::size_t slices = 0;
+      std::size_t slices = 0, items = 0;
       for (Piece piece; splitter.next(piece); ++slices) {
         Tree slice;
         parser.parse(piece, [&](Reader& in) { slice = in.tree(); });
-        ASSERT_EQ(slice["items"].size(), 1U) << text;
-        const Tree& item = slice["items"].children()[0];
-        const Tree& wanted = whole["items"].children().at(slices);
-        ASSERT_TRUE(item == wanted) << text;
-        ASSERT_EQ(item.origin().line, wanted.origin().line) << text;
+        for (const Tree& item : slice["items"]) {
+          const Tree& wanted = whole["items"].children().at(items++);
+          ASSERT_TRUE(item == wanted) << text;
+          ASSERT_EQ(item.origin().line, wanted.origin().line) << text;
+        }
       }
-      ASSERT_EQ(slices, list["items"].size()) << text;
+      ASSERT_EQ(items, list["items"].size()) << text;
+      // What may be an anchor keeps the rest of a YAML list together.
+      ASSERT_TRUE(slices == items || (format == Format::Yaml && text.find('&') != std::string::npos)) << text;
     }
   }
 }
