@@ -6,6 +6,7 @@
 #include "api/devices.h"
 #include "api/priority_class.h"
 #include "api/storage.h"
+#include "base/json_string.h"
 #include "cluster/pod_order.h"
 #include "framework/wording.h"
 
@@ -40,7 +41,7 @@ void proposeSchedulerNames(const scheduler::Scheduler& scheduler, const Cluster&
     out.push_back({.action = "scheduler",
                    .summary = concat("Set schedulerName: ", name),
                    .edits = {edited(cluster.pod(pod), [name](api::Pod& copy) { copy.spec.schedulerName = name; })},
-                   .patch = {{{"/spec/schedulerName", goQuoted(name.text())}}},
+                   .patch = {{{"/spec/schedulerName", jsonQuoted(name.text())}}},
                    .patched = pod,
                    .caution = concat("It loses whatever ", cluster.pod(pod).schedulerName(), " would do for it.")});
   }
@@ -66,7 +67,7 @@ void proposePriorities(const Cluster& cluster, PodId pod, Proposals& out) {
                    .risk = Risk::Serious,
                    .size = 0.6 + 0.1 * static_cast<double>(i),
                    .edits = {edited(cluster.pod(pod), raise)},
-                   .patch = {{{"/spec/priorityClassName", goQuoted(higher.metadata.name.text())}}},
+                   .patch = {{{"/spec/priorityClassName", jsonQuoted(higher.metadata.name.text())}}},
                    .patched = pod,
                    .preempts = true});
   }

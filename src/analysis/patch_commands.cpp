@@ -6,6 +6,7 @@
 #include "analysis/owner.h"
 #include "analysis/shell.h"
 #include "api/workloads.h"
+#include "base/json_string.h"
 
 namespace ksched::analysis {
 namespace {
@@ -58,8 +59,8 @@ std::string jsonPatch(const PodPatch& patch, std::string_view root) {
   std::vector<std::string> steps;
   for (const PodPatch::Operation& operation : patch.operations) {
     std::string verb = operation.json.empty() ? R"("remove")" : R"("add")";
-    if (!operation.movedFrom.empty()) verb = R"("move","from":)" + goQuoted(concat(root, operation.movedFrom));
-    steps.push_back(concat(R"({"op":)", verb, R"(,"path":)", goQuoted(concat(root, operation.path)),
+    if (!operation.movedFrom.empty()) verb = R"("move","from":)" + jsonQuoted(concat(root, operation.movedFrom));
+    steps.push_back(concat(R"({"op":)", verb, R"(,"path":)", jsonQuoted(concat(root, operation.path)),
                            operation.json.empty() ? "" : R"(,"value":)", operation.json, '}'));
   }
   return concat('[', join(steps, ","), ']');

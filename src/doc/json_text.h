@@ -8,9 +8,6 @@ namespace ksched::doc {
 
 inline bool isSpace(char letter) { return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t'; }
 
-// With its quotes.
-void appendJsonString(std::string& out, std::string_view text);
-
 std::size_t countNewlines(std::string_view text);
 
 // Of the first byte that is neither a newline nor printable ASCII; the size if there is none.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/json_string.h"
 #include "doc/json_text.h"
 #include "doc/yaml_scalar.h"
 

@@ -10,6 +10,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/json_string.h"
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/limits.h"

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/json_string.h"
 #include "base/text.h"
 #include "doc/json_text.h"
 #include "doc/limits.h"

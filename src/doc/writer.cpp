@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/json_string.h"
 #include "doc/json_text.h"
 #include "doc/yaml_scalar.h"
 #include "doc/yaml_writer.h"

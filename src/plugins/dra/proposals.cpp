@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json_string.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
@@ -128,7 +129,7 @@ void proposeClaimName(const Cluster& cluster, PodId pod, std::size_t entry, cons
                  .summary = concat("Use the claim ", name),
                  .risk = Risk::Slight,
                  .edits = {edited(cluster.pod(pod), rename)},
-                 .patch = {{{concat("/spec/resourceClaims/", entry, "/resourceClaimName"), goQuoted(name)}}},
+                 .patch = {{{concat("/spec/resourceClaims/", entry, "/resourceClaimName"), jsonQuoted(name)}}},
                  .patched = pod});
 }
 
@@ -144,7 +145,7 @@ void proposeTemplate(const Cluster& cluster, PodId pod, std::size_t entry, const
        .summary = concat("Use the template ", name),
        .risk = Risk::Slight,
        .edits = {Put{copy}, Put{claim}},
-       .patch = {{{concat("/spec/resourceClaims/", entry, "/resourceClaimTemplateName"), goQuoted(name.text())}}},
+       .patch = {{{concat("/spec/resourceClaims/", entry, "/resourceClaimTemplateName"), jsonQuoted(name.text())}}},
        .patched = pod});
 }
 

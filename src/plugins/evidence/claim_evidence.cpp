@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/json_string.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/claim_remedies.h"
@@ -60,7 +61,8 @@ class ClaimMissing final : public Cause {
            .summary = concat("Name the claim ", meant, ", not ", name_),
            .risk = Risk::Slight,
            .edits = {edited(pod_, [&](api::Pod& copy) { copy.spec.volumes.edit()[index_].claimName = meant; })},
-           .patch = {{{concat("/spec/volumes/", index_, "/persistentVolumeClaim/claimName"), goQuoted(meant.text())}}},
+           .patch = {{{concat("/spec/volumes/", index_, "/persistentVolumeClaim/claimName"),
+                       jsonQuoted(meant.text())}}},
            .patched = id_});
     }
     for (const api::StorageClass* storageClass : classesOnDemand(cluster_)) out.push_back(creating(*storageClass));
@@ -85,8 +87,8 @@ class ClaimMissing final : public Cause {
             .size = 0.5,
             .edits = {Put{claim}},
             .manifests = {concat(R"({"apiVersion":"v1","kind":"PersistentVolumeClaim","metadata":{"namespace":)",
-                                 goQuoted(pod_.metadata.ns.text()), R"(,"name":)", goQuoted(name_.text()),
-                                 R"(},"spec":{"storageClassName":)", goQuoted(storageClass.metadata.name.text()),
+                                 jsonQuoted(pod_.metadata.ns.text()), R"(,"name":)", jsonQuoted(name_.text()),
+                                 R"(},"spec":{"storageClassName":)", jsonQuoted(storageClass.metadata.name.text()),
                                  R"(,"accessModes":["ReadWriteOnce"],"resources":{"requests":{"storage":"1Gi"}}}})")},
             .caution = "It starts empty, and 1Gi stands for the size that you need."};
   }

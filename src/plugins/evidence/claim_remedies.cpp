@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json_string.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
 
@@ -36,7 +37,7 @@ void proposeOtherClasses(const Cluster& cluster, const api::PersistentVolumeClai
     const bool meant = !nearSpellings(claim.className().text(), {name.str()}).empty();
     Proposal proposal = recreatingClaim(
         claim, edited(claim, [name](api::PersistentVolumeClaim& copy) { copy.spec.storageClassName = name; }),
-        {"/spec/storageClassName", goQuoted(name.text())});
+        {"/spec/storageClassName", jsonQuoted(name.text())});
     proposal.action = "storage-class";
     proposal.summary = concat("Use the storage class ", name, " for claim ", toString(claim.key()));
     proposal.risk = classExists ? Risk::Serious : meant ? Risk::Slight : Risk::Moderate;
@@ -56,7 +57,7 @@ void proposeSmallerClaim(const api::PersistentVolumeClaim& claim, std::int64_t b
   };
   const double kept = static_cast<double>(bytes) / static_cast<double>(claim.request().value());
   Proposal proposal =
-      recreatingClaim(claim, edited(claim, lower), {"/spec/resources/requests/storage", goQuoted(size)});
+      recreatingClaim(claim, edited(claim, lower), {"/spec/resources/requests/storage", jsonQuoted(size)});
   proposal.action = "lower-claim";
   proposal.summary = concat("Lower claim ", toString(claim.key()), " to ", size);
   proposal.risk = kept < 0.5 ? Risk::Serious : Risk::Moderate;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/json_string.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
@@ -132,7 +133,7 @@ class UnmetRequirement final : public Cause {
       proposal.edits = {edited(cycle_.pod, [&](api::Pod& copy) { expressionsIn(copy)[place_.index] = wanted; })};
       operations.push_back(wanted.key == requirement_.key
                                ? PodPatch::Operation{path() + "/values", jsonStrings(wanted.values)}
-                               : PodPatch::Operation{path() + "/key", goQuoted(wanted.key.text())});
+                               : PodPatch::Operation{path() + "/key", jsonQuoted(wanted.key.text())});
       return proposal;
     }
     proposal.summary = concat("Change the selector to ", wanted.key, ": ", wanted.values[0]);
@@ -140,7 +141,7 @@ class UnmetRequirement final : public Cause {
       copy.spec.nodeSelector.edit().erase(requirement_.key);
       copy.spec.nodeSelector.edit()[wanted.key] = wanted.values[0];
     })};
-    operations.push_back({"/spec/nodeSelector/" + pathStep(wanted.key), goQuoted(wanted.values[0].text())});
+    operations.push_back({"/spec/nodeSelector/" + pathStep(wanted.key), jsonQuoted(wanted.values[0].text())});
     if (wanted.key != requirement_.key) operations.push_back({path()});
     return proposal;
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/well_known.h"
+#include "base/json_string.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "cluster/node_label_index.h"
@@ -86,10 +87,10 @@ class CompanionMissing final : public Cause {
       copy.spec.nodeName = {};
       copy.spec.nodeSelector.edit()[key_] = domain;
     };
-    const std::string value = goQuoted(domain.text());
+    const std::string value = jsonQuoted(domain.text());
     const PodPatch::Operation operation =
         companion.spec.nodeSelector.empty()
-            ? PodPatch::Operation{"/spec/nodeSelector", concat('{', goQuoted(key_.text()), ':', value, '}')}
+            ? PodPatch::Operation{"/spec/nodeSelector", concat('{', jsonQuoted(key_.text()), ':', value, '}')}
             : PodPatch::Operation{"/spec/nodeSelector/" + pathStep(key_), value};
     out.push_back({.action = "bring-companion",
                    .summary = concat("Move ", toString(companion.key()), " to ", domain, " with a nodeSelector"),

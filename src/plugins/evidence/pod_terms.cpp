@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "api/well_known.h"
+#include "base/json_string.h"
 #include "base/phrases.h"
 #include "cluster/pod_order.h"
 #include "framework/wording.h"
@@ -69,7 +70,7 @@ Proposal OwnTerm::byNode() const {
       {.action = "affinity-by-node",
        .summary = concat("Apply ", ruleOf(*this), " by node, not by ", domainNoun(term().topologyKey), ','),
        .size = 0.9,
-       .patch = {{{termPath(*this) + "/topologyKey", goQuoted(api::kHostnameLabel.text())}}}},
+       .patch = {{{termPath(*this) + "/topologyKey", jsonQuoted(api::kHostnameLabel.text())}}}},
       [&](api::PodAffinity& terms) { terms.required[index].topologyKey = api::kHostnameLabel; });
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "api/well_known.h"
+#include "base/json_string.h"
 #include "base/phrases.h"
 #include "cluster/pod_order.h"
 #include "cluster/pod_selectors.h"
@@ -130,7 +131,7 @@ std::string pathStep(Symbol key) { return join(split(join(split(key.text(), "~")
 std::string jsonStrings(const std::vector<Symbol>& values) {
   std::vector<std::string> quoted;
   quoted.reserve(values.size());
-  for (const Symbol value : values) quoted.push_back(goQuoted(value.text()));
+  for (const Symbol value : values) quoted.push_back(jsonQuoted(value.text()));
   return concat('[', join(quoted, ","), ']');
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "api/well_known.h"
+#include "base/json_string.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/remedies.h"
@@ -160,7 +161,7 @@ void proposeLowerRequest(const Cycle& cycle, Symbol resource, std::int64_t most,
     const std::int64_t room = most - requestIn(*pod.spec.overhead, resource);
     const api::Quantity request = quantityOf(resource, room - room % stepOf(resource));
     pod.spec.resources.edit().requests[resource] = request;
-    patch.operations.push_back({"/spec/resources/requests/" + pathStep(resource), goQuoted(toString(request))});
+    patch.operations.push_back({"/spec/resources/requests/" + pathStep(resource), jsonQuoted(toString(request))});
   }
   const std::int64_t lowered = requestIn(podRequests(pod, cycle.release), resource);
   const double kept =
@@ -190,7 +191,7 @@ void proposeOtherResource(const Cycle& cycle, Symbol resource, Symbol instead, P
     if (!instead.empty()) list[instead] = amount;
     std::vector<std::string> entries;
     for (const auto& [name, quantity] : list)
-      entries.push_back(concat(goQuoted(name.text()), ':', goQuoted(toString(quantity))));
+      entries.push_back(concat(jsonQuoted(name.text()), ':', jsonQuoted(toString(quantity))));
     patch.operations.push_back({path, concat('{', join(entries, ","), '}')});
   };
   const auto rewriteAll = [&](std::vector<api::Container>& containers, std::string_view field) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/well_known.h"
+#include "base/json_string.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/remedies.h"
@@ -57,8 +58,8 @@ std::string tolerationText(const api::Toleration& toleration) {
 }
 
 std::string tolerationJson(const api::Toleration& toleration) {
-  std::string json = concat(R"({"key":)", goQuoted(toleration.key.text()));
-  json += toleration.value.empty() ? R"(,"operator":"Exists")" : R"(,"value":)" + goQuoted(toleration.value.text());
+  std::string json = concat(R"({"key":)", jsonQuoted(toleration.key.text()));
+  json += toleration.value.empty() ? R"(,"operator":"Exists")" : R"(,"value":)" + jsonQuoted(toleration.value.text());
   if (toleration.effect != api::TaintEffect::Unset) json += concat(R"(,"effect":")", nameOf(toleration.effect), '"');
   return json + '}';
 }
