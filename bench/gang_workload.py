@@ -23,7 +23,7 @@ FLAGS = {
     "workload": ["--kube-version", "1.35", "--feature-gates", "GenericWorkload=true,GangScheduling=true"],
     "native": ["--kube-version", "1.37", "--feature-gates", "GenericWorkload=true"],
 }
-MEMBER_LABELS = {"scheduler-plugins": {"scheduling.x-k8s.io/pod-group": GANG},
+MEMBER_LABELS: dict[str, dict[str, str]] = {"scheduler-plugins": {"scheduling.x-k8s.io/pod-group": GANG},
                  "koordinator": {"pod-group.scheduling.sigs.k8s.io": GANG}}
 MEMBER_FIELDS: dict[str, Object] = {"workload": {"workloadRef": {"name": GANG, "podGroup": "workers"}},
                  "native": {"schedulingGroup": {"podGroupName": GANG}}}
@@ -58,13 +58,14 @@ def objects(nodes: int = 5000, members: int = 1000, room: int = 1000,
             dialect: str = "scheduler-plugins") -> list[Object]:
     # A member takes a whole node. The free nodes are spread evenly, and a notebook holds a GPU of each other one.
     free = {i * nodes // room for i in range(room)}
+    fields = MEMBER_FIELDS.get(dialect, {})
     return [
         *(stored("v1", "Node", {"name": f"node-{i}", "labels": {"topology.kubernetes.io/zone": f"zone-{i % 3}"}},
                  status={"allocatable": {"cpu": "96", "memory": "1Ti", "pods": "110", GPU: "8"}})
           for i in range(nodes)),
         *(pod(f"notebook-{i}", 1, {}, "Running", nodeName=f"node-{i}") for i in range(nodes) if i not in free),
         *declaration(dialect, members),
-        *(pod(f"{GANG}-{i}", 8, MEMBER_LABELS.get(dialect, {}), "Pending", **MEMBER_FIELDS.get(dialect, {}))
+        *(pod(f"{GANG}-{i}", 8, MEMBER_LABELS.get(dialect, {}), "Pending", **fields)
           for i in range(members)),
     ]
 
