@@ -58,14 +58,14 @@ def objects(nodes: int = 5000, members: int = 1000, room: int = 1000,
             dialect: str = "scheduler-plugins") -> list[Object]:
     # A member takes a whole node. The free nodes are spread evenly, and a notebook holds a GPU of each other one.
     free = {i * nodes // room for i in range(room)}
-    fields = MEMBER_FIELDS.get(dialect, {})
+    labels, fields = MEMBER_LABELS.get(dialect, {}), MEMBER_FIELDS.get(dialect, {})
     return [
         *(stored("v1", "Node", {"name": f"node-{i}", "labels": {"topology.kubernetes.io/zone": f"zone-{i % 3}"}},
                  status={"allocatable": {"cpu": "96", "memory": "1Ti", "pods": "110", GPU: "8"}})
           for i in range(nodes)),
         *(pod(f"notebook-{i}", 1, {}, "Running", nodeName=f"node-{i}") for i in range(nodes) if i not in free),
         *declaration(dialect, members),
-        *(pod(f"{GANG}-{i}", 8, MEMBER_LABELS.get(dialect, {}), "Pending", **fields)
+        *(pod(f"{GANG}-{i}", 8, labels, "Pending", **fields)
           for i in range(members)),
     ]
 
