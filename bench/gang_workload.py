@@ -23,10 +23,14 @@ FLAGS = {
     "workload": ["--kube-version", "1.35", "--feature-gates", "GenericWorkload=true,GangScheduling=true"],
     "native": ["--kube-version", "1.37", "--feature-gates", "GenericWorkload=true"],
 }
-MEMBER_LABELS: dict[str, dict[str, str]] = {"scheduler-plugins": {"scheduling.x-k8s.io/pod-group": GANG},
-                 "koordinator": {"pod-group.scheduling.sigs.k8s.io": GANG}}
-MEMBER_FIELDS: dict[str, Object] = {"workload": {"workloadRef": {"name": GANG, "podGroup": "workers"}},
-                 "native": {"schedulingGroup": {"podGroupName": GANG}}}
+MEMBER_LABELS: dict[str, dict[str, str]] = {
+    "scheduler-plugins": {"scheduling.x-k8s.io/pod-group": GANG},
+    "koordinator": {"pod-group.scheduling.sigs.k8s.io": GANG},
+}
+MEMBER_FIELDS: dict[str, Object] = {
+    "workload": {"workloadRef": {"name": GANG, "podGroup": "workers"}},
+    "native": {"schedulingGroup": {"podGroupName": GANG}},
+}
 
 
 def stored(api_version: str, kind: str, metadata: Object, **parts: Object) -> Object:
@@ -65,8 +69,7 @@ def objects(nodes: int = 5000, members: int = 1000, room: int = 1000,
           for i in range(nodes)),
         *(pod(f"notebook-{i}", 1, {}, "Running", nodeName=f"node-{i}") for i in range(nodes) if i not in free),
         *declaration(dialect, members),
-        *(pod(f"{GANG}-{i}", 8, labels, "Pending", **fields)
-          for i in range(members)),
+        *(pod(f"{GANG}-{i}", 8, labels, "Pending", **fields) for i in range(members)),
     ]
 
 

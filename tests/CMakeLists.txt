@@ -10,7 +10,7 @@ add_test(NAME unit COMMAND ksched_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJ
 # scripts/fuzz builds the fuzzers; this target only shows them to the linter.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
 add_library(ksched_fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
-target_include_directories(ksched_fuzzers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(ksched_fuzzers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(ksched_fuzzers PROPERTIES UNITY_BUILD OFF)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
