@@ -7,7 +7,10 @@
 
 namespace {
 
-bool parsesAsJson(const std::string& path) { return simdjson::dom::parser().load(path).error() == simdjson::SUCCESS; }
+bool parsesAsJson(const std::string& path) {
+  simdjson::dom::parser parser;
+  return parser.load(path).error() == simdjson::SUCCESS;
+}
 
 bool parsesAsYaml(const std::string& path) {
   std::FILE* input = std::fopen(path.c_str(), "rb");
