@@ -129,16 +129,19 @@ def growth(bench: Bench) -> Iterator[Row]:
 
 
 def others(bench: Bench) -> Iterator[Row]:
-    yield "work", "cost"
+    # No memory here: these generators swell this process, and a child's peak starts from its parent's size.
+    def seconds(*arguments: str | Path) -> str:
+        return f"{bench.ours(*arguments).seconds:.2f} s"
+
+    yield "work", "time"
     for dialect in gang_workload.FLAGS:
-        for room in (1000, 900):
-            command = gang_workload.write(bench.data / "gang.json", 5000, 1000, room, dialect)
-            yield f"a gang of 1,000 with room for {room:,}, on 5,000 nodes: {dialect}", str(bench.ours(*command))
+        times = [seconds(*gang_workload.write(bench.data / "gang.json", 5000, 1000, room, dialect)) for room in (1000, 900)]
+        yield f"1,000 members on 5,000 nodes, with room for all and for 900: {dialect}", ", ".join(times)
     snapshot, timeline = replay_workload.write(bench.data / "replay", replay_workload.Size())
-    yield "loading the snapshot of the next row", str(bench.ours("verify", "-f", snapshot))
-    yield "`replay` of 100,000 events, 1,000 waiting pods", str(bench.ours("replay", "-f", snapshot, "--events", timeline))
-    yield "1,000 claims on 5,000 ResourceSlices", str(bench.ours(*SCHEDULE, "-f", bench.generated("device_workload")))
-    yield "1,000 vpods of 100 vreplicas on 200 pods", str(bench.ours(*SCHEDULE, "-f", bench.generated("vreplica_workload")))
+    yield "`verify` on the snapshot of the next row", seconds("verify", "-f", snapshot)
+    yield "`replay` of 100,000 events, 1,000 waiting pods", seconds("replay", "-f", snapshot, "--events", timeline)
+    yield "1,000 claims on 5,000 ResourceSlices", seconds(*SCHEDULE, "-f", bench.generated("device_workload"))
+    yield "1,000 vpods of 100 vreplicas on 200 pods", seconds(*SCHEDULE, "-f", bench.generated("vreplica_workload"))
 
 
 def small(bench: Bench) -> Iterator[Row]:
