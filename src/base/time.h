@@ -30,7 +30,7 @@ struct Time {
   constexpr Duration operator-(Time earlier) const { return {nanos - earlier.nanos}; }
 };
 
-// RFC 3339. Years outside 1900 to 2200 are clamped, so that sums and differences cannot overflow.
+// RFC 3339, or with a space for its T. Years outside 1950 to 2200 are clamped, so that differences cannot overflow.
 std::optional<Time> parseTime(std::string_view text);
 std::string toString(Time time);
 

@@ -24,6 +24,16 @@ bool startsWithWord(std::string_view line, std::string_view word) {
   return line.starts_with(word) && (line.size() == word.size() || isSpace(line[word.size()]));
 }
 
+// The key may be quoted, and have blanks before its colon.
+bool startsWithKey(std::string_view line, std::string_view key) {
+  const std::string_view quote = line.substr(0, line.starts_with('"') || line.starts_with('\'') ? 1 : 0);
+  for (const std::string_view part : {quote, key, quote}) {
+    if (!line.starts_with(part)) return false;
+    line.remove_prefix(part.size());
+  }
+  return startsWithWord(line.substr(std::min(line.find_first_not_of(" \t"), line.size())), ":");
+}
+
 bool isBlankOrComment(std::string_view line) {
   const std::size_t first = line.find_first_not_of(" \t\r\n");
   // A lone carriage return ends a comment too.
@@ -162,9 +172,9 @@ bool Splitter::endsYamlDocument(std::string_view line) {
   if (startsWithWord(line, "{") || line.starts_with("{\"")) return yaml.seenKeys != 0;
   yaml.inItems = yaml.seenKeys < 4 && startsWithWord(line, "items:") && isBlankOrComment(line.substr(6));
   // Output that was appended to a file has no `---`: it shows as one of these keys coming again.
-  constexpr std::array<std::string_view, 3> kKeys{"apiVersion:", "kind:", "items:"};
+  constexpr std::array<std::string_view, 3> kKeys{"apiVersion", "kind", "items"};
   for (std::size_t i = 0; i < kKeys.size(); ++i) {
-    if (!startsWithWord(line, kKeys[i])) continue;
+    if (!startsWithKey(line, kKeys[i])) continue;
     if ((yaml.seenKeys >> i & 1) != 0) return true;
     yaml.seenKeys |= 1U << i;
     if (yaml.inItems) yaml.headSize = at_ + line.size();
