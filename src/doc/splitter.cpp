@@ -49,6 +49,15 @@ bool mayDefineAnchor(std::string_view line) {
   return false;
 }
 
+// YAML also ends a line at a lone carriage return, NEL, LS and PS. What follows may be a top-level key.
+bool hidesLineBreak(std::string_view line) {
+  line.remove_prefix(findUnprintable(line));
+  if (line.ends_with("\r\n")) line.remove_suffix(2);
+  constexpr std::array<std::string_view, 4> kBreaks{"\r", "\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"};
+  return std::any_of(kBreaks.begin(), kBreaks.end(),
+                     [line](std::string_view mark) { return line.find(mark) != kNowhere; });
+}
+
 }  // namespace
 
 Splitter::Splitter(Source& source, std::size_t sliceBytes)
@@ -154,7 +163,7 @@ bool Splitter::cutYaml() {
       if (document_->inItems && startsSlice(line)) return true;
     }
     looked = false;
-    if (document_->inItems && !document_->hasAnchor) document_->hasAnchor = mayDefineAnchor(line);
+    if (document_->inItems && (mayDefineAnchor(line) || hidesLineBreak(line))) document_->staysWhole = true;
     at_ += line.size();
   }
   return false;
@@ -190,7 +199,7 @@ bool Splitter::startsSlice(std::string_view line) {
     yaml.inItems = startsWithWord(line.substr(*yaml.itemsIndent), "-");
     return false;
   }
-  return at_ >= sliceBytes_ && !yaml.hasAnchor && yaml.headSize <= kLongestHead &&
+  return at_ >= sliceBytes_ && !yaml.staysWhole && yaml.headSize <= kLongestHead &&
          line.find_first_not_of(' ') == *yaml.itemsIndent && startsWithWord(line.substr(*yaml.itemsIndent), "-");
 }
 

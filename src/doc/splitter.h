@@ -36,7 +36,7 @@ class Splitter {
     bool isBlock = false;
     unsigned seenKeys = 0;
     std::optional<std::size_t> itemsIndent;
-    bool hasAnchor = false;  // an alias must stay in one piece with its anchor
+    bool staysWhole = false;  // from an anchor on, or a line break that is no newline
   };
 
   bool findDocument();

@@ -150,7 +150,8 @@ TEST(Documents, SlicesOfAListHoldItsItemsOnTheirLines) {
 
 TEST(Documents, WhatOnlyResemblesAListIsNotSliced) {
   for (const std::string_view text :
-       {R"({"a\"items": [{}, {}]})", R"({"a": 1, +"items": [{}, {}]})", "items:\n  some text\n  - more\n"}) {
+       {R"({"a\"items": [{}, {}]})", R"({"a": 1, +"items": [{}, {}]})", "items:\n  some text\n  - more\n",
+        "items:\n- a\rother:\n- b\n", "items:\n- a\u2028other:\n- b\n"}) {
     const std::unique_ptr<Source> source = openText(text, "input");
     Piece piece;
     ASSERT_TRUE(Splitter(*source, 1).next(piece));
