@@ -7,6 +7,22 @@
 namespace ksched::fuzz {
 namespace {
 
+// Returns the rest of the document. As in the loader, every `items` counts, where a Tree would keep only the last.
+doc::Tree takeItems(doc::Reader& in, std::vector<doc::Tree>& items) {
+  if (in.type() != doc::Type::Object) return in.tree();
+  doc::Tree rest = doc::Tree::object();
+  in.fields([&](std::string_view name) {
+    const std::string key(name);
+    doc::Tree value = in.tree();
+    if (key == "items") {
+      items.insert(items.end(), value.begin(), value.end());
+    } else {
+      rest.set(key, std::move(value));
+    }
+  });
+  return rest;
+}
+
 // The items of each List, then its other members. Nothing if the text is refused.
 std::optional<std::vector<doc::Tree>> contentsOf(std::string_view text, std::size_t sliceBytes) {
   std::vector<doc::Tree> contents;
@@ -19,14 +35,14 @@ std::optional<std::vector<doc::Tree>> contentsOf(std::string_view text, std::siz
       parser.parse(piece, [&](doc::Reader& in) {
         contents.resize(before);
         while (!in.atEnd()) {
-          doc::Tree document = in.tree();
-          contents.insert(contents.end(), document["items"].begin(), document["items"].end());
-          document.erase("items");
+          doc::Tree document = takeItems(in, contents);
           if (!piece.continued) contents.push_back(std::move(document));
         }
       });
     }
   } catch (const InputError&) {
+    return std::nullopt;
+  } catch (const doc::ValueError&) {
     return std::nullopt;
   }
   return contents;
