@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "framework/placement.h"
 #include "release/behaviour.h"
 
 namespace ksched::scheduler {
@@ -12,30 +13,24 @@ GroupPlacement::Member placeMember(Loop& loop, const Profile& profile, PodId pod
   Cluster& cluster = loop.cluster();
   Decision decision = runCycle(loop.context(profile), pod, {.runPostFilter = mayPreempt, .runPermit = false});
   GroupPlacement::Member member{pod, loop.describe(decision)};
-  decision.cycle.reset();
-  member.nominate = decision.nominate;
-  member.victims = std::move(decision.victims);
   if (decision.result == outcome::Result::Scheduled) {
+    placeAsDecided(cluster, decision, Placed::Assumed);
     member.node = decision.node;
     member.reservations = std::move(decision.reservations);
-  } else if (!decision.nominate.value_or(Symbol()).empty()) {
-    member.node = cluster.nodeId(*decision.nominate);
+    return member;
   }
+  decision.cycle.reset();
   cluster.applyAll(decision.effects.edits);
-  cluster.applyAll(member.reservations);
-  if (member.node) cluster.apply(assumedOn(cluster.pod(pod), cluster.nodeName(member.node)));
+  member.nominate = decision.nominate;
+  member.victims = std::move(decision.victims);
+  member.node = cluster.nodeId(decision.nominate.value_or(Symbol()));
+  if (member.node) cluster.apply(placedOn(cluster.pod(pod), *decision.nominate, Placed::Assumed));
   return member;
 }
 
 }  // namespace
 
-Put assumedOn(const api::Pod& pod, Symbol node) {
-  return edited(pod, [node](api::Pod& copy) {
-    copy.spec.nodeName = node;
-    copy.status.nominatedNodeName = {};
-    copy.assumed = true;
-  });
-}
+Put assumedOn(const api::Pod& pod, Symbol node) { return placedOn(pod, node, Placed::Assumed); }
 
 GroupPlacement placeGroup(Loop& loop, const QueuedGroup& group) {
   const bool asOne = loop.cluster().release().has(release::Behaviour::PodGroupIsQueueEntry);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/lists.h"
+#include "framework/placement.h"
 #include "plugins/preemption/default_preemption.h"
 #include "plugins/preemption/victim_units.h"
 
@@ -71,10 +72,7 @@ class Reprieve {
     for (const PodId member : members) {
       if (!cluster_.nodeOf(member)) continue;
       lifted.emplace_back(member, cluster_.nodeOf(member));
-      cluster_.apply(edited(cluster_.pod(member), [](api::Pod& copy) {
-        copy.spec.nodeName = {};
-        copy.assumed = false;
-      }));
+      cluster_.apply(unassumed(cluster_.pod(member)));
     }
     return std::all_of(lifted.begin(), lifted.end(), [&](const std::pair<PodId, NodeId>& chosen) {
       const Symbol node = cluster_.nodeName(chosen.second);
@@ -82,7 +80,7 @@ class Reprieve {
           edited(cluster_.pod(chosen.first), [node](api::Pod& copy) { copy.status.nominatedNodeName = node; }));
       const CycleOptions options{.runPostFilter = false, .runPermit = false};
       if (runCycle(loop_.context(profile_), chosen.first, options).node != chosen.second) return false;
-      cluster_.apply(assumedOn(cluster_.pod(chosen.first), node));
+      cluster_.apply(placedOn(cluster_.pod(chosen.first), node, Placed::Assumed));
       return true;
     });
   }

@@ -108,7 +108,6 @@ class Loop {
   void rememberFailure(const Decision& decision, const outcome::PodOutcome& entry);
   void carryOut(PodId pod, Decision& decision, outcome::PodOutcome entry);
   void update(Record& record, outcome::PodOutcome entry);
-  void place(PodId pod, Symbol node, bool assumed);
   void markBound(PodId pod, Symbol node, queue::Journal::Step step);
   void markFailed(PodId pod, outcome::PodOutcome entry, std::optional<Symbol> nominate, queue::Journal::Step step);
 

@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "framework/placement.h"
 #include "release/behaviour.h"
 #include "scheduler/loop.h"
 
@@ -153,17 +154,9 @@ void Loop::update(Record& record, outcome::PodOutcome entry) {
   record.outcome = std::move(entry);
 }
 
-void Loop::place(PodId pod, Symbol node, bool assumed) {
-  announce(edit(edited(cluster_.pod(pod), [&](api::Pod& copy) {
-    copy.spec.nodeName = node;
-    copy.status.nominatedNodeName = {};
-    copy.assumed = assumed;
-  })));
-}
-
 void Loop::markBound(PodId pod, Symbol node, queue::Journal::Step step) {
   queue_.forget(pod);
-  place(pod, node, false);
+  announce(edit(placedOn(cluster_.pod(pod), node, Placed::Bound)));
   ++progress_;
   note(pod, step, node.text());
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "framework/placement.h"
 #include "scheduler/loop.h"
 
 namespace ksched::scheduler {
@@ -16,7 +17,7 @@ void Loop::hold(PodId pod, const Decision& decision, outcome::PodOutcome entry) 
   waiting_.add(pod, std::move(waiter));
 
   const Symbol node = cluster_.nodeName(decision.node);
-  place(pod, node, true);
+  announce(edit(placedOn(cluster_.pod(pod), node, Placed::Assumed)));
   update(record(pod), std::move(entry));
   note(pod, queue::Journal::Step::Waiting, node.text());
   drain();
@@ -80,7 +81,7 @@ std::size_t Loop::releaseWaiter(PodId pod) {
       waiting_.handOver(*reservation);
     }
   }
-  if (cluster_.pod(pod).assumed) place(pod, {}, false);
+  if (cluster_.pod(pod).assumed) announce(edit(unassumed(cluster_.pod(pod))));
   if (!cluster_.pod(pod).hasNode()) unreserve(pod);
   return waiter.eventMark;
 }
