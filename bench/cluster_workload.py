@@ -14,11 +14,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import yaml
+from api_objects import CREATED, HOST, ZONE, Object, stored
 
-Object = dict[str, Any]
 SHAPES = {
     "basic": "plain pending pods",
     "spread": "a hard spread over zones and a soft one over hosts",
@@ -29,8 +28,6 @@ SHAPES = {
     "volumes": "every pod has a claim and a volume",
     "nowhere": "the pending pods fit nowhere",
 }
-HOST, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
-CREATED = "2025-06-01T08:00:00Z"
 REPLICAS = 50
 
 
@@ -50,12 +47,8 @@ class Workload:
 Item = tuple[Callable[..., Object], tuple[object, ...], dict[str, object]]
 
 
-def stored(kind: str, metadata: Object, api_version: str = "v1", **parts: object) -> Object:
-    return {"apiVersion": api_version, "kind": kind, "metadata": {"creationTimestamp": CREATED, **metadata}, **parts}
-
-
 def namespace() -> Object:
-    return stored("Namespace", {"name": "n%(ns)s", "labels": {"unit": "u%(unit)s"}})
+    return stored("v1", "Namespace", {"name": "%(namespace)s", "labels": {"unit": "u%(unit)s"}})
 
 
 def node(cpu: int, reserved: bool) -> Object:
@@ -63,7 +56,7 @@ def node(cpu: int, reserved: bool) -> Object:
     labels = {HOST: "worker-%(node)06d", ZONE: "zone-%(zone)s", "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64",
               "pool": "reserved" if reserved else "shared"}
     images = [{"names": [f"registry.example/w%(image)s{slot:02d}:v1"], "sizeBytes": 10**8 + slot * 10**7} for slot in range(20)]
-    return stored("Node", {"name": "worker-%(node)06d", "labels": labels},
+    return stored("v1", "Node", {"name": "worker-%(node)06d", "labels": labels},
                   spec={"taints": [{"key": "pool", "value": "reserved", "effect": "NoSchedule"}]} if reserved else {},
                   status={"allocatable": room, "capacity": dict(room), "images": images,
                           "nodeInfo": {"kubeletVersion": "v1.34.3"},
@@ -121,14 +114,14 @@ def pod(rule: str, bound: bool) -> Object:
                                          "restartCount": 0, "started": True, "state": {"running": {"startedAt": CREATED}}}]}
     metadata = {"name": "p%(pod)s", "namespace": "n%(ns)s", "annotations": {"example.com/scrape": "true"},
                 "labels": {"app": "w%(app)s", "owner": "n%(ns)s", "pod-template-hash": "h5c7b9d8f4"}}
-    return stored("Pod", metadata, spec=spec, status=status)
+    return stored("v1", "Pod", metadata, spec=spec, status=status)
 
 
 def claim(bound: bool) -> Object:
     annotations = {"pv.kubernetes.io/bind-completed": "yes"} if bound else {}
     spec = {"accessModes": ["ReadWriteOnce"], "storageClassName": "local", "volumeMode": "Filesystem",
             "resources": {"requests": {"storage": "10Gi"}}}
-    return stored("PersistentVolumeClaim", {"name": "data-%(pod)s", "namespace": "n%(ns)s", "annotations": annotations},
+    return stored("v1", "PersistentVolumeClaim", {"name": "data-%(pod)s", "namespace": "n%(ns)s", "annotations": annotations},
                   spec=spec | ({"volumeName": "disk-%(pod)s"} if bound else {}), status={"phase": "Bound" if bound else "Pending"})
 
 
@@ -138,16 +131,16 @@ def volume(bound: bool) -> Object:
             "nodeAffinity": {"required": {"nodeSelectorTerms": [
                 {"matchExpressions": [{"key": HOST, "operator": "In", "values": ["worker-%(node)06d"]}]}]}}}
     owner = {"claimRef": {"namespace": "n%(ns)s", "name": "data-%(pod)s"}} if bound else {}
-    return stored("PersistentVolume", {"name": "disk-%(pod)s"}, spec=spec | owner,
+    return stored("v1", "PersistentVolume", {"name": "disk-%(pod)s"}, spec=spec | owner,
                   status={"phase": "Bound" if bound else "Available"})
 
 
 def priority_class() -> Object:
-    return stored("PriorityClass", {"name": "critical"}, "scheduling.k8s.io/v1", value=1000)
+    return stored("scheduling.k8s.io/v1", "PriorityClass", {"name": "critical"}, value=1000)
 
 
 def storage_class() -> Object:
-    return stored("StorageClass", {"name": "local"}, "storage.k8s.io/v1", provisioner="kubernetes.io/no-provisioner",
+    return stored("storage.k8s.io/v1", "StorageClass", {"name": "local"}, provisioner="kubernetes.io/no-provisioner",
                   volumeBindingMode="WaitForFirstConsumer")
 
 
@@ -171,7 +164,7 @@ def pod_items(work: Workload, number: int) -> Iterator[Item]:
 
 
 def too_big() -> Object:
-    return stored("Pod", {"name": "too-big", "namespace": "bench"}, status={"phase": "Pending"}, spec={"containers": [
+    return stored("v1", "Pod", {"name": "too-big", "namespace": "bench"}, status={"phase": "Pending"}, spec={"containers": [
         {"name": "app", "image": "registry.example/big:v1", "resources": {"requests": {"cpu": "65"}}}]})
 
 
@@ -179,7 +172,8 @@ def items(work: Workload) -> Iterator[Item]:
     yield priority_class, (), {}
     yield storage_class, (), {}
     for number in range(work.namespaces):
-        yield namespace, (), {"ns": number, "unit": number % 10}
+        yield namespace, (), {"namespace": f"n{number}", "unit": number % 10}
+    yield namespace, (), {"namespace": "bench", "unit": "none"}
     for number in range(work.nodes):
         yield node, ((32, 48, 64)[number % 3], number % 10 == 9), {"node": number, "zone": number % 7 % 3, "image": 1 + number % 19}
     for number in range(work.bound + work.pending):

@@ -8,22 +8,14 @@ Time `kschedctl schedule -f OUT.json -o json` on it, and `kschedctl explain pod 
 from __future__ import annotations
 
 import argparse
-import json
 from pathlib import Path
-from typing import Any
 
-Object = dict[str, Any]
+from api_objects import Object, stored, write_list
+
 DRIVER = "gpu.example.com"
 RESOURCE = "resource.k8s.io/v1"
 MODELS = [("A100", "80Gi"), ("H100", "81559Mi"), ("L4", "23034Mi"), ("T4", "15Gi")]
 ATTRIBUTES, CAPACITY = f"device.attributes['{DRIVER}']", f"device.capacity['{DRIVER}']"
-
-
-def stored(api_version: str, kind: str, name: str, **parts: Object) -> Object:
-    metadata = {"name": name, "uid": f"{kind}-{name}", "creationTimestamp": "2025-03-01T10:00:00Z"}
-    if kind in ("Pod", "ResourceClaim"):
-        metadata["namespace"] = "tenants" if name.startswith("running-") else "default"
-    return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **parts}
 
 
 def slices(node: int, devices: int, partitioned: bool) -> list[Object]:
@@ -34,28 +26,29 @@ def slices(node: int, devices: int, partitioned: bool) -> list[Object]:
                           for i in range(devices)]
     spec = {"driver": DRIVER, "nodeName": f"node-{node}",
             "pool": {"name": f"node-{node}", "generation": 1, "resourceSliceCount": 1 + partitioned}}
-    result = [stored(RESOURCE, "ResourceSlice", f"node-{node}-devices", spec={**spec, "devices": gpus})]
+    result = [stored(RESOURCE, "ResourceSlice", {"name": f"node-{node}-devices"}, spec={**spec, "devices": gpus})]
     if partitioned:
         for gpu in gpus:
             gpu["consumesCounters"] = [{"counterSet": "board", "counters": {"lanes": {"value": "1"}}}]
         counters = [{"name": "board", "counters": {"lanes": {"value": str(devices)}}}]
-        result.append(stored(RESOURCE, "ResourceSlice", f"node-{node}-counters",
+        result.append(stored(RESOURCE, "ResourceSlice", {"name": f"node-{node}-counters"},
                              spec={**spec, "sharedCounters": counters}))
     return result
 
 
-def claim(name: str, count: int, selector: str = "", same_root: bool = False) -> Object:
+def claim(namespace: str, name: str, count: int, selector: str = "", same_root: bool = False) -> Object:
     exactly = {"deviceClassName": DRIVER, "count": count,
                "selectors": [{"cel": {"expression": selector}}] * bool(selector)}
     constraints = [{"matchAttribute": f"{DRIVER}/root"}] * same_root
-    return stored(RESOURCE, "ResourceClaim", name,
+    return stored(RESOURCE, "ResourceClaim", {"name": name, "namespace": namespace},
                   spec={"devices": {"requests": [{"name": "gpu", "exactly": exactly}], "constraints": constraints}})
 
 
-def pod(name: str, **spec: str) -> Object:
+def pod(namespace: str, name: str, **spec: str) -> Object:
     container = {"name": "main", "resources": {"requests": {"cpu": "1"}, "claims": [{"name": "gpu"}]}}
     claims = [{"name": "gpu", "resourceClaimName": name}]
-    return stored("v1", "Pod", name, spec={"containers": [container], "resourceClaims": claims, **spec})
+    return stored("v1", "Pod", {"name": name, "namespace": namespace, "uid": f"Pod-{name}"},
+                  spec={"containers": [container], "resourceClaims": claims, **spec})
 
 
 def tenant(node: int, count: int) -> list[Object]:
@@ -65,14 +58,14 @@ def tenant(node: int, count: int) -> list[Object]:
     results = [{"request": "gpu", "driver": DRIVER, "pool": f"node-{node}", "device": f"gpu-{i}"} for i in range(count)]
     status = {"allocation": {"devices": {"results": results}, "nodeSelector": here},
               "reservedFor": [{"resource": "pods", "name": name, "uid": f"Pod-{name}"}]}
-    return [{**claim(name, count), "status": status}, pod(name, nodeName=f"node-{node}")]
+    return [{**claim("tenants", name, count), "status": status}, pod("tenants", name, nodeName=f"node-{node}")]
 
 
-def objects(nodes: int = 5000, devices: int = 8, pending: int = 1000, partitioned: bool = False) -> list[Object]:
-    result = [stored(RESOURCE, "DeviceClass", DRIVER,
+def objects(nodes: int, devices: int, pending: int, partitioned: bool) -> list[Object]:
+    result = [stored(RESOURCE, "DeviceClass", {"name": DRIVER},
                      spec={"selectors": [{"cel": {"expression": f"device.driver == '{DRIVER}'"}}]})]
     for node in range(nodes):
-        result.append(stored("v1", "Node", f"node-{node}", status={
+        result.append(stored("v1", "Node", {"name": f"node-{node}"}, status={
             "allocatable": {"cpu": "64", "memory": "512Gi", "pods": "110"}, "nodeInfo": {"kubeletVersion": "v1.36.3"}}))
         result += slices(node, devices, partitioned) + tenant(node, devices // 2 + node // 4 % (devices // 2))
     # The first three fit; the last two fit nowhere, so that every node is searched for them.
@@ -80,13 +73,8 @@ def objects(nodes: int = 5000, devices: int = 8, pending: int = 1000, partitione
               (1, f"{ATTRIBUTES}.model.matches('^[LT]4$')", False),
               (devices // 2 + 1, "", False), (devices // 2, "", True)]
     for i in range(pending):
-        result += [claim(f"pending-{i}", *wishes[i % len(wishes)]), pod(f"pending-{i}")]
+        result += [claim("default", f"pending-{i}", *wishes[i % len(wishes)]), pod("default", f"pending-{i}")]
     return result
-
-
-def write(path: Path, nodes: int = 5000, devices: int = 8, pending: int = 1000, partitioned: bool = False) -> None:
-    items = objects(nodes, devices, pending, partitioned)
-    path.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
 
 
 def main() -> None:
@@ -97,7 +85,7 @@ def main() -> None:
     parser.add_argument("--pending", type=int, default=1000)
     parser.add_argument("--partitioned", action="store_true", help="a second slice on each node, with shared counters")
     args = parser.parse_args()
-    write(args.out, args.nodes, args.devices, args.pending, args.partitioned)
+    write_list(args.out, objects(args.nodes, args.devices, args.pending, args.partitioned))
 
 
 if __name__ == "__main__":

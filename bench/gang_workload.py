@@ -8,11 +8,10 @@ It prints the command to time. The dialect `plain` gives the same pods without a
 from __future__ import annotations
 
 import argparse
-import json
 from pathlib import Path
-from typing import Any
 
-Object = dict[str, Any]
+from api_objects import Object, stored, write_list, zoned_node
+
 GANG = "train"
 GPU = "nvidia.com/gpu"
 # What makes kschedctl run each dialect's plugin.
@@ -31,11 +30,6 @@ MEMBER_FIELDS: dict[str, Object] = {
     "workload": {"workloadRef": {"name": GANG, "podGroup": "workers"}},
     "native": {"schedulingGroup": {"podGroupName": GANG}},
 }
-
-
-def stored(api_version: str, kind: str, metadata: Object, **parts: Object) -> Object:
-    return {"apiVersion": api_version, "kind": kind,
-            "metadata": {**metadata, "creationTimestamp": "2025-03-01T10:00:00Z"}, **parts}
 
 
 def pod(name: str, gpus: int, labels: Object, phase: str, **spec: object) -> Object:
@@ -58,25 +52,21 @@ def declaration(dialect: str, members: int) -> list[Object]:
     return [stored(api_version, kind, metadata, spec=spec)]
 
 
-def objects(nodes: int = 5000, members: int = 1000, room: int = 1000,
-            dialect: str = "scheduler-plugins") -> list[Object]:
+def objects(nodes: int, members: int, room: int, dialect: str) -> list[Object]:
     # A member takes a whole node. The free nodes are spread evenly, and a notebook holds a GPU of each other one.
     free = {i * nodes // room for i in range(room)}
     labels, fields = MEMBER_LABELS.get(dialect, {}), MEMBER_FIELDS.get(dialect, {})
     return [
-        *(stored("v1", "Node", {"name": f"node-{i}", "labels": {"topology.kubernetes.io/zone": f"zone-{i % 3}"}},
-                 status={"allocatable": {"cpu": "96", "memory": "1Ti", "pods": "110", GPU: "8"}})
-          for i in range(nodes)),
+        *(zoned_node(i, {"cpu": "96", "memory": "1Ti", "pods": "110", GPU: "8"}) for i in range(nodes)),
         *(pod(f"notebook-{i}", 1, {}, "Running", nodeName=f"node-{i}") for i in range(nodes) if i not in free),
         *declaration(dialect, members),
         *(pod(f"{GANG}-{i}", 8, labels, "Pending", **fields) for i in range(members)),
     ]
 
 
-def write(path: Path, nodes: int = 5000, members: int = 1000, room: int = 1000,
-          dialect: str = "scheduler-plugins") -> list[str]:
+def write(path: Path, nodes: int, members: int, room: int, dialect: str) -> list[str]:
     """Returns the arguments that schedule it."""
-    path.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": objects(nodes, members, room, dialect)}))
+    write_list(path, objects(nodes, members, room, dialect))
     return ["schedule", "-f", str(path), *FLAGS[dialect], "-o", "json"]
 
 

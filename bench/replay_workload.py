@@ -16,12 +16,9 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import cluster_workload
-from cluster_workload import CREATED, ZONE
-
-Json = dict[str, Any]
+from api_objects import ZONE, Object, stored, write_list
 
 REPLICAS = 10
 SECONDS = 3600
@@ -35,23 +32,19 @@ class Size:
     events: int = 100_000
 
 
-def pod(name: str, namespace: str, app: str, spec: Json) -> Json:
+def pod(name: str, namespace: str, app: str, spec: Object) -> Object:
     container = {"name": "main", "image": f"{app}:1", "resources": {"requests": {"cpu": "250m", "memory": "512Mi"}}}
-    return {
-        "apiVersion": "v1",
-        "kind": "Pod",
-        "metadata": {"name": name, "namespace": namespace, "labels": {"app": app}, "creationTimestamp": CREATED},
-        "spec": {"containers": [container], **spec},
-        "status": {"phase": "Running" if "nodeName" in spec else "Pending"},
-    }
+    return stored("v1", "Pod", {"name": name, "namespace": namespace, "labels": {"app": app}},
+                  spec={"containers": [container], **spec},
+                  status={"phase": "Running" if "nodeName" in spec else "Pending"})
 
 
-def waiting_pod(index: int) -> Json:
+def waiting_pod(index: int) -> Object:
     workload = index // REPLICAS
     app = f"wait-{workload}"
     selector = {"matchLabels": {"app": app}}
     absent = {"topologyKey": ZONE, "labelSelector": {"matchLabels": {"app": "absent"}}}
-    obstacles: list[Json] = [
+    obstacles: list[Object] = [
         {"nodeSelector": {"pool": "arm"}},
         {"nodeSelector": {"pool": "reserved"}},
         {"affinity": {"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [absent]}}},
@@ -65,13 +58,13 @@ def waiting_pod(index: int) -> Json:
     return pod(f"{app}-{index}", "waiting", app, obstacles[workload % len(obstacles)])
 
 
-def update(kind: str, target: Json, patch: Json) -> Json:
+def update(kind: str, target: Object, patch: Object) -> Object:
     return {"update": {"apiVersion": "v1", "kind": kind, **target, "patch": patch}}
 
 
-def changes(cluster: cluster_workload.Workload, rng: random.Random) -> Iterator[Json]:
+def changes(cluster: cluster_workload.Workload, rng: random.Random) -> Iterator[Object]:
     """Yield events without end."""
-    def name_of(number: int) -> Json:
+    def name_of(number: int) -> Object:
         _, _, values = next(cluster_workload.pod_items(cluster, number))
         return {"namespace": f"n{values['ns']}", "name": f"p{values['pod']}"}
 
@@ -110,8 +103,7 @@ def write(folder: Path, size: Size) -> tuple[Path, Path]:
     snapshot.mkdir(parents=True, exist_ok=True)
     cluster = cluster_workload.Workload(nodes=size.nodes, bound=size.bound, pending=0)
     cluster_workload.write(snapshot / "cluster.json", cluster)
-    waiting = [waiting_pod(i) for i in range(size.waiting)]
-    (snapshot / "waiting.json").write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": waiting}))
+    write_list(snapshot / "waiting.json", [waiting_pod(i) for i in range(size.waiting)])
 
     times = (f"{number * SECONDS * 1000 // size.events}ms" for number in range(size.events))
     events = [{"at": at, **change} for at, change in zip(times, changes(cluster, random.Random(0)))]

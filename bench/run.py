@@ -4,7 +4,7 @@
     bench/run.py [SECTION...] [--build build] [--data FOLDER] [--without-real-scheduler]
 
 A time is the least of several runs, and memory the peak resident size. The inputs, about 9 GB, are kept in --data.
-The baseline of `schedule` needs what tests/e2e/run.py needs, and takes some minutes for each workload.
+`live`, and the baseline of `schedule`, need what tests/e2e/run.py needs, and take some minutes for each workload.
 """
 from __future__ import annotations
 
@@ -12,45 +12,22 @@ import argparse
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cluster_workload
 import gang_workload
-import real_scheduler
+import real_cluster
 import replay_workload
 from cluster_workload import Workload
+from measure import Cost, measure
 
 ROOT = Path(__file__).resolve().parents[1]
 EXPLAIN = ("explain", "pod", "too-big", "-n", "bench")
 SCHEDULE = ("schedule", "-o", "json")
 LARGEST = Workload(bound=150_000, pending=0)
 Row = tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    mebibytes: int
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.mebibytes} MiB"
-
-
-def measure(*command: str | Path, runs: int = 3, piped: Path | None = None) -> Cost:
-    costs = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        with (subprocess.Popen(["cat", piped or os.devnull], stdout=subprocess.PIPE) as source,
-              subprocess.Popen(command, stdin=source.stdout, stdout=subprocess.DEVNULL,
-                               stderr=subprocess.DEVNULL) as process):
-            _, status, usage = os.wait4(process.pid, 0)
-        if status != 0:
-            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss // 1024))
-    return min(costs, key=lambda cost: cost.seconds)
 
 
 @dataclass(frozen=True)
@@ -87,7 +64,7 @@ def schedule(bench: Bench) -> Iterator[Row]:
         ours = (bench.ours(*SCHEDULE, "-f", bench.file(work), runs=5).seconds - idle.seconds) / work.pending
         row: Row = f"{work.pending:,} {work.shape}", f"{ours * 1e3:.3f} ms"
         if bench.with_real_scheduler:
-            real = real_scheduler.seconds_per_pod(work)
+            real = real_cluster.seconds_per_pod(work)
             row += f"{real * 1e3:.1f} ms", f"{real / ours:.0f}"
         yield row
 
@@ -152,9 +129,12 @@ def small(bench: Bench) -> Iterator[Row]:
 
 
 def live(bench: Bench) -> Iterator[Row]:
-    report = subprocess.run([sys.executable, ROOT / "bench/live.py", bench.build / "kschedctl"], check=True, text=True,
-                            stdout=subprocess.PIPE).stdout
-    yield from ((line,) for line in report.splitlines())
+    # No memory here either: the objects that fill the API server swell this process.
+    yield "5,000 nodes and 20,000 pods", "time"
+    with real_cluster.serving(Workload(pending=0)) as plane:
+        fetches = (measure("kubectl", "get", "--raw", f"/api/v1/{kind}", env=plane.env) for kind in ("nodes", "pods"))
+        yield "`kubectl get --raw` of the nodes and the pods", f"{sum(fetch.seconds for fetch in fetches):.1f} s"
+        yield "a live `explain pod`", f"{measure(bench.build / 'kschedctl', *EXPLAIN, env=plane.env).seconds:.1f} s"
 
 
 SECTIONS: list[Callable[[Bench], Iterator[Row]]] = [schedule, load, huge, growth, others, small, live]

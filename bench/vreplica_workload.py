@@ -8,11 +8,10 @@ Time `kschedctl schedule -f OUT.json -o json` on it.
 from __future__ import annotations
 
 import argparse
-import json
 from pathlib import Path
-from typing import Any
 
-Object = dict[str, Any]
+from api_objects import Object, stored, write_list, zoned_node
+
 NAMESPACE = "knative-eventing"
 SKEW = '{"MaxSkew": 2}'
 # Every predicate, and every priority that adds.
@@ -26,12 +25,7 @@ POLICY = {
 }
 
 
-def stored(api_version: str, kind: str, metadata: Object, **parts: Object) -> Object:
-    return {"apiVersion": api_version, "kind": kind,
-            "metadata": {**metadata, "creationTimestamp": "2025-03-01T10:00:00Z"}, **parts}
-
-
-def objects(vpods: int = 1000, vreplicas: int = 100, pods: int = 200, algorithm: str = "policy") -> list[Object]:
+def objects(vpods: int, vreplicas: int, pods: int, algorithm: str) -> list[Object]:
     nodes = max(1, pods // 4)
     # Twice the room needed, so that no vpod stops early.
     settings: Object = {"statefulSet": "adapter", "podCapacity": 2 * vpods * vreplicas // pods + 1, "algorithm": algorithm}
@@ -39,8 +33,7 @@ def objects(vpods: int = 1000, vreplicas: int = 100, pods: int = 200, algorithm:
         settings["schedulerPolicy"] = POLICY
     adapter = {"name": "adapter", "namespace": NAMESPACE}
     return [
-        *(stored("v1", "Node", {"name": f"node-{i}", "labels": {"topology.kubernetes.io/zone": f"zone-{i % 3}"}},
-                 status={"allocatable": {"cpu": "8", "memory": "32Gi", "pods": "110"}}) for i in range(nodes)),
+        *(zoned_node(i, {"cpu": "8", "memory": "32Gi", "pods": "110"}) for i in range(nodes)),
         stored("apps/v1", "StatefulSet", adapter, spec={"replicas": pods}),
         *(stored("v1", "Pod", {"name": f"adapter-{i}", "namespace": NAMESPACE},
                  spec={"nodeName": f"node-{i % nodes}", "containers": [{"name": "adapter"}]},
@@ -51,11 +44,6 @@ def objects(vpods: int = 1000, vreplicas: int = 100, pods: int = 200, algorithm:
     ]
 
 
-def write(path: Path, vpods: int = 1000, vreplicas: int = 100, pods: int = 200, algorithm: str = "policy") -> None:
-    items = objects(vpods, vreplicas, pods, algorithm)
-    path.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("out", type=Path)
@@ -64,7 +52,7 @@ def main() -> None:
     parser.add_argument("--pods", type=int, default=200)
     parser.add_argument("--algorithm", default="policy", choices=["policy", "maxfillup", "current"])
     args = parser.parse_args()
-    write(args.out, args.vpods, args.vreplicas, args.pods, args.algorithm)
+    write_list(args.out, objects(args.vpods, args.vreplicas, args.pods, args.algorithm))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from http.client import HTTPSConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+ROOT = Path(__file__).resolve().parents[2]
 RELEASE = "1.34.3"
 # Each user's token is its name. Only `admin` has rights of its own.
 USERS = {"admin": "system:masters", "reader": "readers", "no-volumes": "readers"}
@@ -22,10 +23,7 @@ USERS = {"admin": "system:masters", "reader": "readers", "no-volumes": "readers"
 
 def install() -> Path:
     """The folder of the Kubernetes binaries. Installs what is missing."""
-    if not (shutil.which("etcd") and shutil.which("openssl")):
-        apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
-        subprocess.run([*apt, "update"], check=True, stdout=sys.stderr)
-        subprocess.run([*apt, "install", "-y", "etcd-server", "openssl"], check=True, stdout=sys.stderr)
+    subprocess.run([ROOT / "scripts/install-packages", "etcd-server", "openssl"], check=True)
     prefix = Path(os.environ.get("KUBE_BINARIES", Path.home() / ".cache/kube-binaries")) / RELEASE
     if not all((prefix / "bin" / name).exists() for name in ("kube-apiserver", "kube-scheduler", "kubectl")):
         if not shutil.which("micromamba"):

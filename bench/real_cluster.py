@@ -1,4 +1,4 @@
-"""The baseline for scheduling: what the real kube-scheduler's algorithm takes for a pod, by its own metric."""
+"""The baselines that need a real control plane: a generated cluster on it, and its scheduler's time for a pod."""
 from __future__ import annotations
 
 import re
@@ -6,7 +6,9 @@ import ssl
 import sys
 import time
 import urllib.request
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import cluster_workload
@@ -20,20 +22,24 @@ PATHS = {"Namespace": "/api/v1/namespaces", "Node": "/api/v1/nodes",
          "PriorityClass": "/apis/scheduling.k8s.io/v1/priorityclasses"}
 
 
-def create_cluster(plane: ControlPlane, work: Workload) -> None:
+@contextmanager
+def serving(work: Workload) -> Iterator[ControlPlane]:
+    """An API server that holds the workload. No scheduler runs yet."""
     objects = list(cluster_workload.objects(work))
     others = [(PATHS[item["kind"]], item) for item in objects if item["kind"] in PATHS]
     pods = [(f"/api/v1/namespaces/{item['metadata']['namespace']}/pods", item) for item in objects
-            if item["kind"] == "Pod" and item["metadata"]["name"] != "too-big"]
-    with ThreadPoolExecutor(WRITERS) as pool:
+            if item["kind"] == "Pod"]
+    with control_plane() as plane, ThreadPoolExecutor(WRITERS) as pool:
         for requests in (others, pods):
             list(pool.map(plane.create, [requests[writer::WRITERS] for writer in range(WRITERS)]))
+        yield plane
 
 
 def seconds_per_pod(work: Workload) -> float:
+    """By the scheduler's own metric, which leaves out binding."""
     (port,) = free_ports(1)
-    with control_plane() as plane:
-        create_cluster(plane, work)
+    with serving(work) as plane:
+        plane.kubectl("delete", "pod", "too-big", "-n", "bench")
         # Cycles do not wait for binds, and few binds leave the cores to the scheduler. Preemption waits for its calls.
         plane.start_scheduler(f"--secure-port={port}", "--bind-address=127.0.0.1", f"--cert-dir={plane.folder}/scheduler",
                               "--authorization-always-allow-paths=/metrics",
