@@ -2,7 +2,7 @@ foreach(script kschedctl.bash _kschedctl kschedctl.fish)
   file(READ ${PROJECT_SOURCE_DIR}/completions/${script} script_${script})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/completions/${script})
 endforeach()
-configure_file(completion_scripts.cpp.in completion_scripts.cpp @ONLY)
+configure_file(completion/completion_scripts.cpp.in completion_scripts.cpp @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kschedctl ${sources} ${CMAKE_CURRENT_BINARY_DIR}/completion_scripts.cpp)

@@ -6,11 +6,11 @@
 #include "admit/validation.h"
 #include "analysis/pod_names.h"
 #include "commands/commands.h"
-#include "commands/flags.h"
-#include "commands/inputs.h"
-#include "commands/output.h"
-#include "commands/session.h"
-#include "commands/what_if.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/inputs.h"
+#include "commands/steps/output.h"
+#include "commands/steps/session.h"
+#include "commands/steps/what_if.h"
 #include "render/capacity.h"
 
 namespace ksched::commands {

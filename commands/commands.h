@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/command.h"
+#include "commands/cli/command.h"
 
 // Each is defined in the file of its name, and listed in commands.cpp.
 namespace ksched::commands {

@@ -2,9 +2,9 @@
 #include <map>
 
 #include "base/input_error.h"
-#include "commands/candidates.h"
+#include "commands/cli/parse.h"
 #include "commands/commands.h"
-#include "commands/parse.h"
+#include "commands/completion/candidates.h"
 
 namespace ksched::commands {
 namespace {

@@ -1,6 +1,6 @@
+#include "commands/cli/invocation.h"
 #include "commands/commands.h"
-#include "commands/completion_scripts.h"
-#include "commands/invocation.h"
+#include "commands/completion/completion_scripts.h"
 
 namespace ksched::commands {
 namespace {

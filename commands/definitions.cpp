@@ -1,6 +1,6 @@
+#include "commands/cli/help.h"
+#include "commands/cli/invocation.h"
 #include "commands/commands.h"
-#include "commands/help.h"
-#include "commands/invocation.h"
 #include "diff/schema.h"
 
 namespace ksched::commands {

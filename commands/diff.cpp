@@ -1,14 +1,13 @@
-#include "commands/diff.h"
-
 #include <map>
 
 #include "commands/commands.h"
-#include "commands/diff_run.h"
-#include "commands/flags.h"
-#include "commands/gangs.h"
-#include "commands/output.h"
-#include "commands/replays.h"
-#include "commands/vpods.h"
+#include "commands/comparison/diff_run.h"
+#include "commands/comparison/gangs.h"
+#include "commands/comparison/subjects.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/output.h"
+#include "commands/steps/replays.h"
+#include "commands/steps/vpods.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {

@@ -3,9 +3,9 @@
 
 #include "analysis/gang_names.h"
 #include "commands/commands.h"
-#include "commands/flags.h"
-#include "commands/output.h"
-#include "commands/session.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/output.h"
+#include "commands/steps/session.h"
 #include "render/gang_explanation.h"
 #include "scheduler/entries.h"
 #include "scheduler/gang_report.h"

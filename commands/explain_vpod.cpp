@@ -5,9 +5,9 @@
 #include "base/phrases.h"
 #include "base/text.h"
 #include "commands/commands.h"
-#include "commands/flags.h"
-#include "commands/output.h"
-#include "commands/vpods.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/output.h"
+#include "commands/steps/vpods.h"
 #include "render/vpod_text.h"
 #include "vreplica/explanation.h"
 

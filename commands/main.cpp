@@ -6,8 +6,8 @@
 #include <new>
 
 #include "base/input_error.h"
-#include "commands/parse.h"
-#include "commands/terminal.h"
+#include "commands/cli/parse.h"
+#include "commands/cli/terminal.h"
 
 namespace {
 

@@ -1,7 +1,7 @@
 #include "commands/commands.h"
-#include "commands/flags.h"
-#include "commands/output.h"
-#include "commands/replays.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/output.h"
+#include "commands/steps/replays.h"
 #include "render/replay_text.h"
 
 namespace ksched::commands {

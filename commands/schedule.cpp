@@ -1,8 +1,8 @@
 #include "commands/commands.h"
-#include "commands/flags.h"
-#include "commands/output.h"
-#include "commands/session.h"
-#include "commands/vpods.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/output.h"
+#include "commands/steps/session.h"
+#include "commands/steps/vpods.h"
 #include "render/outcome_text.h"
 
 namespace ksched::commands {

@@ -3,11 +3,11 @@
 #include <string>
 
 #include "commands/commands.h"
-#include "commands/files.h"
-#include "commands/flags.h"
-#include "commands/inputs.h"
-#include "commands/snapshot_checks.h"
-#include "commands/vpods.h"
+#include "commands/steps/files.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/inputs.h"
+#include "commands/steps/snapshot_checks.h"
+#include "commands/steps/vpods.h"
 #include "snapshot/save.h"
 
 namespace ksched::commands {

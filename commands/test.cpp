@@ -4,10 +4,10 @@
 #include <map>
 
 #include "commands/commands.h"
-#include "commands/diff.h"
-#include "commands/flags.h"
-#include "commands/output.h"
-#include "commands/test_run.h"
+#include "commands/comparison/subjects.h"
+#include "commands/comparison/test_run.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/output.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "commands/commands.h"
-#include "commands/fail_on.h"
-#include "commands/flags.h"
-#include "commands/output.h"
+#include "commands/steps/fail_on.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/output.h"
 #include "render/verification.h"
 #include "render/write_outcome.h"
 

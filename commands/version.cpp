@@ -1,6 +1,6 @@
 #include "commands/commands.h"
-#include "commands/flags.h"
-#include "commands/output.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/output.h"
 #include "release/release.h"
 #include "render/write_outcome.h"
 

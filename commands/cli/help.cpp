@@ -1,0 +1,119 @@
+#include "commands/cli/help.h"
+
+#include "base/text.h"
+
+namespace ksched::commands {
+namespace {
+
+constexpr std::size_t kHelpIndent = 2;
+
+void printHeading(render::Page& page, std::string_view heading) {
+  page.gap();
+  page.line({heading, render::Style::Bold});
+}
+
+void printSubcommands(render::Page& page, std::string_view group) {
+  render::Table table{.columns = {{}, {}}};
+  for (const Command* command : subcommandsOf(group)) table.rows.push_back({lastWord(*command), command->summary});
+  if (table.rows.empty()) return;
+  printHeading(page, "Commands:");
+  page.table(table, kHelpIndent);
+}
+
+void printExamples(render::Page& page, const std::vector<Example>& examples) {
+  if (!examples.empty()) printHeading(page, "Examples:");
+  for (const Example& example : examples) {
+    page.line({concat("# ", example.purpose), render::Style::Dim}, kHelpIndent);
+    page.line(example.line, kHelpIndent);
+    page.gap();
+  }
+}
+
+void printFlags(render::Page& page, const Command& command) {
+  if (!command.argument.name.empty()) {
+    printHeading(page, "Arguments:");
+    page.table({.columns = {{}, {}}, .rows = {{command.argument.name, command.argument.help}}}, kHelpIndent);
+  }
+  if (!command.flags.empty()) printHeading(page, "Flags:");
+  for (const Flag& flag : command.flags) {
+    page.line(synopsisOf(flag), kHelpIndent);
+    page.paragraph(helpOf(flag), 3 * kHelpIndent);
+  }
+}
+
+void printExitStatus(render::Page& page, const Command& command) {
+  render::Table table{.columns = {{}, {}}};
+  for (const auto& [status, when] : exitStatusesOf(command)) {
+    table.rows.push_back({concat(static_cast<int>(status)), when});
+  }
+  printHeading(page, "Exit status:");
+  page.table(table, kHelpIndent);
+}
+
+}  // namespace
+
+std::string fullName(const Command* command) {
+  return command != nullptr ? concat("kschedctl ", command->name) : "kschedctl";
+}
+
+std::string usageOf(const Command* command) {
+  if (command == nullptr || command->run == nullptr) return concat(fullName(command), " COMMAND [flags]");
+  const Argument& argument = command->argument;
+  std::string usage = fullName(command);
+  if (!argument.name.empty()) {
+    const std::string name =
+        concat(argument.choices.empty() ? argument.name : argument.choices, argument.repeatable ? "..." : "");
+    usage += argument.required ? concat(' ', name) : concat(" [", name, ']');
+  }
+  return command->flags.empty() ? usage : usage + " [flags]";
+}
+
+std::string synopsisOf(const Flag& flag) {
+  const std::string_view value = flag.choices.empty() ? flag.valueName : flag.choices;
+  return concat(flag.letter != 0 ? concat('-', flag.letter, ", ") : "", "--", flag.name, value.empty() ? "" : " ",
+                value);
+}
+
+std::string helpOf(const Flag& flag) {
+  return concat(flag.help, flag.repeatable ? " (repeatable)" : "",
+                flag.fallback.empty() ? "" : concat(" (default ", flag.fallback, ')'));
+}
+
+std::vector<Example> examplesOf(const Command& command) {
+  std::vector<Example> examples = command.examples;
+  for (const Command* inner : subcommandsOf(command.name)) {
+    const std::vector<Example> own = examplesOf(*inner);
+    if (!own.empty()) examples.push_back(own.front());
+  }
+  return examples;
+}
+
+std::vector<std::pair<Exit, std::string_view>> exitStatusesOf(const Command& command) {
+  std::vector<std::pair<Exit, std::string_view>> statuses{{Exit::Done, "done"}};
+  if (!command.exitsWithOne.empty()) statuses.emplace_back(Exit::Difference, command.exitsWithOne);
+  statuses.emplace_back(Exit::Trouble, "bad usage or bad input");
+  return statuses;
+}
+
+void printHelp(render::Page& page, const Command* command) {
+  const Command& shown = command != nullptr ? *command : program();
+  page.paragraph(concat(shown.summary, '.'));
+  for (const std::string_view paragraph : split(shown.description, "\n")) {
+    page.gap();
+    if (!paragraph.empty()) page.paragraph(paragraph);
+  }
+  printHeading(page, "Usage:");
+  page.line(usageOf(command), kHelpIndent);
+  if (shown.run != nullptr) {
+    printExamples(page, shown.examples);
+    printFlags(page, shown);
+    printExitStatus(page, shown);
+    return;
+  }
+  printSubcommands(page, shown.name);
+  printExamples(page, examplesOf(shown));
+  page.gap();
+  page.line(concat("Run '", fullName(command), " COMMAND --help' for a command's flags."));
+}
+
+}  // namespace ksched::commands

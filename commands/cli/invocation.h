@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/warning.h"
+#include "commands/cli/command.h"
+#include "render/page.h"
+
+namespace ksched::api {
+struct Timeline;
+}
+
+namespace ksched::commands {
+
+struct Stream {
+  std::ostream* bytes;
+  render::Terminal terminal;
+
+  render::Page page() const { return {*bytes, terminal}; }
+  // Prose is often paged or pasted into a ticket, so it is wrapped even in a pipe.
+  render::Page prosePage() const { return {*bytes, {terminal.colour, terminal.width != 0 ? terminal.width : 80}}; }
+  // As it is, unlike text on a Page.
+  void write(std::string_view data) const;
+};
+
+// One run of one command. Commands use nothing global, so several can run at once, each with its own streams.
+struct Invocation {
+  const Command* command = nullptr;  // null for `kschedctl` alone
+  bool wantsHelp = false;
+  std::vector<std::string> arguments;
+  std::map<std::string_view, std::vector<std::string>> given;  // by flag name; the values are checked
+  Stream out;
+  Stream err;
+  // Large state lives here. `main` exits without destroying it.
+  mutable std::vector<std::shared_ptr<const void>> kept;
+  mutable std::shared_ptr<const api::Timeline> events;  // read once, as --events may name a pipe
+  mutable Warnings warned;
+
+  bool has(const Flag& flag) const { return given.contains(flag.name); }
+  // The last value given, or the flag's fallback.
+  std::string value(const Flag& flag) const;
+  std::vector<std::string> values(const Flag& flag) const;
+  // For a Value::Number; 0 with neither a value nor a fallback.
+  std::int64_t number(const Flag& flag) const;
+
+  // Throws InputError if more than one of them was given.
+  void allowOneOf(const Flags& flags) const;
+
+  // Prints it on standard error, unless it has been printed.
+  void warn(const Warning& warning) const;
+
+  template <class T>
+  T& keep(T state) const {
+    auto owner = std::make_shared<T>(std::move(state));
+    kept.push_back(owner);
+    return *owner;
+  }
+};
+
+// Runs the command, or prints its help.
+Exit run(const Invocation& invocation);
+
+}  // namespace ksched::commands

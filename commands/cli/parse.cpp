@@ -1,0 +1,198 @@
+#include "commands/cli/parse.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "analysis/pod_names.h"
+#include "base/input_error.h"
+#include "base/phrases.h"
+#include "base/text.h"
+#include "base/time.h"
+#include "commands/cli/help.h"
+
+namespace ksched::commands {
+namespace {
+
+InputError usageError(const Command* command, const std::string& message) {
+  return InputError(concat(message, message.ends_with('?') ? "" : ".", " See '", fullName(command), " --help'."));
+}
+
+std::vector<const Command*> below(const Command* group) { return subcommandsOf(group != nullptr ? group->name : ""); }
+
+const Command* subcommandNamed(const Command* group, std::string_view word) {
+  for (const Command& command : allCommands()) {
+    if (group == nullptr && command.isHidden && command.name == word) return &command;
+  }
+  for (const Command* command : below(group)) {
+    if (lastWord(*command) == word || std::count(command->aliases.begin(), command->aliases.end(), word) > 0) {
+      return command;
+    }
+  }
+  return nullptr;
+}
+
+InputError unknownCommand(const Command* group, const std::string& word) {
+  Words known;
+  for (const Command* command : below(group)) known.emplace_back(lastWord(*command));
+  std::string hint = didYouMean(nearSpellings(word, known));
+  if (hint.empty()) hint = concat("; the commands are ", join(known, ", "));
+  return usageError(group, concat("unknown command ", goQuoted(word), hint));
+}
+
+void checkValue(const Command& command, std::string_view name, Value kind, std::string_view choices,
+                std::string_view value) {
+  const auto refuse = [&](const std::string& cause) {
+    throw usageError(&command, concat(name, ": ", goQuoted(value), ' ', cause));
+  };
+  const std::vector<std::string_view> allowed = split(choices, "|");
+  if (kind == Value::Choice && std::count(allowed.begin(), allowed.end(), value) == 0) {
+    refuse(concat("is not one of ", join(allowed, ", ")));
+  }
+  if (kind == Value::Number && parseInteger(value).value_or(-1) < 0) refuse("is not a whole number of 0 or more");
+  if (kind == Value::Duration && !parseDuration(value)) refuse("is not a duration such as 90s or 5m");
+  // An unset shell variable must not turn into a default.
+  if (value.empty() && (kind == Value::File || kind == Value::Folder)) refuse("is not a path");
+}
+
+Words checkedValues(const Command& command, const Flag& flag, const Words& typed) {
+  const bool isList = flag.value == Value::Choices;
+  Words values;
+  for (const std::string& text : typed) {
+    for (const std::string_view value : isList ? split(text, ",") : std::vector<std::string_view>{text}) {
+      checkValue(command, concat("--", flag.name), isList ? Value::Choice : flag.value, flag.choices, value);
+      values.emplace_back(value);
+    }
+  }
+  if (!flag.repeatable && !isList) values.erase(values.begin(), values.end() - 1);
+  return values;
+}
+
+void takeArguments(const Command& command, const Words& words, Invocation& invocation) {
+  Words flagNames;
+  for (const Flag& flag : command.flags) flagNames.push_back(concat("--", flag.name));
+  const Argument& argument = command.argument;
+  bool flagsEnded = false;
+  for (const std::string& word : words) {
+    if (word == "--" && !flagsEnded) {
+      flagsEnded = true;
+      continue;
+    }
+    if (looksLikeFlag(word) && !flagsEnded) {
+      const std::string name = word.substr(0, word.find('='));
+      throw usageError(&command, concat("unknown flag ", name, didYouMean(nearSpellings(name, flagNames))));
+    }
+    if (argument.name.empty() || (!argument.repeatable && !invocation.arguments.empty())) {
+      throw usageError(&command, concat("unexpected argument ", goQuoted(word)));
+    }
+    checkValue(command, argument.name, argument.value, argument.choices, word);
+    invocation.arguments.push_back(word);
+  }
+}
+
+}  // namespace
+
+bool looksLikeFlag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+
+const Flag* flagAwaitingValue(const Command* command, std::string_view word) {
+  if (command == nullptr || command->run == nullptr) {
+    for (const Command* inner : below(command)) {
+      if (const Flag* flag = flagAwaitingValue(inner, word)) return flag;
+    }
+    return nullptr;
+  }
+  for (const Flag& flag : command->flags) {
+    const bool named = word == concat("--", flag.name) || word == concat('-', flag.letter);
+    if (named && flag.value != Value::None) return &flag;
+  }
+  return nullptr;
+}
+
+const Command* defaultOf(const Command* group) {
+  for (const Command* command : below(group)) {
+    if (command->isDefault) return command;
+  }
+  return nullptr;
+}
+
+CommandLine findCommand(const Words& words) {
+  CommandLine line;
+  auto& [command, wantsHelp, rest] = line;
+  for (auto at = words.begin(); at != words.end(); ++at) {
+    const std::string& word = *at;
+    const std::size_t slash = word.find('/');
+    if (word == "--") {
+      rest.insert(rest.end(), at, words.end());
+      break;
+    }
+    if (word == "-h" || word == "--help" || (word == "help" && command == nullptr)) {
+      wantsHelp = true;
+    } else if (word == "--version" && command == nullptr) {
+      command = subcommandNamed(nullptr, "version");
+    } else if (looksLikeFlag(word)) {
+      // kubectl reads -o=json as -o json, and --namespace= as an empty value.
+      const std::size_t equals = word.find('=');
+      if (equals != std::string::npos && flagAwaitingValue(nullptr, word.substr(0, equals)) != nullptr) {
+        rest.insert(rest.end(), {word.substr(0, equals), word.substr(equals + 1)});
+        continue;
+      }
+      rest.push_back(word);
+      if (flagAwaitingValue(nullptr, word) != nullptr && at + 1 != words.end()) rest.push_back(*++at);
+    } else if (command != nullptr && command->run != nullptr) {
+      rest.push_back(word);
+    } else if (const Command* named = subcommandNamed(command, word.substr(0, slash))) {
+      command = named;
+      if (slash != std::string::npos) rest.push_back(word.substr(slash + 1));
+    } else if ((slash != std::string::npos || analysis::namesAWorkloadKind(word)) && defaultOf(command) != nullptr) {
+      command = defaultOf(command);
+      rest.push_back(word);
+    } else {
+      throw unknownCommand(command, word);
+    }
+  }
+  return line;
+}
+
+void takeFlags(Words words, Invocation& invocation) {
+  const Command& command = *invocation.command;
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::vector<CLI::Option*> options;
+  for (const Flag& flag : command.flags) {
+    const std::string names = concat("--", flag.name, flag.letter != 0 ? concat(",-", flag.letter) : "");
+    options.push_back(flag.value == Value::None ? app.add_flag(names) : app.add_option(names)->take_all());
+  }
+  try {
+    std::reverse(words.begin(), words.end());
+    app.parse(words);
+    for (std::size_t i = 0; i < options.size(); ++i) {
+      const Flag& flag = command.flags[i];
+      if (options[i]->empty()) continue;
+      if (flag.value != Value::None) {
+        invocation.given[flag.name] = checkedValues(command, flag, options[i]->results());
+      } else if (options[i]->take_last()->as<bool>()) {
+        invocation.given[flag.name] = {"true"};
+      }
+    }
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view message = error.what();
+    throw usageError(&command, concat(message.substr(0, message.find(':')), " needs a value"));
+  } catch (const CLI::ParseError& error) {
+    throw usageError(&command, error.what());
+  }
+  takeArguments(command, app.remaining(), invocation);
+}
+
+Invocation parse(const Words& words, Stream out, Stream err) {
+  auto [command, wantsHelp, rest] = findCommand(words);
+  if (!wantsHelp && defaultOf(command) != nullptr) command = defaultOf(command);
+  Invocation invocation{.command = command, .wantsHelp = wantsHelp, .out = out, .err = err};
+  if (wantsHelp || command == nullptr || command->run == nullptr) return invocation;
+  takeFlags(std::move(rest), invocation);
+  if (command->argument.required && invocation.arguments.empty()) {
+    throw usageError(command, concat(command->argument.name, " is required"));
+  }
+  return invocation;
+}
+
+}  // namespace ksched::commands

@@ -1,0 +1,286 @@
+#include "commands/comparison/diff_run.h"
+
+#include <algorithm>
+
+#include "commands/comparison/gangs.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/inputs.h"
+#include "commands/steps/output.h"
+#include "commands/steps/replays.h"
+#include "diff/validate.h"
+#include "diff/words.h"
+#include "doc/parse.h"
+#include "render/write_outcome.h"
+
+namespace ksched::commands {
+namespace {
+
+bool hasSecondWorld(const Invocation& invocation) {
+  return invocation.has(kAgainstVersion) || invocation.has(kAgainstConfig) || invocation.has(kAgainstFile);
+}
+
+// Another choice among equal nodes would move later pods, and those would show as differences.
+void breakTiesAs(const outcome::Outcome& earlier, scheduler::Scheduler& scheduler) {
+  const auto choices = std::make_shared<std::unordered_map<api::NamespacedName, Symbol>>();
+  for (const outcome::PodOutcome& pod : earlier.pods) {
+    (*choices)[pod.key] = pod.preemption && pod.node.empty() ? pod.preemption->nominatedNode : pod.node;
+  }
+  for (Profile& profile : scheduler.profiles) profile.tieChoices = choices;
+}
+
+std::string fileLabel(const std::string& path) { return path == "-" ? "<stdin>" : path; }
+
+doc::Tree withoutEmptyFields(doc::Tree value) {
+  if (!value.isObject()) return value;
+  std::erase_if(value.children(), diff::isEmpty);
+  for (doc::Tree& member : value.children()) member = withoutEmptyFields(std::move(member));
+  return value;
+}
+
+std::string labelOfExactly(const Cluster& cluster, const std::vector<std::string>& names) {
+  std::vector<const api::Node*> nodes;
+  for (const std::string& name : names) {
+    const NodeId id = cluster.nodeId(Symbol(name));
+    if (!id) return "";
+    nodes.push_back(&cluster.node(id));
+  }
+  for (const auto& label : nodes.front()->labels()) {
+    const auto hasLabel = [&](const api::Node* node) { return node->labels().get(label.first) == label.second; };
+    if (label.second.empty() || !std::all_of(nodes.begin(), nodes.end(), hasLabel)) continue;
+    std::size_t count = 0;
+    cluster.allNodes().forEach([&](NodeId id) { count += hasLabel(&cluster.node(id)) ? 1 : 0; });
+    if (count == nodes.size() && count < cluster.nodeCount()) return concat(label.first, '=', label.second);
+  }
+  return "";
+}
+
+}  // namespace
+
+const DiffRun& DiffRun::open(const Invocation& invocation, std::optional<Expectation> expectation) {
+  if (invocation.has(kExpected)) expectation = Expectation{invocation.value(kExpected)};
+  const auto run = std::make_shared<DiffRun>(invocation, std::move(expectation));
+  invocation.kept.push_back(run);
+  return *run;
+}
+
+DiffRun::DiffRun(const Invocation& invocation, std::optional<Expectation> expectation)
+    : invocation_(invocation), subject_(subjectOf(*invocation.command)), expectation_(std::move(expectation)) {
+  checkFlags();
+  options_ = {.view = subject_.view,
+              .exact = invocation.has(kExact),
+              .selects = [this](std::string_view section, std::string_view key) { return selects(section, key); }};
+  context_ = {
+      .view = subject_.view,
+      .workloadOf =
+          [this](const diff::Entry& entry) {
+            return podOf(entry) != nullptr ? session_->workloadOf(keyFrom(entry.key)) : "";
+          },
+      .whyAbsent = [this](const diff::Entry& entry) { return whyAbsent(entry); },
+      .labelOf =
+          [this](const auto& nodes) { return session_ != nullptr ? labelOfExactly(session_->cluster(), nodes) : ""; },
+  };
+  if (expectation_) {
+    readExpected();
+    invocation.has(kActual) ? readActual() : computeActual();
+  } else {
+    invocation.has(kObserved) ? observe() : computeBothWorlds();
+  }
+  comparison_ = diff::compare(sides_.expected, sides_.actual, options_);
+  addTwins(comparison_, twins_);
+  if (expectation_) {
+    for (const Warning& warning : outdatedGangExpectations(comparison_)) invocation.warn(warning);
+  }
+  if (comparison_.empty() && (isNew_ || !options_.exact)) {
+    throw InputError(concat(context_.expectedName, ": nothing to compare for ", invocation.command->name,
+                            invocation.has(kNamespace) || invocation.has(kSelector) ? " within -n and -l" : ""));
+  }
+}
+
+void DiffRun::checkFlags() const {
+  const int sources =
+      (expectation_ ? 1 : 0) + (hasSecondWorld(invocation_) ? 1 : 0) + (invocation_.has(kObserved) ? 1 : 0);
+  if (sources != 1) {
+    throw InputError(concat("say what to compare with, in one way: --expected FILE, ",
+                            subject_.observe != nullptr ? "--observed, " : "",
+                            "or --against-version, --against-config or --against-file"));
+  }
+  if (invocation_.has(kUpdate) && !expectation_) throw InputError("--update needs --expected FILE");
+  // A stored Outcome is not computed again, so these would be passed over.
+  const Flags withStored = {kExpected, kActual,    kExact,         kUpdate, kEach,
+                            kDetail,   kNamespace, kAllNamespaces, kOutput, kJunit};
+  for (const Flag& flag : invocation_.command->flags) {
+    const auto same = [&](const Flag& other) { return other.name == flag.name; };
+    if (std::none_of(withStored.begin(), withStored.end(), same)) invocation_.allowOneOf({kActual, flag});
+  }
+  invocation_.allowOneOf({kObserved, kFailOn});
+  checkStandardInput(invocation_);
+}
+
+void DiffRun::readExpected() {
+  const std::string& path = context_.expectedName = fileLabel(expectation_->path);
+  isNew_ = !expectation_->exists();
+  if (isNew_ && !invocation_.has(kUpdate)) {
+    throw InputError(concat(path, expectation_->inTest ? ": the Test has no expect" : ": no such file, or an empty one",
+                            "; --update writes it"));
+  }
+  sides_.expected = expectation_->read();
+  options_.exact = options_.exact || isNew_;
+  const bool statesASection = !diff::projected(sides_.expected, diff::outcomeShape(), subject_.view).empty();
+  if (!isNew_ && !(options_.exact ? statesASection : diff::statesAnything(sides_.expected, subject_.view))) {
+    throw InputError(sides_.expected.origin(), concat("states nothing that ", invocation_.command->name, " compares"));
+  }
+}
+
+void DiffRun::readActual() {
+  context_.actualName = fileLabel(invocation_.value(kActual));
+  sides_.actual = doc::parseOneFile(invocation_.value(kActual));
+  diff::validateActual(sides_.actual);
+}
+
+outcome::Outcome& DiffRun::compute(Session& session, bool inDetail) {
+  session_ = &session;
+  outcome::Outcome& outcome = subject_.compute(session, inDetail ? outcome::Detail::Full : outcome::Detail::Ties);
+  failOn_.emplace(session, outcome);
+  return outcome;
+}
+
+bool DiffRun::comparesDetail() const { return subject_.impliesDetail || invocation_.has(kDetail); }
+
+void DiffRun::computeActual() {
+  const auto states = [&](auto wanted) { return diff::states(sides_.expected, subject_.view, wanted); };
+  const bool inDetail =
+      (options_.exact && comparesDetail()) || states([](const diff::Shape& field) { return field.needsDetail; });
+  options_.ignoresBestNodes = !inDetail && !states([](const diff::Shape& field) { return field.name == "bestNodes"; });
+  const outcome::Outcome& outcome = compute(Session::open(invocation_), inDetail);
+  sides_.actual = options_.exact ? render::toTree(outcome) : statedPart(outcome, sides_.expected["pods"]);
+  context_.actualName = concat("computed as ", outcome.basis.kubeVersion);
+}
+
+void DiffRun::computeBothWorlds() {
+  std::optional<VersionChoice> version;
+  if (invocation_.has(kAgainstVersion))
+    version = versionGiven(invocation_.value(kAgainstVersion), kAgainstVersion.name);
+  Session& first = Session::open(invocation_);
+  api::Snapshot changed = first.snapshot();
+  if (invocation_.has(kAgainstFile)) addFiles(changed, invocation_.values(kAgainstFile), invocation_);
+  if (invocation_.has(kAgainstConfig)) addConfig(changed, invocation_.value(kAgainstConfig));
+  Session& second = Session::open(invocation_, std::move(changed), version.value_or(first.version()));
+
+  const bool inDetail = comparesDetail();
+  outcome::Outcome& before = compute(first, inDetail);
+  breakTiesAs(before, second.scheduler());
+  sides_ = sidesOfWorlds(before, compute(second, inDetail), subject_.impliesDetail ? &twins_ : nullptr);
+  context_.comparesWorlds = true;
+  options_.exact = true;
+  options_.ignoresBestNodes = !inDetail;
+
+  std::vector<std::string> changes = invocation_.values(kAgainstFile);
+  if (invocation_.has(kAgainstConfig)) changes.push_back(invocation_.value(kAgainstConfig));
+  context_.expectedName = concat("as ", first.basis().kubeVersion);
+  context_.actualName = concat("as ", second.basis().kubeVersion, changes.empty() ? "" : " with ", listed(changes));
+}
+
+void DiffRun::observe() {
+  session_ = &Session::open(invocation_);
+  sides_ = subject_.observe(*session_);
+  context_.expectedName = "observed";
+  context_.actualName = concat("computed as ", session_->basis().kubeVersion);
+}
+
+// -n and -l narrow both sides. A pod that does not exist has no labels to leave it out by.
+bool DiffRun::selects(std::string_view section, std::string_view key) const {
+  if (session_ != nullptr && section == "pods") return session_->selects(keyFrom(key));
+  const std::string ns = invocation_.value(kNamespace);
+  return ns.empty() || invocation_.has(kAllNamespaces) || keyFrom(key).ns == ns;
+}
+
+const api::Pod* DiffRun::podOf(const diff::Entry& entry) const {
+  return session_ != nullptr && entry.section == "pods" ? session_->pod(keyFrom(entry.key)) : nullptr;
+}
+
+std::string DiffRun::whyAbsent(const diff::Entry& entry) const {
+  if (const api::Pod* pod = podOf(entry)) {
+    return pod->hasNode() ? concat("It is not pending: the snapshot has it on ", pod->spec.nodeName, '.')
+                          : "It has ended.";
+  }
+  constexpr std::size_t kMostNamesSearched = 1000;
+  const doc::Tree& present = sides_.actual[entry.section];
+  if (context_.comparesWorlds || present.size() > kMostNamesSearched) return "";
+  std::vector<std::string> keys;
+  for (const doc::Tree& other : present) keys.push_back(other.key());
+  const std::vector<std::string> near = nearSpellings(entry.key, keys);
+  return near.empty() ? "" : concat("Did you mean ", near.front(), '?');
+}
+
+bool DiffRun::differs() const {
+  return std::any_of(comparison_.begin(), comparison_.end(), [](const diff::Entry& entry) { return entry.differs(); });
+}
+
+doc::Tree DiffRun::accepted() const {
+  doc::Tree outcome = diff::updated(sides_.expected, sides_.actual, options_);
+  if (invocation_.has(kUpdate) && !invocation_.has(kExact) && !diff::statesAnything(outcome, subject_.view)) {
+    throw InputError(concat(context_.expectedName,
+                            ": not updated, as none of its entries exists and it would state "
+                            "nothing; add --exact to take the present ones"));
+  }
+  return outcome;
+}
+
+void DiffRun::print(render::Page& page, bool wide) const {
+  if (isNew_) {
+    page.line(concat("Wrote ", counted(comparison_.size(), "expectation"), " to ", context_.expectedName, " (",
+                     context_.actualName, ")."));
+    return;
+  }
+  page.paragraph({render::headlineOf(comparison_, context_), differs() ? render::Style::Bold : render::Style::Good});
+  render::printDifferences(page, comparison_, context_, wide);
+  if (!differs() || !expectation_ || !expectation_->isEditable()) return;
+  page.gap();
+  page.line({invocation_.has(kUpdate) ? concat("Updated ", context_.expectedName, '.') : "To accept: add --update",
+             render::Style::Dim});
+}
+
+void DiffRun::write(doc::Writer& out) const {
+  if (session_ != nullptr) render::writeBasis(out, session_->basis());
+  render::writeWarnings(out, invocation_.warned);
+  out.field("expectedFrom", context_.expectedName);
+  out.field("actualFrom", context_.actualName);
+  render::writeDifferences(out, comparison_);
+}
+
+render::Report DiffRun::report(const std::string& suite) const {
+  render::Report report{.headline = render::headlineOf(comparison_, context_), .warnings = invocation_.warned};
+  for (const diff::Entry& entry : comparison_) {
+    render::Check& check = report.checks.emplace_back(
+        render::Check{.suite = suite, .name = std::string(entry.key.empty() ? entry.section : entry.key)});
+    const api::Pod* pod = podOf(entry);
+    const bool isManifest = pod != nullptr && !pod->stored;
+    check.origin = pod != nullptr && (isManifest || !expectation_) ? pod->origin : entry.expected->origin();
+    if (check.origin.file.empty() && expectation_) check.origin.file = Symbol(expectation_->path);
+    if (!entry.differs() || invocation_.has(kUpdate)) continue;
+    check.standing = render::Standing::Failed;
+    check.workload = context_.workloadOf(entry);
+    check.summary = render::summaryOf(entry);
+    check.detail = plainText([&](render::Page& page) { render::printDifferences(page, {entry}, context_, false); });
+  }
+  if (failOn_) {
+    for (render::Check& check : failOn_->report().checks) {
+      check.suite = concat(suite, " --fail-on");
+      report.checks.push_back(std::move(check));
+    }
+  }
+  return report;
+}
+
+std::string DiffRun::unified() const {
+  if (!differs()) return "";
+  if (expectation_) return expectation_->patch(sides_.expected, accepted());
+  const doc::Tree before = diff::projected(sides_.expected, diff::outcomeShape(), subject_.view);
+  const auto yaml = [&](const doc::Tree& side) {
+    return toString(withoutEmptyFields(withTwins(side, twins_)), doc::Format::Yaml);
+  };
+  return diff::unifiedDiff(context_.expectedName, yaml(before), context_.actualName,
+                           yaml(diff::updated(before, sides_.actual, options_)));
+}
+
+}  // namespace ksched::commands

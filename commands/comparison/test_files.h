@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/input_error.h"
+#include "commands/cli/invocation.h"
+#include "commands/comparison/expectation.h"
+
+// The kschedctl/v1 Test: a `diff` command, kept in a file with what it expects. Bad input throws InputError.
+namespace ksched::commands {
+
+struct TestCase {
+  std::string name;  // the file's path, then its own name if it has one
+  Origin origin;
+  std::vector<std::string> words;          // the command line, with paths as written
+  std::optional<Expectation> expectation;  // unset if the flags say what to compare with
+};
+
+// The Tests in these files, and at any depth in these folders, in the order of their paths.
+std::vector<TestCase> findTests(const std::vector<std::string>& paths);
+
+// The Test's command, with every path taken from the folder of its file.
+Invocation invocationOf(const TestCase& test, Stream messages);
+
+}  // namespace ksched::commands

@@ -1,0 +1,129 @@
+#pragma once
+
+#include "commands/cli/command.h"
+
+// Flags that several commands share. A flag of one command is defined in that command's file.
+namespace ksched::commands {
+
+inline constexpr Flag kFilename{
+    .name = "filename",
+    .letter = 'f',
+    .value = Value::File,
+    .valueName = "PATH",
+    .repeatable = true,
+    .help =
+        "A file or folder of objects, or - for standard input: YAML or JSON, plain or gzip. A later object "
+        "replaces an earlier one. With no -f, the live cluster is read through kubectl"};
+inline constexpr Flag kRecursive{.name = "recursive", .letter = 'R', .help = "Read the subfolders of each -f folder"};
+inline constexpr Flag kConfig{.name = "config",
+                              .value = Value::File,
+                              .valueName = "FILE",
+                              .help = "A KubeSchedulerConfiguration. One among the -f documents counts too"};
+inline constexpr Flag kKubeVersion{.name = "kube-version",
+                                   .value = Value::KubeVersion,
+                                   .valueName = "VERSION",
+                                   .help = "Answer as this kube-scheduler, not as the one that the snapshot shows"};
+inline constexpr Flag kFeatureGates{.name = "feature-gates",
+                                    .value = Value::FeatureGates,
+                                    .valueName = "A=true,B=false",
+                                    .repeatable = true,
+                                    .help = "As kube-scheduler takes them"};
+inline constexpr Flag kGangScheduler{.name = "gang-scheduler",
+                                     .value = Value::Choice,
+                                     .choices = "auto|scheduler-plugins|koordinator",
+                                     .fallback = "auto",
+                                     .help = "Whose Coscheduling plugin is meant"};
+inline constexpr Flag kOutOfTreePlugin{
+    .name = "out-of-tree-plugin",
+    .value = Value::Text,
+    .valueName = "NAME",
+    .repeatable = true,
+    .help = "A plugin of the configuration that is built into your scheduler, and is no misspelling"};
+inline constexpr Flag kAddNodes{.name = "add-nodes",
+                                .value = Value::Text,
+                                .valueName = "COUNT:NODE",
+                                .repeatable = true,
+                                .help = "What if there were more nodes like this one: 3:worker-1, or 3:pool=gpu"};
+inline constexpr Flag kDrainNodes{
+    .name = "drain-nodes",
+    .value = Value::Node,
+    .valueName = "NODES",
+    .repeatable = true,
+    .help =
+        "What if these nodes were cordoned and their pods made again: names with commas between, or a label selector"};
+inline constexpr Flag kRemoveNodes{.name = "remove-nodes",
+                                   .value = Value::Node,
+                                   .valueName = "NODES",
+                                   .repeatable = true,
+                                   .help = "What if these nodes were gone and their pods made again"};
+inline constexpr Flag kSeed{.name = "seed",
+                            .value = Value::Number,
+                            .valueName = "N",
+                            .fallback = "0",
+                            .help = "Breaks ties. The same input and seed give the same bytes"};
+inline constexpr Flag kNamespace{
+    .name = "namespace",
+    .letter = 'n',
+    .value = Value::Namespace,
+    .valueName = "NAME",
+    .help = "Report on this namespace alone, and put manifests that name none there. All pods are still scheduled"};
+inline constexpr Flag kAllNamespaces{
+    .name = "all-namespaces", .letter = 'A', .help = "Report on every namespace, even with -n"};
+inline constexpr Flag kSelector{.name = "selector",
+                                .letter = 'l',
+                                .value = Value::Text,
+                                .valueName = "SELECTOR",
+                                .help = "Report on pods with these labels alone, as in kubectl: app=web,tier!=db"};
+inline constexpr Flag kOutput{
+    .name = "output",
+    .letter = 'o',
+    .value = Value::Choice,
+    .choices = "text|wide|json|yaml|github|markdown|unified",
+    .fallback = "text",
+    .help = "The form of the results. github, markdown and unified report what makes the command exit with 1"};
+// For a command that checks nothing.
+inline constexpr Flag kPlainOutput{.name = "output",
+                                   .letter = 'o',
+                                   .value = Value::Choice,
+                                   .choices = "text|wide|json|yaml",
+                                   .fallback = "text",
+                                   .help = "The form of the results"};
+inline constexpr Flag kFailOn{
+    .name = "fail-on",
+    .value = Value::Choices,
+    .choices = "unschedulable|stuck|partial",
+    .repeatable = true,
+    .help = "Exit with 1 if a pod is so. When stored objects and manifests are mixed, only the manifests' pods count"};
+inline constexpr Flag kJunit{.name = "junit",
+                             .value = Value::File,
+                             .valueName = "FILE",
+                             .help = "Also write the checks as JUnit XML, one test case for each pod or gang"};
+inline constexpr Flag kEach{
+    .name = "each", .help = "Run one scheduling cycle for each pending pod, alone against the untouched snapshot"};
+inline constexpr Flag kDetail{.name = "detail",
+                              .help = "Add the feasible nodes, their scores, and each node's rejections"};
+
+inline constexpr Flag kLive{.name = "live", .help = "Read the live cluster as well as the -f files, which outrank it"};
+inline constexpr Flag kContext{
+    .name = "context", .value = Value::Text, .valueName = "NAME", .help = "The kubeconfig context of the live cluster"};
+inline constexpr Flag kKubeconfig{
+    .name = "kubeconfig", .value = Value::File, .valueName = "FILE", .help = "The kubeconfig of the live cluster"};
+inline constexpr Flag kRequestTimeout{
+    .name = "request-timeout",
+    .value = Value::Text,
+    .valueName = "DURATION",
+    .help = "How long kubectl waits for each answer of the live cluster, such as 30s"};
+
+// Passed on to kubectl as they are.
+inline Flags kubectlFlags() { return {kContext, kKubeconfig, kRequestTimeout}; }
+inline Flags liveFlags() { return Flags{kLive} + kubectlFlags(); }
+
+// The flags of every command that reads a snapshot.
+inline Flags snapshotFlags() {
+  return Flags{kFilename,        kRecursive, kConfig,     kKubeVersion, kFeatureGates, kGangScheduler,
+               kOutOfTreePlugin, kAddNodes,  kDrainNodes, kRemoveNodes, kSeed,         kNamespace,
+               kAllNamespaces,   kSelector,  kOutput,     kFailOn,      kJunit} +
+         liveFlags();
+}
+
+}  // namespace ksched::commands

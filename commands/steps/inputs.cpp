@@ -1,0 +1,85 @@
+#include "commands/steps/inputs.h"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+
+#include "api/config.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/vpods.h"
+#include "live/live.h"
+#include "load/load.h"
+
+namespace ksched::commands {
+namespace {
+
+api::Snapshot loadFiles(const std::vector<std::string>& paths, const Invocation& invocation) {
+  return load::loadSnapshot(
+      paths, {.defaultNamespace = Symbol(invocation.value(kNamespace)), .recursive = invocation.has(kRecursive)});
+}
+
+api::Snapshot readLive(const Invocation& invocation, const api::Snapshot& files) {
+  live::Options options{.fallbackNamespace = Symbol(invocation.value(kNamespace)),
+                        .configMaps = policyConfigMaps(invocation, files),
+                        .alwaysConfigMaps = wantsVPods(invocation, files)};
+  for (const Flag& flag : kubectlFlags()) {
+    if (invocation.has(flag)) options.kubectlFlags.push_back(concat("--", flag.name, '=', invocation.value(flag)));
+  }
+  api::Snapshot cluster = live::readCluster(options);
+  if (!files.objects.empty()) overlay(cluster, files);
+  cluster.listedKinds.insert(cluster.listedKinds.end(), files.listedKinds.begin(), files.listedKinds.end());
+  return cluster;
+}
+
+}  // namespace
+
+void checkStandardInput(const Invocation& invocation) {
+  std::ptrdiff_t readers = 0;
+  for (const Flag& flag : invocation.command->flags) {
+    const std::vector<std::string> paths = invocation.values(flag);
+    if (flag.value == Value::File) readers += std::count(paths.begin(), paths.end(), "-");
+  }
+  if (readers > 1) throw InputError("standard input (-) can be read only once");
+}
+
+api::Snapshot readInputs(const Invocation& invocation) {
+  checkStandardInput(invocation);
+  const bool isLive = invocation.has(kLive) || !invocation.has(kFilename);
+  for (const Flag& flag : kubectlFlags()) {
+    if (!isLive && invocation.has(flag)) throw InputError(concat("--", flag.name, " needs --live, or no -f"));
+  }
+  api::Snapshot snapshot;
+  if (invocation.has(kFilename)) snapshot = loadFiles(invocation.values(kFilename), invocation);
+  if (invocation.has(kConfig)) addConfig(snapshot, invocation.value(kConfig));
+  if (isLive) return readLive(invocation, snapshot);
+  return snapshot;
+}
+
+void overlay(api::Snapshot& snapshot, const api::Snapshot& more) {
+  std::unordered_multimap<api::NamespacedName, const api::Object*> added;
+  for (const api::ObjectPtr& object : more.objects) added.emplace(object->key(), object.get());
+  std::erase_if(snapshot.objects, [&](const api::ObjectPtr& object) {
+    const auto [first, last] = added.equal_range(object->key());
+    const auto same =
+        std::find_if(first, last, [&](const auto& entry) { return &entry.second->kind() == &object->kind(); });
+    if (same != last && object->stored && !same->second->stored) snapshot.replaced.push_back(object);
+    return same != last;
+  });
+  snapshot.objects.insert(snapshot.objects.end(), more.objects.begin(), more.objects.end());
+  snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());
+}
+
+void addFiles(api::Snapshot& snapshot, const std::vector<std::string>& paths, const Invocation& invocation) {
+  overlay(snapshot, loadFiles(paths, invocation));
+}
+
+void addConfig(api::Snapshot& snapshot, const std::string& path) {
+  const api::Snapshot file = load::loadSnapshot({path});
+  const auto isConfig = [](const api::ObjectPtr& object) { return api::as<api::SchedulerConfig>(object) != nullptr; };
+  const auto config = std::find_if(file.objects.rbegin(), file.objects.rend(), isConfig);
+  if (config == file.objects.rend()) throw InputError(concat(path, ": holds no KubeSchedulerConfiguration"));
+  std::erase_if(snapshot.objects, isConfig);
+  snapshot.objects.push_back(*config);
+}
+
+}  // namespace ksched::commands

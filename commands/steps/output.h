@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "commands/steps/session.h"
+#include "doc/writer.h"
+#include "outcome/outcome.h"
+#include "render/page.h"
+#include "render/report.h"
+
+namespace ksched::commands {
+
+using PrintText = std::function<void(render::Page& page, bool wide)>;
+
+// A command's results in each form that -o can name. Only the one named is made.
+struct Results {
+  PrintText printText;
+  std::function<void(doc::Writer& out)> writeData;
+  std::function<render::Report()> report;  // also for --junit
+  std::function<std::string()> unified;
+};
+
+void printResults(const Invocation& invocation, const Results& results);
+
+// Prints a finished Outcome, calling `printText` for text and wide, and applies --fail-on.
+Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const PrintText& printText);
+
+// What `print` puts on a page that is no terminal.
+std::string plainText(const std::function<void(render::Page& page)>& print);
+
+// An explanation is prose, often pasted into a ticket, so it is wrapped even in a pipe.
+render::Page prosePage(const Invocation& invocation);
+
+// Whether -o is json or yaml.
+bool printsData(const Invocation& invocation);
+
+}  // namespace ksched::commands

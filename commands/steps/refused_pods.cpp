@@ -1,0 +1,44 @@
+#include "commands/steps/refused_pods.h"
+
+#include <map>
+#include <string>
+
+#include "base/text.h"
+
+namespace ksched::commands {
+
+ChosenPods chooseWithRefused(Session& session, const std::function<std::vector<PodId>()>& choose) {
+  Cluster& cluster = session.cluster();
+  const admit::Refusals& refusals = session.admission().refusals();
+  const Transaction transaction(cluster);
+  for (const auto& [key, refusal] : refusals) cluster.apply(Put{refusal.pod});
+  ChosenPods chosen;
+  for (const PodId pod : choose()) {
+    const auto found = refusals.find(cluster.pod(pod).key());
+    if (found == refusals.end()) {
+      chosen.existing.push_back(pod);
+    } else {
+      chosen.refused.push_back(
+          {.key = found->first, .result = outcome::Result::Refused, .message = found->second.message});
+    }
+  }
+  return chosen;
+}
+
+void printRefused(render::Page& page, const Session& session, const outcome::Outcome& outcome) {
+  std::map<std::string, std::vector<const outcome::PodOutcome*>> byWorkload;
+  for (const outcome::PodOutcome& pod : outcome.pods) {
+    if (pod.result != outcome::Result::Refused) continue;
+    const std::string workload = session.workloadOf(pod.key);
+    byWorkload[workload.empty() ? toString(pod.key) : workload].push_back(&pod);
+  }
+  for (const auto& [workload, pods] : byWorkload) {
+    const std::string who =
+        pods.size() == 1 ? toString(pods[0]->key) : concat(counted(pods.size(), "pod"), " of ", workload);
+    page.paragraph({concat("The API server would not create ", who, ':'), render::Style::Bold});
+    page.paragraph(pods[0]->message);
+    page.gap();
+  }
+}
+
+}  // namespace ksched::commands

@@ -1,0 +1,154 @@
+#include "commands/steps/snapshot_checks.h"
+
+#include <algorithm>
+#include <map>
+#include <ostream>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/phrases.h"
+#include "base/progress.h"
+#include "commands/steps/flags.h"
+#include "commands/steps/session.h"
+#include "load/snapshot_info.h"
+#include "outcome/vpod_outcome.h"
+#include "snapshot/anonymize.h"
+#include "snapshot/minimize.h"
+
+namespace ksched::commands {
+namespace {
+
+constexpr const char* kPartial = "partial";
+
+// A Session that prints no warnings, reports on every namespace, and does not outlive its use.
+class QuietSession {
+ public:
+  QuietSession(const Invocation& invocation, api::Snapshot snapshot)
+      : invocation_(quieted(invocation)), session_(Session::open(invocation_, std::move(snapshot), std::nullopt)) {}
+
+  Session* operator->() { return &session_; }
+
+ private:
+  Invocation quieted(const Invocation& loud) {
+    Invocation quiet{.command = loud.command, .given = loud.given, .out = {&nowhere_}, .err = {&nowhere_}};
+    quiet.given[kAllNamespaces.name] = {};
+    return quiet;
+  }
+
+  std::ostream nowhere_{nullptr};
+  Invocation invocation_;
+  Session& session_;
+};
+
+api::NamespacedName pendingPodNamed(const Cluster& cluster, std::string_view typed, std::string_view ns) {
+  const std::size_t slash = typed.find('/');
+  const std::string_view name = typed.substr(slash + 1);
+  if (slash != std::string_view::npos) ns = typed.substr(0, slash);
+  std::vector<api::NamespacedName> named;
+  std::vector<api::NamespacedName> started;
+  std::vector<std::string> names;
+  for (const PodId id : cluster.pendingPods()) {
+    const api::NamespacedName key = cluster.pod(id).key();
+    if (!ns.empty() && key.ns != ns) continue;
+    names.push_back(key.name.str());
+    if (key.name.text().starts_with(name)) (key.name == name ? named : started).push_back(key);
+  }
+  const std::vector<api::NamespacedName>& found = named.empty() ? started : named;
+  if (found.size() == 1) return found.front();
+  std::vector<std::string> choices = found.empty() ? nearSpellings(name, names) : std::vector<std::string>();
+  for (const api::NamespacedName key : found) choices.push_back(toString(key));
+  throw InputError(concat("--minimize: ", found.empty() ? "no pending pod is " : "several pending pods match ",
+                          goQuoted(typed), choices.empty() ? "" : concat("; did you mean ", someOf(choices), '?')));
+}
+
+// Why the pod fares as it does, without the counts of nodes. Empty if it is not pending.
+std::set<std::string> causeOf(const Invocation& invocation, const api::Snapshot& snapshot, api::NamespacedName key) {
+  QuietSession session(invocation, snapshot);
+  Cluster& cluster = session->cluster();
+  const PodId id = cluster.podId(key);
+  if (!id || !cluster.pod(id).pending()) return {};
+  const Transaction untouched(cluster);
+  const outcome::PodOutcome pod =
+      session
+          ->finish(
+              {.pods = {scheduler::attemptAlone(session->scheduler(), cluster, id, outcome::Detail::Full).outcome}})
+          .pods.front();
+  std::set<std::string> cause{concat(nameOf(pod.result), pod.preemption ? " preempts" : ""),
+                              pod.partial ? kPartial : "", pod.diagnosis.preEnqueueMsg, pod.diagnosis.preFilterMsg};
+  if (pod.diagnosis.nodeToStatus.empty()) cause.insert(pod.message.substr(pod.message.find(':') + 1));
+  for (const auto& [node, status] : pod.diagnosis.nodeToStatus) {
+    for (const std::string& reason : *status.reasons) cause.insert(concat(status.plugin, ": ", reason));
+  }
+  return cause;
+}
+
+// For each pending pod and each vpod, what becomes of it, in words that hold no names.
+std::map<std::string, std::string> verdictsOf(const Invocation& invocation, const api::Snapshot& snapshot) {
+  QuietSession session(invocation, snapshot);
+  const outcome::Outcome& outcome = session->schedule(true, outcome::Detail::Ties);
+  std::map<std::string, std::string> verdicts;
+  for (const outcome::PodOutcome& pod : outcome.pods) {
+    verdicts[toString(pod.key)] = concat(nameOf(pod.result), ' ', join(pod.diagnosis.unschedulablePlugins, ","), ' ',
+                                         pod.bestNodes.size(), pod.preemption ? " preempts" : "");
+  }
+  if (!outcome.vreplica) return verdicts;
+  for (const outcome::VPodOutcome& vpod : outcome.vreplica->vpods) {
+    verdicts[toString(vpod.key)] += concat(" vpod ", nameOf(vpod.result), ' ', vpod.pending);
+  }
+  return verdicts;
+}
+
+}  // namespace
+
+api::Snapshot minimized(const Invocation& invocation, api::Snapshot source, std::string_view pod) {
+  // What shows the version may go.
+  const VersionChoice shown = versionShownBy(source);
+  if (shown.from != "default") source.serverVersion = toString(shown.version);
+  const api::NamespacedName key =
+      pendingPodNamed(QuietSession(invocation, source)->cluster(), pod, invocation.value(kNamespace));
+  const std::set<std::string> cause = causeOf(invocation, source, key);
+  // If the source has all that the pod needs, then what is dropped opens no gap.
+  if (!cause.contains(kPartial)) {
+    source.listedKinds = load::servedKinds();
+    source.cutKinds.clear();
+  }
+  Progress progress("Minimizing", 0);
+  api::Snapshot small = snapshot::minimize(std::move(source), [&](const api::Snapshot& smaller) {
+    progress.advance();
+    return causeOf(invocation, smaller, key) == cause;
+  });
+  std::erase_if(small.replaced, [&](const api::ObjectPtr& old) {
+    return std::none_of(small.objects.begin(), small.objects.end(), [&](const api::ObjectPtr& kept) {
+      return &kept->kind() == &old->kind() && kept->key() == old->key();
+    });
+  });
+  return small;
+}
+
+api::Snapshot anonymized(const Invocation& invocation, const api::Snapshot& source) {
+  const std::map<std::string, std::string> before = verdictsOf(invocation, source);
+  std::string changed;
+  for (const snapshot::DeviceWords words : {snapshot::DeviceWords::Rename, snapshot::DeviceWords::Keep}) {
+    snapshot::Anonymized result = snapshot::anonymize(source, words);
+    // The image of the kube-scheduler pod may no longer show the version.
+    if (versionShownBy(source).from == "scheduler")
+      result.snapshot.serverVersion = toString(versionShownBy(source).version);
+    std::map<std::string, std::string> after = verdictsOf(invocation, result.snapshot);
+    const auto differs = [&](const auto& entry) { return after[result.names.rename(entry.first)] != entry.second; };
+    if (const auto pod = std::find_if(before.begin(), before.end(), differs); pod != before.end()) {
+      changed = pod->first;
+      continue;
+    }
+    if (words == snapshot::DeviceWords::Keep) {
+      invocation.warn({"DeviceWordsKept", concat("the words of device selectors and attributes are not renamed: "
+                                                 "that would change the verdict of ",
+                                                 changed)});
+    }
+    return std::move(result.snapshot);
+  }
+  throw InputError(concat("--anonymize: renaming would change the verdict of ", changed, ", so nothing is saved"));
+}
+
+}  // namespace ksched::commands

@@ -1,0 +1,56 @@
+#include "commands/steps/what_if.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "commands/steps/flags.h"
+#include "commands/steps/label_selector.h"
+
+namespace ksched::commands {
+namespace {
+
+std::vector<admit::NodeChoice> parseNodeChoices(std::string_view text, const Flag& flag) {
+  constexpr std::string_view kKindPrefix = "node/";  // as `kubectl get -o name` prints
+  const std::string flagName = concat("--", flag.name);
+  if (text.empty()) throw InputError(flagName + ": name a node, or give a label selector");
+  if (!text.starts_with(kKindPrefix) && text.find_first_of("=!(/") != std::string_view::npos) {
+    return {{std::string(text), parseSelector(text, flagName)}};
+  }
+  std::vector<admit::NodeChoice> names;
+  for (std::string_view name : split(text, ",")) {
+    while (name.starts_with(' ')) name.remove_prefix(1);
+    if (name.starts_with(kKindPrefix)) name.remove_prefix(kKindPrefix.size());
+    names.push_back({std::string(name)});
+  }
+  return names;
+}
+
+}  // namespace
+
+std::vector<admit::NodeChoice> nodeChoices(const Invocation& invocation, const Flag& flag) {
+  std::vector<admit::NodeChoice> all;
+  for (const std::string& value : invocation.values(flag)) {
+    const std::vector<admit::NodeChoice> some = parseNodeChoices(value, flag);
+    all.insert(all.end(), some.begin(), some.end());
+  }
+  return all;
+}
+
+admit::WhatIf whatIfOf(const Invocation& invocation) {
+  admit::WhatIf whatIf{.drain = nodeChoices(invocation, kDrainNodes), .remove = nodeChoices(invocation, kRemoveNodes)};
+  for (const std::string& value : invocation.values(kAddNodes)) {
+    const std::size_t colon = value.find(':');
+    const std::int64_t count = parseInteger(value.substr(0, colon)).value_or(-1);
+    if (colon == std::string::npos || count < 0) {
+      throw InputError(
+          concat("--add-nodes: ", goQuoted(value), " is not COUNT:NODE, such as 3:worker-1 or 3:pool=gpu"));
+    }
+    for (const admit::NodeChoice& like : parseNodeChoices(std::string_view(value).substr(colon + 1), kAddNodes)) {
+      whatIf.add.push_back({like, count});
+    }
+  }
+  return whatIf;
+}
+
+}  // namespace ksched::commands
