@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "scheduler/config_mistakes.h"
 #include "scheduler/gang_profiles.h"
-#include "scheduler/gang_report.h"
+#include "scheduler/gang_warnings.h"
 #include "scheduler/profile_builder.h"
 #include "scheduler/unmodelled_rules.h"
 
@@ -73,7 +73,7 @@ Scheduler configure(const api::SchedulerConfig* config, const Cluster& cluster, 
   for (const Symbol name : unmodelledGangSchedulers(scheduler, cluster)) {
     scheduler.profiles.push_back(standInProfile(name, release));
   }
-  for (Warning& warning : gangWarnings(scheduler, cluster)) warnings.push_back(std::move(warning));
+  warnOfGangs(scheduler, cluster, warnings);
   warnOfInexactQuantities(cluster, warnings);
   return scheduler;
 }

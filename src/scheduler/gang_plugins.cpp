@@ -3,6 +3,7 @@
 #include "plugins/gangs/coscheduling.h"
 #include "plugins/gangs/gang_scheduling.h"
 #include "plugins/gangs/koordinator.h"
+#include "release/behaviour.h"
 
 namespace ksched::scheduler {
 
@@ -24,6 +25,20 @@ bool readsOtherDialect(const Scheduler& scheduler, const release::Release& relea
   const api::Dialect other =
       dialect == api::Dialect::Koordinator ? api::Dialect::SchedulerPlugins : api::Dialect::Koordinator;
   return gangPlugin(scheduler, release, dialect) == nullptr && gangPlugin(scheduler, release, other) != nullptr;
+}
+
+std::string whyNotEnforced(const release::Release& release, api::Dialect dialect) {
+  if (dialect == api::Dialect::SchedulerPlugins || dialect == api::Dialect::Koordinator) {
+    return concat("their profile has no Coscheduling plugin of ", nameOf(dialect),
+                  "; if the real one has, pass it with --config");
+  }
+  const bool readsGangs =
+      release.has(release::Behaviour::PodsJoinWorkloads) || release.has(release::Behaviour::PodGroupCycle);
+  if (readsGangs && dialect != plugins::nativeDialect(release)) {
+    return concat("this release does not read ",
+                  dialect == api::Dialect::Workload ? "spec.workloadRef" : "spec.schedulingGroup");
+  }
+  return "their profile has no GangScheduling plugin; if the real one has, pass its --feature-gates";
 }
 
 void removeGangPlugins(Profile& profile, const release::Release& release) {

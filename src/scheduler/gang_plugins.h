@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "cluster/gangs.h"
 #include "scheduler/scheduler.h"
 
@@ -11,6 +13,9 @@ const Plugin* gangPlugin(const Scheduler& scheduler, const release::Release& rel
 
 // Whether the dialect is that of one Coscheduling plugin, and the scheduler runs the other.
 bool readsOtherDialect(const Scheduler& scheduler, const release::Release& release, api::Dialect dialect);
+
+// Why a profile without that plugin places a gang's pods one by one, and what to pass if the real one does not.
+std::string whyNotEnforced(const release::Release& release, api::Dialect dialect);
 
 // For asking what has room, whatever the gang rules say. The order of the queue stays, so the profile that this one was
 // copied from must outlive it.

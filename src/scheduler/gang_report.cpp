@@ -39,6 +39,15 @@ outcome::PodGroupSettings reportSettings(const plugins::Koordinator& plugin, con
           .groups = settings.groups};
 }
 
+// Whether something that we do not model could change what happens to the gang.
+bool isPartial(const Cluster& cluster, const Gang& gang) {
+  if (!api::isModelled(gang.dialect)) return true;
+  const auto* group = api::as<api::NativePodGroup>(gang.object);
+  const release::Release& release = cluster.release();
+  return group != nullptr && release.has(release::Behaviour::PodGroupCycle) &&
+         (!group->spec.unmodelled.empty() || release.has(release::Behaviour::PodGroupPreemptionUnmodelled));
+}
+
 }  // namespace
 
 std::vector<const Gang*> distinctGangs(const Scheduler& scheduler, const Cluster& cluster) {
@@ -63,14 +72,6 @@ outcome::PodGroupStatus reportStatus(const api::PodGroupStatus& status, Dialect 
           .succeeded = status.succeeded,
           .failed = status.failed,
           .occupiedBy = status.occupiedBy.str()};
-}
-
-bool isPartial(const Cluster& cluster, const Gang& gang) {
-  if (!api::isModelled(gang.dialect)) return true;
-  const auto* group = api::as<api::NativePodGroup>(gang.object);
-  const release::Release& release = cluster.release();
-  return group != nullptr && release.has(release::Behaviour::PodGroupCycle) &&
-         (!group->spec.unmodelled.empty() || release.has(release::Behaviour::PodGroupPreemptionUnmodelled));
 }
 
 outcome::PodGroupOutcome reportGang(const Scheduler& scheduler, const Cluster& cluster, const Gang& gang) {

@@ -1,3 +1,5 @@
+#include "scheduler/gang_warnings.h"
+
 #include <algorithm>
 #include <map>
 #include <string>
@@ -6,10 +8,8 @@
 
 #include "base/phrases.h"
 #include "plugins/gangs/controllers.h"
-#include "plugins/gangs/gang_scheduling.h"
 #include "release/behaviour.h"
 #include "scheduler/gang_plugins.h"
-#include "scheduler/gang_report.h"
 
 namespace ksched::scheduler {
 namespace {
@@ -19,15 +19,13 @@ class GangInspector {
  public:
   GangInspector(const Scheduler& scheduler, const Cluster& cluster) : scheduler_(scheduler), cluster_(cluster) {}
 
-  Warnings inspect() {
+  void addWarnings(Warnings& warnings) {
     for (const api::Dialect dialect : api::kDialects) {
       for (const Gang* gang : cluster_.index<Gangs>().all(dialect)) inspect(*gang);
     }
-    Warnings warnings;
     for (const auto& [trouble, subjects] : found_) {
       warnings.push_back({std::string(trouble.first), concat(someOf(subjects), ": ", trouble.second)});
     }
-    return warnings;
   }
 
  private:
@@ -169,22 +167,8 @@ class GangInspector {
 
 }  // namespace
 
-std::string whyNotEnforced(const release::Release& release, api::Dialect dialect) {
-  if (dialect == api::Dialect::SchedulerPlugins || dialect == api::Dialect::Koordinator) {
-    return concat("their profile has no Coscheduling plugin of ", nameOf(dialect),
-                  "; if the real one has, pass it with --config");
-  }
-  const bool readsGangs =
-      release.has(release::Behaviour::PodsJoinWorkloads) || release.has(release::Behaviour::PodGroupCycle);
-  if (readsGangs && dialect != plugins::nativeDialect(release)) {
-    return concat("this release does not read ",
-                  dialect == api::Dialect::Workload ? "spec.workloadRef" : "spec.schedulingGroup");
-  }
-  return "their profile has no GangScheduling plugin; if the real one has, pass its --feature-gates";
-}
-
-Warnings gangWarnings(const Scheduler& scheduler, const Cluster& cluster) {
-  return GangInspector(scheduler, cluster).inspect();
+void warnOfGangs(const Scheduler& scheduler, const Cluster& cluster, Warnings& warnings) {
+  GangInspector(scheduler, cluster).addWarnings(warnings);
 }
 
 }  // namespace ksched::scheduler
