@@ -165,7 +165,8 @@ void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
     out.headline =
         concat("will evict ", victimNames(cluster, preemption->victims), " to run on ", preemption->nominatedNode);
     out.brief = concat("will preempt on ", preemption->nominatedNode);
-  } else if (const std::vector<std::string> victims = leavingVictims(cycle); !victims.empty()) {
+  } else if (const std::vector<std::string> victims = leavingVictims(cycle);
+             !victims.empty() && waitsForVictims(out.outcome.message)) {
     const Symbol node = cycle.pod.status.nominatedNodeName;
     out.headline = concat("has preempted on ", node, ", and waits for ", someOf(victims), " to go");
     out.brief = concat("waits for its victims on ", node);

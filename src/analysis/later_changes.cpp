@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/preemption_note.h"
 #include "api/event.h"
 #include "api/resource_claim.h"
 #include "api/storage.h"
@@ -130,8 +131,11 @@ std::string LaterChanges::ownState(const api::Pod& pod, const Verification& veri
   if (!node) return "";
   if (verification.computed.node == nominated)
     return concat("room has been made on ", nominated, ", its nominated node");
-  const bool waits = verification.computed.message.find("terminating pod on the nominated node") != std::string::npos;
-  return waits ? concat("its victims on ", nominated, " are terminating") : "";
+  const std::string& before = verification.recorded.message;
+  const std::string& now = verification.computed.message;
+  if (!waitsForVictims(now) || waitsForVictims(before)) return "";
+  const MessageShift shift = shiftBetween(before, now);
+  return shift.nodeCount || shift.nodeOnlyReasons ? "" : concat("its victims on ", nominated, " are terminating");
 }
 
 std::string LaterChanges::explaining(const api::Pod& pod, const Verification& verification) {

@@ -14,6 +14,10 @@ constexpr std::size_t kMostBudgetsTried = 8;
 
 }  // namespace
 
+bool waitsForVictims(std::string_view message) {
+  return message.find("terminating pod on the nominated node") != std::string_view::npos;
+}
+
 std::vector<std::string> leavingVictims(const Cycle& cycle) {
   std::vector<std::string> names;
   const NodeId node = cycle.cluster.nodeId(cycle.pod.status.nominatedNodeName);

@@ -1,10 +1,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "analysis/survey.h"
 
 namespace ksched::analysis {
+
+// Whether a scheduler's message says that the pod keeps its nominated node, and waits for its victims to leave it.
+bool waitsForVictims(std::string_view message);
 
 // The terminating pods of lower priority on the pod's nominated node.
 std::vector<std::string> leavingVictims(const Cycle& cycle);

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "analysis/later_changes.h"
+#include "analysis/preemption_note.h"
 #include "api/event.h"
 
 namespace ksched::analysis {
@@ -69,7 +70,6 @@ bool answersAgree(const Answer& recorded, const Answer& computed) {
   if (recorded.result != computed.result) return false;
   // The API server writes a gated pod's message.
   if (recorded.result == Result::Gated) return true;
-  // A pod that waits for its victims keeps its nomination, and makes no new one.
   return recorded.message == computed.message &&
          (chosen.empty() || recorded.nominatedNode.empty() || chosen == recorded.nominatedNode);
 }
@@ -78,6 +78,7 @@ Verification verifyPod(const api::Pod& pod, const outcome::PodOutcome& ours, con
                        LaterChanges& changes) {
   Verification out{.pod = ours.key, .computed = {ours.result, ours.message, ours.node}};
   if (ours.preemption) out.computed.nominatedNode = ours.preemption->nominatedNode;
+  if (waitsForVictims(ours.message)) out.computed.nominatedNode = pod.status.nominatedNodeName;
   readRecord(pod, event, out);
   if (out.source.empty()) {
     // A pod that is never tried leaves no record, which is then our answer too.
