@@ -9,6 +9,7 @@
 #include "analysis/rollout.h"
 #include "base/lists.h"
 #include "base/progress.h"
+#include "framework/placement.h"
 #include "scheduler/gang_plugins.h"
 
 namespace ksched::analysis {
@@ -104,12 +105,8 @@ class CopyPlacer {
     if (decision.result != outcome::Result::Scheduled) return {};
     note(*decision.cycle);
     eachNodeAlone_ = eachNodeAlone_ && filtersEachNodeAlone(*decision.cycle);
-    decision.cycle.reset();
-    const Symbol node = cluster_.nodeName(decision.node);
-    cluster_.applyAll(decision.effects.edits);
-    cluster_.applyAll(decision.reservations);
-    cluster_.apply(edited(cluster_.pod(id), [&](api::Pod& pod) { pod.spec.nodeName = node; }));
-    return node;
+    placeAsDecided(cluster_, decision, Placed::Bound);
+    return cluster_.nodeName(decision.node);
   }
 
   // Each copy would say the same under its own name.

@@ -13,6 +13,7 @@
 #include "analysis/preemption_note.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "framework/placement.h"
 
 namespace ksched::analysis {
 namespace {
@@ -26,10 +27,6 @@ double costOf(const Proposal& step) { return kCostOfRisk[static_cast<std::size_t
 // A try is one or two cycles, so larger clusters get fewer.
 std::size_t triesFor(const Cluster& cluster) {
   return std::clamp<std::size_t>(200'000 / std::max<std::size_t>(cluster.nodeCount(), 1), 40, 200);
-}
-
-Put boundTo(const api::Pod& pod, Symbol node) {
-  return edited(pod, [node](api::Pod& copy) { copy.spec.nodeName = node; });
 }
 
 class FixSearch {
@@ -131,19 +128,19 @@ class FixSearch {
     const Transaction transaction(cluster_);
     applyAll(path);
     if (const PodId pod = goal_.beneficiary(); pod && step.node) {
+      // Other obstacles may still keep it off the node, so it takes the room whatever its cycle says.
       const scheduler::Attempt own = attemptAlone(scheduler_, cluster_, pod, outcome::Detail::Brief);
       cluster_.applyAll(own.decision.reservations);
-      cluster_.apply(boundTo(cluster_.pod(pod), cluster_.nodeName(step.node)));
+      cluster_.apply(placedOn(cluster_.pod(pod), cluster_.nodeName(step.node), Placed::Bound));
     }
     std::vector<std::string> nodes;
     for (const PodId pod : step.displaced) {
       const scheduler::Attempt placed = attemptAlone(scheduler_, cluster_, pod, outcome::Detail::Brief);
       if (placed.outcome.result != outcome::Result::Scheduled) return false;
-      Edits edits = placed.decision.reservations;
-      edits.emplace_back(boundTo(cluster_.pod(pod), placed.outcome.node));
-      for (const Edit& edit : edits) cluster_.apply(step.edits.emplace_back(edit));
-      const std::string node = placed.outcome.node.str();
-      addOnce(nodes, node);
+      for (const Edit& edit : placementEdits(placed.decision, Placed::Bound)) {
+        cluster_.apply(step.edits.emplace_back(edit));
+      }
+      addOnce(nodes, placed.outcome.node.str());
     }
     step.landing = concat(step.displaced.size() == 1 ? " (it fits on " : " (they fit on ", someOf(nodes), ')');
     path.back() = &proposals_.emplace_back(std::move(step));

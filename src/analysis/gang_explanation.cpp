@@ -11,11 +11,11 @@
 #include "analysis/gang_names.h"
 #include "analysis/owner.h"
 #include "base/phrases.h"
+#include "framework/placement.h"
 #include "plugins/gangs/flaws.h"
 #include "plugins/gangs/gang_remedies.h"
 #include "scheduler/gang_plugins.h"
 #include "scheduler/gang_report.h"
-#include "scheduler/group_placement.h"
 
 namespace ksched::analysis {
 namespace {
@@ -271,7 +271,7 @@ class GangExplainer {
     for (const outcome::PodOutcome& pod : settled_.pods) {
       if (pod.result != Result::Scheduled) continue;
       outlook.rivals.push_back(cluster_.podId(pod.key));
-      outlook.edits.emplace_back(scheduler::assumedOn(cluster_.pod(outlook.rivals.back()), pod.node));
+      outlook.edits.emplace_back(placedOn(cluster_.pod(outlook.rivals.back()), pod.node, Placed::Assumed));
     }
   }
 

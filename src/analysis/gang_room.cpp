@@ -5,9 +5,9 @@
 #include <string_view>
 #include <utility>
 
+#include "framework/placement.h"
 #include "plugins/gangs/flaws.h"
 #include "scheduler/gang_plugins.h"
-#include "scheduler/group_placement.h"
 
 namespace ksched::analysis {
 namespace {
@@ -96,12 +96,8 @@ GangRoom::GangRoom(const scheduler::Scheduler& plain, Cluster& cluster, const Ga
 NodeId GangRoom::place(PodId pod) {
   scheduler::Attempt attempt = attemptAlone(plain_, cluster_, pod, outcome::Detail::Brief);
   if (attempt.outcome.result != outcome::Result::Scheduled) return {};
-  Decision& decision = attempt.decision;
-  decision.cycle.reset();
-  cluster_.applyAll(decision.effects.edits);
-  cluster_.applyAll(decision.reservations);
-  cluster_.apply(scheduler::assumedOn(cluster_.pod(pod), cluster_.nodeName(decision.node)));
-  return decision.node;
+  placeAsDecided(cluster_, attempt.decision, Placed::Assumed);
+  return attempt.decision.node;
 }
 
 std::int32_t GangRoom::fill(std::int32_t enough) {
