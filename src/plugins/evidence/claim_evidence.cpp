@@ -7,7 +7,7 @@
 #include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/claim_remedies.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/names.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/volume_binding.h"
 #include "plugins/volumes/volume_restrictions.h"

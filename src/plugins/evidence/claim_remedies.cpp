@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/json_string.h"
-#include "base/phrases.h"
 #include "framework/wording.h"
 
 namespace ksched::plugins {
@@ -88,15 +87,6 @@ Edits bindingNewVolume(const Cluster& cluster, const api::PersistentVolumeClaim&
     copy.status.phase = Symbol("Bound");
   };
   return {Put{std::move(volume)}, edited(claim, bind)};
-}
-
-std::string placeName(Symbol key, const std::vector<Symbol>& values) {
-  std::vector<std::string> names;
-  names.reserve(values.size());
-  for (const Symbol value : values) names.push_back(value.str());
-  // CSI drivers have keys of their own, such as topology.ebs.csi.aws.com/zone.
-  const std::string noun = key.text().ends_with("/zone") ? "zone" : domainNoun(key);
-  return concat(noun, noun == key.text() ? '=' : ' ', names.size() == 2 ? join(names, " or ") : someOf(names));
 }
 
 }  // namespace ksched::plugins

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <optional>
+#include <vector>
 
 #include "api/storage.h"
 #include "cluster/cluster.h"
@@ -20,8 +21,5 @@ void proposeSmallerClaim(const api::PersistentVolumeClaim& claim, std::int64_t b
 // Binds the claim to a volume that does not exist yet. With no `reach`, every node can use it.
 Edits bindingNewVolume(const Cluster& cluster, const api::PersistentVolumeClaim& claim,
                        std::optional<api::Requirement> reach);
-
-// "zone north-c", "node wk-1".
-std::string placeName(Symbol key, const std::vector<Symbol>& values);
 
 }  // namespace ksched::plugins

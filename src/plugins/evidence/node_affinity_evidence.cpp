@@ -5,7 +5,8 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/names.h"
+#include "plugins/evidence/patch_text.h"
 #include "plugins/node_affinity.h"
 
 namespace ksched::plugins {

@@ -5,14 +5,32 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "cluster/node_label_index.h"
+#include "cluster/pod_order.h"
 #include "framework/trial.h"
 #include "framework/wording.h"
-#include "plugins/evidence/pod_terms.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/names.h"
+#include "plugins/evidence/own_term.h"
+#include "plugins/evidence/patch_text.h"
+#include "plugins/evidence/repulsion_evidence.h"
+#include "plugins/evidence/vacating.h"
 #include "plugins/inter_pod_affinity.h"
 
 namespace ksched::plugins {
 namespace {
+
+// A term may select every pod, so its pods are in no order and only the few that are named get sorted.
+std::vector<PodId> firstByKey(const Cluster& cluster, const std::vector<PodId>& pods, std::size_t limit) {
+  std::vector<PodId> first(std::min(pods.size(), limit));
+  std::partial_sort_copy(pods.begin(), pods.end(), first.begin(), first.end(), ByPodKey{cluster});
+  return first;
+}
+
+// "shop/web-0, shop/web-1 and 3 more".
+std::string podNames(const Cluster& cluster, const std::vector<PodId>& pods, std::size_t limit) {
+  std::vector<std::string> names;
+  for (const PodId pod : firstByKey(cluster, pods, limit)) names.push_back(holderName(cluster.pod(pod)));
+  return firstOf(names, pods.size());
+}
 
 // One of the pod's required affinity terms.
 class CompanionMissing final : public Cause {
@@ -21,7 +39,7 @@ class CompanionMissing final : public Cause {
       : Cause(Topic::PodAffinity),
         cycle_(cycle),
         wanted_(wanted),
-        own_{cycle, false, index},
+        own_{.cycle = cycle, .anti = false, .index = index},
         key_(own_.term().topologyKey) {}
 
   std::string label(Obstacles obstacles) const override {
@@ -64,7 +82,7 @@ class CompanionMissing final : public Cause {
 
   const std::vector<PodId>& companions() const {
     if (!companions_) {
-      companions_ = podsOnNodes(cycle_.cluster, wanted_);
+      companions_ = cycle_.cluster.index<PodTallies>().podsMatching(wanted_);
       std::erase_if(*companions_, [&](PodId pod) { return !topology().domainOf(cycle_.cluster.nodeOf(pod)); });
     }
     return *companions_;
@@ -73,7 +91,7 @@ class CompanionMissing final : public Cause {
   Symbol otherNamespace() const {
     if (!companions().empty()) return {};
     const PodQuery anywhere{{{.namespaceSelector = api::LabelSelector{}, .selector = own_.term().labelSelector}}};
-    const std::vector<PodId> pods = podsOnNodes(cycle_.cluster, anywhere);
+    const std::vector<PodId> pods = cycle_.cluster.index<PodTallies>().podsMatching(anywhere);
     const bool seen = std::any_of(pods.begin(), pods.end(), [&](PodId pod) {
       return selects(cycle_.cluster, wanted_.terms[own_.index], cycle_.cluster.pod(pod));
     });
@@ -115,7 +133,7 @@ class AvoidedPodNear final : public Cause {
       : Cause(Topic::AntiAffinity),
         cycle_(cycle),
         avoided_(avoided),
-        own_{cycle, true, index},
+        own_{.cycle = cycle, .anti = true, .index = index},
         key_(own_.term().topologyKey) {}
 
   std::string label(Obstacles obstacles) const override {
@@ -149,7 +167,7 @@ class AvoidedPodNear final : public Cause {
   // The avoided pods in these nodes' domains.
   std::vector<PodId> around(const std::vector<NodeId>& nodes) const {
     const Cluster& cluster = cycle_.cluster;
-    if (!pods_) pods_ = podsOnNodes(cluster, avoided_);
+    if (!pods_) pods_ = cluster.index<PodTallies>().podsMatching(avoided_);
     const Topology& topology = cluster.index<NodeLabelIndex>().topology(key_);
     IdSet<DomainId> domains;
     std::vector<PodId> found;

@@ -2,7 +2,7 @@
 
 #include "base/phrases.h"
 #include "framework/wording.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/vacating.h"
 #include "plugins/node_ports.h"
 
 namespace ksched::plugins {

@@ -1,11 +1,13 @@
-#include <algorithm>
+#include "plugins/evidence/repulsion_evidence.h"
 
 #include "api/workloads.h"
 #include "cluster/carried_terms.h"
 #include "cluster/node_label_index.h"
+#include "cluster/pod_tallies.h"
 #include "framework/wording.h"
-#include "plugins/evidence/pod_terms.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/names.h"
+#include "plugins/evidence/patch_text.h"
+#include "plugins/evidence/vacating.h"
 
 namespace ksched::plugins {
 namespace {

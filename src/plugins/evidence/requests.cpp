@@ -5,20 +5,12 @@
 
 #include "api/well_known.h"
 #include "base/json_string.h"
-#include "base/phrases.h"
 #include "framework/wording.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/patch_text.h"
+#include "plugins/evidence/request_origin.h"
 
 namespace ksched::plugins {
 namespace {
-
-std::int64_t requestIn(const api::ResourceList& list, Symbol resource) {
-  return amountOf(resource, list.get(resource));
-}
-
-std::int64_t totalOfContainers(const api::Pod& pod, Symbol resource, const release::Release& release) {
-  return requestIn(podRequests(pod, release, {.skipPodLevel = true}), resource);
-}
 
 // The step in which people write the resource, and in which the API takes huge pages.
 std::int64_t stepOf(Symbol resource) {
@@ -103,54 +95,7 @@ class RequestCaps {
   std::vector<Ask> asks_;
 };
 
-// "init container migrate asks for 6", if one sets the total.
-std::string peakDuringInit(const Cycle& cycle, Symbol resource) {
-  api::Pod running = cycle.pod;
-  std::erase_if(running.spec.initContainers.edit(),
-                [](const api::Container& container) { return !container.isSidecar(); });
-  if (totalOfContainers(running, resource, cycle.release) == totalOfContainers(cycle.pod, resource, cycle.release))
-    return "";
-  const auto asked = [resource](const api::Container& container) {
-    return container.isSidecar() ? 0 : requestIn(container.resources.requests, resource);
-  };
-  const SharedList<api::Container>& inits = cycle.pod.spec.initContainers;
-  const auto largest =
-      std::max_element(inits.begin(), inits.end(), [&](const auto& a, const auto& b) { return asked(a) < asked(b); });
-  return concat("init container ", largest->name, " asks for ", amountText(resource, asked(*largest)));
-}
-
 }  // namespace
-
-std::string originOfRequest(const Cycle& cycle, Symbol resource) {
-  const api::PodSpec& spec = cycle.pod.spec;
-  const std::int64_t total = cycle.cluster.footprint(cycle.podId).requests.get(resource);
-  std::vector<std::string> parts;
-  bool equalsLimits = !api::isScalarResource(resource);
-  const auto count = [&](const api::Container& container, std::string_view role) {
-    const std::int64_t request = requestIn(container.resources.requests, resource);
-    if (request == 0) return;
-    parts.push_back(concat(role, container.name, ' ', amountText(resource, request)));
-    equalsLimits = equalsLimits && requestIn(container.resources.limits, resource) == request;
-  };
-  std::string origin = peakDuringInit(cycle, resource);
-  if (total != totalOfContainers(cycle.pod, resource, cycle.release))
-    origin = "spec.resources sets it for the whole pod";
-  if (origin.empty()) {
-    for (const api::Container& container : spec.containers) count(container, "");
-    for (const api::Container& container : spec.initContainers) {
-      if (container.isSidecar()) count(container, "sidecar ");
-    }
-  }
-  std::string text;
-  const std::int64_t overhead = requestIn(*spec.overhead, resource);
-  if (parts.size() > 1 || (parts.size() == 1 && overhead > 0)) origin = someOf(parts, 5);
-  if (overhead > 0)
-    origin += concat(origin.empty() ? "" : ", plus ", "runtime overhead ", amountText(resource, overhead));
-  if (!origin.empty()) text = concat("Its ", resource, " comes to ", amountText(resource, total), ": ", origin, '.');
-  if (parts.empty() || !equalsLimits) return text;
-  return concat(text, text.empty() ? "" : " ", parts.size() == 1 ? concat("Its ", resource) : "Each",
-                " request equals its limit, as it does when only a limit is set.");
-}
 
 void proposeLowerRequest(const Cycle& cycle, Symbol resource, std::int64_t most, Proposals& out) {
   RequestCaps caps(cycle, resource);

@@ -1,16 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "framework/cycle.h"
 #include "framework/proposal.h"
 
-// A pod's request for one resource: where it comes from, and how to change it.
+// Changes to a pod's request for one resource.
 namespace ksched::plugins {
-
-// A sentence on a total that is not simply what one container asks for; empty if it is.
-std::string originOfRequest(const Cycle& cycle, Symbol resource);
 
 // Proposes the largest total that is within `most`, taken from the containers that ask for the most.
 void proposeLowerRequest(const Cycle& cycle, Symbol resource, std::int64_t most, Proposals& out);

@@ -4,7 +4,6 @@
 #include "base/phrases.h"
 #include "cluster/taint_index.h"
 #include "framework/wording.h"
-#include "plugins/evidence/remedies.h"
 #include "plugins/pod_topology_spread.h"
 
 namespace ksched::plugins {

@@ -4,7 +4,7 @@
 #include "base/json_string.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/names.h"
 #include "plugins/node_unschedulable.h"
 #include "plugins/taint_toleration.h"
 

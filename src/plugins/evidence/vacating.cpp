@@ -1,14 +1,12 @@
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/vacating.h"
 
 #include <optional>
 
 #include "api/well_known.h"
-#include "base/json_string.h"
 #include "base/phrases.h"
 #include "cluster/pod_order.h"
 #include "cluster/pod_selectors.h"
 #include "framework/trial.h"
-#include "framework/wording.h"
 
 namespace ksched::plugins {
 namespace {
@@ -113,31 +111,6 @@ void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double 
   // Stopping a database or a job that is under way costs more than stopping a replica.
   if (departure == Departure::Move && !proposal.caution.empty()) proposal.risk = Risk::Serious;
   out.push_back(std::move(proposal));
-}
-
-Symbol meantBy(Symbol typed, std::vector<std::string> candidates) {
-  const auto family = [](std::string name) {
-    std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
-    const bool endsInOneLetter = name.size() == 1 || (name.size() > 1 && name[name.size() - 2] == '-');
-    return endsInOneLetter ? name.substr(0, name.size() - 1) : name;
-  };
-  std::erase_if(candidates, [&](const std::string& name) { return family(name) == family(typed.str()); });
-  const std::vector<std::string> near = nearSpellings(typed.text(), candidates);
-  return near.empty() ? Symbol() : Symbol(near[0]);
-}
-
-std::string pathStep(Symbol key) { return join(split(join(split(key.text(), "~"), "~0"), "/"), "~1"); }
-
-std::string jsonStrings(const std::vector<Symbol>& values) {
-  std::vector<std::string> quoted;
-  quoted.reserve(values.size());
-  for (const Symbol value : values) quoted.push_back(jsonQuoted(value.text()));
-  return concat('[', join(quoted, ","), ']');
-}
-
-bool isSystemKey(Symbol key) {
-  const std::string_view domain = key.text().substr(0, key.text().find('/'));
-  return domain.ends_with("kubernetes.io") || domain.ends_with("k8s.io");
 }
 
 }  // namespace ksched::plugins

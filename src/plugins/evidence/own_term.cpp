@@ -1,14 +1,11 @@
-#include "plugins/evidence/pod_terms.h"
+#include "plugins/evidence/own_term.h"
 
-#include <algorithm>
 #include <functional>
 
 #include "api/well_known.h"
 #include "base/json_string.h"
-#include "base/phrases.h"
-#include "cluster/pod_order.h"
 #include "framework/wording.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/patch_text.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
@@ -99,26 +96,6 @@ void OwnTerm::proposeOwnRevisionOnly(Proposals& out) const {
         terms.required[index].labelSelector->matchExpressions.push_back(
             {api::kTemplateHashLabel, api::SelectorOperator::In, {cycle.pod.labels().get(api::kTemplateHashLabel)}});
       }));
-}
-
-std::vector<PodId> podsOnNodes(const Cluster& cluster, const PodQuery& query) {
-  return cluster.index<PodTallies>().podsMatching(query);
-}
-
-std::vector<PodId> firstByKey(const Cluster& cluster, const std::vector<PodId>& pods, std::size_t limit) {
-  std::vector<PodId> first(std::min(pods.size(), limit));
-  std::partial_sort_copy(pods.begin(), pods.end(), first.begin(), first.end(), ByPodKey{cluster});
-  return first;
-}
-
-std::string podNames(const Cluster& cluster, const std::vector<PodId>& pods, std::size_t limit) {
-  std::vector<std::string> names;
-  for (const PodId pod : firstByKey(cluster, pods, limit)) names.push_back(holderName(cluster.pod(pod)));
-  return firstOf(names, pods.size());
-}
-
-std::string inDomain(Symbol topologyKey) {
-  return topologyKey == api::kHostnameLabel ? "on the node" : "in the " + domainNoun(topologyKey);
 }
 
 }  // namespace ksched::plugins

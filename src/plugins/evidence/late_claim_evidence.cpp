@@ -1,0 +1,238 @@
+#include "plugins/evidence/late_claim_evidence.h"
+
+#include <algorithm>
+
+#include "api/well_known.h"
+#include "base/lists.h"
+#include "base/phrases.h"
+#include "framework/wording.h"
+#include "plugins/evidence/claim_remedies.h"
+#include "plugins/evidence/names.h"
+
+namespace ksched::plugins {
+namespace {
+
+// What the causes of a claim that waits for its consumer know.
+class LateClaimCause : public Cause {
+ public:
+  LateClaimCause(Topic topic, const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : Cause(topic), cluster_(cycle.cluster), claim_(claim) {}
+
+  std::string narrows(std::span<const NodeId> left) const override {
+    return concat("its ", name(), " leaves ", onlyNodes(cluster_, left));
+  }
+
+ protected:
+  std::string name() const { return concat("claim ", claim_.metadata.name); }
+  std::string needs() const { return toString(claim_.request()); }
+  double shortfallOf(std::int64_t bytes) const {
+    return 1 - static_cast<double>(bytes) /
+                   static_cast<double>(std::max({claim_.request().value(), bytes, std::int64_t{1}}));
+  }
+
+  const Cluster& cluster_;
+  const api::PersistentVolumeClaim& claim_;
+};
+
+class ProvisionedElsewhere final : public LateClaimCause {
+ public:
+  using LateClaimCause::LateClaimCause;
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    return concat(name(), " is being provisioned for ", selected());
+  }
+  std::string stops(const Stopped& stopped) const override {
+    return concat(narrows({}),
+                  cluster_.nodeId(selected()) ? ", not for " + stopped.object() : ", which is not in the cluster");
+  }
+  std::string narrows(std::span<const NodeId> /*left*/) const override { return "its " + label({}); }
+
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    const auto forget = [](api::PersistentVolumeClaim& copy) {
+      copy.metadata.annotations.edit().erase(api::kSelectedNodeAnnotation);
+    };
+    out.push_back({.action = "unselect-node",
+                   .summary = concat("Let claim ", toString(claim_.key()), " choose its node again"),
+                   .risk = cluster_.nodeId(selected()) ? Risk::Moderate : Risk::Slight,
+                   .edits = {edited(claim_, forget)},
+                   .commands = {{"-n", claim_.metadata.ns.str(), "annotate", concat("pvc/", claim_.metadata.name),
+                                 concat(api::kSelectedNodeAnnotation, '-')}}});
+  }
+
+ private:
+  Symbol selected() const { return claim_.metadata.annotations->get(api::kSelectedNodeAnnotation); }
+};
+
+class OutsideClassTopology final : public LateClaimCause {
+ public:
+  using LateClaimCause::LateClaimCause;
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    std::vector<std::string> places;
+    for (const api::TopologySelectorTerm& term :
+         cluster_.find<api::StorageClass>(claim_.className())->allowedTopologies) {
+      std::vector<std::string> parts;
+      for (const auto& [key, values] : term.matchLabelExpressions) parts.push_back(placeName(key, values));
+      places.push_back(join(parts, " and "));
+    }
+    return concat("storage class ", claim_.className(), " provisions only in ", someOf(places));
+  }
+  std::string stops(const Stopped& stopped) const override {
+    return concat(narrows({}), ", which rules out ", stopped.object());
+  }
+  std::string narrows(std::span<const NodeId> /*left*/) const override { return "its " + label({}); }
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    proposeOtherClasses(cluster_, claim_, out);
+  }
+};
+
+// `amount` is the largest volume that the driver offers on the node.
+class StorageShort final : public LateClaimCause {
+ public:
+  using LateClaimCause::LateClaimCause;
+
+  Obstacle on(const api::Labels& labels) const {
+    std::int64_t most = 0;
+    cluster_.index<StorageIndex>().capacities(claim_.className()).forEachNear(labels, [&](const auto& bucket) {
+      for (const api::CsiStorageCapacity* room : bucket) {
+        if (room->limit() && room->nodeTopology->matches(labels)) most = std::max(most, room->limit()->value());
+      }
+    });
+    return {.shortfall = shortfallOf(most), .amount = most};
+  }
+
+  std::string label(Obstacles obstacles) const override {
+    return concat(name(), ": needs ", needs(), ", ", offer(obstacles), " free");
+  }
+  std::string stops(const Stopped& stopped) const override {
+    return concat("its ", name(), " needs ", needs(), " of class ", claim_.className(), ", and ",
+                  stopped.nodes("reports ", "report "), offer(stopped.obstacles), " free");
+  }
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    proposeSmallerClaim(claim_, obstacle.amount, out);
+    proposeOtherClasses(cluster_, claim_, out);
+  }
+
+ private:
+  static std::string offer(Obstacles obstacles) {
+    std::int64_t most = 0;
+    for (const Obstacle& obstacle : obstacles) most = std::max(most, obstacle.amount);
+    return most == 0 ? "none" : concat(obstacles.size() == 1 ? "" : "at most ", amountText(api::kStorage, most));
+  }
+};
+
+// The class has no provisioner. `value` names a volume on the node that is not in use, if there is one.
+class NoVolumeSuits final : public LateClaimCause {
+ public:
+  NoVolumeSuits(Topic topic, const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : LateClaimCause(topic, cycle, claim), spare_(cycle.cluster.all<api::PersistentVolume>()) {
+    // Each is matched against every node.
+    constexpr std::size_t kMostSpareVolumes = 16;
+    std::erase_if(spare_,
+                  [&](const api::PersistentVolume* volume) { return volume->className() != claim.className(); });
+    inClass_ = spare_.size();
+    std::erase_if(spare_, [](const api::PersistentVolume* volume) { return volume->status.phase == "Bound"; });
+    std::stable_sort(spare_.begin(), spare_.end(), [](const auto* a, const auto* b) { return b->size() < a->size(); });
+    spare_.resize(std::min(spare_.size(), kMostSpareVolumes));
+  }
+
+  Obstacle on(const api::Labels& labels) const {
+    for (const api::PersistentVolume* volume : spare_) {
+      if (volume->reaches(labels))
+        return {.shortfall = shortfallOf(volume->size().value()), .value = volume->metadata.name};
+    }
+    return {.shortfall = 1.1};
+  }
+
+  std::string label(Obstacles /*obstacles*/) const override { return concat("no free volume suits ", name()); }
+  std::string onNode(const Obstacle& obstacle) const override {
+    const auto* volume = cluster_.find<api::PersistentVolume>(obstacle.value);
+    if (volume == nullptr) return concat("no free volume of class ", claim_.className());
+    return concat("volume ", obstacle.value, ' ', flawOf(*volume));
+  }
+  std::string stops(const Stopped& stopped) const override {
+    std::string why = inClass_ == 0 ? "the class has no volumes" : "all the class's volumes are in use";
+    if (!spare_.empty()) why = concat("no free volume on ", stopped.object(), " suits it");
+    return concat("its ", name(), " needs ", needs(), " of class ", claim_.className(),
+                  ", which has no provisioner, and ", why);
+  }
+
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    const api::Node& node = cluster_.node(obstacle.node);
+    for (const api::PersistentVolume* volume : spare_) {
+      if (!volume->reaches(node.labels())) continue;
+      if (!volume->spec.claimRef) proposeSmallerClaim(claim_, volume->size().value(), out);
+      if (volume->status.phase == "Released") out.push_back(reusing(*volume));
+    }
+    proposeOtherClasses(cluster_, claim_, out);
+    const Symbol* host = node.labels().find(api::kHostnameLabel);
+    if (host == nullptr) return;
+    out.push_back({.action = "supply-volume",
+                   .summary = concat("Add a volume of ", needs(), " on ", node.metadata.name, " for ", name()),
+                   .risk = Risk::Serious,
+                   .size = 0.4,
+                   .edits = bindingNewVolume(cluster_, claim_,
+                                             api::Requirement{api::kHostnameLabel, api::SelectorOperator::In, {*host}}),
+                   .caution = concat("That is a disk on the machine, and a PersistentVolume of class ",
+                                     claim_.className(), '.')});
+  }
+
+ private:
+  std::string flawOf(const api::PersistentVolume& volume) const {
+    const std::optional<api::ClaimReference>& held = volume.spec.claimRef;
+    if (volume.status.phase == "Released") return "is Released, and still names its old claim";
+    if (held && !volume.reservedFor(claim_)) return concat("is reserved for claim ", held->ns, '/', held->name);
+    if (volume.terminating()) return "is being deleted";
+    if (volume.size() < claim_.request())
+      return concat("has ", toString(volume.size()), " of the ", needs(), " needed");
+    for (const Symbol mode : claim_.spec.accessModes) {
+      const std::vector<Symbol>& offered = volume.spec.accessModes;
+      if (!contains(offered, mode)) return concat("is not ", mode);
+    }
+    if (claim_.spec.selector && !claim_.spec.selector->matches(volume.labels())) {
+      return "lacks the labels " + toString(*claim_.spec.selector);
+    }
+    if ((volume.spec.volumeMode == "Block") != (claim_.spec.volumeMode == "Block")) return "has the other volumeMode";
+    if (volume.spec.volumeAttributesClassName != claim_.spec.volumeAttributesClassName)
+      return "has another attributes class";
+    return volume.status.phase == "Available" ? "goes to another of the pod's claims" : "is not Available";
+  }
+
+  static Proposal reusing(const api::PersistentVolume& volume) {
+    const auto free = [](api::PersistentVolume& copy) {
+      copy.spec.claimRef.reset();
+      copy.status.phase = Symbol("Available");
+    };
+    return {.action = "reuse-volume",
+            .summary = concat("Make the Released volume ", volume.metadata.name, " available again"),
+            .size = 0.6,
+            .edits = {edited(volume, free)},
+            .commands = {{"patch", concat("pv/", volume.metadata.name), "--type=merge", "-p",
+                          R"({"spec":{"claimRef":null}})"}},
+            .caution = "The pod then sees the data that its last claim left."};
+  }
+
+  std::vector<const api::PersistentVolume*> spare_;  // of the class and not Bound, largest first
+  std::size_t inClass_ = 0;
+};
+
+}  // namespace
+
+void reportLateClaim(const Cycle& cycle, VolumePlan::Blocked late, const api::Labels& nodeLabels, Evidence& out) {
+  using enum VolumePlan::Snag;
+  if (late.snag == None) return;
+  const api::PersistentVolumeClaim& claim = *late.claim;
+  const Evidence::Key key{claim.metadata.name};
+  if (late.snag == OtherNodeSelected) out.add<ProvisionedElsewhere>(key, {}, Topic::Volume, cycle, claim);
+  if (late.snag == TopologyNotAllowed) out.add<OutsideClassTopology>(key, {}, Topic::Volume, cycle, claim);
+  if (late.snag == NoCapacity) {
+    const auto& cause = out.cause<StorageShort>(key, Topic::Storage, cycle, claim);
+    out.add(cause, cause.on(nodeLabels));
+  }
+  if (late.snag == NoVolumeAndNoProvisioner) {
+    const auto& cause = out.cause<NoVolumeSuits>(key, Topic::Storage, cycle, claim);
+    out.add(cause, cause.on(nodeLabels));
+  }
+}
+
+}  // namespace ksched::plugins

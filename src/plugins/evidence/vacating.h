@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "framework/cycle.h"
+#include "framework/proposal.h"
+
+// The pods that are in the way of the cycle's pod, and how to get them off their node.
+namespace ksched::plugins {
+
+// Whether `other` is a replica of the same Deployment as `pod`, made from another template.
+bool isOfOtherRevision(const api::Pod& other, const api::Pod& pod);
+
+// Whether it holds room without running: terminating, nominated, or bound and not started.
+bool isIdle(const api::Pod& pod);
+
+// The node's pods, and those nominated for it that the cycle's pod must leave room for; in the order of their keys.
+std::vector<PodId> holdersOn(const Cycle& cycle, NodeId node);
+
+// Whether a fix may take it off its node.
+bool canLeave(const Cycle& cycle, const api::Pod& other);
+// Proposes to take all these pods off their node, each in the mildest way, unless one of them has to stay.
+void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double size, Proposals& out);
+
+}  // namespace ksched::plugins
