@@ -44,16 +44,4 @@ const std::vector<Command>& allCommands() {
   return commands;
 }
 
-std::string_view lastWord(const Command& command) { return command.name.substr(command.name.rfind(' ') + 1); }
-
-std::vector<const Command*> subcommandsOf(std::string_view group) {
-  std::vector<const Command*> found;
-  for (const Command& command : allCommands()) {
-    const std::size_t space = command.name.rfind(' ');
-    const std::string_view parent = command.name.substr(0, space == std::string_view::npos ? 0 : space);
-    if (parent == group && !command.isHidden) found.push_back(&command);
-  }
-  return found;
-}
-
 }  // namespace ksched::commands

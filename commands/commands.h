@@ -5,9 +5,9 @@
 // Each is defined in the file of its name, and listed in commands.cpp.
 namespace ksched::commands {
 
+Command explainPodCommand();
 Command explainPodGroupCommand();
 Command explainVPodCommand();
-Command explainPodCommand();
 Command scheduleCommand();
 Command capacityCommand();
 Command replayCommand();

@@ -14,10 +14,9 @@ void writeTerm(doc::Writer& out, std::string_view term, std::string_view text) {
 }
 
 void writeDefinition(doc::Writer& out, const Command& command) {
-  const Command* named = command.name.empty() ? nullptr : &command;
-  out.field("name", fullName(named));
+  out.field("name", fullName(command));
   out.field("aliases", command.aliases);
-  out.field("usage", usageOf(named));
+  out.field("usage", usageOf(command));
   out.field("summary", command.summary);
   out.field("description", command.description);
   out.key("arguments").array([&] {
@@ -33,7 +32,7 @@ void writeDefinition(doc::Writer& out, const Command& command) {
     for (const auto& [status, when] : exitStatusesOf(command)) writeTerm(out, concat(static_cast<int>(status)), when);
   });
   out.key("commands").array([&] {
-    for (const Command* inner : subcommandsOf(command.name)) out.object([&] { writeDefinition(out, *inner); });
+    for (const Command* inner : subcommandsOf(command)) out.object([&] { writeDefinition(out, *inner); });
   });
 }
 

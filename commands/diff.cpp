@@ -72,7 +72,7 @@ const DiffSubject& subjectOf(const Command& diffCommand) {
       {"outcome", {diff::View::Outcome, computeRun}},
   };
   // clang-format on
-  return subjects.at(lastWord(diffCommand));
+  return subjects.at(diffCommand.lastWord());
 }
 
 Command diffDiagnosisCommand() {

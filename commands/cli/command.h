@@ -72,20 +72,26 @@ struct Command {
   Argument argument;
   Flags flags;
   std::vector<Example> examples;
-  std::string_view exitsWithOne;             // when; empty if it never does
-  Exit (*run)(const Invocation&) = nullptr;  // null for a group, such as `diff`
+  std::string_view exitsWithOne;  // when; empty if it never does
+  Exit (*run)(const Invocation&) = nullptr;
+
+  // Such as `diff`: it only holds other commands.
+  bool isGroup() const { return run == nullptr; }
+  bool isProgram() const { return name.empty(); }
+  // "pod", for `explain pod`.
+  std::string_view lastWord() const { return name.substr(name.rfind(' ') + 1); }
 };
 
 // The group of all commands. Its name is empty.
 const Command& program();
 
-// In the order of --help.
+// In the order of --help. Like program(), it is defined in commands/commands.cpp.
 const std::vector<Command>& allCommands();
 
-// The commands one word below `group`, but for the hidden ones; "" for the top.
-std::vector<const Command*> subcommandsOf(std::string_view group);
+// The commands one word below `group`, but for the hidden ones.
+std::vector<const Command*> subcommandsOf(const Command& group);
 
-// "pod", for `explain pod`.
-std::string_view lastWord(const Command& command);
+// The command that runs when the line names no more than `command`: itself, unless it is a group with a default.
+const Command& orItsDefault(const Command& command);
 
 }  // namespace ksched::commands

@@ -12,9 +12,9 @@ void printHeading(render::Page& page, std::string_view heading) {
   page.line({heading, render::Style::Bold});
 }
 
-void printSubcommands(render::Page& page, std::string_view group) {
+void printSubcommands(render::Page& page, const Command& group) {
   render::Table table{.columns = {{}, {}}};
-  for (const Command* command : subcommandsOf(group)) table.rows.push_back({lastWord(*command), command->summary});
+  for (const Command* command : subcommandsOf(group)) table.rows.push_back({command->lastWord(), command->summary});
   if (table.rows.empty()) return;
   printHeading(page, "Commands:");
   page.table(table, kHelpIndent);
@@ -52,20 +52,20 @@ void printExitStatus(render::Page& page, const Command& command) {
 
 }  // namespace
 
-std::string fullName(const Command* command) {
-  return command != nullptr ? concat("kschedctl ", command->name) : "kschedctl";
+std::string fullName(const Command& command) {
+  return command.isProgram() ? "kschedctl" : concat("kschedctl ", command.name);
 }
 
-std::string usageOf(const Command* command) {
-  if (command == nullptr || command->run == nullptr) return concat(fullName(command), " COMMAND [flags]");
-  const Argument& argument = command->argument;
+std::string usageOf(const Command& command) {
+  if (command.isGroup()) return concat(fullName(command), " COMMAND [flags]");
+  const Argument& argument = command.argument;
   std::string usage = fullName(command);
   if (!argument.name.empty()) {
     const std::string name =
         concat(argument.choices.empty() ? argument.name : argument.choices, argument.repeatable ? "..." : "");
     usage += argument.required ? concat(' ', name) : concat(" [", name, ']');
   }
-  return command->flags.empty() ? usage : usage + " [flags]";
+  return command.flags.empty() ? usage : usage + " [flags]";
 }
 
 std::string synopsisOf(const Flag& flag) {
@@ -81,7 +81,7 @@ std::string helpOf(const Flag& flag) {
 
 std::vector<Example> examplesOf(const Command& command) {
   std::vector<Example> examples = command.examples;
-  for (const Command* inner : subcommandsOf(command.name)) {
+  for (const Command* inner : subcommandsOf(command)) {
     const std::vector<Example> own = examplesOf(*inner);
     if (!own.empty()) examples.push_back(own.front());
   }
@@ -95,23 +95,22 @@ std::vector<std::pair<Exit, std::string_view>> exitStatusesOf(const Command& com
   return statuses;
 }
 
-void printHelp(render::Page& page, const Command* command) {
-  const Command& shown = command != nullptr ? *command : program();
-  page.paragraph(concat(shown.summary, '.'));
-  for (const std::string_view paragraph : split(shown.description, "\n")) {
+void printHelp(render::Page& page, const Command& command) {
+  page.paragraph(concat(command.summary, '.'));
+  for (const std::string_view paragraph : split(command.description, "\n")) {
     page.gap();
     if (!paragraph.empty()) page.paragraph(paragraph);
   }
   printHeading(page, "Usage:");
   page.line(usageOf(command), kHelpIndent);
-  if (shown.run != nullptr) {
-    printExamples(page, shown.examples);
-    printFlags(page, shown);
-    printExitStatus(page, shown);
+  if (!command.isGroup()) {
+    printExamples(page, command.examples);
+    printFlags(page, command);
+    printExitStatus(page, command);
     return;
   }
-  printSubcommands(page, shown.name);
-  printExamples(page, examplesOf(shown));
+  printSubcommands(page, command);
+  printExamples(page, examplesOf(command));
   page.gap();
   page.line(concat("Run '", fullName(command), " COMMAND --help' for a command's flags."));
 }

@@ -9,11 +9,11 @@
 
 namespace ksched::commands {
 
-// "kschedctl explain pod". A null command is the program itself, here and below.
-std::string fullName(const Command* command);
+// "kschedctl explain pod".
+std::string fullName(const Command& command);
 
 // "kschedctl explain pod [NAME] [flags]".
-std::string usageOf(const Command* command);
+std::string usageOf(const Command& command);
 
 // "-f, --filename PATH".
 std::string synopsisOf(const Flag& flag);
@@ -26,6 +26,6 @@ std::vector<Example> examplesOf(const Command& command);
 
 std::vector<std::pair<Exit, std::string_view>> exitStatusesOf(const Command& command);
 
-void printHelp(render::Page& page, const Command* command);
+void printHelp(render::Page& page, const Command& command);
 
 }  // namespace ksched::commands

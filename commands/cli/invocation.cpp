@@ -37,8 +37,8 @@ void Invocation::warn(const Warning& warning) const {
 }
 
 Exit run(const Invocation& invocation) {
-  const Command* command = invocation.command;
-  if (!invocation.wantsHelp && command != nullptr && command->run != nullptr) return command->run(invocation);
+  const Command& command = *invocation.command;
+  if (!invocation.wantsHelp && !command.isGroup()) return command.run(invocation);
   // A script that stops short of a command must not pass.
   render::Page page = (invocation.wantsHelp ? invocation.out : invocation.err).prosePage();
   printHelp(page, command);

@@ -31,7 +31,7 @@ struct Stream {
 
 // One run of one command. Commands use nothing global, so several can run at once, each with its own streams.
 struct Invocation {
-  const Command* command = nullptr;  // null for `kschedctl` alone
+  const Command* command = &program();
   bool wantsHelp = false;
   std::vector<std::string> arguments;
   std::map<std::string_view, std::vector<std::string>> given;  // by flag name; the values are checked

@@ -5,6 +5,7 @@
 
 #include "analysis/pod_names.h"
 #include "base/input_error.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "base/time.h"
@@ -13,39 +14,54 @@
 namespace ksched::commands {
 namespace {
 
-InputError usageError(const Command* command, const std::string& message) {
+InputError usageError(const Command& command, const std::string& message) {
   return InputError(concat(message, message.ends_with('?') ? "" : ".", " See '", fullName(command), " --help'."));
 }
 
-std::vector<const Command*> below(const Command* group) { return subcommandsOf(group != nullptr ? group->name : ""); }
+bool looksLikeFlag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
 
-const Command* subcommandNamed(const Command* group, std::string_view word) {
+const Command* subcommandNamed(const Command& group, std::string_view word) {
   for (const Command& command : allCommands()) {
-    if (group == nullptr && command.isHidden && command.name == word) return &command;
+    if (group.isProgram() && command.isHidden && command.name == word) return &command;
   }
-  for (const Command* command : below(group)) {
-    if (lastWord(*command) == word || std::count(command->aliases.begin(), command->aliases.end(), word) > 0) {
-      return command;
-    }
+  for (const Command* command : subcommandsOf(group)) {
+    if (command->lastWord() == word || contains(command->aliases, word)) return command;
   }
   return nullptr;
 }
 
-InputError unknownCommand(const Command* group, const std::string& word) {
+InputError unknownCommand(const Command& group, const std::string& word) {
   Words known;
-  for (const Command* command : below(group)) known.emplace_back(lastWord(*command));
+  for (const Command* command : subcommandsOf(group)) known.emplace_back(command->lastWord());
   std::string hint = didYouMean(nearSpellings(word, known));
   if (hint.empty()) hint = concat("; the commands are ", join(known, ", "));
   return usageError(group, concat("unknown command ", goQuoted(word), hint));
 }
 
+// Takes a word that is no flag. Below a group it names a command, and `pod/NAME` an argument too.
+void takeWord(const std::string& word, CommandLine& line) {
+  const Command& current = *line.command;
+  if (!current.isGroup()) return line.rest.push_back(word);
+  const std::size_t slash = word.find('/');
+  const bool hasSlash = slash != std::string::npos;
+  if (const Command* named = subcommandNamed(current, word.substr(0, slash))) {
+    line.command = named;
+    if (hasSlash) line.rest.push_back(word.substr(slash + 1));
+    return;
+  }
+  const Command& fallback = orItsDefault(current);
+  if (fallback.isGroup() || !(hasSlash || analysis::namesAWorkloadKind(word))) throw unknownCommand(current, word);
+  line.command = &fallback;
+  line.rest.push_back(word);
+}
+
 void checkValue(const Command& command, std::string_view name, Value kind, std::string_view choices,
                 std::string_view value) {
   const auto refuse = [&](const std::string& cause) {
-    throw usageError(&command, concat(name, ": ", goQuoted(value), ' ', cause));
+    throw usageError(command, concat(name, ": ", goQuoted(value), ' ', cause));
   };
   const std::vector<std::string_view> allowed = split(choices, "|");
-  if (kind == Value::Choice && std::count(allowed.begin(), allowed.end(), value) == 0) {
+  if (kind == Value::Choice && !contains(allowed, value)) {
     refuse(concat("is not one of ", join(allowed, ", ")));
   }
   if (kind == Value::Number && parseInteger(value).value_or(-1) < 0) refuse("is not a whole number of 0 or more");
@@ -79,10 +95,10 @@ void takeArguments(const Command& command, const Words& words, Invocation& invoc
     }
     if (looksLikeFlag(word) && !flagsEnded) {
       const std::string name = word.substr(0, word.find('='));
-      throw usageError(&command, concat("unknown flag ", name, didYouMean(nearSpellings(name, flagNames))));
+      throw usageError(command, concat("unknown flag ", name, didYouMean(nearSpellings(name, flagNames))));
     }
     if (argument.name.empty() || (!argument.repeatable && !invocation.arguments.empty())) {
-      throw usageError(&command, concat("unexpected argument ", goQuoted(word)));
+      throw usageError(command, concat("unexpected argument ", goQuoted(word)));
     }
     checkValue(command, argument.name, argument.value, argument.choices, word);
     invocation.arguments.push_back(word);
@@ -91,62 +107,40 @@ void takeArguments(const Command& command, const Words& words, Invocation& invoc
 
 }  // namespace
 
-bool looksLikeFlag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
-
-const Flag* flagAwaitingValue(const Command* command, std::string_view word) {
-  if (command == nullptr || command->run == nullptr) {
-    for (const Command* inner : below(command)) {
-      if (const Flag* flag = flagAwaitingValue(inner, word)) return flag;
-    }
-    return nullptr;
-  }
-  for (const Flag& flag : command->flags) {
+const Flag* flagAwaitingValue(const Command& command, std::string_view word) {
+  for (const Flag& flag : command.flags) {
     const bool named = word == concat("--", flag.name) || word == concat('-', flag.letter);
     if (named && flag.value != Value::None) return &flag;
   }
-  return nullptr;
-}
-
-const Command* defaultOf(const Command* group) {
-  for (const Command* command : below(group)) {
-    if (command->isDefault) return command;
+  for (const Command* inner : subcommandsOf(command)) {
+    if (const Flag* flag = flagAwaitingValue(*inner, word)) return flag;
   }
   return nullptr;
 }
 
 CommandLine findCommand(const Words& words) {
   CommandLine line;
-  auto& [command, wantsHelp, rest] = line;
   for (auto at = words.begin(); at != words.end(); ++at) {
     const std::string& word = *at;
-    const std::size_t slash = word.find('/');
+    const std::size_t equals = word.find('=');
     if (word == "--") {
-      rest.insert(rest.end(), at, words.end());
+      line.rest.insert(line.rest.end(), at, words.end());
       break;
     }
-    if (word == "-h" || word == "--help" || (word == "help" && command == nullptr)) {
-      wantsHelp = true;
-    } else if (word == "--version" && command == nullptr) {
-      command = subcommandNamed(nullptr, "version");
-    } else if (looksLikeFlag(word)) {
+    if (word == "-h" || word == "--help" || (word == "help" && line.command->isProgram())) {
+      line.wantsHelp = true;
+    } else if (word == "--version" && line.command->isProgram()) {
+      takeWord("version", line);
+    } else if (!looksLikeFlag(word)) {
+      takeWord(word, line);
+    } else if (flagAwaitingValue(program(), word.substr(0, equals)) == nullptr) {
+      line.rest.push_back(word);
+    } else if (equals != std::string::npos) {
       // kubectl reads -o=json as -o json, and --namespace= as an empty value.
-      const std::size_t equals = word.find('=');
-      if (equals != std::string::npos && flagAwaitingValue(nullptr, word.substr(0, equals)) != nullptr) {
-        rest.insert(rest.end(), {word.substr(0, equals), word.substr(equals + 1)});
-        continue;
-      }
-      rest.push_back(word);
-      if (flagAwaitingValue(nullptr, word) != nullptr && at + 1 != words.end()) rest.push_back(*++at);
-    } else if (command != nullptr && command->run != nullptr) {
-      rest.push_back(word);
-    } else if (const Command* named = subcommandNamed(command, word.substr(0, slash))) {
-      command = named;
-      if (slash != std::string::npos) rest.push_back(word.substr(slash + 1));
-    } else if ((slash != std::string::npos || analysis::namesAWorkloadKind(word)) && defaultOf(command) != nullptr) {
-      command = defaultOf(command);
-      rest.push_back(word);
+      line.rest.insert(line.rest.end(), {word.substr(0, equals), word.substr(equals + 1)});
     } else {
-      throw unknownCommand(command, word);
+      line.rest.push_back(word);
+      if (at + 1 != words.end()) line.rest.push_back(*++at);
     }
   }
   return line;
@@ -176,21 +170,21 @@ void takeFlags(Words words, Invocation& invocation) {
     }
   } catch (const CLI::ArgumentMismatch& error) {
     const std::string_view message = error.what();
-    throw usageError(&command, concat(message.substr(0, message.find(':')), " needs a value"));
+    throw usageError(command, concat(message.substr(0, message.find(':')), " needs a value"));
   } catch (const CLI::ParseError& error) {
-    throw usageError(&command, error.what());
+    throw usageError(command, error.what());
   }
   takeArguments(command, app.remaining(), invocation);
 }
 
 Invocation parse(const Words& words, Stream out, Stream err) {
   auto [command, wantsHelp, rest] = findCommand(words);
-  if (!wantsHelp && defaultOf(command) != nullptr) command = defaultOf(command);
+  if (!wantsHelp) command = &orItsDefault(*command);
   Invocation invocation{.command = command, .wantsHelp = wantsHelp, .out = out, .err = err};
-  if (wantsHelp || command == nullptr || command->run == nullptr) return invocation;
+  if (wantsHelp || command->isGroup()) return invocation;
   takeFlags(std::move(rest), invocation);
   if (command->argument.required && invocation.arguments.empty()) {
-    throw usageError(command, concat(command->argument.name, " is required"));
+    throw usageError(*command, concat(command->argument.name, " is required"));
   }
   return invocation;
 }

@@ -17,22 +17,17 @@ Invocation parse(const Words& words, Stream out, Stream err);
 // The steps of parse(), which completion takes on a line that is not finished.
 
 struct CommandLine {
-  const Command* command = nullptr;  // may be a group, or null
+  const Command* command = &program();  // may be a group
   bool wantsHelp = false;
   Words rest;  // the words that do not name the command
 };
 CommandLine findCommand(const Words& words);
 
-// The command that runs when the line names only this group; null if there is none.
-const Command* defaultOf(const Command* group);
-
 // Fills in the flags and arguments of `invocation.command`.
 void takeFlags(Words words, Invocation& invocation);
 
-bool looksLikeFlag(std::string_view word);
-
 // The flag that `word` is, if the next word is its value. Flags may come before the command's name, so a group has
 // those of all its commands.
-const Flag* flagAwaitingValue(const Command* command, std::string_view word);
+const Flag* flagAwaitingValue(const Command& command, std::string_view word);
 
 }  // namespace ksched::commands

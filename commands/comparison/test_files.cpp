@@ -143,7 +143,7 @@ std::vector<TestCase> findTests(const std::vector<std::string>& paths) {
 
 Invocation invocationOf(const TestCase& test, Stream messages) {
   Invocation invocation = parse(test.words, messages, messages);
-  if (invocation.wantsHelp || invocation.command->run == nullptr) throw InputError("a Test cannot ask for help");
+  if (invocation.wantsHelp || invocation.command->isGroup()) throw InputError("a Test cannot ask for help");
   for (const Flag& flag : {kExpected, kUpdate, kOutput, kJunit}) {
     if (invocation.has(flag)) throw InputError(concat("a Test cannot have the flag --", flag.name));
   }

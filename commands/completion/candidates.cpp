@@ -173,12 +173,15 @@ Candidates itemCandidates(Value value, std::string_view choices, std::string_vie
 
 }  // namespace
 
+Candidates withPrefix(std::string_view prefix, Candidates found) {
+  for (Candidate& candidate : found.words) candidate.word.insert(0, prefix);
+  return found;
+}
+
 Candidates valueCandidates(Value value, std::string_view choices, std::string_view typed, const Invocation& line) {
   const bool isList = value == Value::Choices || value == Value::FeatureGates || value == Value::Node;
   const std::string_view earlier = typed.substr(0, isList ? typed.rfind(',') + 1 : 0);
-  Candidates found = itemCandidates(value, choices, typed.substr(earlier.size()), line);
-  for (Candidate& candidate : found.words) candidate.word.insert(0, earlier);
-  return found;
+  return withPrefix(earlier, itemCandidates(value, choices, typed.substr(earlier.size()), line));
 }
 
 }  // namespace ksched::commands

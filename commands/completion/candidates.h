@@ -23,6 +23,8 @@ struct Candidates {
   Directive directive = Directive::Nothing;
 };
 
+Candidates withPrefix(std::string_view prefix, Candidates found);
+
 // `line` holds the other words' flags. Throws InputError if the snapshot that they name is needed and bad.
 Candidates valueCandidates(Value value, std::string_view choices, std::string_view typed, const Invocation& line);
 
