@@ -6,11 +6,14 @@
 #include <string>
 
 #include "framework/cycle.h"
-#include "plugins/gangs/gang_effects.h"
-#include "plugins/gangs/resource_gap.h"
+#include "plugins/gangs/gang_rules.h"
+#include "plugins/gangs/min_resources.h"
 
 namespace ksched::plugins {
 namespace {
+
+constexpr std::int64_t kDefaultPermitSeconds = 60;
+constexpr int kDefaultRejectPercentage = 10;
 
 // Keeps absurd arguments from overflowing the clock.
 Duration boundedSeconds(std::int64_t count) { return seconds(std::min<std::int64_t>(count, INT32_MAX)); }
@@ -38,9 +41,11 @@ Time timeInQueue(const Cluster& cluster, const QueuedPod& queued) {
 }  // namespace
 
 Coscheduling::Coscheduling(const api::CoschedulingArgs& args)
-    : permitWait_(boundedSeconds(args.permitWaitingTimeSeconds.value_or(0) != 0 ? *args.permitWaitingTimeSeconds : 60)),
+    : permitWait_(boundedSeconds(args.permitWaitingTimeSeconds.value_or(0) != 0 ? *args.permitWaitingTimeSeconds
+                                                                                : kDefaultPermitSeconds)),
       backoff_(boundedSeconds(args.podGroupBackoffSeconds.value_or(0))),
-      toleratedShortfall_(static_cast<double>(args.podGroupRejectPercentage.value_or(10)) / 100) {}
+      toleratedShortfall_(static_cast<double>(args.podGroupRejectPercentage.value_or(kDefaultRejectPercentage)) / 100) {
+}
 
 bool Coscheduling::goesFirst(const Cluster& cluster, const QueuedPod& a, const QueuedPod& b) const {
   const api::Pod& first = cluster.pod(a.id);
@@ -82,9 +87,10 @@ PostFilterResult Coscheduling::postFilter(Cycle& cycle, const Failure& /*failure
   if (gang->assigned() >= minimum) return {};
   if (static_cast<double>(minimum - gang->assigned()) / minimum <= toleratedShortfall_) return {};
 
-  const bool backOff =
-      backoff_.nanos > 0 && gang->size() >= minimum && !stillHolds(*gang, &GangMemory::backoffUntil, cycle.now);
-  fail(*gang, cycle.now, "optimistic rejection in PostFilter", backOff, effects);
+  failGang(*gang, cycle.now, "optimistic rejection in PostFilter", effects);
+  if (backoff_.nanos > 0 && gang->size() >= minimum && !stillHolds(*gang, &GangMemory::backoffUntil, cycle.now)) {
+    reviseMemory(*gang, effects, [&](GangMemory& memory) { memory.backoffUntil = cycle.now + backoff_; });
+  }
   return {.status = {Code::Unschedulable, concat("PodGroup ", toString(gang->key), " gets rejected due to Pod ",
                                                  cycle.pod.metadata.name, " is unschedulable even after PostFilter")}};
 }
@@ -106,7 +112,7 @@ PermitResult Coscheduling::permit(const Cycle& cycle, NodeId /*node*/, Effects& 
     effects.reorder = effects.reorder || complete;
   }
   if (complete) {
-    effects.allow.insert(effects.allow.end(), gang->waiting.begin(), gang->waiting.end());
+    allowWaiters(*gang, effects);
     return {};
   }
   if (gang->assigned() == 0) activateSiblings(cycle, *gang, effects);
@@ -119,10 +125,10 @@ void Coscheduling::unreserve(const Context& context, PodId pod, Effects& effects
   if (gang == nullptr) return;
   // Each waiter that one failure rejects comes here, and would reject all the others again.
   if (gang->memory != nullptr && gang->memory->waitersRejected && gang->memory->lastFailure == context.now) return;
-  fail(*gang, context.now, "rejection in Unreserve", false, effects);
+  failGang(*gang, context.now, "rejection in Unreserve", effects);
 }
 
-void Coscheduling::fail(const Gang& gang, Time now, const char* reason, bool backOff, Effects& effects) const {
+void Coscheduling::failGang(const Gang& gang, Time now, const char* reason, Effects& effects) const {
   for (const PodId waiter : gang.waiting) effects.reject.push_back({waiter, name, reason});
   // A gang that also failed in the cycle before is already behind everything else of its priority.
   const bool alreadyLast =
@@ -132,7 +138,6 @@ void Coscheduling::fail(const Gang& gang, Time now, const char* reason, bool bac
     memory.lastFailure = now;
     memory.waitersRejected = true;
     memory.resourcesCoveredUntil.reset();
-    if (backOff) memory.backoffUntil = now + backoff_;
   });
 }
 

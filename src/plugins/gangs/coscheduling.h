@@ -22,11 +22,11 @@ class Coscheduling final : public Plugin {
   void registerEvents(const release::Release& release, std::vector<Registration>& out) const override;
 
  private:
-  void fail(const Gang& gang, Time now, const char* reason, bool backOff, Effects& effects) const;
+  void failGang(const Gang& gang, Time now, const char* reason, Effects& effects) const;
 
   Duration permitWait_;
   Duration backoff_;
-  double toleratedShortfall_;
+  double toleratedShortfall_;  // the part of minMember that may still lack a node without a failure rejecting all
 };
 
 }  // namespace ksched::plugins

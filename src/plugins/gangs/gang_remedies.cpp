@@ -68,24 +68,27 @@ Proposal creatingKoordinatorGroup(const Cluster& cluster, const Gang& gang, std:
   return creatingObject(group, minMemberJson(minimum));
 }
 
-std::vector<std::string> podArguments(const Cluster& cluster, const std::vector<PodId>& pods) {
-  std::vector<std::string> arguments;
-  arguments.reserve(pods.size());
-  for (const PodId pod : pods) arguments.push_back(concat("pod/", cluster.pod(pod).metadata.name));
-  return arguments;
-}
-
-std::string somePodNames(const Cluster& cluster, const std::vector<PodId>& pods) {
-  std::vector<std::string> names;
-  names.reserve(pods.size());
-  for (const PodId pod : pods) names.push_back(cluster.pod(pod).metadata.name.str());
-  return someOf(names);
+// "kubectl -n NS VERB... pod/a pod/b ARGUMENTS...", for pods of one namespace.
+Command commandOnPods(const Cluster& cluster, const Command& verb, const std::vector<PodId>& pods,
+                      const Command& arguments) {
+  Command command{"-n", cluster.pod(pods[0]).metadata.ns.str()};
+  command.insert(command.end(), verb.begin(), verb.end());
+  for (const PodId pod : pods) command.push_back(concat("pod/", cluster.pod(pod).metadata.name));
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  return command;
 }
 
 }  // namespace
 
 std::string_view minimumField(const Gang& gang) {
   return gang.dialect == Dialect::Workload || gang.dialect == Dialect::Native ? "minCount" : "minMember";
+}
+
+std::string memberNames(const Cluster& cluster, const std::vector<PodId>& pods) {
+  std::vector<std::string> names;
+  names.reserve(pods.size());
+  for (const PodId pod : pods) names.push_back(cluster.pod(pod).metadata.name.str());
+  return someOf(names);
 }
 
 Symbol memberLabel(const Gang& gang) {
@@ -193,13 +196,11 @@ void proposeLabelling(const Cluster& cluster, const Gang& gang, const std::vecto
   if (key.empty() || pods.empty()) return;
   const std::string label = concat(key, '=', gang.key.name);
   Proposal proposal{.action = "gang-label",
-                    .summary = concat("Label ", somePodNames(cluster, pods), " with ", label),
+                    .summary = concat("Label ", memberNames(cluster, pods), " with ", label),
                     .risk = Risk::Slight,
                     .size = 0.3,
                     .caution = "Add the label where the pods are made, too."};
-  Command& command = proposal.commands.emplace_back(Command{"-n", gang.key.ns.str(), "label", "--overwrite"});
-  for (std::string& argument : podArguments(cluster, pods)) command.push_back(std::move(argument));
-  command.push_back(label);
+  proposal.commands = {commandOnPods(cluster, {"label", "--overwrite"}, pods, {label})};
   for (const PodId pod : pods) {
     proposal.edits.emplace_back(
         edited(cluster.pod(pod), [&](api::Pod& copy) { copy.metadata.labels.edit()[key] = gang.key.name; }));
@@ -214,12 +215,11 @@ void proposeLabelling(const Cluster& cluster, const Gang& gang, const std::vecto
 
 void proposeUngating(const Cluster& cluster, const std::vector<PodId>& pods, Proposals& out) {
   Proposal proposal{.action = "gang-gates",
-                    .summary = concat("Remove the scheduling gates of ", somePodNames(cluster, pods)),
+                    .summary = concat("Remove the scheduling gates of ", memberNames(cluster, pods)),
                     .size = 0.5,
                     .caution = "That bypasses whatever set the gates."};
-  Command& command = proposal.commands.emplace_back(Command{"-n", cluster.pod(pods[0]).metadata.ns.str(), "patch"});
-  for (std::string& argument : podArguments(cluster, pods)) command.push_back(std::move(argument));
-  command.insert(command.end(), {"--type=merge", "-p", R"({"spec":{"schedulingGates":null}})"});
+  proposal.commands = {
+      commandOnPods(cluster, {"patch"}, pods, {"--type=merge", "-p", R"({"spec":{"schedulingGates":null}})"})};
   for (const PodId pod : pods) {
     proposal.edits.emplace_back(edited(cluster.pod(pod), [](api::Pod& copy) { copy.spec.schedulingGates = {}; }));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,10 @@ namespace ksched::plugins {
 
 // "minMember" or "minCount".
 std::string_view minimumField(const Gang& gang);
+// The label that makes a pod a member; empty in a dialect whose pods cannot join later.
+Symbol memberLabel(const Gang& gang);
+// "train-0, train-1, train-2 and 5 more".
+std::string memberNames(const Cluster& cluster, const std::vector<PodId>& pods);
 
 // Creates the PodGroup or Workload that the members name, with all of them as its minimum.
 void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out);
@@ -20,8 +25,5 @@ void proposeMinimum(const Cluster& cluster, const Gang& gang, std::int32_t minim
 void proposeMinResources(const api::PodGroup& group, const api::ResourceList& gap, Proposals& out);
 void proposeLabelling(const Cluster& cluster, const Gang& gang, const std::vector<PodId>& pods, Proposals& out);
 void proposeUngating(const Cluster& cluster, const std::vector<PodId>& pods, Proposals& out);
-
-// The label that makes a pod a member; empty in a dialect whose pods cannot join later.
-Symbol memberLabel(const Gang& gang);
 
 }  // namespace ksched::plugins

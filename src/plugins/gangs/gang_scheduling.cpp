@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "plugins/gangs/gang_effects.h"
+#include "plugins/gangs/gang_rules.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
@@ -40,6 +40,11 @@ api::Dialect nativeDialect(const release::Release& release) {
   return release.has(release::Behaviour::PodGroupCycle) ? api::Dialect::Native : api::Dialect::Workload;
 }
 
+bool gatesHoldWholeGang(const release::Release& release, const Gang& gang) {
+  return gang.dialect == api::Dialect::Native && gang.gated > 0 &&
+         release.has(release::Behaviour::PodGroupIsQueueEntry);
+}
+
 Status GangScheduling::preEnqueue(const Context& context, PodId pod, Effects& /*effects*/) const {
   const Cluster& cluster = context.cluster;
   const Gang* gang = gangOf(cluster, cluster.pod(pod), nativeDialect(cluster.release()));
@@ -49,7 +54,7 @@ Status GangScheduling::preEnqueue(const Context& context, PodId pod, Effects& /*
   if (policy->gang && membersKnown(context.profile, *gang) < policy->gang->minCount) {
     return gangRefusal("waiting for minCount pods from a gang to appear in scheduling queue");
   }
-  if (gang->gated > 0 && cluster.release().has(release::Behaviour::PodGroupIsQueueEntry)) {
+  if (gatesHoldWholeGang(cluster.release(), *gang)) {
     // The real queue holds the whole group, and has no text for it.
     return gangRefusal("waiting for the scheduling gates of another pod in the pod group");
   }
@@ -63,7 +68,7 @@ PermitResult GangScheduling::permit(const Cycle& cycle, NodeId /*node*/, Effects
   if (policy == nullptr) return {.status = {Code::Error, missingPolicyReason(cycle.cluster, cycle.pod, *gang)}};
   if (!policy->gang) return {};
   if (gang->assigned() + 1 >= policy->gang->minCount) {
-    effects.allow.insert(effects.allow.end(), gang->waiting.begin(), gang->waiting.end());
+    allowWaiters(*gang, effects);
     return {};
   }
 

@@ -20,4 +20,7 @@ class GangScheduling final : public Plugin {
 // How pods join a gang of this release.
 api::Dialect nativeDialect(const release::Release& release);
 
+// Whether the scheduling gates of one member keep all the others out of the queue.
+bool gatesHoldWholeGang(const release::Release& release, const Gang& gang);
+
 }  // namespace ksched::plugins

@@ -1,10 +1,11 @@
 #include "plugins/gangs/koordinator.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
-#include <string_view>
 
-#include "plugins/gangs/gang_effects.h"
+#include "plugins/gangs/gang_rules.h"
+#include "plugins/gangs/koordinator_groups.h"
 #include "plugins/gangs/koordinator_round.h"
 
 namespace ksched::plugins {
@@ -17,11 +18,6 @@ struct GangRepresentative : api::ObjectOf<GangRepresentative> {
   PodId pod;
 };
 
-const api::GangSettings* declaredSettings(const Cluster& cluster, const Gang& gang) {
-  const Gangs::Declaration* declared = cluster.index<Gangs>().declaration(gang);
-  return declared != nullptr ? &declared->settings : nullptr;
-}
-
 const GangRound* latestRound(const Cluster& cluster, const Effects& effects) {
   return currentState(effects, cluster.find<GangRound>(Symbol()), {});
 }
@@ -33,6 +29,7 @@ void reviseRound(const Cluster& cluster, Effects& effects, Modify change) {
 
 std::string goList(const std::vector<Symbol>& names) { return concat('[', join(names, " "), ']'); }
 
+// Whether every gang of the group is declared and has enough members.
 Status basicCheck(const Cluster& cluster, const Gang& gang, const api::Pod& pod) {
   const api::GangSettings* settings = declaredSettings(cluster, gang);
   if (settings == nullptr) {
@@ -76,23 +73,6 @@ std::size_t waitingIn(const Cluster& cluster, const std::vector<Symbol>& groups)
 }
 
 }  // namespace
-
-const Gang* groupedGang(const Cluster& cluster, Symbol id) {
-  const std::string_view text = id.text();
-  const std::size_t slash = text.find('/');
-  if (slash == std::string_view::npos) return nullptr;
-  return cluster.index<Gangs>().find(api::Dialect::Koordinator,
-                                     {Symbol(text.substr(0, slash)), Symbol(text.substr(slash + 1))});
-}
-
-std::vector<const Gang*> groupedGangs(const Cluster& cluster, const std::vector<Symbol>& groups) {
-  std::vector<const Gang*> gangs;
-  for (const Symbol id : groups) {
-    const Gang* gang = groupedGang(cluster, id);
-    if (gang != nullptr && (gangs.empty() || gangs.back() != gang)) gangs.push_back(gang);
-  }
-  return gangs;
-}
 
 Koordinator::Koordinator(const api::CoschedulingArgs& args)
     : defaultTimeout_(args.defaultTimeout.value_or(minutes(10))),
@@ -191,11 +171,12 @@ void Koordinator::afterPostFilter(const Cycle& cycle, const Failure& failure, Ef
   if (strict) rejectGroup(cycle.cluster, settings->groups, reason, effects);
 }
 
-bool Koordinator::mayBind(const Cluster& cluster, const Gang& gang, int arriving) const {
+std::optional<std::int64_t> Koordinator::quorum(const Cluster& cluster, const Gang& gang) const {
   const api::GangSettings* settings = declaredSettings(cluster, gang);
-  if (settings == nullptr) return false;
-  const bool boundCount = matchPolicy(*settings) == api::MatchPolicy::WaitingAndRunning;
-  return gang.assigned() + arriving - (boundCount ? 0 : gang.bound) >= settings->minMember || satisfied(cluster, gang);
+  if (settings == nullptr) return std::nullopt;
+  if (satisfied(cluster, gang)) return 0;
+  const bool boundMembersCount = matchPolicy(*settings) == api::MatchPolicy::WaitingAndRunning;
+  return std::int64_t{settings->minMember} + (boundMembersCount ? 0 : gang.bound);
 }
 
 PermitResult Koordinator::permit(const Cycle& cycle, NodeId /*node*/, Effects& effects) const {
@@ -206,7 +187,8 @@ PermitResult Koordinator::permit(const Cycle& cycle, NodeId /*node*/, Effects& e
 
   const bool complete = std::all_of(settings->groups.begin(), settings->groups.end(), [&](Symbol id) {
     const Gang* other = groupedGang(cluster, id);
-    return other != nullptr && mayBind(cluster, *other, other == gang ? 1 : 0);
+    const std::optional<std::int64_t> needed = other != nullptr ? quorum(cluster, *other) : std::nullopt;
+    return needed && other->assigned() + (other == gang ? 1 : 0) >= *needed;
   });
   if (const GangRound* round = latestRound(cluster, effects); round != nullptr) {
     reviseRound(cluster, effects, [&](GangRound& latest) {
@@ -215,10 +197,7 @@ PermitResult Koordinator::permit(const Cycle& cycle, NodeId /*node*/, Effects& e
     });
   }
   if (!complete) return waitAtPermit(waitingTime(*settings));
-  for (const Symbol id : settings->groups) {
-    const std::set<PodId>& waiting = groupedGang(cluster, id)->waiting;
-    effects.allow.insert(effects.allow.end(), waiting.begin(), waiting.end());
-  }
+  for (const Symbol id : settings->groups) allowWaiters(*groupedGang(cluster, id), effects);
   return {};
 }
 

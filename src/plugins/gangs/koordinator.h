@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "api/plugin_args.h"
@@ -31,19 +33,15 @@ class Koordinator final : public Plugin {
   }
   // Whether the gang's pods are scheduled as plain ones, because a member of its group is bound.
   bool satisfied(const Cluster& cluster, const Gang& gang) const;
+  // How many members must have a node, bound ones included, for Permit to pass the gang. Unset if it has no settings.
+  std::optional<std::int64_t> quorum(const Cluster& cluster, const Gang& gang) const;
 
  private:
   // Null for a plain pod and for a member of a satisfied gang.
   const Gang* enforcedGang(const Cluster& cluster, const api::Pod& pod) const;
-  bool mayBind(const Cluster& cluster, const Gang& gang, int arriving) const;
 
   Duration defaultTimeout_;
   api::MatchPolicy defaultMatchPolicy_;
 };
-
-// An entry of GangSettings::groups. Null if no pod or PodGroup has that name.
-const Gang* groupedGang(const Cluster& cluster, Symbol id);
-// Those of the sorted entries that exist, each once.
-std::vector<const Gang*> groupedGangs(const Cluster& cluster, const std::vector<Symbol>& groups);
 
 }  // namespace ksched::plugins

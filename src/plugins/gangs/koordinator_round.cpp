@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/lists.h"
-#include "plugins/gangs/koordinator.h"
+#include "plugins/gangs/gang_rules.h"
+#include "plugins/gangs/koordinator_groups.h"
 
 namespace ksched::plugins {
 namespace {
@@ -13,14 +13,10 @@ const Symbol kJobRejectPlugin{"JobRejectPlugin"};
 }  // namespace
 
 GangRound firstRound(const Cycle& cycle, const api::GangSettings& settings) {
-  const std::vector<Symbol>& served = cycle.profile.allSchedulerNames;
   std::vector<PodId> order{cycle.podId};
   for (const Gang* gang : groupedGangs(cycle.cluster, settings.groups)) {
     for (const PodId id : pendingMembers(cycle.cluster, *gang)) {
-      const api::Pod& member = cycle.cluster.pod(id);
-      const bool ours = contains(served, member.schedulerName());
-      if (id != cycle.podId && ours && !member.terminating() && member.spec.schedulingGates.empty())
-        order.push_back(id);
+      if (id != cycle.podId && holdupOf(cycle.profile, cycle.cluster.pod(id)) == Holdup::None) order.push_back(id);
     }
   }
   GangRound round;

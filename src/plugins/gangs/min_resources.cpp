@@ -1,4 +1,4 @@
-#include "plugins/gangs/resource_gap.h"
+#include "plugins/gangs/min_resources.h"
 
 #include <algorithm>
 #include <array>
@@ -52,12 +52,16 @@ std::string goDump(const api::Quantity& quantity) {
 
 }  // namespace
 
-api::ResourceList resourceGap(const Cluster& cluster, const Gang& gang, const api::PodGroupSpec& spec) {
-  api::ResourceList gap;
-  if (!spec.minResources) return gap;
+api::ResourceList minResourcesOf(const api::PodGroupSpec& spec) {
+  if (!spec.minResources) return {};
   api::ResourceList wanted = *spec.minResources;
   wanted[api::kPods] = api::Quantity::ofUnits(spec.minMember);
-  for (const auto& [resource, amount] : wanted) {
+  return wanted;
+}
+
+api::ResourceList resourceGap(const Cluster& cluster, const Gang& gang, const api::PodGroupSpec& spec) {
+  api::ResourceList gap;
+  for (const auto& [resource, amount] : minResourcesOf(spec)) {
     if (const api::Quantity left = uncovered(cluster, gang, resource, amount); !left.isZero()) gap[resource] = left;
   }
   return gap;

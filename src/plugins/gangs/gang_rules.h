@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <variant>
 
+#include "base/lists.h"
 #include "cluster/gangs.h"
 #include "framework/cycle.h"
 
@@ -15,6 +17,19 @@ inline Status gangRefusal(std::string reason) { return {Code::UnschedulableAndUn
 
 // The framework holds no pod for longer than 15 minutes.
 inline PermitResult waitAtPermit(Duration timeout) { return {Status(Code::Wait), std::min(timeout, minutes(15))}; }
+
+// Why the profile's scheduler would not try a pending member.
+enum class Holdup : std::uint8_t { None, Terminating, OtherScheduler, Gated };
+
+inline Holdup holdupOf(const Profile& profile, const api::Pod& member) {
+  if (member.terminating()) return Holdup::Terminating;
+  if (!contains(profile.allSchedulerNames, member.schedulerName())) return Holdup::OtherScheduler;
+  return member.spec.schedulingGates.empty() ? Holdup::None : Holdup::Gated;
+}
+
+inline void allowWaiters(const Gang& gang, Effects& effects) {
+  effects.allow.insert(effects.allow.end(), gang.waiting.begin(), gang.waiting.end());
+}
 
 inline void activateSiblings(const Cycle& cycle, const Gang& gang, Effects& effects) {
   for (const PodId id : gang.members) {

@@ -1,4 +1,4 @@
-#include "plugins/gangs/controllers.h"
+#include "plugins/gangs/podgroup_status.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -10,7 +10,7 @@ namespace ksched::plugins {
 namespace {
 
 // The pods that a controller sees for one PodGroup.
-struct Census {
+struct MemberCounts {
   std::int32_t pods = 0;
   std::int32_t running = 0;
   std::int32_t succeeded = 0;
@@ -46,45 +46,46 @@ struct Census {
 bool isFinalPhase(Symbol phase) { return phase == "Finished" || phase == "Failed"; }
 
 bool abandonedByController(const api::PodGroup& group, const api::PodGroupStatus& status) {
+  constexpr Duration kTwoDays = minutes(std::int64_t{48} * 60);
   const std::optional<Time>& created = group.metadata.creationTimestamp;
   return (status.phase == "Pending" || status.phase == "Scheduling") && status.running == 0 && created &&
-         status.scheduleStartTime > *created + minutes(std::int64_t{48} * 60);
+         status.scheduleStartTime > *created + kTwoDays;
 }
 
-std::string_view phaseOfStartedGroup(const Census& census, std::int32_t minimum) {
-  if (census.pods < minimum) return "Pending";
-  if (census.succeeded >= minimum) return "Finished";
-  if (census.failed > 0 && census.running + census.succeeded + census.failed >= minimum) return "Failed";
-  return census.running + census.succeeded >= minimum ? "Running" : "Scheduling";
+std::string_view phaseOfStartedGroup(const MemberCounts& counts, std::int32_t minimum) {
+  if (counts.pods < minimum) return "Pending";
+  if (counts.succeeded >= minimum) return "Finished";
+  if (counts.failed > 0 && counts.running + counts.succeeded + counts.failed >= minimum) return "Failed";
+  return counts.running + counts.succeeded >= minimum ? "Running" : "Scheduling";
 }
 
-void reconcile(const api::PodGroup& group, const Census& census, api::PodGroupStatus& status) {
+void reconcile(const api::PodGroup& group, const MemberCounts& counts, api::PodGroupStatus& status) {
   if (isFinalPhase(status.phase) || abandonedByController(group, status)) return;
   if (status.phase.empty()) {
     status.phase = Symbol("Pending");
   } else if (status.phase != "Pending") {
-    census.storeCounts(status);
-    status.phase = Symbol(phaseOfStartedGroup(census, group.spec.minMember));
-  } else if (census.pods >= group.spec.minMember) {
+    counts.storeCounts(status);
+    status.phase = Symbol(phaseOfStartedGroup(counts, group.spec.minMember));
+  } else if (counts.pods >= group.spec.minMember) {
     status.phase = Symbol("Scheduling");
-    census.storeOwners(status);
+    counts.storeOwners(status);
   }
 }
 
-void reconcile(const api::KoordinatorPodGroup& group, const Census& census, std::int32_t bound,
+void reconcile(const api::KoordinatorPodGroup& group, const MemberCounts& counts, std::int32_t bound,
                api::PodGroupStatus& status) {
   const std::int32_t minimum = group.spec.minMember;
   if (isFinalPhase(status.phase)) return;
   if (status.phase == "Pending") {
-    if (minimum <= 0 || census.pods < minimum) return;
+    if (minimum <= 0 || counts.pods < minimum) return;
     status.phase = Symbol("PreScheduling");
-    census.storeOwners(status);
-  } else if (status.phase.empty() || census.pods == 0) {
+    counts.storeOwners(status);
+  } else if (status.phase.empty() || counts.pods == 0) {
     status.phase = Symbol("Pending");
   } else {
-    census.storeCounts(status);
+    counts.storeCounts(status);
     status.scheduled = bound;
-    const std::string_view started = census.running >= minimum ? "Running" : "Scheduled";
+    const std::string_view started = counts.running >= minimum ? "Running" : "Scheduled";
     status.phase = Symbol(minimum <= 0 ? "Finished" : bound < minimum ? "Scheduling" : started);
   }
 }
@@ -98,19 +99,19 @@ api::PodGroupStatus untilStable(api::PodGroupStatus status, Step step) {
 }  // namespace
 
 std::optional<api::PodGroupStatus> controlledStatus(const Cluster& cluster, const Gang& gang) {
-  Census census;
+  MemberCounts counts;
   if (const auto* group = api::as<api::PodGroup>(gang.object)) {
     // The real controller forgets to limit its list to the PodGroup's namespace.
     for (const Gang* namesake : cluster.index<Gangs>().namesakes(gang.key.name)) {
-      census.add(cluster, namesake->members);
-      census.add(cluster, namesake->ended);
+      counts.add(cluster, namesake->members);
+      counts.add(cluster, namesake->ended);
     }
-    return untilStable(group->status, [&](api::PodGroupStatus& status) { reconcile(*group, census, status); });
+    return untilStable(group->status, [&](api::PodGroupStatus& status) { reconcile(*group, counts, status); });
   }
   if (const auto* group = api::as<api::KoordinatorPodGroup>(gang.object)) {
-    census.add(cluster, gang.members);
+    counts.add(cluster, gang.members);
     return untilStable(group->status,
-                       [&](api::PodGroupStatus& status) { reconcile(*group, census, gang.bound, status); });
+                       [&](api::PodGroupStatus& status) { reconcile(*group, counts, gang.bound, status); });
   }
   return std::nullopt;
 }

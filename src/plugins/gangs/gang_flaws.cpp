@@ -1,21 +1,18 @@
-#include "plugins/gangs/flaws.h"
+#include "plugins/gangs/gang_flaws.h"
 
 #include <algorithm>
-#include <iterator>
 #include <unordered_set>
 #include <utility>
 
-#include "base/lists.h"
 #include "base/phrases.h"
 #include "cluster/pod_order.h"
-#include "framework/cycle.h"
-#include "framework/evidence.h"
-#include "plugins/gangs/coscheduling.h"
 #include "plugins/gangs/gang_remedies.h"
+#include "plugins/gangs/gang_rules.h"
 #include "plugins/gangs/gang_scheduling.h"
 #include "plugins/gangs/koordinator.h"
-#include "plugins/gangs/resource_gap.h"
-#include "release/behaviour.h"
+#include "plugins/gangs/koordinator_groups.h"
+#include "plugins/gangs/min_resources.h"
+#include "plugins/gangs/quorum.h"
 
 namespace ksched::plugins {
 namespace {
@@ -43,12 +40,8 @@ class FlawFinder {
 
   std::string minimumText() const { return concat(minimumField(gang_), " is ", *minimum_); }
 
-  std::string podNames(const std::vector<PodId>& pods) const {
-    std::vector<std::string> names;
-    names.reserve(pods.size());
-    for (const PodId pod : pods) names.push_back(cluster_.pod(pod).metadata.name.str());
-    return someOf(names);
-  }
+  // So many members, less the bound ones if those do not count towards the minimum.
+  std::int32_t countedOf(std::int32_t members, std::int32_t needed) const { return members - (needed - *minimum_); }
 
   GangFlaw undeclared() const {
     const api::Pod& member = cluster_.pod(*gang_.members.begin());
@@ -138,7 +131,7 @@ class FlawFinder {
   }
 
   GangFlaw tooFew(std::int32_t needed) const {
-    const std::int32_t present = gang_.size() - (needed - *minimum_);
+    const std::int32_t present = countedOf(gang_.size(), needed);
     GangFlaw flaw;
     if (needed > *minimum_) {
       flaw.text = concat(minimumText(), ", and its policy only-waiting counts the ", present,
@@ -152,14 +145,14 @@ class FlawFinder {
     if (const std::vector<PodId> pods = strays(); !pods.empty()) {
       const Symbol label = memberLabel(gang_);
       flaw.text +=
-          concat(". ", pods.size() == 1 ? "Pod " : "Pods ", podNames(pods), pods.size() == 1 ? " seems" : " seem",
-                 " to belong, but ", pods.size() == 1 ? "lacks " : "lack ",
+          concat(". ", pods.size() == 1 ? "Pod " : "Pods ", memberNames(cluster_, pods),
+                 pods.size() == 1 ? " seems" : " seem", " to belong, but ", pods.size() == 1 ? "lacks " : "lack ",
                  label.empty() ? "the reference to the group" : concat("the label ", label, '=', gang_.key.name));
       proposeLabelling(cluster_, gang_, pods, flaw.proposals);
     }
     if (!gang_.ended.empty()) {
-      flaw.background.push_back(
-          concat("Members that have ended do not count: ", podNames({gang_.ended.begin(), gang_.ended.end()}), '.'));
+      flaw.background.push_back(concat("Members that have ended do not count: ",
+                                       memberNames(cluster_, {gang_.ended.begin(), gang_.ended.end()}), '.'));
     }
     proposeMinimum(cluster_, gang_, present, flaw.proposals);
     return flaw;
@@ -170,25 +163,19 @@ class FlawFinder {
     std::vector<PodId> gated;
     std::vector<PodId> foreign;
     std::vector<PodId> leaving;
-    const std::vector<Symbol>& served = profile_.allSchedulerNames;
     for (const PodId id : pendingMembers(cluster_, gang_)) {
-      const api::Pod& pod = cluster_.pod(id);
-      if (pod.terminating()) {
-        leaving.push_back(id);
-      } else if (!contains(served, pod.schedulerName())) {
-        foreign.push_back(id);
-      } else if (!pod.spec.schedulingGates.empty()) {
-        gated.push_back(id);
-      }
+      const Holdup holdup = holdupOf(profile_, cluster_.pod(id));
+      if (holdup == Holdup::Terminating) leaving.push_back(id);
+      if (holdup == Holdup::OtherScheduler) foreign.push_back(id);
+      if (holdup == Holdup::Gated) gated.push_back(id);
     }
     const std::int32_t left = gang_.size() - static_cast<std::int32_t>(gated.size() + foreign.size() + leaving.size());
-    const bool oneHoldsAll = gang_.dialect == Dialect::Native && !gated.empty() &&
-                             cluster_.release().has(release::Behaviour::PodGroupIsQueueEntry);
+    const bool oneHoldsAll = !gated.empty() && gatesHoldWholeGang(cluster_.release(), gang_);
     if (left >= needed && !oneHoldsAll) return;
 
     std::vector<std::string> parts;
     const auto add = [&](const std::vector<PodId>& pods, std::string_view one, std::string_view many, Symbol object) {
-      if (!pods.empty()) parts.push_back(concat(podNames(pods), pods.size() == 1 ? one : many, object));
+      if (!pods.empty()) parts.push_back(concat(memberNames(cluster_, pods), pods.size() == 1 ? one : many, object));
     };
     add(gated, " has the scheduling gate ", " have the scheduling gate ",
         gated.empty() ? Symbol() : cluster_.pod(gated[0]).spec.schedulingGates[0].name);
@@ -200,17 +187,17 @@ class FlawFinder {
                        left >= needed ? ", and one gated member holds the whole group"
                                       : concat(". That leaves ", counted(left, "member"), ", and ", minimumText()));
     if (!gated.empty()) proposeUngating(cluster_, gated, flaw.proposals);
-    if (!oneHoldsAll) proposeMinimum(cluster_, gang_, left - (needed - *minimum_), flaw.proposals);
+    if (!oneHoldsAll) proposeMinimum(cluster_, gang_, countedOf(left, needed), flaw.proposals);
   }
 
   void addResourceGap(const api::PodGroup& group, std::vector<GangFlaw>& flaws) const {
     const api::ResourceList gap = resourceGap(cluster_, gang_, group.spec);
     if (gap.empty()) return;
+    const api::ResourceList minimums = minResourcesOf(group.spec);
     std::vector<std::string> parts;
     std::vector<std::string> asked;
     for (const auto& [resource, missing] : gap) {
-      const api::Quantity wanted =
-          resource == "pods" ? api::Quantity::ofUnits(group.spec.minMember) : group.spec.minResources->get(resource);
+      const api::Quantity wanted = minimums.get(resource);
       parts.push_back(concat(resource, ' ', toString(wanted), " where the whole cluster has ",
                              toString(std::max(wanted - missing, api::Quantity())), " free"));
       api::Quantity sum;
@@ -229,62 +216,16 @@ class FlawFinder {
   const std::optional<std::int32_t> minimum_;
 };
 
-class GangFlawCause final : public Cause {
- public:
-  explicit GangFlawCause(GangFlaw flaw) : Cause(Topic::Other), flaw_(std::move(flaw)) {}
-
-  std::string label(Obstacles /*obstacles*/) const override { return flaw_.text; }
-  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
-    out.sentences.insert(out.sentences.end(), flaw_.background.begin(), flaw_.background.end());
-  }
-  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
-    out.insert(out.end(), flaw_.proposals.begin(), flaw_.proposals.end());
-  }
-
- private:
-  GangFlaw flaw_;
-};
-
-void reportFlaws(const Context& context, PodId pod, api::Dialect dialect, Evidence& out) {
-  const Gang* gang = gangOf(context.cluster, context.cluster.pod(pod), dialect);
-  if (gang == nullptr) return;
-  std::uint64_t item = 0;
-  for (GangFlaw& flaw : flawsOf(context.cluster, context.profile, *gang)) {
-    flaw.text = concat("its gang cannot start, as ", flaw.text);
-    out.add<GangFlawCause>({gang->key.name, item++}, {}, std::move(flaw));
-  }
-}
-
 }  // namespace
-
-std::int32_t membersNeeded(const Cluster& cluster, const Profile& profile, const Gang& gang) {
-  const std::int32_t minimum = minimumOf(cluster, gang).value_or(gang.size());
-  const auto* koordinator = profile.plugin<Koordinator>();
-  const Gangs::Declaration* declared = cluster.index<Gangs>().declaration(gang);
-  if (koordinator == nullptr || declared == nullptr) return minimum;
-  if (koordinator->satisfied(cluster, gang)) return 0;
-  const bool boundCount = koordinator->matchPolicy(declared->settings) == api::MatchPolicy::WaitingAndRunning;
-  return boundCount ? minimum
-                    : static_cast<std::int32_t>(std::min<std::int64_t>(std::int64_t{minimum} + gang.bound, INT32_MAX));
-}
-
-std::vector<const Gang*> partnersOf(const Cluster& cluster, const Gang& gang) {
-  std::vector<const Gang*> partners;
-  if (const Gangs::Declaration* declared = cluster.index<Gangs>().declaration(gang)) {
-    partners = groupedGangs(cluster, declared->settings.groups);
-    std::erase(partners, &gang);
-  }
-  return partners;
-}
 
 std::vector<GangFlaw> flawsOf(const Cluster& cluster, const Profile& profile, const Gang& gang) {
   const auto* koordinator = profile.plugin<Koordinator>();
   if (koordinator != nullptr && koordinator->satisfied(cluster, gang)) return {};
   std::vector<GangFlaw> flaws = FlawFinder(cluster, profile, gang).find();
-  const Gangs::Declaration* declared = cluster.index<Gangs>().declaration(gang);
-  if (declared == nullptr) return flaws;
+  const api::GangSettings* settings = declaredSettings(cluster, gang);
+  if (settings == nullptr) return flaws;
 
-  for (const Symbol id : declared->settings.groups) {
+  for (const Symbol id : settings->groups) {
     if (groupedGang(cluster, id) != nullptr) continue;
     flaws.push_back({concat("it starts only together with the gang ", id, ", and no pod or PodGroup has that name")});
     if (id.text().find('/') == std::string_view::npos) flaws.back().background = {"A group lists namespace/name."};
@@ -296,18 +237,6 @@ std::vector<GangFlaw> flawsOf(const Cluster& cluster, const Profile& profile, co
     }
   }
   return flaws;
-}
-
-void Coscheduling::explainRefusal(const Context& context, PodId pod, Evidence& out) const {
-  reportFlaws(context, pod, api::Dialect::SchedulerPlugins, out);
-}
-
-void Koordinator::explainRefusal(const Context& context, PodId pod, Evidence& out) const {
-  reportFlaws(context, pod, api::Dialect::Koordinator, out);
-}
-
-void GangScheduling::explainRefusal(const Context& context, PodId pod, Evidence& out) const {
-  reportFlaws(context, pod, nativeDialect(context.cluster.release()), out);
 }
 
 }  // namespace ksched::plugins
