@@ -55,7 +55,4 @@ Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, 
 // Fills in `agreement` and `contradictsRecord`.
 void compareWithRecord(const Cluster& cluster, Explanation& explanation);
 
-// "cpu 2, memory 8Gi, claim data-db-2".
-std::string needsOf(const Cluster& cluster, PodId pod);
-
 }  // namespace ksched::analysis

@@ -10,7 +10,7 @@
 
 #include "admit/limit_range.h"
 #include "analysis/fix_wording.h"
-#include "analysis/preemption_note.h"
+#include "analysis/victims.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/placement.h"

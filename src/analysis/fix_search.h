@@ -49,6 +49,6 @@ constexpr std::size_t kMostStepsInAFix = 3;
 
 // Tries proposals and their combinations, least size and risk first, and keeps those that reach the goal. The cluster
 // is left as it was.
-Fixes searchFixes(const scheduler::Scheduler& scheduler, Cluster& cluster, Goal& goal, std::size_t wanted = 3);
+Fixes searchFixes(const scheduler::Scheduler& scheduler, Cluster& cluster, Goal& goal, std::size_t wanted);
 
 }  // namespace ksched::analysis

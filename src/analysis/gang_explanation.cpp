@@ -6,10 +6,11 @@
 #include <unordered_map>
 #include <utility>
 
-#include "analysis/explanation.h"
 #include "analysis/gang_fixes.h"
 #include "analysis/gang_names.h"
+#include "analysis/needs.h"
 #include "analysis/owner.h"
+#include "analysis/victims.h"
 #include "base/phrases.h"
 #include "framework/placement.h"
 #include "plugins/gangs/flaws.h"
@@ -57,7 +58,7 @@ class GangExplainer {
         enforced_ && !starts ? plugins::flawsOf(cluster_, *profile_, gang_) : std::vector<plugins::GangFlaw>();
     addCensus();
     GangOutlook outlook;
-    if (enforced_ && !starts) addEvictions(out_.pods, outlook);
+    if (enforced_ && !starts) outlook.edits = evictionsOf(victimsOf(out_.pods));
     std::optional<Transaction> filled;
     std::optional<GangRoom> found;
     const auto fill = [&] {
@@ -134,12 +135,9 @@ class GangExplainer {
                                      needs.empty() ? "" : concat(" Each needs ", needs, '.')));
   }
 
-  std::vector<std::string> victims() const {
+  std::vector<std::string> evictedByMembers() const {
     std::set<std::string> names;
-    for (const outcome::PodOutcome& pod : out_.pods) {
-      if (!pod.preemption) continue;
-      for (const api::NamespacedName victim : pod.preemption->victims) names.insert(toString(victim));
-    }
+    for (const api::NamespacedName victim : victimsOf(out_.pods)) names.insert(toString(victim));
     return {names.begin(), names.end()};
   }
 
@@ -152,7 +150,9 @@ class GangExplainer {
     out_.cause =
         concat(withCommas(out_.outcome.placed), " of ", membersPhrase(gang_.size()), " get a node; ", minimumPhrase());
     out_.background.push_back(concat("Those that were pending go to ", someOf({nodes.begin(), nodes.end()}), '.'));
-    if (!victims().empty()) out_.background.push_back(concat("They evict ", someOf(victims()), '.'));
+    if (const std::vector<std::string> evicted = evictedByMembers(); !evicted.empty()) {
+      out_.background.push_back(concat("They evict ", someOf(evicted), '.'));
+    }
   }
 
   void explainSpares(const GangRoom& room) {
@@ -256,18 +256,9 @@ class GangExplainer {
     return true;
   }
 
-  static void addEvictions(const std::vector<outcome::PodOutcome>& pods, GangOutlook& outlook) {
-    for (const outcome::PodOutcome& pod : pods) {
-      if (!pod.preemption) continue;
-      for (const api::NamespacedName victim : pod.preemption->victims) {
-        outlook.edits.emplace_back(Remove{&api::Pod::kKind, victim});
-      }
-    }
-  }
-
   // They are only assumed, so that no fix offers to move a pod that has yet to start.
   void addRivals(GangOutlook& outlook) const {
-    addEvictions(settled_.pods, outlook);
+    for (Edit& eviction : evictionsOf(victimsOf(settled_.pods))) outlook.edits.push_back(std::move(eviction));
     for (const outcome::PodOutcome& pod : settled_.pods) {
       if (pod.result != Result::Scheduled) continue;
       outlook.rivals.push_back(cluster_.podId(pod.key));
@@ -276,7 +267,7 @@ class GangExplainer {
   }
 
   void addRemarks() {
-    if (const std::vector<std::string> evicted = victims(); !evicted.empty()) {
+    if (const std::vector<std::string> evicted = evictedByMembers(); !evicted.empty()) {
       out_.remarks.push_back(concat("That counts the room of ", someOf(evicted),
                                     ", which its members evict in vain: each preempts for itself."));
     }

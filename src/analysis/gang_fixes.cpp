@@ -5,6 +5,7 @@
 
 #include "analysis/gang_explanation.h"
 #include "analysis/gang_proposals.h"
+#include "analysis/victims.h"
 #include "plugins/gangs/flaws.h"
 #include "plugins/gangs/gang_remedies.h"
 #include "scheduler/settle.h"
@@ -107,14 +108,11 @@ class GangGoal final : public Goal {
     pods.erase(std::unique(pods.begin(), pods.end()), pods.end());
     const outcome::Outcome settled = scheduleSome(scheduler_, cluster, pods, outcome::Detail::Brief);
     if (gang_.bound < needed) return {};
-    Probe success{.reached = true, .result = concat(withCommas(gang_.bound), " bound")};
     nodesUsed_.clear();
     for (const outcome::PodOutcome& pod : settled.pods) {
       if (pod.result == outcome::Result::Scheduled) nodesUsed_.insert(cluster.nodeId(pod.node));
-      if (pod.preemption)
-        success.victims.insert(success.victims.end(), pod.preemption->victims.begin(), pod.preemption->victims.end());
     }
-    return success;
+    return {.reached = true, .result = concat(withCommas(gang_.bound), " bound"), .victims = victimsOf(settled.pods)};
   }
 
   const scheduler::Scheduler& scheduler_;

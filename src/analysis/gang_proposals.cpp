@@ -8,9 +8,8 @@
 #include <utility>
 #include <variant>
 
-#include "analysis/general_proposals.h"
 #include "analysis/owner.h"
-#include "analysis/pod_fixes.h"
+#include "analysis/pod_proposals.h"
 #include "analysis/scale_down.h"
 #include "analysis/survey.h"
 #include "api/well_known.h"
@@ -77,9 +76,8 @@ class RoomProposer {
     const Survey survey(plain_, cluster_, pod, attempt, {});
     std::size_t asked = 0;
     for (const Survey::Node& node : survey.nodes()) {
-      const auto lacksRoom = [](const Obstacle& obstacle) { return obstacle.cause->topic == Topic::Room; };
       if (node.yieldsToEviction() && !example_) example_ = node.id;
-      if (std::all_of(node.obstacles.begin(), node.obstacles.end(), lacksRoom)) crowded_.push_back(node.id);
+      if (node.lacksOnlyRoom()) crowded_.push_back(node.id);
       if (node.obstacles.size() > 1) continue;
       if (node.obstacles[0].cause->topic != Topic::Cordon && ++asked > kMostNodesAskedToRepeat) continue;
       Proposals here;

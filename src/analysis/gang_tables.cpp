@@ -18,11 +18,6 @@ constexpr std::size_t kGangNodesShown = 5;
 constexpr std::size_t kGangCausesShown = 3;
 constexpr std::size_t kHoldersShown = 2;
 
-bool lacksOnlyRoom(const Survey::Node& node) {
-  return std::all_of(node.obstacles.begin(), node.obstacles.end(),
-                     [](const Obstacle& obstacle) { return obstacle.cause->topic == Topic::Room; });
-}
-
 // The last causes of the funnel are those that stop the nodes which were nearest.
 std::string whatStops(const Survey& survey, const Cluster& cluster) {
   if (!survey.refusals().empty()) return survey.refusals()[0].cause->label(survey.refusals().first(1));
@@ -41,7 +36,7 @@ class NodeTable {
   NodeTable(const Cluster& cluster, const GangRoom& room, PodId leftOut, const Survey& survey)
       : cluster_(cluster), room_(room), needs_(cluster.footprint(leftOut).requests), survey_(survey) {
     for (const Survey::Node& node : survey.nodes()) {
-      if (membersOn(node.id) > 0 || lacksOnlyRoom(node)) usable_.push_back(&node);
+      if (membersOn(node.id) > 0 || node.lacksOnlyRoom()) usable_.push_back(&node);
     }
     std::stable_sort(usable_.begin(), usable_.end(),
                      [&](const Survey::Node* a, const Survey::Node* b) { return membersOn(a->id) > membersOn(b->id); });

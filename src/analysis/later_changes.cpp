@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/preemption_note.h"
+#include "analysis/victims.h"
 #include "api/event.h"
 #include "api/resource_claim.h"
 #include "api/storage.h"

@@ -1,33 +1,14 @@
 #include "analysis/pod_fixes.h"
 
 #include <algorithm>
-#include <functional>
+#include <optional>
 
-#include "analysis/general_proposals.h"
-#include "analysis/survey.h"
+#include "analysis/pod_proposals.h"
+#include "analysis/victims.h"
 #include "scheduler/settle.h"
 
 namespace ksched::analysis {
 namespace {
-
-constexpr std::size_t kNodesTried = 16;
-constexpr std::size_t kAlikeNodesTried = 3;
-
-void proposeOn(const Survey::Node& node, Proposals& out) {
-  const std::size_t first = out.size();
-  for (const Obstacle& obstacle : node.obstacles) obstacle.cause->propose(obstacle, out);
-  for (std::size_t i = first; i < out.size(); ++i) {
-    out[i].node = node.id;
-    out[i].obstaclesLeft = static_cast<std::uint32_t>(node.obstacles.size() - 1);
-  }
-}
-
-// A copy is empty and uncordoned, but lies in the same zone.
-bool copyMayFit(const Survey::Node& node) {
-  return std::all_of(node.obstacles.begin(), node.obstacles.end(), [](const Obstacle& obstacle) {
-    return obstacle.evictable || obstacle.cause->topic == Topic::Cordon || obstacle.cause->topic == Topic::Room;
-  });
-}
 
 // How many other pending pods a fix is checked against.
 std::size_t queueBudget(const Cluster& cluster) {
@@ -62,7 +43,7 @@ class PodGoal final : public Goal {
   std::vector<api::NamespacedName> rivals(Cluster& cluster, const Probe& success) override {
     const std::vector<PodId> others = restOfQueue(cluster, success.node, cluster.pod(pod_).priority());
     if (others.empty()) return {};
-    for (const api::NamespacedName victim : success.victims) cluster.apply(Remove{&api::Pod::kKind, victim});
+    cluster.applyAll(evictionsOf(success.victims));
     const outcome::Outcome rest = scheduleSome(scheduler_, cluster, others, outcome::Detail::Brief);
     const outcome::Result result = attemptAlone(scheduler_, cluster, pod_, outcome::Detail::Brief).outcome.result;
     if (result == outcome::Result::Scheduled || result == outcome::Result::Waiting) return {};
@@ -81,8 +62,8 @@ class PodGoal final : public Goal {
  private:
   static Probe reachedOn(Symbol node) { return {.reached = true, .node = node, .result = node.str()}; }
 
-  Probe afterEvicting(Cluster& cluster, const std::vector<api::NamespacedName>& victims) const {
-    for (const api::NamespacedName victim : victims) cluster.apply(Remove{&api::Pod::kKind, victim});
+  Probe afterEvicting(Cluster& cluster, const Victims& victims) const {
+    cluster.applyAll(evictionsOf(victims));
     const outcome::PodOutcome again = attemptAlone(scheduler_, cluster, pod_, outcome::Detail::Brief).outcome;
     if (again.result != outcome::Result::Scheduled) return {};
     Probe success = reachedOn(again.node);
@@ -120,30 +101,6 @@ class PodGoal final : public Goal {
 };
 
 }  // namespace
-
-Proposals proposalsFor(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod,
-                       scheduler::Attempt& attempt, NodeId node) {
-  Proposals proposals;
-  if (attempt.outcome.result == outcome::Result::Skipped) proposeSchedulerNames(scheduler, cluster, pod, proposals);
-  const Survey survey(scheduler, cluster, pod, attempt, {.only = node});
-  for (const Obstacle& refusal : survey.refusals()) refusal.cause->propose(refusal, proposals);
-  for (const Survey::Node* near : survey.varied(kNodesTried, kAlikeNodesTried)) {
-    if (near->obstacles.size() <= kMostStepsInAFix) proposeOn(*near, proposals);
-  }
-  if (node) return proposals;
-
-  std::size_t copied = 0;
-  for (const Survey::Node& near : survey.nodes()) {
-    if (copied == kAlikeNodesTried) break;
-    if (!copyMayFit(near)) continue;
-    proposeNodeLike(cluster, near.id, proposals);
-    ++copied;
-  }
-  if (std::any_of(survey.nodes().begin(), survey.nodes().end(), std::mem_fn(&Survey::Node::yieldsToEviction))) {
-    proposePriorities(cluster, pod, proposals);
-  }
-  return proposals;
-}
 
 Fixes fixesForPod(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, std::size_t wanted) {
   PodGoal goal(scheduler, pod);

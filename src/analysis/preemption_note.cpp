@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/victims.h"
 #include "api/disruption_budget.h"
-#include "base/phrases.h"
 #include "framework/wording.h"
 
 namespace ksched::analysis {
@@ -13,10 +13,6 @@ namespace {
 constexpr std::size_t kMostBudgetsTried = 8;
 
 }  // namespace
-
-bool waitsForVictims(std::string_view message) {
-  return message.find("terminating pod on the nominated node") != std::string_view::npos;
-}
 
 std::vector<std::string> leavingVictims(const Cycle& cycle) {
   std::vector<std::string> names;
@@ -53,15 +49,6 @@ std::string whyPreemptionCannotHelp(const Cycle& cycle, const Survey& survey) {
   if (!anyLower) return concat("Preemption cannot help: no pod on ", where, " has a priority below ", priority, '.');
   return concat("Preemption cannot help: on ", where, ", evicting every pod with a priority below ", priority,
                 " is not enough.");
-}
-
-std::string victimNames(const Cluster& cluster, const std::vector<api::NamespacedName>& victims) {
-  std::vector<std::string> names;
-  names.reserve(victims.size());
-  for (const api::NamespacedName victim : victims) {
-    names.push_back(concat(toString(victim), " (priority ", cluster.pod(cluster.podId(victim)).priority(), ')'));
-  }
-  return someOf(names);
 }
 
 std::string budgetThatSteers(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod,

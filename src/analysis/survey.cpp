@@ -19,6 +19,11 @@ bool Survey::Node::yieldsToEviction() const {
   return std::all_of(obstacles.begin(), obstacles.end(), [](const Obstacle& obstacle) { return obstacle.evictable; });
 }
 
+bool Survey::Node::lacksOnlyRoom() const {
+  return std::all_of(obstacles.begin(), obstacles.end(),
+                     [](const Obstacle& obstacle) { return obstacle.cause->topic == Topic::Room; });
+}
+
 Survey::Survey(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod, scheduler::Attempt& attempt,
                Scope scope) {
   Decision& decision = attempt.decision;

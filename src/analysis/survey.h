@@ -19,6 +19,7 @@ class Survey {
     bool ruledOut = false;  // PreFilter named other nodes; only the plugins that did so were asked
 
     bool yieldsToEviction() const;
+    bool lacksOnlyRoom() const;
   };
 
   struct Scope {

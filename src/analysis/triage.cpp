@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "analysis/needs.h"
 #include "analysis/owner.h"
 #include "scheduler/entries.h"
 

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "analysis/later_changes.h"
-#include "analysis/preemption_note.h"
+#include "analysis/victims.h"
 #include "api/event.h"
 
 namespace ksched::analysis {

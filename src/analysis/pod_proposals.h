@@ -1,17 +1,18 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+
 #include "framework/proposal.h"
 #include "scheduler/scheduler.h"
 
-// Changes that belong to no one filter.
 namespace ksched::analysis {
 
-// For a pod whose schedulerName no profile has.
-void proposeSchedulerNames(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod, Proposals& out);
+// What might make room for a pod that this attempt did not place: on `node`, or with none on its nearest nodes.
+Proposals proposalsFor(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod,
+                       scheduler::Attempt& attempt, NodeId node = {});
 
-// The next few PriorityClasses above the pod's priority.
-void proposePriorities(const Cluster& cluster, PodId pod, Proposals& out);
-
+// The `action` of proposeNodeLike().
 constexpr std::string_view kAddNodes = "add-nodes";
 
 // `count` empty copies of a node, each with its DaemonSet pods.

@@ -1,17 +1,39 @@
-#include "analysis/general_proposals.h"
+#include "analysis/pod_proposals.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "admit/what_if.h"
+#include "analysis/fix_search.h"
+#include "analysis/survey.h"
 #include "api/devices.h"
 #include "api/priority_class.h"
 #include "api/storage.h"
 #include "base/json_string.h"
 #include "cluster/pod_order.h"
-#include "framework/wording.h"
 
 namespace ksched::analysis {
 namespace {
+
+constexpr std::size_t kNodesTried = 16;
+constexpr std::size_t kAlikeNodesTried = 3;
+constexpr std::size_t kClassesTried = 4;
+
+void proposeOn(const Survey::Node& node, Proposals& out) {
+  const std::size_t first = out.size();
+  for (const Obstacle& obstacle : node.obstacles) obstacle.cause->propose(obstacle, out);
+  for (std::size_t i = first; i < out.size(); ++i) {
+    out[i].node = node.id;
+    out[i].obstaclesLeft = static_cast<std::uint32_t>(node.obstacles.size() - 1);
+  }
+}
+
+// A copy is empty and uncordoned, but lies in the same zone.
+bool copyMayFit(const Survey::Node& node) {
+  return std::all_of(node.obstacles.begin(), node.obstacles.end(), [](const Obstacle& obstacle) {
+    return obstacle.evictable || obstacle.cause->topic == Topic::Cordon || obstacle.cause->topic == Topic::Room;
+  });
+}
 
 // What a copy is made from, and the nodes whose names it must avoid. All the objects would do, but are slow to list.
 std::vector<api::ObjectPtr> partsOfNode(const Cluster& cluster, NodeId id) {
@@ -32,8 +54,7 @@ std::vector<api::ObjectPtr> partsOfNode(const Cluster& cluster, NodeId id) {
   return parts;
 }
 
-}  // namespace
-
+// For a pod whose schedulerName no profile has.
 void proposeSchedulerNames(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod, Proposals& out) {
   if (cluster.pod(pod).terminating()) return;
   for (const Profile& profile : scheduler.profiles) {
@@ -47,8 +68,8 @@ void proposeSchedulerNames(const scheduler::Scheduler& scheduler, const Cluster&
   }
 }
 
+// The next few PriorityClasses above the pod's priority.
 void proposePriorities(const Cluster& cluster, PodId pod, Proposals& out) {
-  constexpr std::size_t kClassesTried = 4;
   std::vector<const api::PriorityClass*> classes = cluster.all<api::PriorityClass>();
   std::erase_if(classes, [&](const api::PriorityClass* candidate) {
     return candidate->value <= cluster.pod(pod).priority() || candidate->metadata.name.text().starts_with("system-") ||
@@ -71,6 +92,32 @@ void proposePriorities(const Cluster& cluster, PodId pod, Proposals& out) {
                    .patched = pod,
                    .preempts = true});
   }
+}
+
+}  // namespace
+
+Proposals proposalsFor(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod,
+                       scheduler::Attempt& attempt, NodeId node) {
+  Proposals proposals;
+  if (attempt.outcome.result == outcome::Result::Skipped) proposeSchedulerNames(scheduler, cluster, pod, proposals);
+  const Survey survey(scheduler, cluster, pod, attempt, {.only = node});
+  for (const Obstacle& refusal : survey.refusals()) refusal.cause->propose(refusal, proposals);
+  for (const Survey::Node* near : survey.varied(kNodesTried, kAlikeNodesTried)) {
+    if (near->obstacles.size() <= kMostStepsInAFix) proposeOn(*near, proposals);
+  }
+  if (node) return proposals;
+
+  std::size_t copied = 0;
+  for (const Survey::Node& near : survey.nodes()) {
+    if (copied == kAlikeNodesTried) break;
+    if (!copyMayFit(near)) continue;
+    proposeNodeLike(cluster, near.id, proposals);
+    ++copied;
+  }
+  if (std::any_of(survey.nodes().begin(), survey.nodes().end(), std::mem_fn(&Survey::Node::yieldsToEviction))) {
+    proposePriorities(cluster, pod, proposals);
+  }
+  return proposals;
 }
 
 void proposeNodeLike(const Cluster& cluster, NodeId like, Proposals& out, std::int32_t count) {
