@@ -28,7 +28,23 @@ constexpr auto kEchoesOfAFailure = std::to_array<std::string_view>(
     {"optimistic rejection in PostFilter", "rejection in Unreserve", "rejected due to timeout",
      "all pending pods is already been attempted", "gets rejected due to member Pod", "pod group is unschedulable"});
 
+enum class Hindrance : std::uint8_t { Flaw, Rivals, Shortage };
+
 std::string membersPhrase(std::int64_t count) { return counted(count, "member"); }
+
+// A profile that a pending member asks for, one that enforces the gang if there is such; null if none has a profile.
+const Profile* profileOfGang(const scheduler::Scheduler& scheduler, const Cluster& cluster, const Gang& gang) {
+  std::vector<PodId> members = pendingMembers(cluster, gang);
+  if (members.empty()) members.assign(gang.members.begin(), gang.members.end());
+  const Profile* found = nullptr;
+  for (const PodId pod : members) {
+    const Profile* profile = scheduler.profileFor(cluster.pod(pod));
+    if (profile != nullptr && scheduler::gangPlugin(*profile, cluster.release(), gang.dialect) != nullptr)
+      return profile;
+    if (found == nullptr) found = profile;
+  }
+  return found;
+}
 
 class GangExplainer {
  public:
@@ -48,54 +64,68 @@ class GangExplainer {
 
   void explain(std::size_t fixes) {
     if (pending_.empty()) return explainWithNonePending();
-    const std::int32_t gained = out_.outcome.placed - gang_.bound;
-    const bool starts = enforced_ && gained > 0 && out_.outcome.placed >= needed_;
-    const bool complete = out_.outcome.placed >= gang_.size();
-    if (complete && starts) return explainStart();
+    const std::int32_t placed = out_.outcome.placed;
+    const bool starts = enforced_ && placed > gang_.bound && placed >= needed_;
+    if (starts && placed >= gang_.size()) return explainStart();
 
     out_.stuck = !starts;
-    const std::vector<plugins::GangFlaw> flaws =
-        enforced_ && !starts ? plugins::flawsOf(cluster_, *profile_, gang_) : std::vector<plugins::GangFlaw>();
     addCensus();
-    GangOutlook outlook;
-    if (enforced_ && !starts) outlook.edits = evictionsOf(victimsOf(out_.pods));
-    std::optional<Transaction> filled;
-    std::optional<GangRoom> found;
-    const auto fill = [&] {
-      filled.emplace(cluster_);
-      cluster_.applyAll(outlook.edits);
-      found.emplace(plain_, cluster_, gang_).fill();
-    };
-    fill();
-    if (enforced_ && !starts && flaws.empty() && losesItsRoom(*found)) {
-      filled.reset();
-      addRivals(outlook);
-      fill();
-    }
-    const GangRoom& room = *found;
-    if (room.shortest() != nullptr && room.shortPartner() == nullptr &&
-        (flaws.empty() || room.total() < std::min(needed_, gang_.size()))) {
-      out_.tables = gangTables(plain_, cluster_, room);
-    }
-    if (!enforced_) {
-      explainUnenforced(room);
-    } else if (starts) {
-      explainStart();
-      explainSpares(room);
-    } else if (!flaws.empty()) {
-      explainFlaws(flaws, room);
-    } else if (outlook.rivals.empty()) {
-      explainShortage(room);
-    }
-    filled.reset();
-    if (!out_.stuck || !enforced_) return;
-    addRemarks();
-    if (fixes == 0) return;
-    out_.fixes = fixesForGang(scheduler_, cluster_, gang_, outlook, fixes);
-    for (const CheckedFix& checked : out_.fixes->best) out_.outcome.fixes.push_back(checked.fix);
+    if (enforced_ && !starts) return explainHeldBack(fixes);
+
+    const Transaction filled(cluster_);
+    const GangRoom room = fillRoomAfter({});
+    addTables(room);
+    if (!enforced_) return explainUnenforced(room);
+    explainStart();
+    explainSpares(room);
   }
 
  private:
+  // Call it inside a Transaction.
+  GangRoom fillRoomAfter(const Edits& edits) {
+    cluster_.applyAll(edits);
+    GangRoom room(plain_, cluster_, gang_);
+    room.fill();
+    return room;
+  }
+
+  void addTables(const GangRoom& room) {
+    if (room.shortest() != nullptr && room.shortPartner() == nullptr) out_.tables = gangTables(plain_, cluster_, room);
+  }
+
+  // For a gang that its plugin keeps from starting, or from growing.
+  void explainHeldBack(std::size_t fixes) {
+    GangOutlook outlook{.edits = evictionsOf(victimsOf(out_.pods))};
+    if (giveVerdict(outlook.edits) == Hindrance::Rivals) {
+      addRivals(outlook);
+      const Transaction filled(cluster_);
+      addTables(fillRoomAfter(outlook.edits));
+    }
+    addRemarks();
+    if (fixes == 0) return;
+    out_.fixes = fixesForGang(scheduler_, *profile_, cluster_, gang_, outlook, fixes);
+    for (const CheckedFix& checked : out_.fixes->best) out_.outcome.fixes.push_back(checked.fix);
+  }
+
+  // Adds the tables too, unless they must show the rivals on their nodes.
+  Hindrance giveVerdict(const Edits& evictions) {
+    const std::vector<plugins::GangFlaw> flaws = plugins::flawsOf(cluster_, *profile_, gang_);
+    const Transaction filled(cluster_);
+    const GangRoom room = fillRoomAfter(evictions);
+    if (!flaws.empty()) {
+      if (room.total() < std::min(needed_, gang_.size())) addTables(room);
+      explainFlaws(flaws, room);
+      return Hindrance::Flaw;
+    }
+    if (const std::vector<std::string> first = takers(room); !first.empty()) {
+      explainTakers(first, room);
+      return Hindrance::Rivals;
+    }
+    addTables(room);
+    explainShortage(room);
+    return Hindrance::Shortage;
+  }
+
   std::string minimumPhrase() const {
     return out_.outcome.minMember ? concat(plugins::minimumField(gang_), " is ", withCommas(*out_.outcome.minMember))
                                   : "it has no minimum";
@@ -116,12 +146,11 @@ class GangExplainer {
     if (out_.outcome.status) out_.background.push_back(concat("Its phase is ", out_.outcome.status->phase, '.'));
     if (enough || !gang_.ended.empty() || !out_.outcome.minMember || !api::isModelled(gang_.dialect)) return;
     out_.stuck = true;
-    for (const plugins::GangFlaw& flaw :
-         plugins::flawsOf(cluster_, profile_ != nullptr ? *profile_ : scheduler_.profiles[0], gang_)) {
-      out_.headline = gang_.bound == 0 ? "cannot start" : "is incomplete";
-      out_.cause = flaw.text;
-      return;
-    }
+    const std::vector<plugins::GangFlaw> flaws =
+        plugins::flawsOf(cluster_, profile_ != nullptr ? *profile_ : scheduler_.profiles[0], gang_);
+    if (flaws.empty()) return;
+    out_.headline = gang_.bound == 0 ? "cannot start" : "is incomplete";
+    out_.cause = flaws[0].text;
   }
 
   void addCensus() {
@@ -233,8 +262,9 @@ class GangExplainer {
     }
   }
 
-  // The workloads whose pending pods end up on the nodes that the gang could have used.
+  // The workloads whose pending pods end up on the nodes that the gang could have used; none if those are too few.
   std::vector<std::string> takers(const GangRoom& room) const {
+    if (room.total() < std::max(needed_, gang_.bound + 1) || room.shortPartner() != nullptr) return {};
     std::set<std::string> owners;
     for (const outcome::PodOutcome& pod : settled_.pods) {
       if (pod.result != Result::Scheduled || !room.placed().contains(cluster_.nodeId(pod.node))) continue;
@@ -245,15 +275,10 @@ class GangExplainer {
     return {owners.begin(), owners.end()};
   }
 
-  // Gives the verdict if so.
-  bool losesItsRoom(const GangRoom& room) {
-    if (room.total() < std::max(needed_, gang_.bound + 1) || room.shortPartner() != nullptr) return false;
-    const std::vector<std::string> first = takers(room);
-    if (first.empty()) return false;
+  void explainTakers(const std::vector<std::string>& first, const GangRoom& room) {
     out_.headline = gang_.bound >= needed_ ? "cannot grow" : "cannot start";
     out_.cause = concat("there is ", roomPhrase(room), " now, but ", someOf(first),
                         first.size() == 1 ? " takes" : " take", " it first");
-    return true;
   }
 
   // They are only assumed, so that no fix offers to move a pod that has yet to start.
@@ -277,8 +302,8 @@ class GangExplainer {
       if (recorded != nullptr) messages.push_back(recorded->message.str());
     }
     const bool recorded = !messages.empty();
-    for (const outcome::PodOutcome& pod : out_.pods) {
-      if (!recorded) messages.push_back(pod.firstMessage);
+    if (!recorded) {
+      for (const outcome::PodOutcome& pod : out_.pods) messages.push_back(pod.firstMessage);
     }
     for (const std::string_view echo : kEchoesOfAFailure) {
       if (std::any_of(messages.begin(), messages.end(),
@@ -303,19 +328,6 @@ class GangExplainer {
 };
 
 }  // namespace
-
-const Profile* profileOfGang(const scheduler::Scheduler& scheduler, const Cluster& cluster, const Gang& gang) {
-  std::vector<PodId> members = pendingMembers(cluster, gang);
-  if (members.empty()) members.assign(gang.members.begin(), gang.members.end());
-  const Profile* found = nullptr;
-  for (const PodId pod : members) {
-    const Profile* profile = scheduler.profileFor(cluster.pod(pod));
-    if (profile != nullptr && scheduler::gangPlugin(*profile, cluster.release(), gang.dialect) != nullptr)
-      return profile;
-    if (found == nullptr) found = profile;
-  }
-  return found;
-}
 
 GangExplanations explainGangs(const scheduler::Scheduler& scheduler, Cluster& cluster,
                               const std::vector<const Gang*>& gangs, outcome::Detail detail, std::size_t fixes) {

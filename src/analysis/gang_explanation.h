@@ -33,7 +33,4 @@ struct GangExplanations {
 GangExplanations explainGangs(const scheduler::Scheduler& scheduler, Cluster& cluster,
                               const std::vector<const Gang*>& gangs, outcome::Detail detail, std::size_t fixes);
 
-// A profile that a pending member asks for, one that enforces the gang if there is such; null if none has a profile.
-const Profile* profileOfGang(const scheduler::Scheduler& scheduler, const Cluster& cluster, const Gang& gang);
-
 }  // namespace ksched::analysis

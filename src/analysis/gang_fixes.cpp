@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/gang_explanation.h"
 #include "analysis/gang_proposals.h"
 #include "analysis/victims.h"
+#include "api/well_known.h"
 #include "plugins/gangs/flaws.h"
 #include "plugins/gangs/gang_remedies.h"
 #include "scheduler/settle.h"
@@ -17,11 +17,12 @@ constexpr std::size_t kMostGangRivals = 80;
 
 class GangGoal final : public Goal {
  public:
-  GangGoal(const scheduler::Scheduler& scheduler, const Cluster& cluster, const Gang& gang, const GangOutlook& outlook)
+  GangGoal(const scheduler::Scheduler& scheduler, const Profile& profile, const Cluster& cluster, const Gang& gang,
+           const GangOutlook& outlook)
       : scheduler_(scheduler),
         gang_(gang),
         outlook_(outlook),
-        profile_(*profileOfGang(scheduler, cluster, gang)),
+        profile_(profile),
         plain_(withoutGangRules(scheduler, cluster, cluster.pendingPods())) {}
 
   Probe probe(Cluster& cluster, const std::vector<const Proposal*>& steps) override {
@@ -47,12 +48,11 @@ class GangGoal final : public Goal {
     std::vector<PodId> others = cluster.pendingPods();
     std::erase_if(others, [&](PodId id) {
       const api::Pod& other = cluster.pod(id);
+      const auto isAllowed = [&](NodeId node) {
+        return allowsNode(other.spec, cluster.nodeName(node), cluster.node(node).labels());
+      };
       return isOwn.contains(id) || isRival.contains(id) || other.priority() < cluster.pod(own[0]).priority() ||
-             std::none_of(
-                 nodesUsed_.begin(), nodesUsed_.end(),
-                 [&](NodeId node) {
-                   return allowsNode(other.spec, cluster.nodeName(node), cluster.node(node).labels());
-                 });
+             std::none_of(nodesUsed_.begin(), nodesUsed_.end(), isAllowed);
     });
     if (others.empty()) return {};
     others.resize(std::min(others.size(), kMostGangRivals));
@@ -90,7 +90,7 @@ class GangGoal final : public Goal {
   scheduler::Scheduler withDefaultProfile() const {
     scheduler::Scheduler both = scheduler_;
     for (const Profile& standIn : plain_.profiles) {
-      if (standIn.schedulerName == "default-scheduler" && scheduler_.profileFor(api::Pod()) == nullptr) {
+      if (standIn.schedulerName == api::kDefaultScheduler && scheduler_.profileFor(api::Pod()) == nullptr) {
         both.profiles.push_back(standIn);
       }
     }
@@ -126,9 +126,9 @@ class GangGoal final : public Goal {
 
 }  // namespace
 
-Fixes fixesForGang(const scheduler::Scheduler& scheduler, Cluster& cluster, const Gang& gang,
+Fixes fixesForGang(const scheduler::Scheduler& scheduler, const Profile& profile, Cluster& cluster, const Gang& gang,
                    const GangOutlook& outlook, std::size_t wanted) {
-  GangGoal goal(scheduler, cluster, gang, outlook);
+  GangGoal goal(scheduler, profile, cluster, gang, outlook);
   return searchFixes(scheduler, cluster, goal, wanted);
 }
 

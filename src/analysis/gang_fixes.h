@@ -14,8 +14,8 @@ struct GangOutlook {
   std::vector<PodId> rivals;  // pending pods that get a node; empty unless that is why the gang gets none
 };
 
-// The best changes after which the gang starts. It must have a pending member whose profile enforces it.
-Fixes fixesForGang(const scheduler::Scheduler& scheduler, Cluster& cluster, const Gang& gang,
+// The best changes after which the gang starts. It must have a pending member, and `profile` must enforce it.
+Fixes fixesForGang(const scheduler::Scheduler& scheduler, const Profile& profile, Cluster& cluster, const Gang& gang,
                    const GangOutlook& outlook, std::size_t wanted);
 
 }  // namespace ksched::analysis

@@ -4,7 +4,6 @@
 #include <map>
 #include <span>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <variant>
 
@@ -51,7 +50,10 @@ class RoomProposer {
       wanted.shortPartner = room.shortPartner();
       if (wanted.room >= needed_ || room.shortest() == nullptr) return wanted;
       wanted.firstLeftOut = room.shortest()->leftOut[0];
-      collect(room, wanted.firstLeftOut, patches, out);
+      scheduler::Attempt attempt = attemptAlone(plain_, cluster_, wanted.firstLeftOut, outcome::Detail::Brief);
+      borrowFromOnePod(room, wanted.firstLeftOut, attempt, patches, out);
+      sortOutNodes(Survey(plain_, cluster_, wanted.firstLeftOut, attempt, {}));
+      if (!crowded_.empty()) lowerRequests(room, *attempt.decision.cycle, patches);
       for (auto& [action, steps] : steps_) repeatOverNodes(room, steps, out);
       scaleDown(room, wanted.firstLeftOut, out);
       addNodes(room, out);
@@ -61,19 +63,23 @@ class RoomProposer {
   }
 
  private:
-  void collect(const GangRoom& room, PodId pod, Proposals& patches, Proposals& out) {
+  // Of what would help one member alone: its patches, to be widened, and what helps the gang as it stands.
+  void borrowFromOnePod(const GangRoom& room, PodId pod, scheduler::Attempt& attempt, Proposals& patches,
+                        Proposals& out) {
     const std::int32_t shortfall = needed_ - room.total();
-    scheduler::Attempt attempt = attemptAlone(plain_, cluster_, pod, outcome::Detail::Brief);
+    const bool refusedAsAWhole = !attempt.decision.cycle || attempt.decision.failure.preFilter.rejected();
     for (Proposal& one : proposalsFor(plain_, cluster_, pod, attempt)) {
       const bool forOneMore = shortfall == 1 && one.obstaclesLeft == 0 && !one.displaced.empty();
       if (one.patched == pod) {
         if (one.action != "lower-request") patches.push_back(std::move(one));
-      } else if (forOneMore || !attempt.decision.cycle || attempt.decision.failure.preFilter.rejected()) {
+      } else if (forOneMore || refusedAsAWhole) {
         out.push_back(std::move(one));
       }
     }
+  }
 
-    const Survey survey(plain_, cluster_, pod, attempt, {});
+  // Fills `steps_`, `crowded_` and `example_`.
+  void sortOutNodes(const Survey& survey) {
     std::size_t asked = 0;
     for (const Survey::Node& node : survey.nodes()) {
       if (node.yieldsToEviction() && !example_) example_ = node.id;
@@ -89,13 +95,16 @@ class RoomProposer {
         steps.push_back(std::move(one));
       }
     }
-    if (crowded_.empty()) return;
+  }
+
+  void lowerRequests(const GangRoom& room, const Cycle& cycle, Proposals& patches) const {
+    const PodId pod = cycle.podId;
     std::vector<Symbol> resources{api::kCpu, api::kMemory};
     for (const auto& [name, amount] : cluster_.footprint(pod).requests.scalars) resources.push_back(name);
     for (const Symbol resource : resources) {
       const std::int64_t most = largestShare(room, pod, resource);
       if (most > 0 && most < cluster_.footprint(pod).requests.get(resource)) {
-        plugins::proposeLowerRequest(*attempt.decision.cycle, resource, most, patches);
+        plugins::proposeLowerRequest(cycle, resource, most, patches);
       }
     }
   }
@@ -188,16 +197,14 @@ class RoomProposer {
     const NodeId like = room.placed().empty() ? example_ : room.placed().begin()->first;
     if (!like) return;
     const std::int32_t missing = needed_ - room.total();
-    std::int32_t gained = -room.total();
+    std::int32_t gained = 0;
     {
-      Proposals one;
-      proposeNodeLike(cluster_, like, one);
-      if (one.empty()) return;
+      const std::int32_t before = room.total();
       const Transaction trial(cluster_);
-      cluster_.applyAll(one[0].edits);
-      gained += room.fill(needed_);
+      cluster_.applyAll(addingNodesLike(cluster_, like, 1).edits);
+      gained = room.fill(needed_) - before;
     }
-    if (gained > 0) proposeNodeLike(cluster_, like, out, (missing + gained - 1) / gained);
+    if (gained > 0) out.push_back(addingNodesLike(cluster_, like, (missing + gained - 1) / gained));
   }
 
   // A patch goes to the workload, so it changes every pending member that the workload makes in that role.
@@ -205,13 +212,12 @@ class RoomProposer {
   void widen(Proposal patch, Proposals& out) const {
     const api::Pod& pod = cluster_.pod(patch.patched);
     const Owner owner = ownerOf(cluster_, pod);
-    std::shared_ptr<const api::Pod> after;
+    const api::Pod* after = nullptr;
     for (const Edit& edit : patch.edits) {
       const auto* put = std::get_if<Put>(&edit);
-      if (put != nullptr && api::as<api::Pod>(put->object) != nullptr)
-        after = std::static_pointer_cast<const api::Pod>(put->object);
+      if (const auto* changed = put != nullptr ? api::as<api::Pod>(put->object) : nullptr) after = changed;
     }
-    if (!after) return;
+    if (after == nullptr) return;
     for (const PodId id : pendingMembers(cluster_, gang_)) {
       const api::Pod& sibling = cluster_.pod(id);
       const Owner its = ownerOf(cluster_, sibling);
@@ -221,8 +227,10 @@ class RoomProposer {
       patch.alsoPatched.push_back(id);
     }
     // Smaller members change what the job computes, which is more than a smaller replica does.
-    if (!patch.patch.requests.empty())
-      std::tie(patch.risk, patch.size) = std::pair(std::max(patch.risk, Risk::Serious), 0.9);
+    if (!patch.patch.requests.empty()) {
+      patch.risk = std::max(patch.risk, Risk::Serious);
+      patch.size = 0.9;
+    }
     patch.node = {};
     out.push_back(std::move(patch));
   }

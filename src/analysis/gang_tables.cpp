@@ -7,6 +7,7 @@
 #include "analysis/funnel.h"
 #include "analysis/owner.h"
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
 
@@ -80,7 +81,9 @@ class NodeTable {
       const auto lacking = std::count_if(usable_.begin(), usable_.end(), [&](const Survey::Node* node) {
         return needed > 0 && leftOn(node->id, resource) < needed;
       });
-      if (lacking > most) std::tie(scarcest, most) = std::pair(resource, lacking);
+      if (lacking <= most) continue;
+      scarcest = resource;
+      most = lacking;
     }
     return scarcest;
   }
@@ -91,7 +94,7 @@ class NodeTable {
     const auto placed = room_.placed().find(node);
     for (const Load::Resident resident : cluster_.load(node).pods) {
       const std::int64_t held = cluster_.footprint(resident.id).requests.get(resource_);
-      if (placed != room_.placed().end() && std::count(placed->second.begin(), placed->second.end(), resident.id) > 0) {
+      if (placed != room_.placed().end() && contains(placed->second, resident.id)) {
         free = wrappingAdd(free, held);
       } else if (held > 0) {
         std::int64_t& sum = holdings[toString(ownerOf(cluster_, cluster_.pod(resident.id)))];

@@ -111,7 +111,7 @@ Proposals proposalsFor(const scheduler::Scheduler& scheduler, const Cluster& clu
   for (const Survey::Node& near : survey.nodes()) {
     if (copied == kAlikeNodesTried) break;
     if (!copyMayFit(near)) continue;
-    proposeNodeLike(cluster, near.id, proposals);
+    proposals.push_back(addingNodesLike(cluster, near.id, 1));
     ++copied;
   }
   if (std::any_of(survey.nodes().begin(), survey.nodes().end(), std::mem_fn(&Survey::Node::yieldsToEviction))) {
@@ -120,7 +120,7 @@ Proposals proposalsFor(const scheduler::Scheduler& scheduler, const Cluster& clu
   return proposals;
 }
 
-void proposeNodeLike(const Cluster& cluster, NodeId like, Proposals& out, std::int32_t count) {
+Proposal addingNodesLike(const Cluster& cluster, NodeId like, std::int32_t count) {
   const Symbol name = cluster.nodeName(like);
   Proposal proposal{.action = kAddNodes,
                     .summary = concat("Add ", counted(count, "node"), " like ", name),
@@ -130,7 +130,7 @@ void proposeNodeLike(const Cluster& cluster, NodeId like, Proposals& out, std::i
   for (api::ObjectPtr& object : admit::cloneNode(partsOfNode(cluster, like), name, count)) {
     proposal.edits.emplace_back(Put{std::move(object)});
   }
-  out.push_back(std::move(proposal));
+  return proposal;
 }
 
 }  // namespace ksched::analysis

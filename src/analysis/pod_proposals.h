@@ -12,10 +12,10 @@ namespace ksched::analysis {
 Proposals proposalsFor(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod,
                        scheduler::Attempt& attempt, NodeId node = {});
 
-// The `action` of proposeNodeLike().
+// The `action` of addingNodesLike().
 constexpr std::string_view kAddNodes = "add-nodes";
 
 // `count` empty copies of a node, each with its DaemonSet pods.
-void proposeNodeLike(const Cluster& cluster, NodeId like, Proposals& out, std::int32_t count = 1);
+Proposal addingNodesLike(const Cluster& cluster, NodeId like, std::int32_t count);
 
 }  // namespace ksched::analysis
