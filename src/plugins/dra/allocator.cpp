@@ -6,7 +6,7 @@
 #include "api/well_known.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "plugins/dra/forecast.h"
+#include "plugins/dra/search_forecast.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins::dra {
@@ -30,13 +30,13 @@ class Search {
         plan_(plan),
         node_(node),
         pools_(cycle.cluster.index<DeviceCatalog>().poolsOn(node).pools),
-        ledger_(cycle.cluster, node),
+        picker_(cycle.cluster, node),
         stepsLeft_(steps) {}
 
   Allocation run() {
     listCandidates();
     const Step step = checkPools() && checkRequests() ? meet(0) : Step::Stopped;
-    if (step == Step::Found) return {.picks = ledger_.picks()};
+    if (step == Step::Found) return {.picks = picker_.picks()};
     if (step == Step::TooMany) return {Code::Error, "allocation max size exceeded"};
     if (ending_) return *ending_;
     const bool invalid =
@@ -146,11 +146,11 @@ class Search {
     for (const DevicePool* pool : pools_) {
       if (pool->flawed()) return refuseAll(option, *pool);
       for (const PoolDevice& device : pool->devices) {
-        if (ledger_.selection(option, device) == Hurdle::SelectorFailed) {
+        if (picker_.selection(option, device) == Hurdle::SelectorFailed) {
           stopAtSelector(option, device);
           return false;
         }
-        if (ledger_.countsTowardsAll(option, device)) everything_[option.number].push_back({pool, &device});
+        if (picker_.countsTowardsAll(option, device)) everything_[option.number].push_back({pool, &device});
       }
     }
     return true;
@@ -200,7 +200,7 @@ class Search {
     if (index == plan_.requests.size()) return Step::Found;
     const Request& request = plan_.requests[index];
     const std::size_t claim = request.front().claimIndex;
-    const std::int64_t held = std::count_if(ledger_.picks().begin(), ledger_.picks().end(),
+    const std::int64_t held = std::count_if(picker_.picks().begin(), picker_.picks().end(),
                                             [claim](const Pick& pick) { return pick.option->claimIndex == claim; });
     // Too many devices for a later claim only sends the search back to the claim before.
     Step worst = held == 0 && claim > 0 ? Step::Failed : Step::TooMany;
@@ -216,18 +216,18 @@ class Search {
   // The option has `have` devices. Finds the next among the candidates from `first` on.
   Step fill(std::size_t index, const Option& option, std::int64_t have, std::size_t first) {
     if (have == countOf(option)) return meet(index + 1);
-    if (ledger_.picks().size() == kMostPicks) return giveUp();
+    if (picker_.picks().size() == kMostPicks) return giveUp();
     if (option.wantsAll()) return fillWithAll(index, option, have);
     for (std::size_t at = first; at < candidates_.size(); ++at) {
       if (--stepsLeft_ < 0) return giveUp();
       const PoolDevice& device = *candidates_[at].device;
-      const Hurdle hurdle = ledger_.hurdle(option, candidates_[at]);
+      const Hurdle hurdle = picker_.hurdle(option, candidates_[at]);
       if (hurdle == Hurdle::SelectorFailed) return stopAtSelector(option, device);
       if (hurdle != Hurdle::None) continue;
-      ledger_.pick(option, candidates_[at]);
+      picker_.pick(option, candidates_[at]);
       const Step step = fill(index, option, have + 1, resumeAt(option, at));
       if (step == Step::Found) return step;
-      ledger_.unpick();
+      picker_.unpick();
       if (step != Step::Failed) return step;
       if (++retreats_ == kRetreatsBeforeForecast && isHopeless()) return Step::Stopped;
     }
@@ -247,15 +247,15 @@ class Search {
   Step fillWithAll(std::size_t index, const Option& option, std::int64_t have) {
     if (--stepsLeft_ < 0) return giveUp();
     const Candidate candidate = everything_[option.number][static_cast<std::size_t>(have)];
-    const Hurdle hurdle = ledger_.availability(option, candidate);
+    const Hurdle hurdle = picker_.availability(option, candidate);
     if (hurdle == Hurdle::Constraint) {
       return stop(Code::Error, concat(option.subject(), ": cannot add device ", toString(candidate.device->id),
                                       " because a claim constraint would not be satisfied"));
     }
     if (hurdle != Hurdle::None) return Step::Failed;
-    ledger_.pick(option, candidate);
+    picker_.pick(option, candidate);
     const Step step = fill(index, option, have + 1, 0);
-    if (step != Step::Found) ledger_.unpick();
+    if (step != Step::Found) picker_.unpick();
     return step;
   }
 
@@ -288,7 +288,7 @@ class Search {
   std::vector<Candidate> candidates_;
   const DevicePool* fatalPool_ = nullptr;           // follows the candidates; to reach it is an error
   std::vector<std::vector<Candidate>> everything_;  // for each option that wants all devices
-  Ledger ledger_;
+  DevicePicker picker_;
   std::int64_t stepsLeft_;
   int retreats_ = 0;
   std::optional<Allocation> ending_;

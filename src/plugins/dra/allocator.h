@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "framework/cycle.h"
-#include "plugins/dra/ledger.h"
+#include "plugins/dra/device_picker.h"
 
 namespace ksched::plugins::dra {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "plugins/dra/plan.h"
+#include "plugins/dra/search_plan.h"
 
 namespace ksched::plugins::dra {
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "framework/evidence.h"
-#include "plugins/dra/causes.h"
 #include "plugins/dra/dead_ends.h"
 #include "release/behaviour.h"
 
@@ -26,21 +24,6 @@ Verdict DeviceFilter::check(NodeId node, const Load& /*load*/) const {
   const bool available =
       std::all_of(claims_.begin(), claims_.end(), [&](const auto* claim) { return isAvailable(*claim, node); });
   return available ? Verdict() : verdict(kRejected, kClaimNotAvailable);
-}
-
-void DeviceFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) const {
-  if (const api::ResourceClaim* leftover = extended_.leftover()) {
-    return out.fact(
-        concat("claim ", leftover->metadata.name, " is left over from an earlier attempt; the scheduler deletes it"));
-  }
-  if (const Symbol lacking = extended_.lackingOn(node); !lacking.empty()) {
-    out.fact(concat("no ", lacking, ", and no DeviceClass stands for it"), Topic::Hardware);
-  }
-  for (const api::ResourceClaim* claim : claims_) {
-    if (!isAvailable(*claim, node)) explainUnavailableClaim(cycle_, *claim, out);
-  }
-  const Allocation& allocation = allocationOn(node);
-  if (allocation.code != Code::Success) explainAllocation(cycle_, planOn(node), node, allocation, out);
 }
 
 const Allocation& DeviceFilter::allocationOn(NodeId node) const {

@@ -4,7 +4,6 @@
 
 #include "base/lists.h"
 #include "base/text.h"
-#include "plugins/dra/causes.h"
 #include "plugins/dra/device_filter.h"
 #include "release/behaviour.h"
 
@@ -131,10 +130,6 @@ Prepared DynamicResources::prepareFilter(const Cycle& cycle, Effects& /*effects*
 Prepared DynamicResources::filterWithoutPreFilter(const Cycle& cycle, Effects& /*effects*/) const {
   if (!allocatesDevices(cycle.release)) return {};
   return failingFilter(std::string(kNoDeviceState));
-}
-
-void DynamicResources::explainRefusal(const Context& context, PodId pod, Evidence& out) const {
-  dra::explainUnusableClaims(context.cluster, pod, out);
 }
 
 PostFilterResult DynamicResources::postFilter(Cycle& cycle, const Failure& failure, Effects& effects) const {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "plugins/dra/plan.h"
+#include "plugins/dra/search_plan.h"
 
 // A selector as its author wrote it. These read the text and do not parse it: what they find is only suggested.
 namespace ksched::plugins::dra {

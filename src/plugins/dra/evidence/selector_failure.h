@@ -2,7 +2,7 @@
 
 #include "framework/cycle.h"
 #include "framework/evidence.h"
-#include "plugins/dra/plan.h"
+#include "plugins/dra/search_plan.h"
 
 namespace ksched::plugins::dra {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "plugins/dra/ledger.h"
+#include "plugins/dra/device_picker.h"
 
 namespace ksched::plugins::dra {
 

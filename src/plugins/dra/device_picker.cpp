@@ -1,4 +1,4 @@
-#include "plugins/dra/ledger.h"
+#include "plugins/dra/device_picker.h"
 
 #include <algorithm>
 
@@ -9,16 +9,16 @@ namespace ksched::plugins::dra {
 
 using release::Behaviour;
 
-Ledger::Ledger(const Cluster& cluster, NodeId node)
+DevicePicker::DevicePicker(const Cluster& cluster, NodeId node)
     : release_(cluster.release()), usage_(cluster.index<DeviceUsage>()), node_(cluster.node(node)) {}
 
-Hurdle Ledger::hurdle(const Option& option, Candidate candidate) const {
+Hurdle DevicePicker::hurdle(const Option& option, Candidate candidate) const {
   if (isTaken(option, *candidate.device)) return Hurdle::Taken;
   const Hurdle selected = selection(option, *candidate.device);
   return selected != Hurdle::None ? selected : availability(option, candidate);
 }
 
-Hurdle Ledger::selection(const Option& option, const PoolDevice& device) const {
+Hurdle DevicePicker::selection(const Option& option, const PoolDevice& device) const {
   if (!device.spec->bindingConditions.empty() && !release_.has(Behaviour::DeviceBindingConditions)) {
     return Hurdle::FeatureOff;
   }
@@ -32,7 +32,7 @@ Hurdle Ledger::selection(const Option& option, const PoolDevice& device) const {
   return Hurdle::None;
 }
 
-Hurdle Ledger::availability(const Option& option, Candidate candidate) const {
+Hurdle DevicePicker::availability(const Option& option, Candidate candidate) const {
   const PoolDevice& device = *candidate.device;
   const Hurdle capacity = room(option, device);
   if (capacity == Hurdle::TooSmall) return capacity;
@@ -48,11 +48,11 @@ Hurdle Ledger::availability(const Option& option, Candidate candidate) const {
   return Hurdle::None;
 }
 
-bool Ledger::isShareable(const PoolDevice& device) const {
+bool DevicePicker::isShareable(const PoolDevice& device) const {
   return device.spec->allowMultipleAllocations && release_.has(Behaviour::ConsumableCapacity);
 }
 
-bool Ledger::isTaken(const Option& option, const PoolDevice& device) const {
+bool DevicePicker::isTaken(const Option& option, const PoolDevice& device) const {
   const bool admin = option.demand->adminAccess;
   for (const Pick& pick : picks_) {
     if (pick.device->id == device.id && !pick.shared && (!admin || pick.option->claimIndex == option.claimIndex))
@@ -63,7 +63,7 @@ bool Ledger::isTaken(const Option& option, const PoolDevice& device) const {
          (use->exclusive > 0 || (!isShareable(device) && release_.has(Behaviour::SharedDevicesNeverExclusive)));
 }
 
-Hurdle Ledger::room(const Option& option, const PoolDevice& device) const {
+Hurdle DevicePicker::room(const Option& option, const PoolDevice& device) const {
   if (!release_.has(Behaviour::ConsumableCapacity)) return Hurdle::None;
   const DeviceUse* use = usage_.useOf(device);
   const bool othersConsume = use != nullptr && !use->consumed.empty();
@@ -85,7 +85,7 @@ Hurdle Ledger::room(const Option& option, const PoolDevice& device) const {
 }
 
 // A shared device draws on its counters once, for its first user.
-bool Ledger::drawsCounters(const PoolDevice& device) const {
+bool DevicePicker::drawsCounters(const PoolDevice& device) const {
   if (device.counters.empty()) return false;
   if (!isShareable(device)) return true;
   const DeviceUse* use = usage_.useOf(device);
@@ -93,7 +93,7 @@ bool Ledger::drawsCounters(const PoolDevice& device) const {
          std::none_of(picks_.begin(), picks_.end(), [&](const Pick& pick) { return pick.device == &device; });
 }
 
-bool Ledger::hasCounters(Candidate candidate) const {
+bool DevicePicker::hasCounters(Candidate candidate) const {
   const Balance& balance = balanceOf(*candidate.pool);
   const PoolDevice& device = *candidate.device;
   return std::none_of(balance.overdrawn.begin(), balance.overdrawn.end(),
@@ -102,7 +102,7 @@ bool Ledger::hasCounters(Candidate candidate) const {
                      [&](const PoolDevice::CounterUse& use) { return use.amount <= balance.left[use.counter]; });
 }
 
-Ledger::Balance& Ledger::balanceOf(const DevicePool& pool) const {
+DevicePicker::Balance& DevicePicker::balanceOf(const DevicePool& pool) const {
   for (Balance& known : balances_) {
     if (known.pool == &pool) return known;
   }
@@ -121,21 +121,22 @@ Ledger::Balance& Ledger::balanceOf(const DevicePool& pool) const {
   return balances_.emplace_back(std::move(balance));
 }
 
-void Ledger::draw(Candidate candidate, int sign) {
+void DevicePicker::draw(Candidate candidate, int sign) {
   Balance& balance = balanceOf(*candidate.pool);
   for (const PoolDevice::CounterUse& use : candidate.device->counters) {
     balance.left[use.counter] -= sign > 0 ? use.amount : -use.amount;
   }
 }
 
-const PoolDevice::Taint* Ledger::blockingTaint(const Option& option, const PoolDevice& device) const {
+const PoolDevice::Taint* DevicePicker::blockingTaint(const Option& option, const PoolDevice& device) const {
   for (const PoolDevice::Taint& entry : device.taints) {
     if (!api::tolerates(option.demand->tolerations, entry.taint, release_)) return &entry;
   }
   return nullptr;
 }
 
-bool Ledger::meets(const api::DeviceConstraint& constraint, std::size_t claimIndex, const PoolDevice& device) const {
+bool DevicePicker::meets(const api::DeviceConstraint& constraint, std::size_t claimIndex,
+                         const PoolDevice& device) const {
   const api::DeviceAttribute* value = constrainedAttribute(constraint, device);
   if (value == nullptr) return false;
   const bool distinct = constraint.matchAttribute.empty();
@@ -155,7 +156,7 @@ bool Ledger::meets(const api::DeviceConstraint& constraint, std::size_t claimInd
   return true;
 }
 
-void Ledger::pick(const Option& option, Candidate candidate) {
+void DevicePicker::pick(const Option& option, Candidate candidate) {
   const PoolDevice& device = *candidate.device;
   Pick pick{candidate, &option, isShareable(device), drawsCounters(device)};
   if (pick.shared) pick.consumed = *consumption(option.demand->capacity, device, release_);
@@ -163,7 +164,7 @@ void Ledger::pick(const Option& option, Candidate candidate) {
   picks_.push_back(std::move(pick));
 }
 
-void Ledger::unpick() {
+void DevicePicker::unpick() {
   if (picks_.back().drewCounters) draw(picks_.back(), -1);
   picks_.pop_back();
 }

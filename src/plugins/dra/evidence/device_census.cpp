@@ -1,4 +1,4 @@
-#include "plugins/dra/census.h"
+#include "plugins/dra/evidence/device_census.h"
 
 #include <algorithm>
 #include <set>
@@ -25,7 +25,7 @@ std::string deviceHolders(const Cluster& cluster, const std::vector<const PoolDe
 }  // namespace
 
 Census::Census(const Cluster& cluster, NodeId node, const Option& wanted) : option(wanted) {
-  const Ledger idle(cluster, node);
+  const DevicePicker idle(cluster, node);
   const api::Node& host = cluster.node(node);
   for (const DevicePool* pool : cluster.index<DeviceCatalog>().poolsOn(node).pools) {
     for (const PoolDevice& device : pool->devices) {
@@ -35,7 +35,7 @@ Census::Census(const Cluster& cluster, NodeId node, const Option& wanted) : opti
   }
 }
 
-void Census::count(const Cluster& cluster, const Ledger& idle, Candidate candidate) {
+void Census::count(const Cluster& cluster, const DevicePicker& idle, Candidate candidate) {
   const PoolDevice& device = *candidate.device;
   const std::size_t refusal = firstRefusal(option, device);
   if (refusal < option.classSelectors) return;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "plugins/dra/ledger.h"
+#include "plugins/dra/device_picker.h"
 
 namespace ksched::plugins::dra {
 
@@ -51,7 +51,7 @@ struct Census {
   std::string summary(const Cluster& cluster) const;
 
  private:
-  void count(const Cluster& cluster, const Ledger& idle, Candidate candidate);
+  void count(const Cluster& cluster, const DevicePicker& idle, Candidate candidate);
   void measure(const Cluster& cluster, const PoolDevice& device);
 };
 

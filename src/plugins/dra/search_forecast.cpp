@@ -1,4 +1,4 @@
-#include "plugins/dra/forecast.h"
+#include "plugins/dra/search_forecast.h"
 
 #include <algorithm>
 #include <optional>
@@ -99,7 +99,7 @@ class Forecaster {
     return bound;
   }
 
-  Ledger idle_;
+  DevicePicker idle_;
   std::span<const Candidate> candidates_;
 };
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cluster/device_usage.h"
-#include "plugins/dra/capacity.h"
-#include "plugins/dra/plan.h"
+#include "plugins/dra/consumable_capacity.h"
+#include "plugins/dra/search_plan.h"
 
 namespace ksched::plugins::dra {
 
@@ -45,9 +45,9 @@ struct Pick : Candidate {
 };
 
 // The devices picked so far on one node, and the rules for picking another.
-class Ledger {
+class DevicePicker {
  public:
-  Ledger(const Cluster& cluster, NodeId node);
+  DevicePicker(const Cluster& cluster, NodeId node);
 
   // Every test, in the allocator's order: selectors run only on devices that are not taken.
   Hurdle hurdle(const Option& option, Candidate candidate) const;

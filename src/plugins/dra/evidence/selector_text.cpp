@@ -1,4 +1,4 @@
-#include "plugins/dra/selector_text.h"
+#include "plugins/dra/evidence/selector_text.h"
 
 #include "base/lists.h"
 #include "base/text.h"

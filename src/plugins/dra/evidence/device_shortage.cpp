@@ -1,10 +1,10 @@
-#include "plugins/dra/shortage.h"
+#include "plugins/dra/evidence/device_shortage.h"
 
 #include "base/phrases.h"
 #include "base/text.h"
 #include "framework/wording.h"
-#include "plugins/dra/amendments.h"
-#include "plugins/dra/proposals.h"
+#include "plugins/dra/evidence/claim_amendments.h"
+#include "plugins/dra/evidence/device_remedies.h"
 
 namespace ksched::plugins::dra {
 namespace {

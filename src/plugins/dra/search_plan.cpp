@@ -1,4 +1,4 @@
-#include "plugins/dra/plan.h"
+#include "plugins/dra/search_plan.h"
 
 #include <algorithm>
 

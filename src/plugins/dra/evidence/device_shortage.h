@@ -5,7 +5,7 @@
 
 #include "framework/cycle.h"
 #include "framework/evidence.h"
-#include "plugins/dra/census.h"
+#include "plugins/dra/evidence/device_census.h"
 
 namespace ksched::plugins::dra {
 

@@ -1,4 +1,4 @@
-#include "plugins/dra/proposals.h"
+#include "plugins/dra/evidence/device_remedies.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/vacating.h"
 
 namespace ksched::plugins::dra {
 namespace {

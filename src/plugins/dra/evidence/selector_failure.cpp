@@ -1,9 +1,9 @@
-#include "plugins/dra/selector_failure.h"
+#include "plugins/dra/evidence/selector_failure.h"
 
 #include "base/phrases.h"
 #include "base/text.h"
-#include "plugins/dra/amendments.h"
-#include "plugins/dra/proposals.h"
+#include "plugins/dra/evidence/claim_amendments.h"
+#include "plugins/dra/evidence/device_remedies.h"
 
 namespace ksched::plugins::dra {
 namespace {

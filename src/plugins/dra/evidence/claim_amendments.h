@@ -5,8 +5,8 @@
 
 #include "framework/cycle.h"
 #include "framework/proposal.h"
-#include "plugins/dra/census.h"
-#include "plugins/dra/selector_text.h"
+#include "plugins/dra/evidence/device_census.h"
+#include "plugins/dra/evidence/selector_text.h"
 
 // Proposals that change what a claim asks for. Its spec is immutable, so each replaces the claim or its template.
 namespace ksched::plugins::dra {

@@ -1,4 +1,4 @@
-#include "plugins/dra/capacity.h"
+#include "plugins/dra/consumable_capacity.h"
 
 #include <algorithm>
 

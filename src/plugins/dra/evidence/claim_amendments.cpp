@@ -1,4 +1,4 @@
-#include "plugins/dra/amendments.h"
+#include "plugins/dra/evidence/claim_amendments.h"
 
 #include <algorithm>
 #include <utility>
@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "cluster/device_resources.h"
 #include "plugins/dra/allocator.h"
-#include "plugins/evidence/remedies.h"
+#include "plugins/evidence/patch_text.h"
 #include "plugins/evidence/requests.h"
 
 namespace ksched::plugins::dra {

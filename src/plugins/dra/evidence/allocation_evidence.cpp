@@ -1,29 +1,18 @@
-#include "plugins/dra/causes.h"
-
+// Why DynamicResources turns down a node.
 #include <optional>
 #include <set>
 
 #include "base/phrases.h"
 #include "base/text.h"
 #include "framework/wording.h"
-#include "plugins/dra/amendments.h"
-#include "plugins/dra/proposals.h"
-#include "plugins/dra/selector_failure.h"
-#include "plugins/dra/shortage.h"
+#include "plugins/dra/device_filter.h"
+#include "plugins/dra/evidence/claim_amendments.h"
+#include "plugins/dra/evidence/device_remedies.h"
+#include "plugins/dra/evidence/device_shortage.h"
+#include "plugins/dra/evidence/selector_failure.h"
 
 namespace ksched::plugins::dra {
 namespace {
-
-template <class T>
-std::vector<std::string> namesNear(const Cluster& cluster, Symbol ns, Symbol typed) {
-  std::vector<std::string> names;
-  for (const T* object : cluster.all<T>(ns)) names.push_back(object->metadata.name.str());
-  return nearSpellings(typed.text(), names);
-}
-
-std::string nearestName(const std::vector<std::string>& names) {
-  return names.empty() ? "" : concat(" (the nearest name is ", names[0], ')');
-}
 
 // Each request would find its devices if it were alone, or if it were not for a constraint.
 class Clash final : public Cause {
@@ -111,84 +100,6 @@ class AllocatedElsewhere final : public Cause {
   const api::ResourceClaim& claim_;
 };
 
-// The claim or the template that an entry of the pod's spec.resourceClaims names.
-class AbsentSource final : public Cause {
- public:
-  AbsentSource(const Cluster& cluster, PodId pod, const PodClaims& found)
-      : Cause(Topic::Other),
-        cluster_(cluster),
-        pod_(pod),
-        ns_(cluster.pod(pod).metadata.ns),
-        entry_(static_cast<std::size_t>(found.culprit - &cluster.pod(pod).spec.resourceClaims[0])),
-        isTemplate_(found.culpritName.empty()),
-        name_(isTemplate_ ? found.culprit->resourceClaimTemplateName : found.culpritName) {
-    if (isTemplate_) {
-      near_ = namesNear<api::ResourceClaimTemplate>(cluster, ns_, name_);
-    } else if (!found.culprit->resourceClaimName.empty()) {
-      near_ = namesNear<api::ResourceClaim>(cluster, ns_, name_);
-    }
-  }
-
-  std::string label(Obstacles /*obstacles*/) const override {
-    return concat("its ResourceClaim", isTemplate_ ? "Template " : " ", name_, " is not in namespace ", ns_,
-                  nearestName(near_));
-  }
-  std::string stops(const Stopped& stopped) const override { return label(stopped.obstacles); }
-  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
-    for (const std::string& name : near_) {
-      if (isTemplate_) {
-        proposeTemplate(cluster_, pod_, entry_, *cluster_.find<api::ResourceClaimTemplate>(ns_, Symbol(name)), out);
-      } else {
-        proposeClaimName(cluster_, pod_, entry_, name, out);
-      }
-    }
-  }
-
- private:
-  const Cluster& cluster_;
-  PodId pod_;
-  Symbol ns_;
-  std::size_t entry_;
-  bool isTemplate_;
-  Symbol name_;
-  std::vector<std::string> near_;
-};
-
-class AbsentClass final : public Cause {
- public:
-  AbsentClass(const Cluster& cluster, const api::Pod& pod, const api::ResourceClaim& claim, Symbol name)
-      : Cause(Topic::Other),
-        cluster_(cluster),
-        pod_(pod),
-        claim_(claim),
-        name_(name),
-        near_(namesNear<api::DeviceClass>(cluster, {}, name)) {}
-
-  std::string label(Obstacles /*obstacles*/) const override {
-    return concat("its claim ", claim_.metadata.name, " names DeviceClass ", name_, ", which does not exist",
-                  nearestName(near_));
-  }
-  std::string stops(const Stopped& stopped) const override { return label(stopped.obstacles); }
-  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
-    if (!near_.empty()) return;
-    std::vector<std::string> names;
-    for (const api::DeviceClass* other : cluster_.all<api::DeviceClass>()) names.push_back(other->metadata.name.str());
-    out.sentences.push_back(
-        concat("A class is installed with its driver. The snapshot has ", names.empty() ? "none" : someOf(names), '.'));
-  }
-  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
-    proposeRemakingClaim(cluster_, pod_, claim_, out);
-    for (const std::string& name : near_) proposeOtherClass(cluster_, pod_, claim_, name_, Symbol(name), out);
-  }
-
- private:
-  const Cluster& cluster_;
-  const api::Pod& pod_;
-  const api::ResourceClaim& claim_;
-  Symbol name_;
-  std::vector<std::string> near_;
-};
-
 // The alternative that comes nearest; unset if one fits.
 std::optional<Census> nearestMiss(const Cluster& cluster, NodeId node, const Request& request) {
   std::optional<Census> nearest;
@@ -208,21 +119,6 @@ void addShortage(const Cycle& cycle, const Plan& plan, const Census& census, Evi
   out.add<Shortage>({subject, static_cast<std::uint64_t>(lack)}, {.shortfall = census.shortfall()}, cycle, plan,
                     census);
 }
-
-void explainAbsentClasses(const Cluster& cluster, const api::Pod& pod, const Claims& claims, Evidence& out) {
-  for (const api::ResourceClaim* claim : claims) {
-    if (claim->status.allocation) continue;
-    for (const api::DeviceRequest& request : claim->spec.devices->requests) {
-      for (const api::DeviceDemand& demand : demandsOf(request)) {
-        if (cluster.find<api::DeviceClass>(demand.deviceClassName) != nullptr) continue;
-        out.add<AbsentClass>({Symbol(concat(claim->metadata.name, ' ', demand.deviceClassName))}, {}, cluster, pod,
-                             *claim, demand.deviceClassName);
-      }
-    }
-  }
-}
-
-}  // namespace
 
 void explainAllocation(const Cycle& cycle, const Plan& plan, NodeId node, const Allocation& failed, Evidence& out) {
   if (failed.failedOption != nullptr)
@@ -245,17 +141,21 @@ void explainUnavailableClaim(const Cycle& cycle, const api::ResourceClaim& claim
   out.add<AllocatedElsewhere>({claim.metadata.name}, {}, cycle, claim);
 }
 
-void explainUnusableClaims(const Cluster& cluster, PodId pod, Evidence& out) {
-  const Symbol ns = cluster.pod(pod).metadata.ns;
-  const PodClaims found(cluster, cluster.pod(pod));
-  if (found.problem.empty()) return explainAbsentClasses(cluster, cluster.pod(pod), found.claims, out);
-  const Symbol source = found.culprit->resourceClaimTemplateName;
-  if (!found.culpritName.empty()) {
-    if (cluster.find<api::ResourceClaim>(ns, found.culpritName) != nullptr) return out.fact(found.problem);
-  } else if (cluster.find<api::ResourceClaimTemplate>(ns, source) != nullptr) {
-    return out.fact(concat("kube-controller-manager has not yet made its claim from ResourceClaimTemplate ", source));
+}  // namespace
+
+void DeviceFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) const {
+  if (const api::ResourceClaim* leftover = extended_.leftover()) {
+    return out.fact(
+        concat("claim ", leftover->metadata.name, " is left over from an earlier attempt; the scheduler deletes it"));
   }
-  out.add<AbsentSource>({}, {}, cluster, pod, found);
+  if (const Symbol lacking = extended_.lackingOn(node); !lacking.empty()) {
+    out.fact(concat("no ", lacking, ", and no DeviceClass stands for it"), Topic::Hardware);
+  }
+  for (const api::ResourceClaim* claim : claims_) {
+    if (!isAvailable(*claim, node)) explainUnavailableClaim(cycle_, *claim, out);
+  }
+  const Allocation& allocation = allocationOn(node);
+  if (allocation.code != Code::Success) explainAllocation(cycle_, planOn(node), node, allocation, out);
 }
 
 }  // namespace ksched::plugins::dra
