@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kLongestLabel = 63;
 constexpr std::size_t kLongestSubdomain = 253;
 
-bool isLowerOrDigit(char c) { return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z'); }
+bool isLowerOrDigit(char c) { return isDigit(c) || (c >= 'a' && c <= 'z'); }
 bool isLetterOrDigit(char c) { return isLowerOrDigit(c) || (c >= 'A' && c <= 'Z'); }
 
 // Starts and ends with a `plain` character, and may have `marks` between.

@@ -18,9 +18,7 @@ const Symbol kGroupsAnnotation{"gang.scheduling.koordinator.sh/groups"};
 
 template <class Enum>
 std::optional<Enum> parseSetting(Symbol text) {
-  const auto names = namesOf(Enum{});
-  const auto* found = std::find(names.begin(), names.end(), text.text());
-  return found != names.end() ? std::optional(static_cast<Enum>(found - names.begin())) : std::nullopt;
+  return parseEnum<Enum>(text.text());
 }
 
 std::optional<std::int32_t> parseCount(Symbol text) {

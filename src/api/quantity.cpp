@@ -80,16 +80,11 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
   if (text.empty()) return std::nullopt;
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  const auto takeDigits = [&text] {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-    text.remove_prefix(digits.size());
-    return digits;
-  };
-  std::string digits(takeDigits());
+  std::string digits(takeDigits(text));
   std::string_view fraction;
   if (text.starts_with('.')) {
     text.remove_prefix(1);
-    fraction = takeDigits();
+    fraction = takeDigits(text);
     digits += fraction;
   }
   const std::optional<Suffix> suffix = parseSuffix(text);

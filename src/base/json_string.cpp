@@ -1,11 +1,12 @@
 #include "base/json_string.h"
 
+#include "base/text.h"
+
 namespace ksched {
 
 void appendJsonString(std::string& out, std::string_view text) {
   constexpr std::string_view kEscaped = "\"\\\n\r\t";
   constexpr std::string_view kLetters = "\"\\nrt";
-  constexpr std::string_view kHex = "0123456789abcdef";
   out += '"';
   std::size_t plain = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -16,7 +17,7 @@ void appendJsonString(std::string& out, std::string_view text) {
     if (const std::size_t known = kEscaped.find(text[at]); known != std::string_view::npos) {
       out += {'\\', kLetters[known]};
     } else {
-      out += {'\\', 'u', '0', '0', kHex[byte / 16], kHex[byte % 16]};
+      out += "\\u00" + hexByte(byte);
     }
   }
   out += text.substr(plain);

@@ -5,7 +5,7 @@
 
 namespace ksched {
 
-// The cores that we may use, or $KSCHEDCTL_THREADS.
+// The cores that we may use, or $KSCHEDCTL_THREADS. It is 1 inside a parallelFor that already uses them.
 std::size_t threadCount();
 
 // Calls work(item, worker) for each item below `count`. A worker is below threadCount() and runs one item at a time.

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <numeric>
@@ -58,22 +59,38 @@ bool equalIgnoringCase(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), sameLetter);
 }
 
+std::string_view takeDigits(std::string_view& text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of(kDigits));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+std::string hexByte(unsigned char byte) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  return {kHex[byte / 16], kHex[byte % 16]};
+}
+
 std::string goQuoted(std::string_view text) {
   constexpr std::string_view kEscaped = "\a\b\f\n\r\t\v\\\"";
   constexpr std::string_view kLetters = "abfnrtv\\\"";
-  constexpr std::string_view kHex = "0123456789abcdef";
   std::string out = "\"";
   for (const char letter : text) {
     const auto byte = static_cast<unsigned char>(letter);
     if (const std::size_t at = kEscaped.find(letter); at != std::string_view::npos) {
       out += {'\\', kLetters[at]};
     } else if (byte < 0x20 || byte == 0x7f) {
-      out += {'\\', 'x', kHex[byte / 16], kHex[byte % 16]};
+      out += "\\x" + hexByte(byte);
     } else {
       out += letter;
     }
   }
   return out + '"';
+}
+
+std::string shellWord(std::string_view word) {
+  constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@%+=:,./-";
+  if (!word.empty() && word.find_first_not_of(kSafe) == std::string_view::npos) return std::string(word);
+  return concat('\'', join(split(word, "'"), R"('\'')"), '\'');
 }
 
 std::optional<std::int64_t> parseInteger(std::string_view text) {
@@ -82,6 +99,14 @@ std::optional<std::int64_t> parseInteger(std::string_view text) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc() || end != text.end()) return std::nullopt;
   return number;
+}
+
+std::optional<bool> parseBool(std::string_view text) {
+  constexpr std::array<std::string_view, 6> kTrue{"1", "t", "T", "true", "True", "TRUE"};
+  constexpr std::array<std::string_view, 6> kFalse{"0", "f", "F", "false", "False", "FALSE"};
+  if (contains(kTrue, text)) return true;
+  if (contains(kFalse, text)) return false;
+  return std::nullopt;
 }
 
 std::string withCommas(std::int64_t number) {

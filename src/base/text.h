@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -48,11 +49,23 @@ std::string_view trimmed(std::string_view text, std::string_view blanks = kWhite
 std::string lowerCase(std::string_view text);
 bool equalIgnoringCase(std::string_view a, std::string_view b);
 
+inline constexpr std::string_view kDigits = "0123456789";
+constexpr bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
+// Cuts the digits off the front of `text`; there may be none.
+std::string_view takeDigits(std::string_view& text);
+
+// "1b".
+std::string hexByte(unsigned char byte);
+
 // As Go's %q.
 std::string goQuoted(std::string_view text);
+// One word for a POSIX shell, quoted only if it needs to be.
+std::string shellWord(std::string_view word);
 
 // As Go's strconv.ParseInt in base 10: an optional sign, then digits and nothing else.
 std::optional<std::int64_t> parseInteger(std::string_view text);
+// As Go's strconv.ParseBool: 1, t, T, true, True or TRUE, and the same for false.
+std::optional<bool> parseBool(std::string_view text);
 
 // "5,000".
 std::string withCommas(std::int64_t number);
@@ -76,6 +89,14 @@ std::vector<std::string> nearSpellings(std::string_view typed, const std::vector
 template <class Enum>
 std::string_view nameOf(Enum value) {
   return namesOf(value)[static_cast<std::size_t>(value)];
+}
+template <class Enum>
+std::optional<Enum> parseEnum(std::string_view name) {
+  constexpr auto kNames = namesOf(Enum{});
+  for (std::size_t i = 0; i < kNames.size(); ++i) {
+    if (kNames[i] == name) return static_cast<Enum>(i);
+  }
+  return std::nullopt;
 }
 
 }  // namespace ksched

@@ -14,12 +14,6 @@ namespace {
 __extension__ using Wide = __int128;
 constexpr std::int64_t kSecond = seconds(1).nanos;
 
-std::string_view takeDigits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
 // "0.DIGITS" times `unit`, rounded down.
 std::int64_t fractionOf(std::string_view digits, std::int64_t unit) {
   Wide numerator = 0;
@@ -34,7 +28,7 @@ std::int64_t fractionOf(std::string_view digits, std::int64_t unit) {
 // Whether `text` starts as `shape` does, where a 0 stands for any digit.
 bool hasShape(std::string_view text, std::string_view shape) {
   return text.size() >= shape.size() && std::equal(shape.begin(), shape.end(), text.begin(), [](char want, char got) {
-           return want == '0' ? got >= '0' && got <= '9' : want == got;
+           return want == '0' ? isDigit(got) : want == got;
          });
 }
 
@@ -44,6 +38,7 @@ int numberAt(std::string_view text, std::size_t at, std::size_t size) {
   return number;
 }
 
+// `amount` over `unit`, a power of ten, without trailing zeros: "1.5".
 std::string decimal(std::uint64_t amount, std::uint64_t unit) {
   std::string fraction = std::to_string(unit + amount % unit).substr(1);
   fraction.erase(fraction.find_last_not_of('0') + 1);

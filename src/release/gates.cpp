@@ -43,14 +43,8 @@ template <class... Parts>
   throw InputError(concat("--feature-gates: ", parts...));
 }
 
-// As Go's strconv.ParseBool.
 bool parseGateValue(std::string_view name, std::string_view text) {
-  for (const std::string_view yes : {"1", "t", "T", "TRUE", "true", "True"}) {
-    if (text == yes) return true;
-  }
-  for (const std::string_view no : {"0", "f", "F", "FALSE", "false", "False"}) {
-    if (text == no) return false;
-  }
+  if (const std::optional<bool> value = parseBool(text)) return *value;
   refuseGates("invalid value of ", name, '=', text, ", err: strconv.ParseBool: parsing ", goQuoted(text),
               ": invalid syntax");
 }

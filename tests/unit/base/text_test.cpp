@@ -20,6 +20,18 @@ TEST(Text, ParsesIntegersAsGo) {
     EXPECT_FALSE(parseInteger(text)) << text;
 }
 
+TEST(Text, ParsesBooleansAsGo) {
+  EXPECT_EQ(parseBool("T"), true);
+  EXPECT_EQ(parseBool("False"), false);
+  for (const char* text : {"", "yes", "tRUE", " true"}) EXPECT_FALSE(parseBool(text).has_value()) << text;
+}
+
+TEST(Text, QuotesOnlyShellWordsThatNeedIt) {
+  EXPECT_EQ(shellWord("pod/web-0"), "pod/web-0");
+  EXPECT_EQ(shellWord(""), "''");
+  EXPECT_EQ(shellWord("it's $HOME"), R"('it'\''s $HOME')");
+}
+
 TEST(Text, CountsInWords) {
   EXPECT_EQ(counted(std::int64_t{1}, "node"), "1 node");
   EXPECT_EQ(counted(std::int64_t{1'234'567}, "node"), "1,234,567 nodes");
