@@ -39,9 +39,7 @@ api::ObjectPtr freshNode(const api::Node& like, Symbol name) {
 
 bool comesWithNode(const api::Object& object, Symbol node) {
   if (const auto* pod = api::as<api::Pod>(&object)) {
-    const api::OwnerReference* owner = pod->metadata.controller();
-    return pod->spec.nodeName == node && owner != nullptr && (owner->kind == "DaemonSet" || owner->kind == "Node") &&
-           !pod->ended() && !pod->terminating();
+    return pod->spec.nodeName == node && api::isTiedToNode(*pod) && !pod->ended() && !pod->terminating();
   }
   if (const auto* slice = api::as<api::ResourceSlice>(&object)) return slice->spec.reach.nodeName == node;
   return api::as<api::CsiNode>(&object) != nullptr && object.metadata.name == node;

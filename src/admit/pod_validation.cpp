@@ -37,8 +37,7 @@ bool isWholePages(Symbol resource, const api::Quantity& amount) {
 void validateAmounts(const api::ResourceList& amounts, const std::string& path, Faults& out) {
   for (const auto& [name, amount] : amounts) {
     const std::string field = concat(path, '[', name, ']');
-    const bool standard =
-        name == api::kCpu || name == api::kMemory || name == api::kEphemeralStorage || api::isHugePages(name);
+    const bool standard = api::isComputeResource(name) || api::isHugePages(name);
     if (!standard && name.text().find('/') == std::string::npos) {
       out.push_back(api::invalidValue(field, name.text(), "must be a standard resource type or fully qualified"));
       out.push_back(api::invalidValue(field, name.text(), "must be a standard resource for containers"));

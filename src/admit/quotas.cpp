@@ -13,15 +13,12 @@ namespace ksched::admit {
 namespace {
 
 void addQuotaNames(const api::ResourceRequirements& resources, api::ResourceList& usage) {
-  const auto isBasic = [](Symbol name) {
-    return name == api::kCpu || name == api::kMemory || name == api::kEphemeralStorage;
-  };
   for (const auto& [name, amount] : resources.requests) {
-    if (isBasic(name) || api::isHugePages(name)) usage[name] = amount;
+    if (api::isComputeResource(name) || api::isHugePages(name)) usage[name] = amount;
     usage[Symbol(concat("requests.", name))] = amount;
   }
   for (const auto& [name, amount] : resources.limits) {
-    if (isBasic(name)) usage[Symbol(concat("limits.", name))] = amount;
+    if (api::isComputeResource(name)) usage[Symbol(concat("limits.", name))] = amount;
   }
 }
 

@@ -47,9 +47,7 @@ class Evacuation {
 
  private:
   void movePod(const api::Pod& pod) {
-    const api::OwnerReference* owner = pod.metadata.controller();
-    const Symbol kind = owner != nullptr ? owner->kind : Symbol();
-    if (kind == "DaemonSet" || kind == "Node") {
+    if (api::isTiedToNode(pod)) {
       if (removed_.contains(daemonNodeOf(pod))) server_.deletePod(pod);
       return;
     }
@@ -61,7 +59,8 @@ class Evacuation {
     }
     if (!goes(pod.spec.nodeName)) return;
     // Only a StatefulSet waits for a terminating pod to go before it makes the next.
-    if (owner != nullptr && (!pod.terminating() || kind == "StatefulSet")) {
+    if (pod.metadata.controller() != nullptr &&
+        (!pod.terminating() || pod.metadata.controllerKind() == api::StatefulSet::kKind.name)) {
       server_.recreatePod(pod);
     } else {
       server_.deletePod(pod);

@@ -9,6 +9,7 @@
 
 #include "api/object.h"
 #include "api/plugin_args.h"
+#include "api/well_known.h"
 #include "release/release.h"
 
 // KubeSchedulerConfiguration. It is read before the release is known, so its mistakes are kept and raised later.
@@ -47,7 +48,7 @@ struct ConfiguredPlugin {
 };
 
 struct ProfileConfig {
-  Symbol schedulerName{"default-scheduler"};
+  Symbol schedulerName = kDefaultScheduler;
   std::optional<std::int32_t> percentageOfNodesToScore;
   std::map<std::string, PluginSet, std::less<>> plugins;  // by field name: "multiPoint", "preFilter"
   std::vector<ConfiguredPlugin> pluginConfig;

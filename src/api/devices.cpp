@@ -16,6 +16,10 @@ bool NodeReach::includes(Symbol name, const Labels& labels) const {
   return allNodes || (nodeSelector.isSet() && nodeSelector->matches(name, labels));
 }
 
+Symbol DeviceClass::impliedResourceName() const {
+  return Symbol(concat("deviceclass.resource.kubernetes.io/", metadata.name));
+}
+
 std::string toString(const DeviceId& id) { return concat(id.driver, '/', id.pool, '/', id.device); }
 
 }  // namespace ksched::api

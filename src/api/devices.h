@@ -139,6 +139,9 @@ struct DeviceClass : ObjectOf<DeviceClass> {
   static constexpr Kind kKind{"resource.k8s.io/v1", "DeviceClass", "deviceclasses", false};
 
   DeviceClassSpec spec;
+
+  // The extended resource by which a pod can ask for any class, besides spec.extendedResourceName.
+  Symbol impliedResourceName() const;
 };
 
 // An empty field matches every device.

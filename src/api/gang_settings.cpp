@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/gang_membership.h"
+#include "base/lists.h"
 #include "base/text_cursor.h"
 
 namespace ksched::api {
@@ -82,6 +83,12 @@ GangSettings commonSettings(const Object& source, Symbol gang, std::int32_t minM
 }  // namespace
 
 std::optional<MatchPolicy> parseMatchPolicy(Symbol text) { return parseSetting<MatchPolicy>(text); }
+
+bool isGroupSetting(Symbol annotation) {
+  return contains(std::array{kTotalNumberAnnotation, kModeAnnotation, kMatchPolicyAnnotation,
+                             kOtherMatchPolicyAnnotation, kGroupsAnnotation},
+                  annotation);
+}
 
 std::optional<GangSettings> gangSettings(const Pod& pod, std::vector<std::string>& faults) {
   if (!pod.labels().get(kKoordinatorPodGroupLabel).empty()) return std::nullopt;

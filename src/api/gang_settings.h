@@ -25,6 +25,9 @@ std::optional<MatchPolicy> parseMatchPolicy(Symbol text);
 inline const Symbol kLightweightMinimumLabel{"pod-group.scheduling.sigs.k8s.io/min-available"};
 inline const Symbol kGangMinimumAnnotation{"gang.scheduling.koordinator.sh/min-available"};
 
+// Whether the annotation is a setting that a PodGroup carries just as a pod does.
+bool isGroupSetting(Symbol annotation);
+
 struct GangSettings {
   std::int32_t minMember = 0;
   std::int32_t totalNumber = 0;

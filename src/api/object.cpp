@@ -16,6 +16,16 @@ const OwnerReference* ObjectMeta::controller() const {
   return nullptr;
 }
 
+Symbol ObjectMeta::controllerKind() const {
+  const OwnerReference* owner = controller();
+  return owner != nullptr ? owner->kind : Symbol();
+}
+
+bool Object::isControlledBy(const Object& owner) const {
+  const OwnerReference* controller = metadata.controller();
+  return controller != nullptr && controller->uid == owner.metadata.uid;
+}
+
 std::string toString(NamespacedName key) { return key.ns.empty() ? key.name.str() : concat(key.ns, '/', key.name); }
 
 bool ByKey::operator()(NamespacedName a, NamespacedName b) const {

@@ -48,6 +48,8 @@ struct ObjectMeta {
   std::optional<Time> deletionTimestamp;
 
   const OwnerReference* controller() const;
+  // Empty if it has no controller.
+  Symbol controllerKind() const;
   bool operator==(const ObjectMeta&) const = default;
 };
 
@@ -90,6 +92,8 @@ struct Object {
   NamespacedName key() const { return {metadata.ns, metadata.name}; }
   const Labels& labels() const { return *metadata.labels; }
   bool terminating() const { return metadata.deletionTimestamp.has_value(); }
+  // By uid, so an earlier object of the owner's name does not count.
+  bool isControlledBy(const Object& owner) const;
 
   ObjectMeta metadata;
   Origin origin;

@@ -6,6 +6,13 @@ namespace ksched::api {
 
 Symbol Pod::schedulerName() const { return spec.schedulerName.empty() ? kDefaultScheduler : spec.schedulerName; }
 
+const Condition* scheduledCondition(const Pod& pod) { return findCondition(*pod.status.conditions, "PodScheduled"); }
+
+bool isTiedToNode(const Pod& pod) {
+  const Symbol kind = pod.metadata.controllerKind();
+  return kind == "DaemonSet" || kind == "Node";
+}
+
 bool arrivesBefore(const Pod& a, const Pod& b) {
   if (a.stored != b.stored) return a.stored;
   if (a.metadata.creationTimestamp != b.metadata.creationTimestamp) {

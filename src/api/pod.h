@@ -116,6 +116,12 @@ struct Pod : ObjectOf<Pod> {
   Symbol schedulerName() const;
 };
 
+// Its PodScheduled condition; null if no scheduler has written one.
+const Condition* scheduledCondition(const Pod& pod);
+
+// Whether it is a DaemonSet's pod or a static one, which comes and goes with its node.
+bool isTiedToNode(const Pod& pod);
+
 // The order in which pending pods reach the queue: by creation time, then by key, with manifests last.
 bool arrivesBefore(const Pod& a, const Pod& b);
 

@@ -107,6 +107,12 @@ Quantity Quantity::ofMillis(std::int64_t millis, Format format) { return {millis
 std::int64_t Quantity::value() const { return roundedAwayFromZero(nanos_, 1'000'000'000); }
 std::int64_t Quantity::milliValue() const { return roundedAwayFromZero(nanos_, 1'000'000); }
 
+Nanos Quantity::digitsAt(int scale) const {
+  Nanos digits = nanos_;
+  for (int power = -9; power < scale; ++power) digits /= 10;
+  return digits;
+}
+
 Quantity& Quantity::operator+=(const Quantity& other) {
   if (isZero()) return *this = other;
   if (other.isZero()) return *this;

@@ -27,6 +27,8 @@ class Quantity {
   Format format() const { return format_; }
   // The power of ten that Go's parser keeps: -1 for 2.5, 3 for 1k, 0 for 3Gi. Sums take the lower one.
   int scale() const { return scale_; }
+  // The amount in units of ten to the `scale`, which is -9 or more. Rounds towards zero.
+  Nanos digitsAt(int scale) const;
   bool isZero() const { return nanos_ == 0; }
 
   Quantity& operator+=(const Quantity& other);

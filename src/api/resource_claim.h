@@ -43,7 +43,8 @@ struct DeviceConstraint {
   Symbol matchAttribute;
   Symbol distinctAttribute;
 
-  Symbol attribute() const { return matchAttribute.empty() ? distinctAttribute : matchAttribute; }
+  bool isDistinct() const { return matchAttribute.empty(); }
+  Symbol attribute() const { return isDistinct() ? distinctAttribute : matchAttribute; }
   bool operator==(const DeviceConstraint&) const = default;
 };
 

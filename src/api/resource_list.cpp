@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "api/well_known.h"
+
 namespace ksched::api {
 namespace {
 
@@ -25,7 +27,15 @@ void fillFrom(ResourceList& list, const ResourceList& fallback) {
   }
 }
 
+bool isComputeResource(Symbol resource) {
+  return resource == kCpu || resource == kMemory || resource == kEphemeralStorage;
+}
+
 bool isHugePages(Symbol resource) { return resource.text().starts_with("hugepages-"); }
+
+bool isInBytes(Symbol resource) {
+  return resource == kMemory || resource == kEphemeralStorage || isHugePages(resource);
+}
 
 bool isExtendedResource(Symbol resource) {
   return resource.text().find('/') != std::string_view::npos && !isInKubernetesDomain(resource) &&

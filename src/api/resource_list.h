@@ -13,7 +13,11 @@ void raiseTo(ResourceList& total, const ResourceList& other);
 // Copies the entries that `list` lacks.
 void fillFrom(ResourceList& list, const ResourceList& fallback);
 
+// cpu, memory or ephemeral storage.
+bool isComputeResource(Symbol resource);
 bool isHugePages(Symbol resource);
+// Memory, ephemeral storage or huge pages.
+bool isInBytes(Symbol resource);
 // Named in a domain other than kubernetes.io, as nvidia.com/gpu is.
 bool isExtendedResource(Symbol resource);
 // What the scheduler counts besides cpu, memory, ephemeral storage and pods.

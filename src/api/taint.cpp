@@ -35,7 +35,15 @@ bool tolerates(const std::vector<Toleration>& tolerations, const Taint& taint, c
   });
 }
 
+bool blocks(const Taint& taint, const std::vector<Toleration>& tolerations, const release::Release& release) {
+  return taint.blocksScheduling() && !tolerates(tolerations, taint, release);
+}
+
 Taint cordonTaint() { return {kUnschedulableTaintKey, {}, TaintEffect::NoSchedule}; }
+
+bool toleratesCordon(const std::vector<Toleration>& tolerations, const release::Release& release) {
+  return tolerates(tolerations, cordonTaint(), release);
+}
 
 std::string toString(const Taint& taint) {
   return concat(taint.key, taint.value.empty() ? "" : "=", taint.value, ':', nameOf(taint.effect));

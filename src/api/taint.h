@@ -45,9 +45,12 @@ struct Toleration {
 };
 
 bool tolerates(const std::vector<Toleration>& tolerations, const Taint& taint, const release::Release& release);
+// Whether the taint keeps a pod with these tolerations from being scheduled.
+bool blocks(const Taint& taint, const std::vector<Toleration>& tolerations, const release::Release& release);
 
 // What a pod must tolerate to run on a cordoned node.
 Taint cordonTaint();
+bool toleratesCordon(const std::vector<Toleration>& tolerations, const release::Release& release);
 
 // "key=value:Effect", as kubectl writes it.
 std::string toString(const Taint& taint);

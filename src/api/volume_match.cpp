@@ -5,19 +5,31 @@
 #include "base/lists.h"
 
 namespace ksched::api {
+namespace {
+
+std::string_view volumeModeOf(Symbol mode) { return mode.empty() ? "Filesystem" : mode.text(); }
+
+}  // namespace
+
+Misfit misfitOf(const PersistentVolume& volume, const PersistentVolumeClaim& claim) {
+  const VolumeClaimSpec& wanted = claim.spec;
+  const auto isOffered = [&](Symbol mode) { return contains(volume.spec.accessModes, mode); };
+  if (volume.terminating()) return Misfit::Terminating;
+  if (volume.size() < claim.request()) return Misfit::TooSmall;
+  if (volumeModeOf(volume.spec.volumeMode) != volumeModeOf(wanted.volumeMode)) return Misfit::VolumeMode;
+  if (volume.spec.volumeAttributesClassName != wanted.volumeAttributesClassName) return Misfit::AttributesClass;
+  if (!std::all_of(wanted.accessModes.begin(), wanted.accessModes.end(), isOffered)) return Misfit::AccessMode;
+  if (wanted.selector && !wanted.selector->matches(volume.labels())) return Misfit::Selector;
+  return volume.status.phase == "Available" ? Misfit::None : Misfit::NotAvailable;
+}
 
 bool canHold(const PersistentVolume& volume, const PersistentVolumeClaim& claim) {
-  const auto modeOf = [](Symbol mode) { return mode.empty() ? "Filesystem" : mode.text(); };
-  return volume.size() >= claim.request() && modeOf(volume.spec.volumeMode) == modeOf(claim.spec.volumeMode) &&
-         volume.spec.volumeAttributesClassName == claim.spec.volumeAttributesClassName && !volume.terminating();
+  const Misfit misfit = misfitOf(volume, claim);
+  return misfit == Misfit::None || misfit > Misfit::AttributesClass;
 }
 
 bool suits(const PersistentVolume& volume, const PersistentVolumeClaim& claim) {
-  const std::vector<Symbol>& offered = volume.spec.accessModes;
-  const auto isOffered = [&](Symbol mode) { return contains(offered, mode); };
-  return canHold(volume, claim) && volume.status.phase == "Available" &&
-         (!claim.spec.selector || claim.spec.selector->matches(volume.labels())) &&
-         std::all_of(claim.spec.accessModes.begin(), claim.spec.accessModes.end(), isOffered);
+  return misfitOf(volume, claim) == Misfit::None;
 }
 
 }  // namespace ksched::api

@@ -20,5 +20,6 @@ inline const Symbol kNodeNameField{"metadata.name"};  // the only key of matchFi
 inline const Symbol kUnschedulableTaintKey{"node.kubernetes.io/unschedulable"};
 inline const Symbol kDefaultScheduler{"default-scheduler"};
 inline const Symbol kDefaultNamespace{"default"};
+inline const Symbol kSystemNamespace{"kube-system"};
 
 }  // namespace ksched::api
