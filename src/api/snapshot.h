@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "api/object.h"
@@ -16,13 +17,21 @@ inline constexpr std::string_view kSnapshotCommand =
 
 // Everything that was read, before admission. No two objects share kind, namespace and name.
 struct Snapshot {
+  struct PinnedVersion {
+    std::string version;  // empty if there is none
+    std::string from;     // a basis.versionFrom
+  };
+
   std::vector<ObjectPtr> objects;   // in the order read
   std::vector<ObjectPtr> replaced;  // stored objects whose place a manifest took
   std::string serverVersion;        // empty unless the input shows it
+  PinnedVersion pinned;             // what a saved snapshot records, where its objects may no longer show the version
   Warnings warnings;
   // Kinds of which a whole list was read, be it empty, and those of which the last page is missing.
   std::vector<const Kind*> listedKinds;
   std::vector<const Kind*> cutKinds;
+  // Kinds that a live server would not list, each with the one of `warnings` that says so.
+  std::vector<std::pair<const Kind*, Warning>> refusedKinds;
 
   template <class T>
   std::vector<const T*> all() const {
