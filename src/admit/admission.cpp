@@ -18,9 +18,7 @@ bool keepsTemplate(const api::ControllerSpec& manifest, const api::ControllerSpe
                    const release::Release& release) {
   const auto normalized = [&](api::PodSpec spec) {
     editContainers(spec, [](api::Container& container) {
-      for (api::ContainerPort& port : container.ports) {
-        if (port.protocol.empty()) port.protocol = Symbol("TCP");
-      }
+      for (api::ContainerPort& port : container.ports) port.protocol = port.protocolOrDefault();
     });
     for (api::Volume& volume : spec.volumes.edit()) {
       if (volume.ephemeral.isSet() && volume.ephemeral->spec.volumeMode == "Filesystem")

@@ -108,8 +108,7 @@ void validatePorts(const api::Container& container, bool hostNetwork, const std:
     if (port.hostPort < 0 || port.hostPort > kHighestPort) {
       out.push_back(api::invalidValue(field, port.hostPort, "must be between 1 and 65535, inclusive"));
     }
-    const std::string address =
-        concat(port.protocol.empty() ? "TCP" : port.protocol.text(), '/', port.hostIP, '/', port.hostPort);
+    const std::string address = concat(port.protocolOrDefault(), '/', port.hostIP, '/', port.hostPort);
     if (!taken.insert(address).second) out.push_back(api::duplicateValue(field, address));
     if (hostNetwork && port.hostPort != port.containerPort) {
       out.push_back(api::invalidValue(field, port.hostPort, "must match `containerPort` when `hostNetwork` is true"));

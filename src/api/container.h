@@ -21,6 +21,7 @@ struct ContainerPort {
   Symbol protocol;
   Symbol hostIP;
 
+  Symbol protocolOrDefault() const { return protocol.empty() ? Symbol("TCP") : protocol; }
   bool operator==(const ContainerPort&) const = default;
 };
 

@@ -178,25 +178,4 @@ ResourceList scoredUsage(const Pod& pod, const release::Release& release) {
   return total.total(true);
 }
 
-bool HostPort::conflictsWith(const HostPort& other) const {
-  return port == other.port && protocol == other.protocol &&
-         (ip == other.ip || ip == "0.0.0.0" || other.ip == "0.0.0.0");
-}
-
-std::vector<HostPort> hostPorts(const Pod& pod, const release::Release& release) {
-  std::vector<HostPort> ports;
-  const auto collect = [&ports](const Container& container) {
-    for (const ContainerPort& port : container.ports) {
-      if (port.hostPort <= 0) continue;
-      ports.push_back({port.hostIP.empty() ? Symbol("0.0.0.0") : port.hostIP,
-                       port.protocol.empty() ? Symbol("TCP") : port.protocol, port.hostPort});
-    }
-  };
-  for (const Container& container : pod.spec.initContainers) {
-    if (container.isSidecar() && release.has(Behaviour::SidecarHostPortsCount)) collect(container);
-  }
-  for (const Container& container : pod.spec.containers) collect(container);
-  return ports;
-}
-
 }  // namespace ksched::api

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
+#include "api/host_port.h"
 #include "api/pod.h"
 #include "release/release.h"
 
@@ -21,16 +19,5 @@ ResourceList podRequests(const Pod& pod, const release::Release& release, Reques
 ResourceList scoredUsage(const Pod& pod, const release::Release& release);
 
 bool resizeIsInfeasible(const Pod& pod, const release::Release& release);
-
-struct HostPort {
-  Symbol ip;        // "0.0.0.0" if unset
-  Symbol protocol;  // "TCP" if unset
-  std::int32_t port = 0;
-
-  bool conflictsWith(const HostPort& other) const;
-  bool operator==(const HostPort&) const = default;
-};
-
-std::vector<HostPort> hostPorts(const Pod& pod, const release::Release& release);
 
 }  // namespace ksched::api
