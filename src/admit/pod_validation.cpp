@@ -73,7 +73,7 @@ void validateResources(const api::ResourceRequirements& resources, const std::st
   const bool hugePages =
       std::any_of(asked.begin(), asked.end(), [](const auto& one) { return api::isHugePages(one.first); });
   if (hugePages && !asked.contains(api::kCpu) && !asked.contains(api::kMemory)) {
-    out.push_back(path + ": Forbidden: HugePages require cpu or memory");
+    out.push_back(api::forbiddenField(path, "HugePages require cpu or memory"));
   }
 }
 
@@ -162,7 +162,8 @@ void validateRequirements(const std::vector<api::Requirement>& requirements, con
     if ((op == In || op == NotIn) && values.empty()) {
       out.push_back(api::requiredValue(field + "values", "must be specified when `operator` is 'In' or 'NotIn'"));
     } else if ((op == Exists || op == DoesNotExist) && !values.empty()) {
-      out.push_back(field + "values: Forbidden: may not be specified when `operator` is 'Exists' or 'DoesNotExist'");
+      out.push_back(
+          api::forbiddenField(field + "values", "may not be specified when `operator` is 'Exists' or 'DoesNotExist'"));
     } else if ((op == Gt || op == Lt) && values.size() != 1) {
       out.push_back(
           api::requiredValue(field + "values", "must be specified single value when `operator` is 'Lt' or 'Gt'"));
@@ -201,7 +202,7 @@ void validatePodSelector(const Term& term, const std::string& path, Faults& out)
     validateRequirements(term.labelSelector->matchExpressions, path + ".labelSelector", out);
     validateValues(term.labelSelector->matchExpressions, path + ".labelSelector", out);
   } else if (!term.matchLabelKeys.empty()) {
-    out.push_back(path + ".matchLabelKeys: Forbidden: must not be specified when labelSelector is not set");
+    out.push_back(api::forbiddenField(path + ".matchLabelKeys", "must not be specified when labelSelector is not set"));
   }
 }
 
@@ -293,7 +294,7 @@ std::vector<std::string> validatePod(const api::Pod& pod, const release::Release
   validateSpread(*spec.topologySpreadConstraints, faults);
   validateTolerations(*spec.tolerations, release, faults);
   if (pod.hasNode() && !spec.schedulingGates.empty()) {
-    faults.emplace_back("spec.nodeName: Forbidden: cannot be set until all schedulingGates have been cleared");
+    faults.push_back(api::forbiddenField("spec.nodeName", "cannot be set until all schedulingGates have been cleared"));
   }
   return faults;
 }

@@ -23,14 +23,35 @@ bool isWord(std::string_view text, bool (*plain)(char), std::string_view marks) 
 
 std::string tooLong(std::size_t limit) { return concat("must be no more than ", limit, " characters"); }
 
+std::vector<std::string> subdomainFaults(std::string_view text) {
+  std::vector<std::string> faults;
+  if (text.size() > kLongestSubdomain) faults.push_back(tooLong(kLongestSubdomain));
+  const std::vector<std::string_view> parts = split(text, ".");
+  if (!std::all_of(parts.begin(), parts.end(), [](auto part) { return isWord(part, isLowerOrDigit, "-"); })) {
+    faults.emplace_back(
+        "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', and must start "
+        "and end with an alphanumeric character (e.g. 'example.com', regex used for validation is "
+        R"('[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*'))");
+  }
+  return faults;
+}
+
 }  // namespace
 
 std::string invalidValue(std::string_view path, std::string_view value, std::string_view detail) {
-  return concat(path, ": Invalid value: ", goQuoted(value), ": ", detail);
+  return invalidPrintedValue(path, goQuoted(value), detail);
 }
 
 std::string invalidValue(std::string_view path, std::int64_t value, std::string_view detail) {
-  return concat(path, ": Invalid value: ", value, ": ", detail);
+  return invalidPrintedValue(path, concat(value), detail);
+}
+
+std::string invalidPrintedValue(std::string_view path, std::string_view printed, std::string_view detail) {
+  return concat(path, ": Invalid value: ", printed, ": ", detail);
+}
+
+std::string forbiddenField(std::string_view path, std::string_view detail) {
+  return concat(path, ": Forbidden: ", detail);
 }
 
 std::string requiredValue(std::string_view path, std::string_view detail) {
@@ -49,9 +70,7 @@ std::string unsupportedValue(std::string_view path, std::string_view value,
 
 std::string aggregate(const std::vector<std::string>& errors) {
   std::vector<std::string_view> distinct;
-  for (const std::string& error : errors) {
-    if (!contains(distinct, error)) distinct.emplace_back(error);
-  }
+  for (const std::string& error : errors) addOnce(distinct, error);
   return distinct.size() == 1 ? errors.front() : concat('[', join(distinct, ", "), ']');
 }
 
@@ -71,7 +90,7 @@ std::vector<std::string> labelKeyFaults(std::string_view text) {
   } else if (parts.size() == 2) {
     for (const std::string& fault : subdomainFaults(parts[0])) faults.push_back("prefix part " + fault);
   }
-  const std::string_view name = parts.empty() ? text : parts.back();
+  const std::string_view name = parts.back();
   if (name.empty()) faults.emplace_back("name part must be non-empty");
   if (name.size() > kLongestLabel) faults.push_back("name part " + tooLong(kLongestLabel));
   if (!isWord(name, isLetterOrDigit, "-_.")) faults.push_back("name part " + form);
@@ -86,20 +105,6 @@ std::vector<std::string> labelValueFaults(std::string_view text) {
         "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', and must start "
         "and end with an alphanumeric character (e.g. 'MyValue',  or 'my_value',  or '12345', regex used for "
         "validation is '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')");
-  }
-  return faults;
-}
-
-std::vector<std::string> subdomainFaults(std::string_view text) {
-  std::vector<std::string> faults;
-  if (text.size() > kLongestSubdomain) faults.push_back(tooLong(kLongestSubdomain));
-  const std::vector<std::string_view> parts = split(text, ".");
-  if (text.empty() ||
-      !std::all_of(parts.begin(), parts.end(), [](auto part) { return isWord(part, isLowerOrDigit, "-"); })) {
-    faults.emplace_back(
-        "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', and must start "
-        "and end with an alphanumeric character (e.g. 'example.com', regex used for validation is "
-        R"('[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*'))");
   }
   return faults;
 }

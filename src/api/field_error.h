@@ -10,6 +10,9 @@ namespace ksched::api {
 
 std::string invalidValue(std::string_view path, std::string_view value, std::string_view detail);
 std::string invalidValue(std::string_view path, std::int64_t value, std::string_view detail);
+// For a list or an object, which the caller prints.
+std::string invalidPrintedValue(std::string_view path, std::string_view printed, std::string_view detail);
+std::string forbiddenField(std::string_view path, std::string_view detail);
 std::string requiredValue(std::string_view path, std::string_view detail = "");
 std::string duplicateValue(std::string_view path, std::string_view value);
 std::string unsupportedValue(std::string_view path, std::string_view value,
@@ -21,6 +24,5 @@ std::string aggregate(const std::vector<std::string>& errors);
 // Each gives the reasons why the text is not such a name.
 std::vector<std::string> labelKeyFaults(std::string_view text);
 std::vector<std::string> labelValueFaults(std::string_view text);
-std::vector<std::string> subdomainFaults(std::string_view text);
 
 }  // namespace ksched::api

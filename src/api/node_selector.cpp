@@ -33,7 +33,7 @@ bool isWellFormed(const Requirement& requirement) {
 
 std::string invalidValues(std::string_view path, const std::vector<Symbol>& values, std::string_view detail) {
   const std::string json = values.empty() ? "null" : concat("[\"", join(values, R"(",")"), "\"]");
-  return concat(path, ": Invalid value: ", json, ": ", detail);
+  return invalidPrintedValue(path, json, detail);
 }
 
 }  // namespace
@@ -69,8 +69,8 @@ std::vector<std::string> parseErrors(const NodeSelectorTerm& term, const std::st
     for (std::size_t k = 0; k < requirement.values.size(); ++k) {
       const std::string_view value = requirement.values[k].text();
       if (isComparison(requirement) && !parseInteger(value)) {
-        errors.push_back(concat(field(), '[', k, "]: Invalid value: ", goQuoted(value),
-                                ": for 'Gt', 'Lt' operators, the value must be an integer"));
+        errors.push_back(invalidValue(concat(field(), '[', k, ']'), value,
+                                      "for 'Gt', 'Lt' operators, the value must be an integer"));
       }
       if (const std::vector<std::string> faults = labelValueFaults(value); !faults.empty()) {
         errors.push_back(invalidValue(concat(field(), '[', k, "][", requirement.key, ']'), value, join(faults, "; ")));
@@ -80,8 +80,8 @@ std::vector<std::string> parseErrors(const NodeSelectorTerm& term, const std::st
   for (std::size_t i = 0; i < term.matchFields.size(); ++i) {
     const Requirement& field = term.matchFields[i];
     if (!isSetTest(field)) {
-      errors.push_back(concat(path, ".matchFields[", i, "].operator: Unsupported value: ", goQuoted(nameOf(field.op)),
-                              R"(: supported values: "In", "NotIn")"));
+      errors.push_back(
+          unsupportedValue(concat(path, ".matchFields[", i, "].operator"), nameOf(field.op), {"In", "NotIn"}));
     } else if (field.values.size() != 1) {
       errors.push_back(
           invalidValues(concat(path, ".matchFields[", i, "].values"), field.values, "must have one element"));
