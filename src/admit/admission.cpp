@@ -125,7 +125,7 @@ Applied Admission::prepare(const api::ObjectPtr& workload, const api::Object* be
   applied.newTemplate =
       replacesItsPods(*workload) &&
       (before != nullptr ? !keepsTemplate(spec, *api::controllerSpecOf(*before), release_) : hasStoredPods);
-  if (!spec.replicas && workload->kind().group() != "batch") {  // left to an autoscaler
+  if (!spec.replicas && api::jobSpecOf(*workload) == nullptr) {  // left to an autoscaler
     if (before != nullptr) {
       applied.replicas = wantedPods(*before);
     } else if (hasStoredPods) {
@@ -160,7 +160,7 @@ void Admission::startControllers(const Lookup& replaced) {
     total += daemons ? std::ssize(nodes) : applied.replicas;
     if (total > kMostNewPods) {
       throw api::badField(
-          *object, object->kind().group() == "batch" ? "spec.parallelism" : "spec.replicas",
+          *object, api::jobSpecOf(*object) != nullptr ? "spec.parallelism" : "spec.replicas",
           concat("the manifests would make ", counted(total, "pod"), "; the limit is ", withCommas(kMostNewPods)));
     }
     if (daemons) {

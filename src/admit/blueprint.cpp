@@ -110,9 +110,9 @@ Blueprint blueprintOf(const api::Object& object, const api::Pod* sibling) {
   } else if (api::as<api::DaemonSet>(&object) != nullptr) {
     setRevision(kRevisionLabel);
     addDaemonTolerations(pod.spec);
-  } else if (object.kind().group() == "batch") {
+  } else if (const api::JobSpec* job = api::jobSpecOf(object)) {
     addJobLabels(object, labels);
-    blueprint.indexed = static_cast<const api::JobSpec&>(spec).completionMode == "Indexed";
+    blueprint.indexed = job->completionMode == "Indexed";
   }
   pod.metadata.ownerReferences = std::vector{owner};
   return blueprint;
@@ -151,13 +151,12 @@ bool controls(const api::Object& workload, const api::Pod& pod) {
 }
 
 std::int64_t wantedPods(const api::Object& workload) {
-  const api::ControllerSpec& spec = *api::controllerSpecOf(workload);
-  if (workload.kind().group() != "batch") return spec.replicas.value_or(1);
-  const auto& job = static_cast<const api::JobSpec&>(spec);
+  const api::JobSpec* job = api::jobSpecOf(workload);
+  if (job == nullptr) return api::controllerSpecOf(workload)->replicas.value_or(1);
   const auto* cron = api::as<api::CronJob>(&workload);
-  if (job.suspend || (cron != nullptr && cron->spec.suspend)) return 0;
-  const std::int32_t parallelism = job.parallelism.value_or(1);
-  return std::min(parallelism, job.completions.value_or(parallelism));
+  if (job->suspend || (cron != nullptr && cron->spec.suspend)) return 0;
+  const std::int32_t parallelism = job->parallelism.value_or(1);
+  return std::min(parallelism, job->completions.value_or(parallelism));
 }
 
 }  // namespace ksched::admit

@@ -31,10 +31,9 @@ void validateStrategy(const api::Object& workload, const std::string& field, con
 void validateWorkload(const api::Object& workload) {
   const api::ControllerSpec& spec = *api::controllerSpecOf(workload);
   requireNotNegative(workload, "spec.replicas", spec.replicas);
-  if (workload.kind().group() == "batch") {
-    const auto& job = static_cast<const api::JobSpec&>(spec);
-    requireNotNegative(workload, "spec.parallelism", job.parallelism);
-    requireNotNegative(workload, "spec.completions", job.completions);
+  if (const api::JobSpec* job = api::jobSpecOf(workload)) {
+    requireNotNegative(workload, "spec.parallelism", job->parallelism);
+    requireNotNegative(workload, "spec.completions", job->completions);
     return;
   }
   if (workload.kind().group() == "apps" && (!spec.selector || spec.selector->empty())) {

@@ -114,5 +114,7 @@ struct CronJob : ObjectOf<CronJob> {
 
 // Null for an object that controls no pods. A CronJob's is that of its Jobs.
 const ControllerSpec* controllerSpecOf(const Object& object);
+// The same spec, if the object is a Job or a CronJob.
+const JobSpec* jobSpecOf(const Object& object);
 
 }  // namespace ksched::api
