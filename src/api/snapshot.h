@@ -26,6 +26,7 @@ struct Snapshot {
   std::vector<ObjectPtr> replaced;  // stored objects whose place a manifest took
   std::string serverVersion;        // empty unless the input shows it
   PinnedVersion pinned;             // what a saved snapshot records, where its objects may no longer show the version
+  bool saved = false;               // by `kschedctl snapshot`, which keeps only part of each pod template
   Warnings warnings;
   // Kinds of which a whole list was read, be it empty, and those of which the last page is missing.
   std::vector<const Kind*> listedKinds;
