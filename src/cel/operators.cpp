@@ -90,10 +90,9 @@ std::optional<Value> lookUp(const Value& container, const Value& key, Budget& bu
 }
 
 Value absentKey(const Value& container, const Value& key) {
-  if (const auto* text = key.as<std::string>()) return errorValue(concat("no such key: ", *text));
+  if (const auto* text = key.as<std::string>()) return errorValue(concat(kNoSuchKey, *text));
   if (!key.is<std::int64_t>()) throw NotModelled(concat("a missing key of type ", typeName(key)));
-  return errorValue(
-      concat(container.is<ListPtr>() ? "index out of bounds: " : "no such key: ", key.get<std::int64_t>()));
+  return errorValue(concat(container.is<ListPtr>() ? "index out of bounds: " : kNoSuchKey, key.get<std::int64_t>()));
 }
 
 }  // namespace

@@ -23,6 +23,11 @@ Answer answerFrom(const Value& result) {
 
 }  // namespace
 
+std::optional<std::string_view> Answer::missingKey() const {
+  if (!text.starts_with(kNoSuchKey)) return std::nullopt;
+  return std::string_view(text).substr(kNoSuchKey.size());
+}
+
 Selector::Selector(std::string_view source) {
   try {
     root_ = std::make_shared<Expression>(parse(source));

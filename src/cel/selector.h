@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,9 @@ struct Answer {
 
   Kind kind = Kind::No;
   std::string text;  // the real error, or what we do not model
+
+  // The key, if the error is that the device lacks one.
+  std::optional<std::string_view> missingKey() const;
 };
 
 // A device selector in the Common Expression Language. Any text is safe to compile: what lies outside our subset, or

@@ -83,6 +83,9 @@ class Map {
   virtual bool contains(const Value& key, Budget& budget) const { return find(key, budget).has_value(); }
 };
 
+// How the error for a missing key starts.
+inline constexpr std::string_view kNoSuchKey = "no such key: ";
+
 Value errorValue(std::string text);
 Value noSuchOverload();
 Value listValue(std::vector<Value> items);

@@ -22,6 +22,46 @@ constexpr int kRetreatsBeforeForecast = 8;
 // About what the real allocator manages in its ten seconds.
 constexpr double kPlacementsBeforeTimeout = 2e6;
 
+// Faults of older allocators that we do not reproduce.
+void warnOfSharingFaults(const Cycle& cycle, const DevicePool& pool, const std::vector<const DevicePool*>& pools) {
+  if (cycle.release.has(Behaviour::DeviceSharingIsAlpha) &&
+      (!pool.counters.empty() || cycle.release.has(Behaviour::ConsumableCapacity))) {
+    cycle.warn("NotModelled",
+               "shared counters and consumable capacity are alpha in this release, and its allocator has faults "
+               "that can change the answer; they are not reproduced");
+  }
+  if (pool.counters.empty() || !cycle.release.has(Behaviour::DeviceCountersMiscountAcrossDrivers)) return;
+  if (std::any_of(pools.begin(), pools.end(), [&](const DevicePool* other) {
+        return other != &pool && other->name == pool.name && !other->counters.empty();
+      })) {
+    cycle.warn("NotModelled",
+               "this release mixes up the shared counters of two drivers whose pools have one name; "
+               "they are counted apart here");
+  }
+}
+
+std::string selectorError(const Cycle& cycle, const Option& option, const PoolDevice& device) {
+  const std::size_t index = option.firstRefusal(device);
+  const cel::Answer answer = option.selectors[index]->answer(device);
+  const std::optional<std::size_t> own = option.ownSelector(index);
+  const std::string selector = own ? concat("claim ", toString(option.claim->key()), ": selector #", *own)
+                                   : concat("class ", option.demand->deviceClassName, ": selector #", index);
+  if (answer.kind == cel::Answer::Kind::NotModelled) {
+    std::string text = concat(selector, ": CEL is not modelled: ", answer.text);
+    cycle.warn("NotModelled", text);
+    return text;
+  }
+  if (!cycle.release.has(Behaviour::SelectorErrorsNameDevice)) {
+    return concat(selector, ": CEL runtime error: ", answer.text);
+  }
+  constexpr std::string_view kAdvice =
+      ". consider using CEL optional chaining (.? followed by orValue()) or guarding the check with has() for "
+      "optional fields";
+  return concat(selector, " on device ", toString(device.id), ": CEL runtime error: ", answer.text,
+                answer.missingKey() ? kAdvice : "");
+}
+
+// A depth-first search on one node: requests in order, for each its options in order, for each the devices in order.
 class Search {
  public:
   Search(const Cycle& cycle, const Plan& plan, NodeId node, std::int64_t steps)
@@ -39,11 +79,12 @@ class Search {
     if (step == Step::Found) return {.picks = picker_.picks()};
     if (step == Step::TooMany) return {Code::Error, "allocation max size exceeded"};
     if (ending_) return *ending_;
-    const bool invalid =
-        release_.has(Behaviour::FlawedDevicePoolsAreSkipped) &&
-        std::any_of(pools_.begin(), pools_.end(), [](const auto* pool) { return !pool->invalidity.empty(); });
-    return {Code::UnschedulableAndUnresolvable,
-            std::string(invalid ? "invalid resource pools were encountered" : kClaimsDoNotFit), true};
+    const bool invalid = std::any_of(pools_.begin(), pools_.end(), [&](const DevicePool* pool) {
+      return !pool->invalidity.empty() && picker_.skips(*pool);
+    });
+    return {.code = Code::UnschedulableAndUnresolvable,
+            .reason = std::string(invalid ? "invalid resource pools were encountered" : kClaimsDoNotFit),
+            .exhausted = true};
   }
 
   std::int64_t stepsLeft() const { return stepsLeft_; }
@@ -63,7 +104,7 @@ class Search {
 
   void listCandidates() {
     for (const DevicePool* pool : pools_) {
-      if (pool->flawed() && release_.has(Behaviour::FlawedDevicePoolsAreSkipped)) continue;
+      if (picker_.skips(*pool)) continue;
       if (!pool->invalidity.empty()) {
         fatalPool_ = pool;
         return;
@@ -78,20 +119,7 @@ class Search {
         cycle_.warn("NotModelled", pool->unmodelled);
         return refuse(pool->unmodelled);
       }
-      if (release_.has(Behaviour::DeviceSharingIsAlpha) &&
-          (!pool->counters.empty() || release_.has(Behaviour::ConsumableCapacity))) {
-        cycle_.warn("NotModelled",
-                    "shared counters and consumable capacity are alpha in this release, and its allocator has faults "
-                    "that can change the answer; they are not reproduced");
-      }
-      if (pool->counters.empty() || !release_.has(Behaviour::DeviceCountersMiscountAcrossDrivers)) continue;
-      if (std::any_of(pools_.begin(), pools_.end(), [&](const DevicePool* other) {
-            return other != pool && other->name == pool->name && !other->counters.empty();
-          })) {
-        cycle_.warn("NotModelled",
-                    "this release mixes up the shared counters of two drivers whose pools have one name; "
-                    "they are counted apart here");
-      }
+      warnOfSharingFaults(cycle_, *pool, pools_);
     }
     return true;
   }
@@ -165,30 +193,11 @@ class Search {
   }
 
   Step stopAtSelector(const Option& option, const PoolDevice& device) {
-    ending_ = {
-        .code = Code::Error, .reason = selectorError(option, device), .failedOption = &option, .failedDevice = &device};
+    ending_ = {.code = Code::Error,
+               .reason = selectorError(cycle_, option, device),
+               .failedOption = &option,
+               .failedDevice = &device};
     return Step::Stopped;
-  }
-
-  std::string selectorError(const Option& option, const PoolDevice& device) const {
-    const std::size_t index = firstRefusal(option, device);
-    const cel::Answer answer = option.selectors[index]->answer(device);
-    const std::string selector =
-        index < option.classSelectors
-            ? concat("class ", option.demand->deviceClassName, ": selector #", index)
-            : concat("claim ", toString(option.claim->key()), ": selector #", index - option.classSelectors);
-    if (answer.kind == cel::Answer::Kind::NotModelled) {
-      std::string text = concat(selector, ": CEL is not modelled: ", answer.text);
-      cycle_.warn("NotModelled", text);
-      return text;
-    }
-    if (!release_.has(Behaviour::SelectorErrorsNameDevice))
-      return concat(selector, ": CEL runtime error: ", answer.text);
-    return concat(selector, " on device ", toString(device.id), ": CEL runtime error: ", answer.text,
-                  answer.text.starts_with("no such key:")
-                      ? ". consider using CEL optional chaining (.? followed by orValue()) or guarding the check with "
-                        "has() for optional fields"
-                      : "");
   }
 
   std::int64_t countOf(const Option& option) const {
@@ -294,12 +303,6 @@ class Search {
   std::optional<Allocation> ending_;
 };
 
-void addRequirements(std::vector<api::Requirement>& all, const std::vector<api::Requirement>& more) {
-  for (const api::Requirement& requirement : more) {
-    addOnce(all, requirement);
-  }
-}
-
 }  // namespace
 
 Allocation Allocator::allocate(const Plan& plan, NodeId node) {
@@ -322,8 +325,8 @@ api::AllocationResult allocationResult(const Allocation& allocation, std::size_t
                               device.spec->bindingFailureConditions});
     local = local || !device.reach().nodeName.empty() || device.spec->bindsToNode;
     for (const api::NodeSelectorTerm& term : device.reach().nodeSelector->nodeSelectorTerms) {
-      addRequirements(reach.matchExpressions, term.matchExpressions);
-      addRequirements(reach.matchFields, term.matchFields);
+      for (const api::Requirement& requirement : term.matchExpressions) addOnce(reach.matchExpressions, requirement);
+      for (const api::Requirement& requirement : term.matchFields) addOnce(reach.matchFields, requirement);
     }
   }
   if (local) reach = {.matchFields = {{api::kNodeNameField, api::SelectorOperator::In, {nodeName}}}};

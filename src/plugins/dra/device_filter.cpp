@@ -28,8 +28,9 @@ Verdict DeviceFilter::check(NodeId node, const Load& /*load*/) const {
 
 const Allocation& DeviceFilter::allocationOn(NodeId node) const {
   static const Allocation kNothingNeeded;
+  static const Allocation kDeadEnd{
+      .code = Code::UnschedulableAndUnresolvable, .reason = std::string(kClaimsDoNotFit), .exhausted = true};
   Variant& variant = variantOn(node);
-  static const Allocation kDeadEnd{Code::UnschedulableAndUnresolvable, std::string(kClaimsDoNotFit), true};
   if (variant.plan.claims.empty()) return kNothingNeeded;
   if (variant.deadEnds->contains(node)) return kDeadEnd;
   const NodePools& pools = cycle_.cluster.index<DeviceCatalog>().poolsOn(node);
@@ -42,8 +43,7 @@ const Allocation& DeviceFilter::allocationOn(NodeId node) const {
 
 bool DeviceFilter::isAvailable(const api::ResourceClaim& claim, NodeId node) const {
   if (!claim.status.allocation) return true;
-  const Shared<api::NodeSelector>& reach = claim.status.allocation->nodeSelector;
-  if (reach.isSet() && !reach->matches(cycle_.cluster.nodeName(node), cycle_.cluster.node(node).labels())) return false;
+  if (!isReachable(cycle_.cluster, claim, node)) return false;
   return !cycle_.release.has(release::Behaviour::DeviceBindingConditions) || bindingOf(claim) != Binding::Failed;
 }
 

@@ -22,14 +22,11 @@ Hurdle DevicePicker::selection(const Option& option, const PoolDevice& device) c
   if (!device.spec->bindingConditions.empty() && !release_.has(Behaviour::DeviceBindingConditions)) {
     return Hurdle::FeatureOff;
   }
-  if (const std::size_t refusal = firstRefusal(option, device); refusal < option.selectors.size()) {
+  if (const std::size_t refusal = option.firstRefusal(device); refusal < option.selectors.size()) {
     if (option.selectors[refusal]->test(device) != cel::Answer::Kind::No) return Hurdle::SelectorFailed;
-    return refusal < option.classSelectors ? Hurdle::OtherClass : Hurdle::NotSelected;
+    return Hurdle::NotSelected;
   }
-  if (device.slice->perDeviceNodeSelection && !device.reach().includes(node_.metadata.name, node_.labels())) {
-    return Hurdle::OtherNode;
-  }
-  return Hurdle::None;
+  return reaches(device) ? Hurdle::None : Hurdle::OtherNode;
 }
 
 Hurdle DevicePicker::availability(const Option& option, Candidate candidate) const {
@@ -46,6 +43,10 @@ Hurdle DevicePicker::availability(const Option& option, Candidate candidate) con
     if (!meets(*constraint, option.claimIndex, device)) return Hurdle::Constraint;
   }
   return Hurdle::None;
+}
+
+bool DevicePicker::skips(const DevicePool& pool) const {
+  return pool.flawed() && release_.has(Behaviour::FlawedDevicePoolsAreSkipped);
 }
 
 bool DevicePicker::isShareable(const PoolDevice& device) const {
@@ -167,12 +168,6 @@ void DevicePicker::pick(const Option& option, Candidate candidate) {
 void DevicePicker::unpick() {
   if (picks_.back().drewCounters) draw(picks_.back(), -1);
   picks_.pop_back();
-}
-
-std::size_t firstRefusal(const Option& option, const PoolDevice& device) {
-  std::size_t index = 0;
-  while (index < option.selectors.size() && option.selectors[index]->test(device) == cel::Answer::Kind::Yes) ++index;
-  return index;
 }
 
 const api::DeviceAttribute* constrainedAttribute(const api::DeviceConstraint& constraint, const PoolDevice& device) {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "cluster/device_usage.h"
@@ -19,7 +18,6 @@ enum class Hurdle : std::uint8_t {
   None,
   // From selection():
   FeatureOff,
-  OtherClass,
   NotSelected,
   SelectorFailed,
   OtherNode,
@@ -57,6 +55,12 @@ class DevicePicker {
   bool countsTowardsAll(const Option& option, const PoolDevice& device) const {
     return selection(option, device) == Hurdle::None && room(option, device) == Hurdle::None;
   }
+  // Whether the search passes over the pool's devices.
+  bool skips(const DevicePool& pool) const;
+  // For a device of one of the node's pools.
+  bool reaches(const PoolDevice& device) const {
+    return !device.slice->perDeviceNodeSelection || device.reach().includes(node_.metadata.name, node_.labels());
+  }
   bool isShareable(const PoolDevice& device) const;
   // Null if the option tolerates them all.
   const PoolDevice::Taint* blockingTaint(const Option& option, const PoolDevice& device) const;
@@ -86,9 +90,6 @@ class DevicePicker {
   std::vector<Pick> picks_;
   mutable std::vector<Balance> balances_;
 };
-
-// The index of the option's first selector that does not say yes, or their number.
-std::size_t firstRefusal(const Option& option, const PoolDevice& device);
 
 // The attribute that the constraint compares; null if the device lacks it.
 const api::DeviceAttribute* constrainedAttribute(const api::DeviceConstraint& constraint, const PoolDevice& device);

@@ -70,6 +70,7 @@ const api::ResourceClaim* claimToDeallocate(const Cycle& cycle, const DeviceFilt
   return nullptr;
 }
 
+// Each request with alternatives scores by the one that it got: 8 for the first, down to 1.
 std::int64_t scoreOfPicks(const dra::Allocation& allocation) {
   std::int64_t score = 0;
   const dra::Option* previous = nullptr;
@@ -98,9 +99,7 @@ std::int64_t scoreOfAllocatedClaim(const api::ResourceClaim& claim) {
 
 std::shared_ptr<api::ResourceClaim> reservedCopy(const api::ResourceClaim& claim, const api::Pod& pod) {
   auto copy = std::make_shared<api::ResourceClaim>(claim);
-  const api::ClaimConsumer consumer{Symbol("pods"), pod.metadata.name, pod.metadata.uid};
-  std::vector<api::ClaimConsumer>& consumers = copy->status.reservedFor;
-  addOnce(consumers, consumer);
+  addOnce(copy->status.reservedFor, {Symbol("pods"), pod.metadata.name, pod.metadata.uid});
   return copy;
 }
 

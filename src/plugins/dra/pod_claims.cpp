@@ -53,8 +53,8 @@ bool deviceReports(const api::ResourceClaim& claim, const api::DeviceId& device,
 }  // namespace
 
 PodClaims::PodClaims(const Cluster& cluster, const api::Pod& pod) {
-  for (const api::PodResourceClaim& entry : pod.spec.resourceClaims) {
-    culprit = &entry;
+  for (; culprit < pod.spec.resourceClaims.size(); ++culprit) {
+    const api::PodResourceClaim& entry = pod.spec.resourceClaims[culprit];
     culpritName = entry.resourceClaimName;
     const bool generated = culpritName.empty();
     if (generated) {
@@ -109,6 +109,11 @@ std::string demandName(const api::DeviceRequest& request, const api::DeviceDeman
 
 std::span<const api::DeviceDemand> demandsOf(const api::DeviceRequest& request) {
   return request.exactly ? std::span(&*request.exactly, 1) : std::span(request.firstAvailable);
+}
+
+bool isReachable(const Cluster& cluster, const api::ResourceClaim& claim, NodeId node) {
+  const Shared<api::NodeSelector>& reach = claim.status.allocation->nodeSelector;
+  return !reach.isSet() || reach->matches(cluster.nodeName(node), cluster.node(node).labels());
 }
 
 Binding bindingOf(const api::ResourceClaim& claim) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -19,9 +20,9 @@ constexpr std::string_view kExtendedClaimName = "<extended-resources>";
 // The claims that a pod names, up to the first that it cannot use.
 struct PodClaims {
   Claims claims;
-  std::string problem;  // in the scheduler's words
-  const api::PodResourceClaim* culprit = nullptr;
-  Symbol culpritName;  // empty if the claim has no name yet
+  std::string problem;      // in the scheduler's words; the rest is set only with this
+  std::size_t culprit = 0;  // an index into spec.resourceClaims
+  Symbol culpritName;       // empty if the claim has no name yet
 
   PodClaims(const Cluster& cluster, const api::Pod& pod);
 };
@@ -37,6 +38,9 @@ std::string demandName(const api::DeviceRequest& request, const api::DeviceDeman
 
 // Its `exactly`, or its alternatives.
 std::span<const api::DeviceDemand> demandsOf(const api::DeviceRequest& request);
+
+// Whether the devices of an allocated claim can be used from the node.
+bool isReachable(const Cluster& cluster, const api::ResourceClaim& claim, NodeId node);
 
 // What the binding conditions of an allocated claim's devices say.
 enum class Binding : std::uint8_t { Ready, Waiting, Failed };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "cluster/device_catalog.h"
@@ -23,6 +25,16 @@ struct Option {
   bool wantsAll() const { return demand->allocationMode == api::AllocationMode::All; }
   // Its place among the alternatives.
   std::size_t rank() const { return static_cast<std::size_t>(demand - demandsOf(*request).data()); }
+  // The place of one of `selectors` among the request's own; unset if it is the class's.
+  std::optional<std::size_t> ownSelector(std::size_t index) const {
+    return index < classSelectors ? std::nullopt : std::optional(index - classSelectors);
+  }
+  // The index of the first selector that does not say yes to the device, or their number.
+  std::size_t firstRefusal(const PoolDevice& device) const {
+    std::size_t index = 0;
+    while (index < selectors.size() && selectors[index]->test(device) == cel::Answer::Kind::Yes) ++index;
+    return index;
+  }
   // As the allocator's errors begin: "claim NS/C, request R".
   std::string subject() const;
 };

@@ -73,7 +73,7 @@ class AllocatedElsewhere final : public Cause {
     const api::NodeSelector& reach = *claim_.status.allocation->nodeSelector;
     std::vector<NodeId> nodes;
     cycle_.cluster.allNodes().forEach([&](NodeId node) {
-      if (reach.matches(cycle_.cluster.nodeName(node), cycle_.cluster.node(node).labels())) nodes.push_back(node);
+      if (isReachable(cycle_.cluster, claim_, node)) nodes.push_back(node);
     });
     return concat("its claim ", claim_.metadata.name, " is already allocated, and its devices can be used ",
                   nodes.empty() ? concat("only where ", toString(reach), ", which is no node")

@@ -98,11 +98,11 @@ void proposeLowerExtendedRequest(const Cycle& cycle, const Census& census, Propo
 
 void proposeExpression(const Cycle& cycle, const Option& option, std::size_t selector, std::string_view expression,
                        Proposal proposal, Proposals& out) {
-  if (selector < option.classSelectors) return;
-  const std::size_t index = selector - option.classSelectors;
+  const std::optional<std::size_t> index = option.ownSelector(selector);
+  if (!index) return;
   Amendment change(cycle, option);
-  change.demand().selectors[index].expression = Symbol(expression);
-  change.note(concat("selectors/", index, "/cel/expression"), goQuoted(expression));
+  change.demand().selectors[*index].expression = Symbol(expression);
+  change.note(concat("selectors/", *index, "/cel/expression"), goQuoted(expression));
   change.propose(std::move(proposal), out);
 }
 
@@ -154,7 +154,11 @@ void proposeToleration(const Cycle& cycle, const Option& option, const api::Tain
   const std::string json = concat(R"({"key":)", goQuoted(taint.key.text()), R"(,"operator":"Exists","effect":")",
                                   nameOf(taint.effect), "\"}");
   std::vector<api::Toleration>& tolerations = change.demand().tolerations;
-  tolerations.empty() ? change.note("tolerations", concat('[', json, ']')) : change.note("tolerations/-", json);
+  if (tolerations.empty()) {
+    change.note("tolerations", concat('[', json, ']'));
+  } else {
+    change.note("tolerations/-", json);
+  }
   tolerations.push_back({.key = taint.key, .op = api::TolerationOperator::Exists, .effect = taint.effect});
   change.propose({.action = "tolerate-device-taint",
                   .summary = concat("Tolerate the device taint ", taint.key),
@@ -199,13 +203,13 @@ void proposeGuard(const Cycle& cycle, const Option& option, std::size_t selector
 }
 
 void proposeDroppingSelector(const Cycle& cycle, const Option& option, std::size_t selector, Proposals& out) {
-  if (selector < option.classSelectors) return;
-  const std::size_t index = selector - option.classSelectors;
+  const std::optional<std::size_t> index = option.ownSelector(selector);
+  if (!index) return;
   Amendment change(cycle, option);
-  change.demand().selectors.erase(change.demand().selectors.begin() + static_cast<std::ptrdiff_t>(index));
-  change.note(concat("selectors/", index));
+  change.demand().selectors.erase(change.demand().selectors.begin() + static_cast<std::ptrdiff_t>(*index));
+  change.note(concat("selectors/", *index));
   change.propose({.action = "drop-device-selector",
-                  .summary = concat("Drop selector #", index, " of ", option.name),
+                  .summary = concat("Drop selector #", *index, " of ", option.name),
                   .risk = Risk::Serious,
                   .size = 0.8,
                   .caution = "It may then get any device of the class that its other selectors allow."},

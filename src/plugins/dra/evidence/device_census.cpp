@@ -6,7 +6,6 @@
 #include "base/phrases.h"
 #include "base/text.h"
 #include "framework/wording.h"
-#include "release/behaviour.h"
 
 namespace ksched::plugins::dra {
 namespace {
@@ -15,8 +14,8 @@ std::string deviceHolders(const Cluster& cluster, const std::vector<const PoolDe
   std::set<std::string> names;
   for (const PoolDevice* device : devices) {
     for (const api::ResourceClaim* claim : cluster.index<DeviceUsage>().useOf(*device)->claims) {
-      const std::vector<const api::Pod*> users = usersOf(cluster, *claim);
-      names.insert(users.empty() ? concat("claim ", toString(claim->key())) : holderName(*users[0]));
+      const std::vector<PodId> users = usersOf(cluster, *claim);
+      names.insert(users.empty() ? concat("claim ", toString(claim->key())) : holderName(cluster.pod(users[0])));
     }
   }
   return someOf({names.begin(), names.end()}, 2);
@@ -26,18 +25,16 @@ std::string deviceHolders(const Cluster& cluster, const std::vector<const PoolDe
 
 Census::Census(const Cluster& cluster, NodeId node, const Option& wanted) : option(wanted) {
   const DevicePicker idle(cluster, node);
-  const api::Node& host = cluster.node(node);
   for (const DevicePool* pool : cluster.index<DeviceCatalog>().poolsOn(node).pools) {
     for (const PoolDevice& device : pool->devices) {
-      if (device.slice->perDeviceNodeSelection && !device.reach().includes(host.metadata.name, host.labels())) continue;
-      count(cluster, idle, {pool, &device});
+      if (idle.reaches(device)) count(cluster, idle, {pool, &device});
     }
   }
 }
 
 void Census::count(const Cluster& cluster, const DevicePicker& idle, Candidate candidate) {
   const PoolDevice& device = *candidate.device;
-  const std::size_t refusal = firstRefusal(option, device);
+  const std::size_t refusal = option.firstRefusal(device);
   if (refusal < option.classSelectors) return;
   ++inClass;
   if (refusal < option.selectors.size()) {
@@ -52,7 +49,7 @@ void Census::count(const Cluster& cluster, const DevicePicker& idle, Candidate c
     return;
   }
   ++matching;
-  if (candidate.pool->flawed() && cluster.release().has(release::Behaviour::FlawedDevicePoolsAreSkipped)) {
+  if (idle.skips(*candidate.pool)) {
     ++inFlawedPool;
     flawedPool = candidate.pool;
   } else if (hurdle == Hurdle::Taken || hurdle == Hurdle::CapacityUsed) {
@@ -60,11 +57,14 @@ void Census::count(const Cluster& cluster, const DevicePicker& idle, Candidate c
   } else if (hurdle == Hurdle::Tainted) {
     ++tainted;
     taint = idle.blockingTaint(option, device);
+  } else if (hurdle == Hurdle::CountersUsed) {
+    ++outOfCounters;
+  } else if (hurdle == Hurdle::Constraint) {
+    ++lackAttribute;
+  } else if (hurdle == Hurdle::FeatureOff) {
+    ++needFeature;
   } else {
-    ++(hurdle == Hurdle::CountersUsed ? outOfCounters
-       : hurdle == Hurdle::Constraint ? lackAttribute
-       : hurdle == Hurdle::FeatureOff ? needFeature
-                                      : free);
+    ++free;
   }
 }
 
@@ -95,6 +95,8 @@ Census::Lack Census::lack() const {
   return needFeature > 0 ? Lack::Feature : Lack::Attribute;
 }
 
+// In bands, from the farthest: no device of the class, none selected (the later the selector, the nearer), too few at
+// all, too few free.
 double Census::shortfall() const {
   const auto missing = [this](std::int64_t have) {
     return 1 - static_cast<double>(have) / static_cast<double>(needed());
@@ -138,11 +140,15 @@ std::string requestTitle(const Option& option) {
   return concat(only ? "" : concat("request ", option.name, " of "), "claim ", option.claim->metadata.name);
 }
 
-std::vector<const api::Pod*> usersOf(const Cluster& cluster, const api::ResourceClaim& claim) {
-  std::vector<const api::Pod*> users;
+PodId podOf(const Cluster& cluster, const api::ResourceClaim& claim, const api::ClaimConsumer& consumer) {
+  return consumer.resource == "pods" ? cluster.podId({claim.metadata.ns, consumer.name}) : PodId();
+}
+
+std::vector<PodId> usersOf(const Cluster& cluster, const api::ResourceClaim& claim) {
+  std::vector<PodId> users;
   for (const api::ClaimConsumer& consumer : claim.status.reservedFor) {
-    const PodId id = consumer.resource == "pods" ? cluster.podId({claim.metadata.ns, consumer.name}) : PodId();
-    if (id && !cluster.pod(id).ended()) users.push_back(&cluster.pod(id));
+    const PodId id = podOf(cluster, claim, consumer);
+    if (id && !cluster.pod(id).ended()) users.push_back(id);
   }
   return users;
 }

@@ -58,7 +58,10 @@ struct Census {
 // "claim train-0", or "request gpu of claim train-0" if it has several; "it" for a pod's extended resources.
 std::string requestTitle(const Option& option);
 
+// None if the consumer is no pod, or the snapshot lacks it.
+PodId podOf(const Cluster& cluster, const api::ResourceClaim& claim, const api::ClaimConsumer& consumer);
+
 // The pods that the claim is reserved for and that have not ended.
-std::vector<const api::Pod*> usersOf(const Cluster& cluster, const api::ResourceClaim& claim);
+std::vector<PodId> usersOf(const Cluster& cluster, const api::ResourceClaim& claim);
 
 }  // namespace ksched::plugins::dra

@@ -15,7 +15,7 @@ namespace {
 bool canBeReleased(const Cycle& cycle, const api::ResourceClaim& claim) {
   const std::vector<api::ClaimConsumer>& consumers = claim.status.reservedFor;
   return std::all_of(consumers.begin(), consumers.end(), [&](const api::ClaimConsumer& consumer) {
-    const PodId id = consumer.resource == "pods" ? cycle.cluster.podId({claim.metadata.ns, consumer.name}) : PodId();
+    const PodId id = podOf(cycle.cluster, claim, consumer);
     return id && (cycle.cluster.pod(id).ended() || canLeave(cycle, cycle.cluster.pod(id)));
   });
 }
@@ -39,11 +39,9 @@ Claims claimsInTheWay(const Cycle& cycle, const Census& census, std::int64_t nee
   std::stable_sort(devices.begin(), devices.end(), [&](const auto* a, const auto* b) { return cost(a) < cost(b); });
 
   Claims chosen;
-  const auto isChosen = [&](const auto* claim) { return std::count(chosen.begin(), chosen.end(), claim) > 0; };
+  const auto isChosen = [&](const auto* claim) { return contains(chosen, claim); };
   for (const PoolDevice* next : devices) {
-    for (const api::ResourceClaim* claim : holdersOf(next)) {
-      if (!isChosen(claim)) chosen.push_back(claim);
-    }
+    for (const api::ResourceClaim* claim : holdersOf(next)) addOnce(chosen, claim);
     const auto freed = std::count_if(devices.begin(), devices.end(), [&](const PoolDevice* device) {
       return std::all_of(holdersOf(device).begin(), holdersOf(device).end(), isChosen);
     });
@@ -71,11 +69,8 @@ void proposeFreeingDevices(const Cycle& cycle, const Census& census, std::int64_
   std::vector<Command> commands;
   std::vector<std::string> unused;
   for (const api::ResourceClaim* claim : claims) {
-    const std::vector<const api::Pod*> users = usersOf(cycle.cluster, *claim);
-    for (const api::Pod* user : users) {
-      const PodId id = cycle.cluster.podId(user->key());
-      addOnce(pods, id);
-    }
+    const std::vector<PodId> users = usersOf(cycle.cluster, *claim);
+    for (const PodId user : users) addOnce(pods, user);
     edits.push_back(users.empty() ? removed(*claim) : releaseOfClaim(*claim));
     if (!users.empty()) continue;
     unused.push_back(toString(claim->key()));

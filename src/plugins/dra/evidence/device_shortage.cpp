@@ -106,7 +106,7 @@ Shortage::Values Shortage::selectedValues(const Census& sample, Obstacles obstac
   for (const Obstacle& obstacle : obstacles) {
     for (const DevicePool* pool : cluster_.index<DeviceCatalog>().poolsOn(obstacle.node).pools) {
       for (const PoolDevice& device : pool->devices) {
-        if (firstRefusal(option_, device) != sample.selector) continue;
+        if (option_.firstRefusal(device) != sample.selector) continue;
         const auto collect = [&](const auto& entries) {
           for (const auto& [name, entry] : entries) {
             const std::string_view id = api::QualifiedName(name, pool->driver).id;

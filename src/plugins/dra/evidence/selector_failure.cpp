@@ -8,8 +8,6 @@
 namespace ksched::plugins::dra {
 namespace {
 
-constexpr std::string_view kNoSuchKey = "no such key: ";
-
 class SelectorFailure final : public Cause {
  public:
   SelectorFailure(const Cycle& cycle, const Option& option, const PoolDevice& sample, cel::Answer answer)
@@ -17,15 +15,15 @@ class SelectorFailure final : public Cause {
         cycle_(cycle),
         option_(option),
         sample_(sample),
-        selector_(firstRefusal(option, sample)),
+        selector_(option.firstRefusal(sample)),
         answer_(std::move(answer)),
-        key_(answer_.text.starts_with(kNoSuchKey) ? answer_.text.substr(kNoSuchKey.size()) : "") {}
+        key_(answer_.missingKey().value_or("")) {}
 
   std::string label(Obstacles /*obstacles*/) const override {
+    const std::optional<std::size_t> own = option_.ownSelector(selector_);
     const std::string selector =
-        selector_ < option_.classSelectors
-            ? concat("selector #", selector_, " of DeviceClass ", option_.demand->deviceClassName)
-            : concat("selector #", selector_ - option_.classSelectors, " of ", requestTitle(option_));
+        own ? concat("selector #", *own, " of ", requestTitle(option_))
+            : concat("selector #", selector_, " of DeviceClass ", option_.demand->deviceClassName);
     if (answer_.kind == cel::Answer::Kind::NotModelled) {
       return concat(selector, " has CEL that is not modelled: ", answer_.text);
     }
@@ -76,7 +74,7 @@ class SelectorFailure final : public Cause {
 }  // namespace
 
 void explainSelectorFailure(const Cycle& cycle, const Option& option, const PoolDevice& device, Evidence& out) {
-  const std::size_t selector = firstRefusal(option, device);
+  const std::size_t selector = option.firstRefusal(device);
   cel::Answer answer = option.selectors[selector]->answer(device);
   const Symbol subject(concat(option.claim->metadata.name, ' ', option.name, ' ', answer.text));
   out.add<SelectorFailure>({subject, selector}, {.shortfall = 0.1}, cycle, option, device, std::move(answer));

@@ -14,10 +14,15 @@ namespace dra {
 namespace {
 
 template <class T>
-std::vector<std::string> namesNear(const Cluster& cluster, Symbol ns, Symbol typed) {
+std::vector<std::string> namesIn(const Cluster& cluster, Symbol ns) {
   std::vector<std::string> names;
   for (const T* object : cluster.all<T>(ns)) names.push_back(object->metadata.name.str());
-  return nearSpellings(typed.text(), names);
+  return names;
+}
+
+template <class T>
+std::vector<std::string> namesNear(const Cluster& cluster, Symbol ns, Symbol typed) {
+  return nearSpellings(typed.text(), namesIn<T>(cluster, ns));
 }
 
 std::string nearestName(const std::vector<std::string>& names) {
@@ -32,12 +37,13 @@ class AbsentSource final : public Cause {
         cluster_(cluster),
         pod_(pod),
         ns_(cluster.pod(pod).metadata.ns),
-        entry_(static_cast<std::size_t>(found.culprit - &cluster.pod(pod).spec.resourceClaims[0])),
-        isTemplate_(found.culpritName.empty()),
-        name_(isTemplate_ ? found.culprit->resourceClaimTemplateName : found.culpritName) {
+        entry_(found.culprit),
+        isTemplate_(found.culpritName.empty()) {
+    const api::PodResourceClaim& entry = cluster.pod(pod).spec.resourceClaims[entry_];
+    name_ = isTemplate_ ? entry.resourceClaimTemplateName : found.culpritName;
     if (isTemplate_) {
       near_ = namesNear<api::ResourceClaimTemplate>(cluster, ns_, name_);
-    } else if (!found.culprit->resourceClaimName.empty()) {
+    } else if (!entry.resourceClaimName.empty()) {
       near_ = namesNear<api::ResourceClaim>(cluster, ns_, name_);
     }
   }
@@ -84,8 +90,7 @@ class AbsentClass final : public Cause {
   std::string stops(const Stopped& stopped) const override { return label(stopped.obstacles); }
   void addBackground(Obstacles /*obstacles*/, Background& out) const override {
     if (!near_.empty()) return;
-    std::vector<std::string> names;
-    for (const api::DeviceClass* other : cluster_.all<api::DeviceClass>()) names.push_back(other->metadata.name.str());
+    const std::vector<std::string> names = namesIn<api::DeviceClass>(cluster_, {});
     out.sentences.push_back(
         concat("A class is installed with its driver. The snapshot has ", names.empty() ? "none" : someOf(names), '.'));
   }
@@ -119,7 +124,7 @@ void explainUnusableClaims(const Cluster& cluster, PodId pod, Evidence& out) {
   const Symbol ns = cluster.pod(pod).metadata.ns;
   const PodClaims found(cluster, cluster.pod(pod));
   if (found.problem.empty()) return explainAbsentClasses(cluster, cluster.pod(pod), found.claims, out);
-  const Symbol source = found.culprit->resourceClaimTemplateName;
+  const Symbol source = cluster.pod(pod).spec.resourceClaims[found.culprit].resourceClaimTemplateName;
   if (!found.culpritName.empty()) {
     if (cluster.find<api::ResourceClaim>(ns, found.culpritName) != nullptr) return out.fact(found.problem);
   } else if (cluster.find<api::ResourceClaimTemplate>(ns, source) != nullptr) {
