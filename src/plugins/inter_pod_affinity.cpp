@@ -6,6 +6,12 @@
 
 namespace ksched::plugins {
 
+bool repels(const Cycle& cycle, const api::Pod& other, const api::PodAffinityTerm& term) {
+  // The labels rule most terms out, and resolving a term copies it.
+  return api::matches(term.labelSelector, cycle.pod.labels()) &&
+         selects(cycle.cluster, api::termOfBoundPod(term, other.metadata.ns), cycle.pod);
+}
+
 DomainCounts& CountsByKey::operator[](Symbol topologyKey) {
   for (DomainCounts& counts : counts_) {
     if (counts.topology().key() == topologyKey) return counts;
@@ -48,17 +54,6 @@ void PodAffinityFilter::countWanted(NodeId node, std::int32_t pods) {
   for (DomainCounts& counts : near_) wantedAnywhere_ += counts.add(node, pods) ? pods : 0;
 }
 
-bool PodAffinityFilter::meetsAffinity(NodeId node) const {
-  bool allNear = true;
-  for (const DomainCounts& counts : near_) {
-    const DomainId domain = counts.topology().domainOf(node);
-    if (!domain) return false;
-    allNear &= counts.in(domain) > 0;
-  }
-  // The first pod of a group that wants to be together may go anywhere.
-  return allNear || (wantedAnywhere_ == 0 && wantsItself_);
-}
-
 std::vector<std::string> PodAffinityFilter::reasons(Verdict verdict) const {
   if (verdict.detail == kAffinity) return {"node(s) didn't match pod affinity rules"};
   if (verdict.detail == kAntiAffinity) return {"node(s) didn't match pod anti-affinity rules"};
@@ -73,10 +68,7 @@ void PodAffinityFilter::adjust(PodId pod, NodeId node, int delta) {
     if (selects(cluster, avoided.pods, other)) avoided.counts.add(node, delta);
   }
   for (const api::PodAffinityTerm& term : other.spec.affinity->podAntiAffinity.required) {
-    if (api::matches(term.labelSelector, cycle_.pod.labels()) &&
-        selects(cluster, api::termOfBoundPod(term, other.metadata.ns), cycle_.pod)) {
-      repelling_[term.topologyKey].add(node, delta);
-    }
+    if (repels(cycle_, other, term)) repelling_[term.topologyKey].add(node, delta);
   }
 }
 

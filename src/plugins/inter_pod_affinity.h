@@ -43,7 +43,9 @@ class PodAffinityFilter final : public FilterOf<PodAffinityFilter> {
   bool hasNothingToCheck() const { return near_.empty() && avoided_.empty() && !repelled_; }
 
   Verdict check(NodeId node, const Load& /*load*/) const override {
-    if (!near_.empty() && !meetsAffinity(node)) return {Code::UnschedulableAndUnresolvable, kAffinity};
+    for (const DomainCounts& near : near_) {
+      if (!meetsTerm(near, node)) return {Code::UnschedulableAndUnresolvable, kAffinity};
+    }
     for (const Avoided& avoided : avoided_) {
       if (avoided.counts.around(node) > 0) return {Code::Unschedulable, kAntiAffinity};
     }
@@ -62,7 +64,11 @@ class PodAffinityFilter final : public FilterOf<PodAffinityFilter> {
     DomainCounts counts;
   };
 
-  bool meetsAffinity(NodeId node) const;
+  bool meetsTerm(const DomainCounts& near, NodeId node) const {
+    const DomainId domain = near.topology().domainOf(node);
+    // The first pod of a group that wants to be together may go to any domain.
+    return domain && (near.in(domain) > 0 || (wantedAnywhere_ == 0 && wantsItself_));
+  }
   void countWanted(NodeId node, std::int32_t pods);
 
   const Cycle& cycle_;
@@ -74,5 +80,8 @@ class PodAffinityFilter final : public FilterOf<PodAffinityFilter> {
   CountsByKey repelling_;         // bound pods' anti-affinity terms that select this pod
   bool repelled_ = false;
 };
+
+// Whether an anti-affinity term of `other` selects the cycle's pod.
+bool repels(const Cycle& cycle, const api::Pod& other, const api::PodAffinityTerm& term);
 
 }  // namespace ksched::plugins

@@ -26,14 +26,14 @@ Spread::Spread(const Cycle& cycle, SpreadConstraint constraint, const NodeSet& n
   };
   for (const DomainId domain : occupied) note(counts_.in(domain));
   for (std::size_t empty = 0; empty < std::min<std::size_t>(domains_ - occupied.size(), 2); ++empty) note(0);
-  if (std::cmp_greater_equal(domains_, constraint_.minDomains)) minimum_ = lowest_;
+  if (!lacksDomains()) minimum_ = lowest_;
 }
 
 void Spread::adjust(NodeId node, int delta) {
   if (!included_.contains(node)) return;
   counts_.add(node, delta);
   adjustment_ += delta;
-  if (std::cmp_less(domains_, constraint_.minDomains)) return;
+  if (lacksDomains()) return;
   const std::int64_t count = counts_.around(node);
   minimum_ = std::min(count, count - adjustment_ == lowest_ ? secondLowest_ : lowest_);
 }

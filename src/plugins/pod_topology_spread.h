@@ -35,6 +35,9 @@ class Spread {
   std::int64_t minimum() const { return minimum_; }
   // What the skew would be with the pod in that domain.
   std::int64_t skewWithPod(DomainId domain) const { return counts_.in(domain) + selfMatch_ - minimum_; }
+  bool admits(DomainId domain) const { return skewWithPod(domain) <= constraint_.maxSkew; }
+  // With fewer domains than minDomains, the minimum is 0.
+  bool lacksDomains() const { return std::cmp_less(domains_, constraint_.minDomains); }
 
   void adjust(NodeId node, int delta);
 
@@ -51,18 +54,15 @@ class Spread {
   std::int64_t minimum_ = 0;
 };
 
-// A verdict's detail is the index of the spread.
 class SpreadFilter final : public FilterOf<SpreadFilter> {
  public:
   SpreadFilter(const Cycle& cycle, std::vector<SpreadConstraint> constraints);
 
   Verdict check(NodeId node, const Load& /*load*/) const override {
-    std::uint64_t index = 0;
     for (const Spread& spread : spreads_) {
       const DomainId domain = spread.counts().topology().domainOf(node);
-      if (!domain) return {Code::UnschedulableAndUnresolvable, index};
-      if (spread.skewWithPod(domain) > spread.constraint().maxSkew) return {Code::Unschedulable, index};
-      ++index;
+      if (!domain) return {Code::UnschedulableAndUnresolvable};
+      if (!spread.admits(domain)) return {Code::Unschedulable};
     }
     return {};
   }

@@ -75,13 +75,15 @@ std::optional<api::LabelSelector> ownSelector(const api::TopologySpreadConstrain
 std::vector<SpreadConstraint> spreadConstraints(const Cluster& cluster, const api::Pod& pod,
                                                 const api::PodTopologySpreadArgs& args, api::WhenUnsatisfiable kind) {
   static const std::vector<api::TopologySpreadConstraint> systemDefaults{
-      {3, api::kHostnameLabel, api::WhenUnsatisfiable::ScheduleAnyway},
-      {5, api::kZoneLabel, api::WhenUnsatisfiable::ScheduleAnyway}};
+      {.maxSkew = 3, .topologyKey = api::kHostnameLabel, .whenUnsatisfiable = api::WhenUnsatisfiable::ScheduleAnyway},
+      {.maxSkew = 5, .topologyKey = api::kZoneLabel, .whenUnsatisfiable = api::WhenUnsatisfiable::ScheduleAnyway}};
 
   std::vector<SpreadConstraint> constraints;
-  for (const api::TopologySpreadConstraint& given : pod.spec.topologySpreadConstraints) {
+  for (std::size_t i = 0; i < pod.spec.topologySpreadConstraints.size(); ++i) {
+    const api::TopologySpreadConstraint& given = pod.spec.topologySpreadConstraints[i];
     if (given.whenUnsatisfiable != kind) continue;
     constraints.push_back(resolveConstraint(given, ownSelector(given, pod, cluster.release()), pod, cluster.release()));
+    constraints.back().indexInPod = i;
   }
   if (!pod.spec.topologySpreadConstraints.empty()) return constraints;
 
@@ -110,7 +112,7 @@ NodeSet includedNodes(const Cluster& cluster, const api::Pod& pod, const SpreadC
 }
 
 std::shared_ptr<const NodeCounts> countedPods(const Cluster& cluster, const SpreadConstraint& constraint) {
-  const std::optional<api::LabelSelector>& selector = constraint.pods.terms[0].selector;
+  const std::optional<api::LabelSelector>& selector = constraint.selector();
   if (selector && selector->empty() && !cluster.release().has(release::Behaviour::EmptySpreadSelectorCountsAll)) {
     return std::make_shared<NodeCounts>();
   }

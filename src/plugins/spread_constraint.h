@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "api/plugin_args.h"
@@ -16,9 +18,11 @@ struct SpreadConstraint {
   bool honoursAffinity = true;
   bool honoursTaints = false;
   PodQuery pods;
+  std::optional<std::size_t> indexInPod;  // none for a default
 
+  const std::optional<api::LabelSelector>& selector() const { return pods.terms[0].selector; }
   // Whether a pod of the same namespace with these labels matches the selector.
-  bool matches(const api::Labels& labels) const { return api::matches(pods.terms[0].selector, labels); }
+  bool matches(const api::Labels& labels) const { return api::matches(selector(), labels); }
 };
 
 // The pod's own constraints of that kind, or for a pod without any, the profile's defaults.

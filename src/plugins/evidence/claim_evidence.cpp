@@ -193,15 +193,23 @@ void reportClaimFaults(const Cluster& cluster, PodId id, Evidence& out) {
     const Symbol name = api::claimNameOf(pod, pod.spec.volumes[i]);
     if (name.empty()) continue;
     const auto* claim = cluster.find<api::PersistentVolumeClaim>(pod.metadata.ns, name);
-    if (claim == nullptr) {
-      out.add<ClaimMissing>({name}, {}, cluster, id, i);
-    } else if (claim->terminating()) {
-      out.fact(concat("its claim ", name, " is being deleted"), Topic::Volume);
-    } else if (pod.spec.volumes[i].ephemeral.isSet() && !ownershipError(pod, *claim).empty()) {
-      out.fact(concat("its ephemeral volume needs the name ", name, ", which another claim has"), Topic::Volume);
-    } else if (claim->status.phase == "Lost" ||
-               (claim->bound() && cluster.find<api::PersistentVolume>(claim->spec.volumeName) == nullptr)) {
-      reportVolumeGone(cluster, *claim, out);
+    switch (faultOfClaim(pod, pod.spec.volumes[i], claim)) {
+      case ClaimFault::Missing:
+        out.add<ClaimMissing>({name}, {}, cluster, id, i);
+        break;
+      case ClaimFault::Lost:
+        reportVolumeGone(cluster, *claim, out);
+        break;
+      case ClaimFault::Terminating:
+        out.fact(concat("its claim ", name, " is being deleted"), Topic::Volume);
+        break;
+      case ClaimFault::Foreign:
+        out.fact(concat("its ephemeral volume needs the name ", name, ", which another claim has"), Topic::Volume);
+        break;
+      case ClaimFault::None:
+        if (claim->bound() && cluster.find<api::PersistentVolume>(claim->spec.volumeName) == nullptr) {
+          reportVolumeGone(cluster, *claim, out);
+        }
     }
   }
   for (const api::PersistentVolumeClaim* claim : claimsOfPod(cluster, pod).immediate) {

@@ -93,11 +93,9 @@ class StorageShort final : public LateClaimCause {
 
   Obstacle on(const api::Labels& labels) const {
     std::int64_t most = 0;
-    cluster_.index<StorageIndex>().capacities(claim_.className()).forEachNear(labels, [&](const auto& bucket) {
-      for (const api::CsiStorageCapacity* room : bucket) {
-        if (room->limit() && room->nodeTopology->matches(labels)) most = std::max(most, room->limit()->value());
-      }
-    });
+    while (const auto* larger = findCapacity(cluster_, claim_.className(), labels, most + 1)) {
+      most = larger->limit()->value();
+    }
     return {.shortfall = shortfallOf(most), .amount = most};
   }
 

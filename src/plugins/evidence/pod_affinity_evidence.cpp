@@ -198,12 +198,8 @@ class AvoidedPodNear final : public Cause {
 }  // namespace
 
 void PodAffinityFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) const {
-  if (!near_.empty() && !meetsAffinity(node)) {
-    const bool isFirstOfGroup = wantedAnywhere_ == 0 && wantsItself_;
-    for (std::size_t i = 0; i < near_.size(); ++i) {
-      if (near_[i].topology().domainOf(node) && (near_[i].around(node) > 0 || isFirstOfGroup)) continue;
-      out.add<CompanionMissing>({.item = i}, {}, cycle_, wanted_, i);
-    }
+  for (std::size_t i = 0; i < near_.size(); ++i) {
+    if (!meetsTerm(near_[i], node)) out.add<CompanionMissing>({.item = i}, {}, cycle_, wanted_, i);
   }
   std::vector<Symbol> keysAvoided;
   for (std::size_t i = 0; i < avoided_.size(); ++i) {

@@ -3,30 +3,27 @@
 #include "api/workloads.h"
 #include "cluster/carried_terms.h"
 #include "cluster/node_label_index.h"
-#include "cluster/pod_tallies.h"
 #include "framework/wording.h"
 #include "plugins/evidence/names.h"
 #include "plugins/evidence/patch_text.h"
 #include "plugins/evidence/vacating.h"
+#include "plugins/inter_pod_affinity.h"
 
 namespace ksched::plugins {
 namespace {
 
 template <class Controller>
-bool controllerIgnores(const Cluster& cluster, const api::Pod& pod, const api::Labels& labelsLeft) {
+bool staysWith(const Cluster& cluster, const api::Pod& pod, const api::Labels& labels) {
   const api::OwnerReference* owner = pod.metadata.controller();
   const auto* controller =
       owner->kind == Controller::kKind.name ? cluster.find<Controller>(pod.metadata.ns, owner->name) : nullptr;
-  return controller != nullptr && api::matches(controller->spec.selector, labelsLeft);
+  return controller != nullptr && api::matches(controller->spec.selector, labels);
 }
 
 // A workload's selector cannot be changed, so its pods must keep the labels in it.
-bool canDoWithout(const Cluster& cluster, const api::Pod& pod, Symbol key) {
-  api::Labels left = pod.labels();
-  left.erase(key);
-  return pod.metadata.controller() == nullptr || controllerIgnores<api::ReplicaSet>(cluster, pod, left) ||
-         controllerIgnores<api::StatefulSet>(cluster, pod, left) ||
-         controllerIgnores<api::DaemonSet>(cluster, pod, left);
+bool canDoWith(const Cluster& cluster, const api::Pod& pod, const api::Labels& labels) {
+  return pod.metadata.controller() == nullptr || staysWith<api::ReplicaSet>(cluster, pod, labels) ||
+         staysWith<api::StatefulSet>(cluster, pod, labels) || staysWith<api::DaemonSet>(cluster, pod, labels);
 }
 
 // Other pods' required anti-affinity terms with one topology key.
@@ -57,9 +54,9 @@ class Repelled final : public Cause {
     for (const auto& [key, value] : cycle_.pod.labels()) {
       api::Labels left = cycle_.pod.labels();
       left.erase(key);
-      if (repellers.selector->matches(left) || theirs.get(key) == value ||
-          !canDoWithout(cycle_.cluster, cycle_.pod, key))
-        continue;
+      // A label that the repeller has too marks the two as replicas, which are meant to avoid each other.
+      if (theirs.get(key) == value) continue;
+      if (repellers.selector->matches(left) || !canDoWith(cycle_.cluster, cycle_.pod, left)) continue;
       out.push_back({.action = "unlabel",
                      .summary = concat("Remove the label ", key, '=', value),
                      .size = 0.3,
@@ -82,10 +79,7 @@ class Repelled final : public Cause {
 
   const api::LabelSelector* repellingSelector(const api::Pod& other) const {
     for (const api::PodAffinityTerm& term : other.spec.affinity->podAntiAffinity.required) {
-      if (term.topologyKey == key_ &&
-          selects(cycle_.cluster, api::termOfBoundPod(term, other.metadata.ns), cycle_.pod)) {
-        return &*term.labelSelector;
-      }
+      if (term.topologyKey == key_ && repels(cycle_, other, term)) return &*term.labelSelector;
     }
     return nullptr;
   }

@@ -12,13 +12,12 @@ namespace {
 // What both causes of a spread know: which of the pod's constraints it is, and how to change that.
 class SpreadCause : public Cause {
  public:
-  SpreadCause(const Cycle& cycle, const Spread& spread, std::size_t nthHard)
-      : Cause(Topic::Spread), cycle_(cycle), spread_(spread), key_(spread.constraint().topologyKey) {
-    const SharedList<api::TopologySpreadConstraint>& own = cycle.pod.spec.topologySpreadConstraints;
-    for (std::size_t i = 0; i < own.size() && !index_; ++i) {
-      if (own[i].whenUnsatisfiable == api::WhenUnsatisfiable::DoNotSchedule && nthHard-- == 0) index_ = i;
-    }
-  }
+  SpreadCause(const Cycle& cycle, const Spread& spread)
+      : Cause(Topic::Spread),
+        cycle_(cycle),
+        spread_(spread),
+        key_(spread.constraint().topologyKey),
+        index_(spread.constraint().indexInPod) {}
 
  protected:
   std::string name() const { return concat(index_ ? "" : "default ", "spread by ", domainNoun(key_)); }
@@ -38,9 +37,8 @@ class SpreadCause : public Cause {
   // The API allows one soft constraint for a key, and no minDomains on it.
   void proposeSoftening(Risk risk, Proposals& out) const {
     const SharedList<api::TopologySpreadConstraint>& own = cycle_.pod.spec.topologySpreadConstraints;
-    if (!index_ ||
-        std::count_if(own.begin(), own.end(), [&](const auto& other) { return other.topologyKey == key_; }) > 1)
-      return;
+    const auto hasKey = [&](const api::TopologySpreadConstraint& other) { return other.topologyKey == key_; };
+    if (!index_ || std::count_if(own.begin(), own.end(), hasKey) > 1) return;
     Proposal proposal{.action = "soften-spread", .summary = "Set whenUnsatisfiable: ScheduleAnyway", .risk = risk};
     if (own[*index_].minDomains) proposal.patch.operations.push_back({pathOf("minDomains")});
     const auto soften = [](api::TopologySpreadConstraint& constraint) {
@@ -90,7 +88,7 @@ class SkewTooHigh final : public SpreadCause {
                   ", maxSkew is ", spread_.constraint().maxSkew);
   }
   std::string stops(const Stopped& stopped) const override {
-    if (lacksDomains()) {
+    if (spread_.lacksDomains()) {
       return concat("its ", name(), " has only ", counted(spread_.domains(), "domain"), ", fewer than minDomains ",
                     spread_.constraint().minDomains, ". The minimum is then taken as 0, so none may hold more than ",
                     counted(spread_.constraint().maxSkew, "pod"));
@@ -110,7 +108,7 @@ class SkewTooHigh final : public SpreadCause {
 
   void addBackground(Obstacles /*obstacles*/, Background& out) const override {
     constexpr std::size_t kMostBars = 5;
-    const std::optional<api::LabelSelector>& selector = spread_.constraint().pods.terms[0].selector;
+    const std::optional<api::LabelSelector>& selector = spread_.constraint().selector();
     Chart chart{concat("PODS BY ", key_, " (", selector ? toString(*selector) : "no selector", ", maxSkew ",
                        spread_.constraint().maxSkew, ')')};
     const std::vector<Domain>& all = domains();
@@ -130,7 +128,7 @@ class SkewTooHigh final : public SpreadCause {
           "nodeTaintsPolicy", R"("Honor")",
           [](Constraint& constraint) { constraint.nodeTaintsPolicy = api::InclusionPolicy::Honor; }, out);
     }
-    if (const auto count = static_cast<std::int32_t>(spread_.domains()); lacksDomains() && count > 0) {
+    if (const auto count = static_cast<std::int32_t>(spread_.domains()); spread_.lacksDomains() && count > 0) {
       proposeSetting(
           {.action = "min-domains", .summary = concat("Set minDomains: ", count), .risk = Risk::Slight}, "minDomains",
           concat(count), [count](Constraint& constraint) { constraint.minDomains = count; }, out);
@@ -150,7 +148,6 @@ class SkewTooHigh final : public SpreadCause {
     bool open;  // it has a node whose taints the pod tolerates
   };
 
-  bool lacksDomains() const { return std::cmp_less(spread_.domains(), spread_.constraint().minDomains); }
   bool onlyClosedDomainsAllowed() const {
     const std::vector<Domain>& all = domains();
     return !all.empty() && all[0].allowed &&
@@ -159,7 +156,7 @@ class SkewTooHigh final : public SpreadCause {
 
   std::string remarkOn(const Domain& domain) const {
     if (!domain.allowed) return "one more is too many";
-    const bool lowest = domain.count == spread_.minimum() && !lacksDomains();
+    const bool lowest = domain.count == spread_.minimum() && !spread_.lacksDomains();
     return concat(lowest ? "sets the minimum" : "may take one more", domain.open ? "" : "; no usable node");
   }
 
@@ -177,8 +174,7 @@ class SkewTooHigh final : public SpreadCause {
         counts = true;
         open = open || tolerated.contains(node);
       }
-      const bool allowed = spread_.skewWithPod(id) <= spread_.constraint().maxSkew;
-      if (counts) domains_.push_back({topology.value(id), spread_.counts().in(id), allowed, open});
+      if (counts) domains_.push_back({topology.value(id), spread_.counts().in(id), spread_.admits(id), open});
     }
     std::sort(domains_.begin(), domains_.end(), [](const Domain& a, const Domain& b) {
       return a.count != b.count ? a.count < b.count : ByText()(a.name, b.name);
@@ -197,12 +193,13 @@ void SpreadFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) con
     const Topology& topology = spread.counts().topology();
     const DomainId domain = topology.domainOf(node);
     if (!domain) {
-      out.add<SpreadLabelMissing>({.item = i}, {}, cycle_, spread, i);
-    } else if (const std::int64_t skew = spread.skewWithPod(domain); skew > spread.constraint().maxSkew) {
+      out.add<SpreadLabelMissing>({.item = i}, {}, cycle_, spread);
+    } else if (!spread.admits(domain)) {
+      const std::int64_t skew = spread.skewWithPod(domain);
       const double shortfall = 1 - spread.constraint().maxSkew / static_cast<double>(skew);
       out.add<SkewTooHigh>({.item = i},
                            {.shortfall = shortfall, .amount = skew, .value = topology.value(domain), .evictable = true},
-                           cycle_, spread, i);
+                           cycle_, spread);
     }
   }
 }

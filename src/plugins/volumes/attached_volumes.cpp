@@ -43,12 +43,10 @@ Status AttachedVolumes::addPod(const api::Pod& pod, bool beingScheduled) {
     const auto* claim = cluster_->find<api::PersistentVolumeClaim>(pod.metadata.ns, name);
     if (claim == nullptr) {
       if (!beingScheduled) continue;
-      return {Code::UnschedulableAndUnresolvable, concat("looking up PVC ", pod.metadata.ns, '/', name, ": ",
-                                                         notFoundStatus("persistentvolumeclaim", name).message())};
+      return {Code::UnschedulableAndUnresolvable,
+              concat("looking up PVC ", pod.metadata.ns, '/', name, ": ", claimNotFound(name).message())};
     }
-    if (std::string error = volume.ephemeral.isSet() ? ownershipError(pod, *claim) : ""; !error.empty()) {
-      return {Code::Error, std::move(error)};
-    }
+    if (isForeignClaim(pod, volume, *claim)) return {Code::Error, foreignClaimText(pod, *claim)};
     addClaim(*claim);
   }
   return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -13,11 +14,29 @@ inline Status notFoundStatus(std::string_view resource, Symbol name) {
   return {Code::UnschedulableAndUnresolvable, concat(resource, ' ', goQuoted(name.text()), " not found")};
 }
 
-// Empty if the claim of an ephemeral volume was made for this pod.
-inline std::string ownershipError(const api::Pod& pod, const api::PersistentVolumeClaim& claim) {
+inline Status claimNotFound(Symbol name) { return notFoundStatus("persistentvolumeclaim", name); }
+
+// Whether the volume is ephemeral, and the claim of its name was not made for this pod.
+inline bool isForeignClaim(const api::Pod& pod, const api::Volume& volume, const api::PersistentVolumeClaim& claim) {
+  if (!volume.ephemeral.isSet()) return false;
   const api::OwnerReference* owner = claim.metadata.controller();
-  if (owner != nullptr && owner->uid == pod.metadata.uid) return "";
+  return owner == nullptr || owner->uid != pod.metadata.uid;
+}
+
+inline std::string foreignClaimText(const api::Pod& pod, const api::PersistentVolumeClaim& claim) {
   return concat("PVC ", toString(claim.key()), " was not created for pod ", toString(pod.key()), " (pod is not owner)");
+}
+
+// Why a pod cannot use the claim of one of its volumes, on any node.
+enum class ClaimFault : std::uint8_t { None, Missing, Lost, Terminating, Foreign };
+
+// The first that applies. `claim` is null if there is none of that name.
+inline ClaimFault faultOfClaim(const api::Pod& pod, const api::Volume& volume,
+                               const api::PersistentVolumeClaim* claim) {
+  if (claim == nullptr) return ClaimFault::Missing;
+  if (claim->status.phase == "Lost") return ClaimFault::Lost;
+  if (claim->terminating()) return ClaimFault::Terminating;
+  return isForeignClaim(pod, volume, *claim) ? ClaimFault::Foreign : ClaimFault::None;
 }
 
 }  // namespace ksched::plugins

@@ -13,19 +13,25 @@ namespace {
 
 constexpr std::string_view kNoBindingState = "not found";
 
+// Empty if the pod can use the claim.
 std::string whyClaimIsUnusable(const api::Pod& pod, const api::Volume& volume,
                                const api::PersistentVolumeClaim* claim) {
   const Symbol name = api::claimNameOf(pod, volume);
-  if (claim == nullptr) {
-    if (!volume.ephemeral.isSet()) return notFoundStatus("persistentvolumeclaim", name).message();
-    return "waiting for ephemeral volume controller to create the persistentvolumeclaim " + goQuoted(name.text());
+  const auto named = [name] { return "persistentvolumeclaim " + goQuoted(name.text()); };
+  switch (faultOfClaim(pod, volume, claim)) {
+    case ClaimFault::None:
+      break;
+    case ClaimFault::Missing:
+      return volume.ephemeral.isSet() ? "waiting for ephemeral volume controller to create the " + named()
+                                      : claimNotFound(name).message();
+    case ClaimFault::Lost:
+      return concat(named(), " bound to non-existent persistentvolume ", goQuoted(claim->spec.volumeName.text()));
+    case ClaimFault::Terminating:
+      return named() + " is being deleted";
+    case ClaimFault::Foreign:
+      return foreignClaimText(pod, *claim);
   }
-  if (claim->status.phase == "Lost") {
-    return concat("persistentvolumeclaim ", goQuoted(name.text()), " bound to non-existent persistentvolume ",
-                  goQuoted(claim->spec.volumeName.text()));
-  }
-  if (claim->terminating()) return concat("persistentvolumeclaim ", goQuoted(name.text()), " is being deleted");
-  return volume.ephemeral.isSet() ? ownershipError(pod, *claim) : "";
+  return "";
 }
 
 // The hostnames that a volume's affinity lists, in any term.
@@ -92,9 +98,7 @@ PodClaims claimsOfPod(const Cluster& cluster, const api::Pod& pod) {
     const Symbol name = api::claimNameOf(pod, volume);
     if (name.empty()) continue;
     const auto* claim = cluster.find<api::PersistentVolumeClaim>(pod.metadata.ns, name);
-    if (std::string why = whyClaimIsUnusable(pod, volume, claim); !why.empty()) {
-      return {.unusable = name, .whyUnusable = std::move(why)};
-    }
+    if (std::string why = whyClaimIsUnusable(pod, volume, claim); !why.empty()) return {.whyUnusable = std::move(why)};
     const auto* storageClass = cluster.find<api::StorageClass>(claim->className());
     const bool late = claim->spec.volumeName.empty() && storageClass != nullptr && storageClass->waitsForConsumer();
     (claim->bound() ? claims.bound : late ? claims.late : claims.immediate).push_back(claim);
@@ -139,7 +143,7 @@ std::vector<std::string> BindingFilter::reasons(Verdict verdict) const {
 
 Prepared VolumeBinding::prepareFilter(const Cycle& cycle, Effects& /*effects*/) const {
   const PodClaims claims = claimsOfPod(cycle.cluster, cycle.pod);
-  if (!claims.unusable.empty()) return Status(Code::UnschedulableAndUnresolvable, claims.whyUnusable);
+  if (!claims.whyUnusable.empty()) return Status(Code::UnschedulableAndUnresolvable, claims.whyUnusable);
   if (!claims.immediate.empty()) {
     return Status(Code::UnschedulableAndUnresolvable, "pod has unbound immediate PersistentVolumeClaims");
   }

@@ -28,9 +28,7 @@ struct PodClaims {
   VolumePlanner::Claims bound;
   VolumePlanner::Claims late;       // wait for the pod's node
   VolumePlanner::Claims immediate;  // should have been bound by now
-  // The first claim that is missing, lost, terminating or another pod's, and the scheduler's words for that.
-  Symbol unusable;
-  std::string whyUnusable;
+  std::string whyUnusable;          // the scheduler's words for the first ClaimFault; the lists are then empty
 };
 
 PodClaims claimsOfPod(const Cluster& cluster, const api::Pod& pod);

@@ -9,6 +9,18 @@ namespace ksched::plugins {
 
 using Snag = VolumePlan::Snag;
 
+const api::CsiStorageCapacity* findCapacity(const Cluster& cluster, Symbol className, const api::Labels& nodeLabels,
+                                            std::int64_t bytes) {
+  const api::CsiStorageCapacity* found = nullptr;
+  cluster.index<StorageIndex>().capacities(className).forEachNear(nodeLabels, [&](const auto& bucket) {
+    for (auto entry = bucket.begin(); entry != bucket.end() && found == nullptr; ++entry) {
+      const std::optional<api::Quantity>& limit = (*entry)->limit();
+      if (limit && limit->value() >= bytes && (*entry)->nodeTopology->matches(nodeLabels)) found = *entry;
+    }
+  });
+  return found;
+}
+
 VolumePlanner::VolumePlanner(const Cluster& cluster, const Claims& bound, const Claims& late) : cluster_(cluster) {
   for (const api::PersistentVolumeClaim* claim : bound) {
     BoundClaim& entry =
@@ -83,16 +95,7 @@ Snag VolumePlanner::provision(const LateClaim& late, const api::Node& node, Volu
   if (!late.storageClass->allowsTopology(node.labels())) return Snag::TopologyNotAllowed;
   const api::CsiStorageCapacity* room = nullptr;
   if (late.needsCapacity) {
-    const auto& capacities = cluster_.index<StorageIndex>().capacities(late.storageClass->metadata.name);
-    capacities.forEachNear(node.labels(), [&](const StorageIndex::Capacities& bucket) {
-      for (auto entry = bucket.begin(); entry != bucket.end() && room == nullptr; ++entry) {
-        const std::optional<api::Quantity>& limit = (*entry)->limit();
-        if (limit && limit->value() >= late.claim->request().value() &&
-            (*entry)->nodeTopology->matches(node.labels())) {
-          room = *entry;
-        }
-      }
-    });
+    room = findCapacity(cluster_, late.storageClass->metadata.name, node.labels(), late.claim->request().value());
     if (room == nullptr) return Snag::NoCapacity;
   }
   plan.provisions.push_back({late.claim, room});

@@ -44,6 +44,10 @@ struct VolumePlan {
   std::vector<Provision> provisions;
 };
 
+// The first capacity of the class that reaches the node and can hold a volume of that size; null if there is none.
+const api::CsiStorageCapacity* findCapacity(const Cluster& cluster, Symbol className, const api::Labels& nodeLabels,
+                                            std::int64_t bytes);
+
 class VolumePlanner {
  public:
   using Claims = std::vector<const api::PersistentVolumeClaim*>;

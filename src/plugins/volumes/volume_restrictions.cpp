@@ -59,7 +59,7 @@ Prepared VolumeRestrictions::prepareFilter(const Cycle& cycle, Effects& /*effect
   for (const api::Volume& volume : cycle.pod.spec.volumes) {
     if (volume.claimName.empty()) continue;
     const auto* claim = cycle.cluster.find<api::PersistentVolumeClaim>(cycle.pod.metadata.ns, volume.claimName);
-    if (claim == nullptr) return notFoundStatus("persistentvolumeclaim", volume.claimName);
+    if (claim == nullptr) return claimNotFound(volume.claimName);
     std::erase(singlePodClaims, volume.claimName);
     if (claim->singlePodAccess()) singlePodClaims.push_back(volume.claimName);
   }

@@ -66,7 +66,7 @@ Prepared VolumeZone::prepareFilter(const Cycle& cycle, Effects& /*effects*/) con
   for (const api::Volume& volume : cycle.pod.spec.volumes) {
     if (volume.claimName.empty()) continue;
     const auto* claim = cycle.cluster.find<api::PersistentVolumeClaim>(cycle.pod.metadata.ns, volume.claimName);
-    if (claim == nullptr) return notFoundStatus("persistentvolumeclaim", volume.claimName);
+    if (claim == nullptr) return claimNotFound(volume.claimName);
     if (claim->spec.volumeName.empty()) {
       if (Status status = unboundClaimStatus(cycle.cluster, *claim); !status.ok()) return status;
       continue;
