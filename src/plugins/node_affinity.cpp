@@ -1,13 +1,15 @@
 #include "plugins/node_affinity.h"
 
+#include "api/field_error.h"
 #include "api/well_known.h"
 #include "cluster/node_label_index.h"
 #include "framework/scoring.h"
+#include "plugins/listed_values.h"
 
 namespace ksched::plugins {
 namespace {
 
-// As Go prints a list of errors.
+// Empty if the scheduler can parse them all.
 std::string preferredTermErrors(const std::vector<api::PreferredSchedulingTerm>& terms) {
   std::vector<std::string> errors;
   for (std::size_t i = 0; i < terms.size(); ++i) {
@@ -16,27 +18,23 @@ std::string preferredTermErrors(const std::vector<api::PreferredSchedulingTerm>&
       errors.push_back(std::move(error));
     }
   }
-  return errors.size() > 1 ? concat('[', join(errors, ", "), ']') : join(errors, "");
+  return errors.empty() ? "" : api::aggregate(errors);
 }
 
-}  // namespace
-
+// The only nodes that the pod may run on, if every term of its required affinity names some, as a DaemonSet's does.
 std::optional<std::vector<Symbol>> namedNodes(const api::Pod& pod) {
   const std::optional<api::NodeSelector>& required = pod.spec.affinity->nodeAffinity.required;
   if (!required || required->nodeSelectorTerms.empty()) return std::nullopt;
   std::vector<Symbol> names;
   for (const api::NodeSelectorTerm& term : required->nodeSelectorTerms) {
-    std::optional<std::vector<Symbol>> ofTerm;
-    for (const api::Requirement& field : term.matchFields) {
-      if (field.key != api::kNodeNameField || field.op != api::SelectorOperator::In) continue;
-      if (!ofTerm) ofTerm = field.values;
-      std::erase_if(*ofTerm, [&field](Symbol name) { return !field.accepts(&name); });
-    }
+    const std::optional<std::vector<Symbol>> ofTerm = listedValues(term.matchFields, api::kNodeNameField);
     if (!ofTerm) return std::nullopt;
     names.insert(names.end(), ofTerm->begin(), ofTerm->end());
   }
   return names;
 }
+
+}  // namespace
 
 NodeAffinityFilter::NodeAffinityFilter(const Cycle& cycle, const api::NodeAffinity& added)
     : cycle_(cycle), added_(added) {

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <utility>
-
 #include "api/plugin_args.h"
 #include "framework/cycle.h"
 
@@ -40,8 +37,5 @@ class NodeAffinityFilter final : public FilterOf<NodeAffinityFilter> {
   NodeSet allowedByProfile_;
   NodeSet allowedByPod_;
 };
-
-// The only nodes that the pod may run on, if every term of its required affinity names some, as a DaemonSet's does.
-std::optional<std::vector<Symbol>> namedNodes(const api::Pod& pod);
 
 }  // namespace ksched::plugins

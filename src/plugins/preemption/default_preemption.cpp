@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/field_error.h"
 #include "base/hash.h"
 #include "base/lists.h"
 #include "framework/histogram.h"
@@ -89,8 +90,7 @@ DryRun dryRun(Cycle& cycle, const std::vector<NodeId>& nodes, std::size_t enough
 PostFilterResult noCandidate(const Cycle& cycle, DryRun& run, std::size_t resolvable) {
   if (!run.errors.empty()) {
     sortUnique(run.errors);
-    const std::string errors = join(run.errors, ", ");
-    return {preemptionStatus(Code::Error, run.errors.size() > 1 ? concat('[', errors, ']') : errors)};
+    return {preemptionStatus(Code::Error, api::aggregate(run.errors))};
   }
   const std::size_t allNodes = cycle.cluster.nodeCount();
   Histogram histogram;

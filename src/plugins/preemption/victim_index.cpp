@@ -1,6 +1,7 @@
 #include "plugins/preemption/victim_index.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "api/gangs.h"
 

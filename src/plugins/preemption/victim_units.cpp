@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "api/disruption_budget.h"
 #include "base/lists.h"
 #include "cluster/gangs.h"
-#include "plugins/preemption/victims.h"
+#include "cluster/pod_selectors.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
@@ -16,6 +17,28 @@ namespace {
 const api::NativePodGroup* podGroupOfVictim(const Cluster& cluster, const api::Pod& pod) {
   const Gang* gang = gangOf(cluster, pod, api::Dialect::Native);
   return gang != nullptr ? api::as<api::NativePodGroup>(gang->object) : nullptr;
+}
+
+// A pod that has not started counts as starting now.
+std::int64_t startOf(const api::Pod& pod) { return pod.status.startTime ? pod.status.startTime->nanos : INT64_MAX; }
+
+// For each of the pods, given from the most important, whether evicting it after those before it breaks a budget.
+std::vector<bool> breakBudgets(const Cluster& cluster, const std::vector<PodId>& pods) {
+  const bool emptyMatchesAll = cluster.release().has(release::Behaviour::EmptyBudgetSelectorMatchesAll);
+  const bool stopsAtFirst = cluster.release().has(release::Behaviour::VictimStopsAtFirstBrokenBudget);
+  std::vector<bool> breaks(pods.size());
+  std::unordered_map<const api::PodDisruptionBudget*, std::int64_t> drawn;
+  for (std::size_t i = 0; i < pods.size(); ++i) {
+    const api::Pod& pod = cluster.pod(pods[i]);
+    for (const api::PodDisruptionBudget* budget : cluster.index<PodSelectors>().budgets(pod)) {
+      if (!emptyMatchesAll && (pod.labels().empty() || budget->spec.selector->empty())) continue;
+      if (budget->status.disruptedPods.contains(pod.metadata.name)) continue;
+      if (++drawn[budget] <= budget->status.disruptionsAllowed) continue;
+      breaks[i] = true;
+      if (stopsAtFirst) break;
+    }
+  }
+  return breaks;
 }
 
 }  // namespace

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
-#include <unordered_map>
 
-#include "cluster/pod_selectors.h"
 #include "framework/scoring.h"
 #include "plugins/preemption/victim_index.h"
 #include "release/behaviour.h"
@@ -21,9 +19,10 @@ auto harmOf(const Victims& victims) {
 void takeVictims(const std::vector<VictimUnit>& chosen, Victims& victims) {
   if (chosen.empty()) return;
   victims.firstPriority = chosen.front().priority;
-  victims.startOfMostImportant = std::min_element(chosen.begin(), chosen.end(), [](const auto& a, const auto& b) {
-                                   return std::pair(b.priority, a.start) < std::pair(a.priority, b.start);
-                                 })->start;
+  const auto outranks = [](const VictimUnit& a, const VictimUnit& b) {
+    return a.priority != b.priority ? a.priority > b.priority : a.start < b.start;
+  };
+  victims.startOfMostImportant = std::min_element(chosen.begin(), chosen.end(), outranks)->start;
   victims.pods.reserve(chosen.size());
   for (const VictimUnit& unit : chosen) {
     unit.forEachPod([&](PodId pod) {
@@ -35,26 +34,6 @@ void takeVictims(const std::vector<VictimUnit>& chosen, Victims& victims) {
 }
 
 }  // namespace
-
-std::int64_t startOf(const api::Pod& pod) { return pod.status.startTime ? pod.status.startTime->nanos : INT64_MAX; }
-
-std::vector<bool> breakBudgets(const Cluster& cluster, const std::vector<PodId>& pods) {
-  const bool emptyMatchesAll = cluster.release().has(release::Behaviour::EmptyBudgetSelectorMatchesAll);
-  const bool stopsAtFirst = cluster.release().has(release::Behaviour::VictimStopsAtFirstBrokenBudget);
-  std::vector<bool> breaks(pods.size());
-  std::unordered_map<const api::PodDisruptionBudget*, std::int64_t> drawn;
-  for (std::size_t i = 0; i < pods.size(); ++i) {
-    const api::Pod& pod = cluster.pod(pods[i]);
-    for (const api::PodDisruptionBudget* budget : cluster.index<PodSelectors>().budgets(pod)) {
-      if (!emptyMatchesAll && (pod.labels().empty() || budget->spec.selector->empty())) continue;
-      if (budget->status.disruptedPods.contains(pod.metadata.name)) continue;
-      if (++drawn[budget] <= budget->status.disruptionsAllowed) continue;
-      breaks[i] = true;
-      if (stopsAtFirst) break;
-    }
-  }
-  return breaks;
-}
 
 Victims selectVictims(const Cycle& cycle, Trial& trial, NodeId node) {
   const Cluster& cluster = cycle.cluster;

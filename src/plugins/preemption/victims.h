@@ -8,17 +8,12 @@
 
 namespace ksched::plugins {
 
-// A pod that has not started counts as starting now.
-std::int64_t startOf(const api::Pod& pod);
-
-// For each of the pods, given from the most important, whether evicting it after those before it breaks a budget.
-std::vector<bool> breakBudgets(const Cluster& cluster, const std::vector<PodId>& pods);
-
+// What a preemption on one node would take, and the measures by which nodes are compared.
 struct Victims {
   NodeId node;
   std::vector<PodId> pods;
   std::int64_t brokenBudgets = 0;
-  std::int32_t firstPriority = 0;
+  std::int32_t firstPriority = 0;  // of pods[0], which is not the highest in a release that leaves them unsorted
   std::int64_t prioritySum = 0;
   std::int64_t startOfMostImportant = 0;
   std::optional<Rejection> stillRejected;  // even with every pod of lower priority gone

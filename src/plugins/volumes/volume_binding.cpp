@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/lists.h"
+#include "plugins/listed_values.h"
 #include "plugins/score_shape.h"
 #include "plugins/volumes/claims.h"
 #include "release/behaviour.h"
@@ -39,12 +40,7 @@ std::vector<Symbol> listedHostnames(const api::PersistentVolume& volume) {
   std::vector<Symbol> names;
   if (!volume.spec.nodeAffinity) return names;
   for (const api::NodeSelectorTerm& term : volume.spec.nodeAffinity->nodeSelectorTerms) {
-    std::optional<std::vector<Symbol>> ofTerm;
-    for (const api::Requirement& requirement : term.matchExpressions) {
-      if (requirement.key != api::kHostnameLabel || requirement.op != api::SelectorOperator::In) continue;
-      if (!ofTerm) ofTerm = requirement.values;
-      std::erase_if(*ofTerm, [&requirement](Symbol name) { return !requirement.accepts(&name); });
-    }
+    const std::optional<std::vector<Symbol>> ofTerm = listedValues(term.matchExpressions, api::kHostnameLabel);
     if (ofTerm) names.insert(names.end(), ofTerm->begin(), ofTerm->end());
   }
   return names;
