@@ -49,7 +49,7 @@ std::size_t countNewlines(std::string_view text) {
   std::size_t count = 0;
   while (text.size() >= 16) {
     Lanes sums{};
-    const std::size_t steps = std::min<std::size_t>(text.size() / 16, 127);
+    const std::size_t steps = std::min<std::size_t>(text.size() / 16, 127);  // what a lane can count
     for (std::size_t step = 0; step < steps; ++step) sums -= lanesAt(text.data() + 16 * step) == '\n';
     for (int lane = 0; lane < 16; ++lane) count += static_cast<unsigned char>(sums[lane]);
     text.remove_prefix(16 * steps);
@@ -68,6 +68,7 @@ std::size_t findUnprintable(std::string_view text) {
 }
 
 void repairUtf8(std::string& text) {
+  if (isUtf8(text)) return;
   std::string repaired;
   for (std::string_view rest = text; !rest.empty();) {
     const std::size_t length = firstCharacter(rest).length;

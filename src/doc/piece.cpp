@@ -15,7 +15,7 @@ void PieceParser::parse(Piece& piece, const std::function<void(Reader&)>& readAl
       piece.isJson = false;
     }
   }
-  if (!isUtf8(piece.text)) repairUtf8(piece.text);
+  repairUtf8(piece.text);
   if (!transcodePrinted(piece.text, spare_)) piece.traces = transcode(piece.text, piece.start, spare_);
   piece.text.swap(spare_);
   piece.isJson = true;

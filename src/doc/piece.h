@@ -28,7 +28,7 @@ class PieceParser {
 
  private:
   Reader reader_;
-  std::string spare_;
+  std::string spare_;  // the next JSON is written here, and swapped with the piece's YAML
 };
 
 }  // namespace ksched::doc

@@ -97,7 +97,7 @@ Reader::Reader(const Tree& tree) : Reader() {
   std::string json;
   std::uint32_t line = tree.origin().line == 0 ? std::numeric_limits<std::uint32_t>::max() : tree.origin().line;
   appendOnItsLines(json, tree, false, line);
-  if (!isUtf8(json)) repairUtf8(json);
+  repairUtf8(json);
   open(json, tree.origin());
   json_ = index_->owned.emplace_front(std::move(json));
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/input_error.h"
+#include "doc/json_text.h"
 #include "doc/layout.h"
 #include "doc/parse.h"
 #include "doc/writer.h"
@@ -205,11 +206,11 @@ class TextEditor {
 }  // namespace
 
 std::string rewritten(std::string_view text, std::string_view name, std::size_t index, const Tree& wanted) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  constexpr int kMostPasses = 4;
   const std::string_view mark = text.starts_with(kByteOrderMark) ? kByteOrderMark : "";
   std::string body(text.substr(mark.size()));
   // A change to an anchor's value reaches its aliases, which the next pass puts right.
-  for (int pass = 0; pass < 4; ++pass) {
+  for (int pass = 0; pass < kMostPasses; ++pass) {
     const std::vector<Layout> layouts = layoutOf(body, name);
     const std::vector<Tree> documents = parseText(body, name);
     if (index >= documents.size() || layouts.size() != documents.size()) break;

@@ -6,9 +6,7 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <charconv>
 #include <cstring>
 #include <new>
 #include <utility>
@@ -111,13 +109,6 @@ class Utf16Source final : public Source {
   std::string converted_;
 };
 
-constexpr std::size_t kTarBlock = 512;
-
-std::string_view tarField(std::string_view header, std::size_t at, std::size_t size) {
-  const std::string_view field = header.substr(at, size);
-  return field.substr(0, field.find('\0'));
-}
-
 }  // namespace
 
 std::size_t Source::read(char* out, std::size_t size) {
@@ -151,50 +142,6 @@ std::unique_ptr<Source> openText(std::string_view text, std::string_view name) {
 std::unique_ptr<Source> fromUtf16(Source& source) {
   const std::string_view mark = source.peek(2);
   return mark == "\xff\xfe" || mark == "\xfe\xff" ? std::make_unique<Utf16Source>(source) : nullptr;
-}
-
-bool Archive::startsAt(Source& source) {
-  const std::string_view header = source.peek(kTarBlock);
-  return header.size() == kTarBlock && header.substr(257, 5) == "ustar" && header.find('\0') != std::string_view::npos;
-}
-
-bool Archive::nextFile() {
-  std::array<char, kTarBlock> block{};
-  const std::string_view header(block.data(), block.size());
-  std::string longName;
-  for (;;) {
-    while (read(block.data(), block.size()) != 0) continue;
-    take(block.data(), padding_);
-    take(block.data(), block.size());
-    if (header[0] == '\0') return false;
-    const std::string_view size = tarField(header, 124, 12);
-    if (std::from_chars(size.begin(), size.end(), left_, 8).ec != std::errc()) {
-      throw InputError({tar_.name()}, "cannot read this archive; unpack it and pass the folder");
-    }
-    padding_ = -left_ % kTarBlock;
-    const char type = header[156];
-    if (type == '0' || type == '\0') break;
-    // A name of over 100 bytes comes in an entry before the file: alone from GNU tar, as `path=` from others.
-    const std::string_view extra = type == 'L' || type == 'x' ? peek(4096) : "";
-    const std::size_t path = extra.find(" path=");
-    longName = type == 'L' ? extra : extra.substr(path == std::string_view::npos ? extra.size() : path + 6);
-    longName.resize(std::min(longName.size(), longName.find_first_of(std::string_view("\n\0", 2))));
-  }
-  const std::string_view folder = tarField(header, 345, 155);
-  if (longName.empty()) longName = concat(folder, folder.empty() ? "" : "/", tarField(header, 0, 100));
-  rename(Symbol(concat(tar_.name(), '/', longName)));
-  return true;
-}
-
-std::size_t Archive::produce(char* out, std::size_t size) {
-  const std::size_t count = std::min<std::uint64_t>(size, left_);
-  take(out, count);
-  left_ -= count;
-  return count;
-}
-
-void Archive::take(char* out, std::size_t size) {
-  if (tar_.read(out, size) != size) throw InputError({tar_.name()}, "the archive stops short; was the file cut off?");
 }
 
 }  // namespace ksched::doc

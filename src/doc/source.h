@@ -40,24 +40,4 @@ std::unique_ptr<Source> openText(std::string_view text, std::string_view name);
 // The text of `source` in UTF-8, if it starts with the byte order mark of UTF-16; else null.
 std::unique_ptr<Source> fromUtf16(Source& source);
 
-// The files of a tar archive, one after another.
-class Archive final : public Source {
- public:
-  explicit Archive(Source& tar) : Source(tar.name()), tar_(tar) {}
-
-  static bool startsAt(Source& source);
-  // Moves to the next regular file, which names the Source; false after the last.
-  bool nextFile();
-
- protected:
-  std::size_t produce(char* out, std::size_t size) override;
-
- private:
-  void take(char* out, std::size_t size);
-
-  Source& tar_;
-  std::uint64_t left_ = 0;
-  std::uint64_t padding_ = 0;
-};
-
 }  // namespace ksched::doc

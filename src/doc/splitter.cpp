@@ -3,21 +3,20 @@
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <cstring>
+#include <utility>
 
 #include "base/text.h"
-#include "doc/limits.h"
 
 namespace ksched::doc {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view kItemsKey = "items:";
 constexpr std::string_view kLogStart = "==== START logs for ";
 constexpr std::string_view kLogEnd = "==== END logs for ";
 constexpr std::size_t kLongestHead = 8U << 10;
+// Of JSON brackets, in a List's `items` and in one of those.
 constexpr int kItemsDepth = 2;
-constexpr std::size_t kReadSize = 64U << 10;
-constexpr std::size_t kScannerSlack = 64;
+constexpr int kItemDepth = 3;
 constexpr std::size_t kNowhere = std::string_view::npos;
 
 bool startsWithWord(std::string_view line, std::string_view word) {
@@ -58,14 +57,20 @@ bool hidesLineBreak(std::string_view line) {
                      [line](std::string_view mark) { return line.find(mark) != kNowhere; });
 }
 
+Source& checkedForText(Source& source) {
+  constexpr std::size_t kSampleBytes = 256;
+  if (source.peek(kSampleBytes).find('\0') == kNowhere) return source;
+  throw InputError({source.name()}, "this is not text in UTF-8, nor in UTF-16 with a byte order mark");
+}
+
+bool isDocumentMark(std::string_view line) { return startsWithWord(line, "---") || startsWithWord(line, "..."); }
+
 }  // namespace
 
 Splitter::Splitter(Source& source, std::size_t sliceBytes)
-    : converted_(fromUtf16(source)), source_(converted_ ? *converted_ : source), sliceBytes_(sliceBytes) {
-  if (source_.peek(256).find('\0') != kNowhere) {
-    throw InputError({source_.name()}, "this is not text in UTF-8, nor in UTF-16 with a byte order mark");
-  }
-}
+    : converted_(fromUtf16(source)),
+      ahead_(checkedForText(converted_ ? *converted_ : source)),
+      sliceBytes_(sliceBytes) {}
 
 bool Splitter::next(Piece& piece) {
   if (!document_ && !findDocument()) return false;
@@ -75,19 +80,19 @@ bool Splitter::next(Piece& piece) {
 
 bool Splitter::findDocument() {
   constexpr std::size_t kEnough = 256;  // JSON may be one endless line
-  for (std::string_view start = lineAt(0, kEnough); !start.empty(); start = lineAt(0, kEnough)) {
+  for (std::string_view start = ahead_.lineAt(0, kEnough); !start.empty(); start = ahead_.lineAt(0, kEnough)) {
     if (start.starts_with(kByteOrderMark)) {
-      drop(kByteOrderMark.size());
-    } else if (startsWithWord(start, "---") || startsWithWord(start, "...")) {
-      drop(3);
+      ahead_.drop(kByteOrderMark.size());
+    } else if (isDocumentMark(start)) {
+      ahead_.drop(3);
     } else if (start.starts_with(kLogStart)) {
       skipLog();
-    } else if (start.starts_with("%YAML ") || (isBlankOrComment(start) && isBlankOrComment(lineAt(0)))) {
-      drop(lineAt(0).size());
+    } else if (start.starts_with("%YAML ") || (isBlankOrComment(start) && isBlankOrComment(ahead_.lineAt(0)))) {
+      ahead_.drop(ahead_.lineAt(0).size());
     } else {
       const bool isJson = startsJson();
-      const std::size_t indent = skipSpace(0);
-      const char first = buffered()[indent];
+      const std::size_t indent = ahead_.skipSpace(0);
+      const char first = ahead_.text()[indent];
       document_ = Document{.isJson = isJson, .isBlock = first != '{' && first != '['};
       return true;
     }
@@ -97,21 +102,21 @@ bool Splitter::findDocument() {
 
 // A log may hold anything, and if it has no final newline the end mark does not start a line.
 void Splitter::skipLog() {
-  const Origin start{source_.name(), line_};
-  for (std::string_view line = lineAt(0); !line.empty(); line = lineAt(0)) {
+  const Origin start = ahead_.origin();
+  for (std::string_view line = ahead_.lineAt(0); !line.empty(); line = ahead_.lineAt(0)) {
     const bool last = line.find(kLogEnd) != kNowhere;
-    drop(line.size());
+    ahead_.drop(line.size());
     if (last) return;
   }
   throw InputError(start, "this log has no end; was the dump cut off?");
 }
 
 bool Splitter::startsJson() {
-  std::size_t at = skipSpace(0);
-  if (buffered().substr(at).starts_with('[')) at = skipSpace(at + 1);
-  if (!buffered().substr(at).starts_with('{')) return false;
-  at = skipSpace(at + 1);
-  return buffered().substr(at).starts_with('"');
+  std::size_t at = ahead_.skipSpace(0);
+  if (ahead_.text().substr(at).starts_with('[')) at = ahead_.skipSpace(at + 1);
+  if (!ahead_.text().substr(at).starts_with('{')) return false;
+  at = ahead_.skipSpace(at + 1);
+  return ahead_.text().substr(at).starts_with('"');
 }
 
 // Both cut functions move at_ to the end of the next piece, and return whether the document goes on.
@@ -120,8 +125,8 @@ bool Splitter::cutJson() {
   for (;;) {
     const bool inHead = json.headSize == 0 && at_ < kLongestHead;
     const int low = json.inItems ? kItemsDepth : 0;
-    if (!json.scanner.scan(buffered(), at_, low, inHead ? 3 : INT_MAX)) {
-      if (fill()) continue;
+    if (!json.scanner.scan(ahead_.text(), at_, low, inHead ? kItemDepth : INT_MAX)) {
+      if (ahead_.fill()) continue;
       return false;
     }
     if (json.scanner.depth() <= 0) return false;
@@ -129,25 +134,25 @@ bool Splitter::cutJson() {
       findItems();
     } else if (json.scanner.depth() < kItemsDepth) {
       json.inItems = false;
-    } else if (const std::size_t next = at_ < sliceBytes_ ? kNowhere : skipSpace(at_);
-               next < buffered().size() && buffered()[next] == ',') {
+    } else if (const std::size_t next = at_ < sliceBytes_ ? kNowhere : ahead_.skipSpace(at_);
+               next < ahead_.text().size() && ahead_.text()[next] == ',') {
       at_ = next;
       return true;
     }
   }
 }
 
-// The scanner has just opened a bracket at depth 3 or more. It may be a List's first item.
+// The scanner has just opened a bracket at kItemDepth or deeper. It may be a List's first item.
 void Splitter::findItems() {
   Document& json = *document_;
-  std::string_view before = buffered().substr(0, at_ - 1);
+  std::string_view before = ahead_.text().substr(0, at_ - 1);
   const auto takeLast = [&before](std::string_view token) {
     while (!before.empty() && isSpace(before.back())) before.remove_suffix(1);
     const bool found = before.ends_with(token);
     if (found) before.remove_suffix(token.size());
     return found;
   };
-  if (json.scanner.depth() != 3 || !takeLast("[")) return;
+  if (json.scanner.depth() != kItemDepth || !takeLast("[")) return;
   const std::size_t headSize = before.size() + 1;
   if (!takeLast(":") || !takeLast("\"items\"") || !(takeLast(",") || takeLast("{"))) return;
   json.headSize = headSize;
@@ -157,7 +162,7 @@ void Splitter::findItems() {
 bool Splitter::cutYaml() {
   // A slice's first line has been looked at, and a document's first line cannot end it.
   bool looked = !document_->head.empty();
-  for (std::string_view line = lineAt(at_); !line.empty(); line = lineAt(at_)) {
+  for (std::string_view line = ahead_.lineAt(at_); !line.empty(); line = ahead_.lineAt(at_)) {
     if (!looked) {
       if (line[0] != ' ' && endsYamlDocument(line) && at_ != 0) return false;
       if (document_->inItems && startsSlice(line)) return true;
@@ -173,22 +178,15 @@ bool Splitter::cutYaml() {
 bool Splitter::endsYamlDocument(std::string_view line) {
   Document& yaml = *document_;
   if (startsWithWord(line, "-") || isBlankOrComment(line)) return false;
-  if (startsWithWord(line, "---") || startsWithWord(line, "...") || line.starts_with(kLogStart) ||
-      line.starts_with(kByteOrderMark)) {
-    return true;
-  }
+  if (isDocumentMark(line) || line.starts_with(kLogStart) || line.starts_with(kByteOrderMark)) return true;
   if (!yaml.isBlock) return false;
-  if (startsWithWord(line, "{") || line.starts_with("{\"")) return yaml.seenKeys != 0;
-  yaml.inItems = yaml.seenKeys < 4 && startsWithWord(line, "items:") && isBlankOrComment(line.substr(6));
+  if (startsWithWord(line, "{") || line.starts_with("{\"")) return yaml.hasApiVersion || yaml.hasKind || yaml.hasItems;
+  yaml.inItems = !yaml.hasItems && startsWithWord(line, kItemsKey) && isBlankOrComment(line.substr(kItemsKey.size()));
+  if (yaml.inItems) yaml.headSize = at_ + line.size();
   // Output that was appended to a file has no `---`: it shows as one of these keys coming again.
-  constexpr std::array<std::string_view, 3> kKeys{"apiVersion", "kind", "items"};
-  for (std::size_t i = 0; i < kKeys.size(); ++i) {
-    if (!startsWithKey(line, kKeys[i])) continue;
-    if ((yaml.seenKeys >> i & 1) != 0) return true;
-    yaml.seenKeys |= 1U << i;
-    if (yaml.inItems) yaml.headSize = at_ + line.size();
-  }
-  return false;
+  if (startsWithKey(line, "apiVersion")) return std::exchange(yaml.hasApiVersion, true);
+  if (startsWithKey(line, "kind")) return std::exchange(yaml.hasKind, true);
+  return startsWithKey(line, "items") && std::exchange(yaml.hasItems, true);
 }
 
 bool Splitter::startsSlice(std::string_view line) {
@@ -206,66 +204,20 @@ bool Splitter::startsSlice(std::string_view line) {
 void Splitter::emit(Piece& piece, bool continued) {
   Document& document = *document_;
   piece.text = document.head;
-  piece.text += buffered().substr(0, at_);
-  piece.start = {source_.name(), line_ - static_cast<std::uint32_t>(countNewlines(document.head))};
+  piece.text += ahead_.text().substr(0, at_);
+  piece.start = ahead_.origin();
+  piece.start.line -= static_cast<std::uint32_t>(countNewlines(document.head));
   piece.isJson = document.isJson;
   piece.continued = continued;
   piece.traces = {};
-  if (continued && document.head.empty()) document.head = buffered().substr(0, document.headSize);
+  if (continued && document.head.empty()) document.head = ahead_.text().substr(0, document.headSize);
   if (continued && document.isJson) {
     piece.text += "]}";
     ++at_;  // the comma
   }
-  drop(at_);
+  ahead_.drop(at_);
   at_ = 0;
   if (!continued) document_.reset();
-}
-
-// Reads more. Views of the buffer do not outlive this, but offsets into buffered() do.
-bool Splitter::fill() {
-  if (drained_) return false;
-  const std::size_t size = end_ - begin_;
-  if (size > kMaxPieceBytes) {
-    throw InputError({source_.name(), line_},
-                     concat("one document or item is larger than ", kMaxPieceBytes >> 20, " MiB"));
-  }
-  if (end_ + kReadSize > capacity_) {
-    if (2 * size + kReadSize > capacity_) {
-      capacity_ = std::min(4 * size, kMaxPieceBytes) + kReadSize;
-      auto larger = std::make_unique_for_overwrite<char[]>(capacity_ + kScannerSlack);
-      buffered().copy(larger.get(), size);
-      buffer_ = std::move(larger);
-    } else {
-      std::memmove(buffer_.get(), buffer_.get() + begin_, size);
-    }
-    begin_ = 0;
-    end_ = size;
-  }
-  const std::size_t count = source_.read(buffer_.get() + end_, kReadSize);
-  end_ += count;
-  std::memset(buffer_.get() + end_, 0, kScannerSlack);
-  drained_ = count < kReadSize;
-  return count != 0;
-}
-
-// With its newline, or its first `limit` bytes; empty at the end.
-std::string_view Splitter::lineAt(std::size_t at, std::size_t limit) {
-  for (std::size_t searched = 0;;) {
-    const std::string_view rest = buffered().substr(at, limit);
-    if (const std::size_t newline = rest.find('\n', searched); newline != kNowhere) return rest.substr(0, newline + 1);
-    searched = rest.size();
-    if (searched == limit || !fill()) return buffered().substr(at, limit);
-  }
-}
-
-std::size_t Splitter::skipSpace(std::size_t at) {
-  while ((at < buffered().size() || fill()) && isSpace(buffered()[at])) ++at;
-  return at;
-}
-
-void Splitter::drop(std::size_t size) {
-  line_ += static_cast<std::uint32_t>(countNewlines(buffered().substr(0, size)));
-  begin_ += size;
 }
 
 }  // namespace ksched::doc

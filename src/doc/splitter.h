@@ -9,6 +9,7 @@
 
 #include "doc/json_text.h"
 #include "doc/piece.h"
+#include "doc/read_ahead.h"
 #include "doc/source.h"
 
 namespace ksched::doc {
@@ -33,8 +34,12 @@ class Splitter {
     std::size_t headSize = 0;
     bool inItems = false;
     JsonScanner scanner;
-    bool isBlock = false;
-    unsigned seenKeys = 0;
+
+    // Of YAML only.
+    bool isBlock = false;  // and not in brackets
+    bool hasApiVersion = false;
+    bool hasKind = false;
+    bool hasItems = false;
     std::optional<std::size_t> itemsIndent;
     bool staysWhole = false;  // from an anchor on, or a line break that is no newline
   };
@@ -49,22 +54,10 @@ class Splitter {
   bool startsSlice(std::string_view line);
   void emit(Piece& piece, bool continued);
 
-  std::string_view buffered() const { return {buffer_.get() + begin_, end_ - begin_}; }
-  bool fill();
-  std::string_view lineAt(std::size_t at, std::size_t limit = SIZE_MAX);
-  std::size_t skipSpace(std::size_t at);
-  void drop(std::size_t size);
-
   std::unique_ptr<Source> converted_;
-  Source& source_;
+  ReadAhead ahead_;
   const std::size_t sliceBytes_;
-  std::unique_ptr<char[]> buffer_;
-  std::size_t capacity_ = 0;
-  std::size_t begin_ = 0;
-  std::size_t end_ = 0;
-  bool drained_ = false;
-  std::size_t at_ = 0;      // how much of buffered() belongs to the next piece so far
-  std::uint32_t line_ = 1;  // of buffered()'s first byte
+  std::size_t at_ = 0;  // how much of ahead_ belongs to the next piece so far
   std::optional<Document> document_;
 };
 

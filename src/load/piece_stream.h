@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "doc/archive.h"
 #include "doc/splitter.h"
 
 namespace ksched::load {
