@@ -51,6 +51,7 @@ class PrintedYaml {
 
  private:
   static constexpr std::ptrdiff_t kNone = -1;  // the column at the end of the text
+  // Past these, libyaml and its own limits decide.
   static constexpr int kDeepest = 64;
   static constexpr std::ptrdiff_t kLongestKey = 1000;
 
@@ -205,6 +206,7 @@ class PrintedYaml {
     return at_ != end_ && at_[-1] == ' ';
   }
 
+  // One line break becomes a space, and of several the first goes.
   void fold(std::size_t breaks) { breaks == 1 ? text_.append(1, ' ') : text_.append(breaks - 1, '\n'); }
 
   void literal(std::ptrdiff_t parent) {
@@ -261,8 +263,8 @@ class PrintedYaml {
   }
 
   const char* lineAfter(const char* at) const {
-    return 1 +
-           (*at == '\n' ? at : static_cast<const char*>(std::memchr(at, '\n', static_cast<std::size_t>(end_ - at))));
+    if (*at == '\n') return at + 1;
+    return static_cast<const char*>(std::memchr(at, '\n', static_cast<std::size_t>(end_ - at))) + 1;
   }
 
   void nextLine() {
@@ -298,8 +300,8 @@ class PrintedYaml {
   const char* const end_;
   std::string& json_;
   std::ptrdiff_t column_ = kNone;
-  std::size_t unwrittenLines_ = 0;
-  std::string text_;
+  std::size_t unwrittenLines_ = 0;  // newlines that the JSON owes, to stay on the YAML's line
+  std::string text_;                // of a scalar that is no plain run of the input
   bool gaveUp_ = false;
 };
 

@@ -7,16 +7,20 @@
 #include <forward_list>
 #include <limits>
 #include <new>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
 #include "base/json_string.h"
 #include "base/text.h"
+#include "doc/json_number.h"
 #include "doc/json_text.h"
 #include "doc/limits.h"
 
 namespace ksched::doc {
 namespace {
+
+constexpr std::string_view kCutOff = "the JSON stops short; was the file cut off?";
 
 // JSON in which each value stands on the line that it was read from.
 void appendOnItsLines(std::string& out, const Tree& tree, bool keyed, std::uint32_t& line) {
@@ -35,31 +39,34 @@ void appendOnItsLines(std::string& out, const Tree& tree, bool keyed, std::uint3
   out += tree.isArray() ? ']' : '}';
 }
 
-void keepLastOfEqualKeys(std::vector<Tree>& members) {
-  std::vector<std::size_t> shadowed;
-  std::unordered_set<std::string_view> later;
-  constexpr std::size_t kFew = 8;
-  for (std::size_t at = members.size(); at-- > 0;) {
-    const std::string& key = members[at].key();
-    const auto isTwin = [&key](const Tree& other) { return other.key() == key; };
-    if (members.size() <= kFew ? std::any_of(&members[at] + 1, members.data() + members.size(), isTwin)
-                               : !later.insert(key).second) {
-      shadowed.push_back(at);
-    }
+bool hasEqualKeys(const std::vector<Tree>& members) {
+  constexpr std::size_t kWorthHashing = 9;
+  std::unordered_set<std::string_view> keys;
+  for (auto member = members.begin(); member != members.end(); ++member) {
+    const auto isTwin = [&](const Tree& earlier) { return earlier.key() == member->key(); };
+    const bool repeats = members.size() < kWorthHashing ? std::any_of(members.begin(), member, isTwin)
+                                                        : !keys.insert(member->key()).second;
+    if (repeats) return true;
   }
-  if (shadowed.empty()) return;
-  std::unordered_set<std::string> repeated;
-  for (const std::size_t at : shadowed) repeated.insert(members[at].key());
-  for (Tree& member : members) member.repeatsKey = repeated.contains(member.key());
+  return false;
+}
+
+void keepLastOfEqualKeys(std::vector<Tree>& members) {
+  if (!hasEqualKeys(members)) return;
+  std::unordered_map<std::string, std::size_t> toCome;
+  for (Tree& member : members) member.repeatsKey = ++toCome[member.key()] > 1;
   std::vector<Tree> kept;
-  for (std::size_t at = 0; at < members.size(); ++at) {
-    if (!shadowed.empty() && shadowed.back() == at) {
-      shadowed.pop_back();
-    } else {
-      kept.push_back(std::move(members[at]));
-    }
+  for (Tree& member : members) {
+    if (--toCome[member.key()] == 0) kept.push_back(std::move(member));
   }
   members.swap(kept);
+}
+
+bool isJsonNumber(std::string_view text) {
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  if (digits.empty() || digits[0] < '0' || digits[0] > '9') return false;
+  // With a leading zero it is YAML, and octal.
+  return parseInteger(text) ? digits[0] != '0' || digits.size() == 1 : doubleIn(text).has_value();
 }
 
 constexpr std::array<signed char, 256> kNesting = [] {
@@ -88,7 +95,7 @@ InputError ValueError::about(std::string_view subject) const {
 struct Reader::Index {
   std::unique_ptr<simdjson::internal::dom_parser_implementation> tokens;
   simdjson::dom::parser strings;
-  std::forward_list<std::string> owned;
+  std::forward_list<std::string> owned;  // texts that views point into
 };
 
 Reader::Reader() : index_(std::make_unique<Index>()) {}
@@ -145,8 +152,8 @@ Type Reader::type() const {
 Origin Reader::origin() {
   if (counted_.line == 0 || token_ == nullptr) return counted_;
   const std::size_t at = token_ < lastToken_ ? *token_ : lastToken_[-1];
-  const auto lines = static_cast<std::uint32_t>(
-      countNewlines(json_.substr(std::min(at, countedTo_), std::max(at, countedTo_) - std::min(at, countedTo_))));
+  const auto [first, last] = std::minmax(at, countedTo_);
+  const auto lines = static_cast<std::uint32_t>(countNewlines(json_.substr(first, last - first)));
   counted_.line = at >= countedTo_ ? counted_.line + lines : counted_.line - lines;
   countedTo_ = at;
   return counted_;
@@ -154,13 +161,11 @@ Origin Reader::origin() {
 
 void Reader::fail(std::string cause) { throw ValueError(origin(), std::move(cause)); }
 
-void Reader::failSyntax(std::string_view cause) {
-  throw SyntaxError(origin(), atEnd() ? "the JSON stops short; was the file cut off?" : std::string(cause));
-}
+void Reader::failSyntax(std::string_view cause) { throw SyntaxError(origin(), std::string(atEnd() ? kCutOff : cause)); }
 
 // The text up to the next token, without the space before it.
 std::string_view Reader::takeToken() {
-  if (atEnd()) failSyntax("");
+  if (atEnd()) failSyntax(kCutOff);
   std::size_t end = token_[1];
   while (isSpace(json_[end - 1])) --end;
   const std::size_t start = *token_++;
@@ -169,11 +174,7 @@ std::string_view Reader::takeToken() {
 
 std::string_view Reader::takeLiteral() {
   const std::string_view text = takeToken();
-  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
-  const bool number = !digits.empty() && digits[0] >= '0' && digits[0] <= '9' &&
-                      (parseInteger(text) ? digits[0] != '0' || digits.size() == 1
-                                          : Tree(Type::Number, std::string(text)).asDouble().has_value());
-  if (number || text == "true" || text == "false" || text == "null") return text;
+  if (isJsonNumber(text) || text == "true" || text == "false" || text == "null") return text;
   --token_;
   failSyntax("expected a JSON value");
 }
@@ -202,7 +203,7 @@ void Reader::expect(Type wanted) {
   const Mark value = mark();
   std::string cause = concat("expected ", describe(wanted), ", found ", describe(found));
   if (found == Type::String) {
-    cause += concat(": ", goQuoted(takeString().substr(0, 80)));
+    cause += concat(": ", goQuoted(takeString().substr(0, kLongestQuote)));
   } else if (found == Type::Bool || found == Type::Number) {
     cause += concat(" (", takeLiteral(), wanted == Type::String ? "); put it in quotes" : ")");
   } else if (found == Type::Null) {
@@ -225,14 +226,14 @@ bool Reader::boolean() {
 std::int64_t Reader::integer() {
   expect(Type::Number);
   const std::string_view text = takeLiteral();
-  if (const std::optional<std::int64_t> number = Tree(Type::Number, std::string(text)).asInteger()) return *number;
+  if (const std::optional<std::int64_t> number = integerIn(text)) return *number;
   --token_;
   fail(concat(text, " is not an integer of 64 bits"));
 }
 
 double Reader::real() {
   expect(Type::Number);
-  return Tree(Type::Number, std::string(takeLiteral())).asDouble().value_or(0);
+  return doubleIn(takeLiteral()).value_or(0);
 }
 
 std::string_view Reader::stringOrNumber() {
@@ -250,7 +251,7 @@ std::string_view Reader::skip() {
   for (int depth = 1; depth != 0; ++token) {
     if (token == lastToken_) {
       token_ = token;
-      failSyntax("");
+      failSyntax(kCutOff);
     }
     depth += kNesting[static_cast<unsigned char>(json[*token])];
   }

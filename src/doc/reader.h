@@ -12,6 +12,9 @@
 
 namespace ksched::doc {
 
+// A message quotes no more of a value than this.
+inline constexpr std::size_t kLongestQuote = 80;
+
 // A value of the wrong type or form. The path grows as the error leaves each field.
 struct ValueError : std::exception {
   ValueError(Origin at, std::string why) : origin(at), cause(std::move(why)) {}
@@ -101,9 +104,10 @@ class Reader {
   struct Index;
 
   char peek() const { return token_ < lastToken_ ? json_[*token_] : '\0'; }
+  // These two return whether there is a member or an item to read. `value` is skipped if the cursor is still on it.
   bool enter(Type container);
-  std::string_view takeKey();
   bool advance(Mark value, char closer);
+  std::string_view takeKey();
   std::string_view takeToken();
   std::string_view takeString();
   std::string_view takeLiteral();

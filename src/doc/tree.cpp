@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
-#include "base/text.h"
+#include "doc/json_number.h"
 
 namespace ksched::doc {
 
@@ -18,23 +17,9 @@ Tree::Tree(Type type, std::string text, Origin origin) : type_(type), origin_(or
 
 std::optional<bool> Tree::asBool() const { return type_ == Type::Bool ? std::optional(text_ == "true") : std::nullopt; }
 
-std::optional<std::int64_t> Tree::asInteger() const {
-  if (!isNumber()) return std::nullopt;
-  if (const std::optional<std::int64_t> exact = parseInteger(text_)) return exact;
-  // 3.0 and 1e3 are integers too, as far as a double is exact.
-  constexpr double kExact = 9007199254740992.0;
-  const std::optional<double> number = asDouble();
-  if (!number || *number > kExact || *number < -kExact) return std::nullopt;
-  const auto whole = static_cast<std::int64_t>(*number);
-  return static_cast<double>(whole) == *number ? std::optional(whole) : std::nullopt;
-}
+std::optional<std::int64_t> Tree::asInteger() const { return isNumber() ? integerIn(text_) : std::nullopt; }
 
-std::optional<double> Tree::asDouble() const {
-  double number = 0;
-  const char* last = text_.data() + text_.size();
-  const auto [end, error] = std::from_chars(text_.data(), last, number);
-  return isNumber() && error == std::errc() && end == last ? std::optional(number) : std::nullopt;
-}
+std::optional<double> Tree::asDouble() const { return isNumber() ? doubleIn(text_) : std::nullopt; }
 
 const Tree* Tree::find(std::string_view key) const {
   if (!isObject()) return nullptr;

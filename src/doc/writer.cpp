@@ -4,8 +4,7 @@
 #include <utility>
 
 #include "base/json_string.h"
-#include "doc/json_text.h"
-#include "doc/yaml_scalar.h"
+#include "doc/json_number.h"
 #include "doc/yaml_writer.h"
 
 namespace ksched::doc {

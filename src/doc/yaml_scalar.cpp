@@ -1,14 +1,13 @@
 #include "doc/yaml_scalar.h"
 
-#include <array>
 #include <charconv>
-#include <cmath>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
 
 #include "base/lists.h"
 #include "base/text.h"
+#include "doc/json_number.h"
 
 namespace ksched::doc {
 namespace {
@@ -37,11 +36,9 @@ bool resolveNumber(std::string_view text, std::string& json) {
     append(json, *whole);
     return true;
   }
-  double number = 0;
-  const char* last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, number);
-  if (error != std::errc() || end != last || digits.starts_with('-')) return false;
-  json += jsonNumber(negative ? -number : number);
+  const std::optional<double> number = doubleIn(digits);
+  if (!number || digits.starts_with('-')) return false;
+  json += jsonNumber(negative ? -*number : *number);
   return true;
 }
 
@@ -50,6 +47,7 @@ bool resolveNumber(std::string_view text, std::string& json) {
 bool resolvePlainScalar(std::string_view text, std::string& json) {
   const char first = text.empty() ? '~' : text[0];
   if ((first >= '0' && first <= '9') || first == '-' || first == '+' || first == '.') return resolveNumber(text, json);
+  // Most scalars are none of the words below, which their length or first letter shows at once.
   if (text.size() > 5) return false;
   const char letter = static_cast<char>(first | 0x20);
   if (letter != 'y' && letter != 'n' && letter != 'o' && letter != 't' && letter != 'f' && first != '~') return false;
@@ -63,22 +61,6 @@ bool resolvePlainScalar(std::string_view text, std::string& json) {
     return false;
   }
   return true;
-}
-
-std::string jsonNumber(double number) {
-  const double size = std::abs(number);
-  const bool plain = size == 0 || (size >= 1e-6 && size < 1e17);
-  std::array<char, 48> text{};
-  const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
-  std::string written(text.data(), std::to_chars(text.data(), text.data() + text.size(), number, format).ptr);
-  if (size < 1e17 || size >= 1e21) return written;
-  // The fixed format would give every digit of the double, where Go pads the shortest with zeros.
-  const std::size_t exponent = written.find('e');
-  const std::size_t length = std::stoul(written.substr(exponent + 1)) + (number < 0 ? 2 : 1);
-  written.resize(exponent);
-  std::erase(written, '.');
-  written.resize(length, '0');
-  return written;
 }
 
 }  // namespace ksched::doc

@@ -9,7 +9,4 @@ namespace ksched::doc {
 // Its YAML is 1.1: `yes` is true and `010` is 8.
 bool resolvePlainScalar(std::string_view text, std::string& json);
 
-// As Go writes a finite number in JSON.
-std::string jsonNumber(double number);
-
 }  // namespace ksched::doc

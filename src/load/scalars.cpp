@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "doc/yaml_scalar.h"
+#include "doc/json_number.h"
 
 namespace ksched::load {
 namespace {
@@ -16,7 +16,7 @@ Value orFail(doc::Reader& in, doc::Reader::Mark at, std::string_view text, std::
              std::string_view what) {
   if (value) return *value;
   in.rewind(at);
-  in.fail(concat(goQuoted(text.substr(0, 80)), " is not ", what));
+  in.fail(concat(goQuoted(text.substr(0, doc::kLongestQuote)), " is not ", what));
 }
 
 }  // namespace
@@ -59,8 +59,7 @@ void readScalar(doc::Reader& in, api::Quantity& value) {
     in.rewind(at);
     text = rounded = doc::jsonNumber(in.real());
   }
-  const std::string_view bare = text.substr(std::min(text.find_first_not_of(' '), text.size()));
-  value = orFail(in, at, text, api::Quantity::parse(bare.substr(0, bare.find_last_not_of(' ') + 1)), "a quantity");
+  value = orFail(in, at, text, api::Quantity::parse(trimmed(text, " ")), "a quantity");
 }
 
 void writeScalar(doc::Writer& out, bool value) { out.value(value); }
