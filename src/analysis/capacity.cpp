@@ -40,22 +40,27 @@ class CopyPlacer {
         server_(std::move(server)),
         gaps_(gaps) {}
 
-  // The nodes of the pods that fit. It gives up once the minimum is out of reach; `failure` is then the first pod's.
-  std::vector<Symbol> placeCopy(const CapacitySubject& subject, std::optional<outcome::PodOutcome>& failure) {
-    std::vector<Symbol> nodes;
+  struct Copy {
+    std::vector<Symbol> nodes;  // of the pods that fit
+    std::optional<outcome::PodOutcome> firstFailure;
+  };
+
+  // It gives up once the minimum is out of reach.
+  Copy placeCopy(const CapacitySubject& subject) {
+    Copy copy;
     std::int64_t mayFail = subject.size() - subject.minimum;
     for (const CapacitySubject::Role& role : subject.roles) {
       for (std::int64_t i = 0; i < role.replicas && mayFail >= 0; ++i) {
         outcome::PodOutcome pod = placePod(role);
         if (pod.result == outcome::Result::Scheduled) {
-          nodes.push_back(pod.node);
+          copy.nodes.push_back(pod.node);
           continue;
         }
-        if (!failure) failure = std::move(pod);
+        if (!copy.firstFailure) copy.firstFailure = std::move(pod);
         --mayFail;
       }
     }
-    return nodes;
+    return copy;
   }
 
   // Equal pods that each node judges alone fill every node alike in any order, so scoring can be left out.
@@ -86,6 +91,11 @@ class CopyPlacer {
     partial_ = partial_ || server_.restsOnGuess(cluster_.pod(id));
     if (const Symbol node = bindIfItFits(id); !node.empty())
       return {.result = outcome::Result::Scheduled, .node = node};
+    return failureOf(id);
+  }
+
+  // The whole cycle, preemption included, which bindIfItFits() spares the many that fit.
+  outcome::PodOutcome failureOf(PodId id) {
     const Transaction transaction(cluster_);
     const scheduler::Attempt attempt = scheduler::attemptAlone(scheduler_, cluster_, id, outcome::Detail::Brief);
     if (attempt.decision.cycle) note(*attempt.decision.cycle);
@@ -109,10 +119,11 @@ class CopyPlacer {
     return cluster_.nodeName(decision.node);
   }
 
-  // Each copy would say the same under its own name.
+  // Only the first cycle with warnings is heard: each copy would say the same under its own name.
   void note(const Cycle& cycle) {
-    if (!std::exchange(warned_, warned_ || !cycle.warnings.empty())) {
+    if (!warned_) {
       for (const Warning& warning : cycle.warnings) server_.warn(warning);
+      warned_ = !cycle.warnings.empty();
     }
     partial_ = partial_ || warned_ || cycle.profile.partial;
   }
@@ -142,8 +153,7 @@ outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster
   for (; capacity.copies < limit; ++capacity.copies) {
     if (capacity.copies == kCopiesAlwaysScored && mostCopies == 0 && subject.size() == 1)
       placer.stopScoringIfOrderIsMoot();
-    std::optional<outcome::PodOutcome> failure;
-    const std::vector<Symbol> nodes = placer.placeCopy(subject, failure);
+    auto [nodes, failure] = placer.placeCopy(subject);
     if (failure && std::ssize(nodes) < subject.minimum) {
       capacity.next = std::move(*failure);
       capacity.placedOfNext = std::ssize(nodes);

@@ -19,12 +19,13 @@ namespace ksched::analysis {
 namespace {
 
 constexpr std::size_t kRowsForATopic = 3;
+constexpr std::size_t kNodesNamedInARow = 3;
 constexpr std::size_t kNearestShown = 3;
 constexpr std::size_t kScoresShown = 3;
 
 Explanation::Reason reasonRow(const Cluster& cluster, const CauseGroup& group) {
   std::string text = group.cause->label(group.obstacles);
-  const bool few = group.obstacles.size() <= 3 && group.obstacles.size() < cluster.nodeCount();
+  const bool few = group.obstacles.size() <= kNodesNamedInARow && group.obstacles.size() < cluster.nodeCount();
   return {group.obstacles.size(), group.cause->plugin, std::move(text),
           few ? nodeNames(cluster, nodesOf(group.obstacles)) : ""};
 }
@@ -111,7 +112,7 @@ std::string whyThisNode(const Decision& decision, const std::vector<outcome::Nod
                 ", chiefly in ", top[0].plugins[widest].first);
 }
 
-void explainSettled(const api::Pod& pod, Explanation& out) {
+void explainNotPending(const api::Pod& pod, Explanation& out) {
   out.outcome.key = pod.key();
   out.outcome.node = pod.spec.nodeName;
   out.outcome.result = pod.hasNode() ? outcome::Result::Scheduled : outcome::Result::Skipped;
@@ -148,6 +149,8 @@ void explainSkipped(const scheduler::Scheduler& scheduler, const api::Pod& pod, 
   out.background.sentences.emplace_back("If that scheduler does run, pass its configuration with --config.");
 }
 
+bool evictsOthers(const outcome::PodOutcome& pod) { return pod.preemption && !pod.preemption->victims.empty(); }
+
 void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
   const Cluster& cluster = cycle.cluster;
   const std::vector<CauseGroup> funnel = funnelOf(survey, cluster);
@@ -162,7 +165,8 @@ void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
   if (const std::size_t fewest = survey.nodes()[0].obstacles.size(); fewest > 1) {
     out.background.sentences.push_back(concat("Every node has at least ", fewest, " obstacles."));
   }
-  if (const auto& preemption = out.outcome.preemption; preemption && !preemption->victims.empty()) {
+  if (evictsOthers(out.outcome)) {
+    const std::optional<outcome::Preemption>& preemption = out.outcome.preemption;
     out.headline =
         concat("will evict ", victimNames(cluster, preemption->victims), " to run on ", preemption->nominatedNode);
     out.brief = concat("will preempt on ", preemption->nominatedNode);
@@ -245,24 +249,34 @@ bool wantsAFix(const api::Pod& pod, outcome::Result result) {
                                 result == outcome::Result::Skipped || result == outcome::Result::Error);
 }
 
+std::string agreementClause(const Verification& verification) {
+  const std::string record =
+      concat("the pod's recorded ", verification.source == RecordSource::Nomination ? "nomination" : "message");
+  if (verification.agreement == Agreement::Agreed) return concat("agrees with ", record);
+  if (verification.agreement == Agreement::Stale)
+    return concat(record, " differs, and may be stale: ", verification.note);
+  return concat("DIFFERS from ", record, " (see kschedctl verify)");
+}
+
 }  // namespace
 
 void compareWithRecord(const Cluster& cluster, Explanation& explanation) {
-  explanation.agreement = agreementInOneLine(cluster, explanation.outcome);
-  if (explanation.agreement.empty()) return;
-  explanation.contradictsRecord = verify(cluster, {explanation.outcome}).at(0).agreement != Agreement::Agreed;
+  const std::vector<Verification> found = verify(cluster, {explanation.outcome});
+  if (found.empty() || found[0].source == RecordSource::None || found[0].agreement == Agreement::Unchecked) return;
+  explanation.agreement = agreementClause(found[0]);
+  explanation.contradictsRecord = found[0].agreement != Agreement::Agreed;
 }
 
 Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, ExplainOptions options) {
   Explanation out{.nodeCount = cluster.nodeCount()};
   if (!cluster.pod(pod).pending()) {
-    explainSettled(cluster.pod(pod), out);
+    explainNotPending(cluster.pod(pod), out);
     return out;
   }
   out.needs = needsOf(cluster, pod);
   explainAttempt(scheduler, cluster, pod, options.detail, out);
   if (out.brief.empty()) out.brief = out.headline;
-  const bool evicts = out.outcome.preemption && !out.outcome.preemption->victims.empty();
+  const bool evicts = evictsOthers(out.outcome);
   if (evicts) {
     out.background.sentences.insert(out.background.sentences.begin(), "It needs no fix, unless they should stay.");
     out.preemption = budgetThatSteers(scheduler, cluster, pod, *out.outcome.preemption);

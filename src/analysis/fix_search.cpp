@@ -38,7 +38,7 @@ class FixSearch {
     Fixes fixes{.budget = triesFor(cluster_)};
     extend({}, probe({}).proposals);
     while (!open_.empty() && unbeatable() < wanted && fixes.tried < fixes.budget) {
-      Path path = std::move(open_.extract(open_.begin()).mapped());
+      FixSteps path = std::move(open_.extract(open_.begin()).mapped());
       if (repeatsAFix(path) || breaksALimitRange(*path.back())) continue;
       ++fixes.tried;
       attempt(path);
@@ -50,20 +50,19 @@ class FixSearch {
   }
 
  private:
-  using Path = std::vector<const Proposal*>;
   struct Found {
     CheckedFix fix;
     double cost;
     std::multiset<std::string_view> actions;
   };
 
-  static double costOfPath(const Path& path) {
+  static double costOfPath(const FixSteps& path) {
     double cost = 0;
     for (const Proposal* step : path) cost += costOf(*step);
     return cost;
   }
 
-  static std::multiset<std::string_view> actionsOf(const Path& path) {
+  static std::multiset<std::string_view> actionsOf(const FixSteps& path) {
     std::multiset<std::string_view> actions;
     for (const Proposal* step : path) actions.insert(step->action);
     return actions;
@@ -75,7 +74,7 @@ class FixSearch {
     return static_cast<std::size_t>(std::count_if(found_.begin(), found_.end(), isCheaper));
   }
 
-  bool repeatsAFix(const Path& path) const {
+  bool repeatsAFix(const FixSteps& path) const {
     const std::multiset<std::string_view> actions = actionsOf(path);
     return std::any_of(found_.begin(), found_.end(), [&](const Found& found) {
       return std::includes(actions.begin(), actions.end(), found.actions.begin(), found.actions.end());
@@ -96,26 +95,24 @@ class FixSearch {
     return false;
   }
 
-  void applyAll(const Path& path) {
-    for (const Proposal* step : path) {
-      cluster_.applyAll(step->edits);
-    }
+  void applyAll(const FixSteps& path) {
+    for (const Proposal* step : path) cluster_.applyAll(step->edits);
   }
 
-  Probe probe(const Path& path) {
+  Probe probe(const FixSteps& path) {
     const Transaction transaction(cluster_);
     applyAll(path);
     return goal_.probe(cluster_, path);
   }
 
-  void extend(const Path& path, Proposals proposals) {
+  void extend(const FixSteps& path, Proposals proposals) {
     if (path.size() == kMostStepsInAFix) return;
     std::set<std::string> taken;
     for (const Proposal* step : path) taken.insert(step->summary);
     for (Proposal& proposal : proposals) {
       std::set<std::string> summaries = taken;
       if (!summaries.insert(proposal.summary).second || !seen_.insert(std::move(summaries)).second) continue;
-      Path longer = path;
+      FixSteps longer = path;
       longer.push_back(&proposals_.emplace_back(std::move(proposal)));
       const double leastCost = costOfPath(longer) + longer.back()->obstaclesLeft * kCostOfRisk[0];
       open_.emplace(leastCost, std::move(longer));
@@ -123,7 +120,7 @@ class FixSearch {
   }
 
   // Finds a node for each pod that the last step displaces, while the room that they leave is taken.
-  bool rehouse(Path& path) {
+  bool rehouse(FixSteps& path) {
     Proposal step = *path.back();
     const Transaction transaction(cluster_);
     applyAll(path);
@@ -147,7 +144,7 @@ class FixSearch {
     return true;
   }
 
-  void attempt(Path& path) {
+  void attempt(FixSteps& path) {
     if (!path.back()->displaced.empty() && !rehouse(path)) return;
     Probe result = probe(path);
     if (!result.reached) {
@@ -171,8 +168,8 @@ class FixSearch {
   const scheduler::Scheduler& scheduler_;
   Cluster& cluster_;
   Goal& goal_;
-  std::deque<Proposal> proposals_;    // paths point into it
-  std::multimap<double, Path> open_;  // by the least that a fix which starts so can cost
+  std::deque<Proposal> proposals_;        // paths point into it
+  std::multimap<double, FixSteps> open_;  // by the least that a fix which starts so can cost
   std::set<std::set<std::string>> seen_;
   std::vector<Found> found_;
 };

@@ -9,6 +9,9 @@
 
 namespace ksched::analysis {
 
+// The changes of one fix, in the order in which they are applied.
+using FixSteps = std::vector<const Proposal*>;
+
 // What running the pipeline showed, with some changes in place.
 struct Probe {
   bool reached = false;
@@ -26,7 +29,7 @@ class Goal {
   virtual ~Goal() = default;
 
   // `steps` have been applied to the cluster; none at the first call.
-  virtual Probe probe(Cluster& cluster, const std::vector<const Proposal*>& steps) = 0;
+  virtual Probe probe(Cluster& cluster, const FixSteps& steps) = 0;
   // The pending pods that may take the room first, with a fix applied.
   virtual std::vector<api::NamespacedName> rivals(Cluster& cluster, const Probe& success) = 0;
   // The pod that a proposal makes room for. It holds the proposal's node while displaced pods look for another.

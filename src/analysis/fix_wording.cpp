@@ -13,8 +13,6 @@
 namespace ksched::analysis {
 namespace {
 
-using FixSteps = std::vector<const Proposal*>;
-
 // Steps on one workload stand together, and name it once.
 std::string summaryOf(const Cluster& cluster, FixSteps steps) {
   std::stable_sort(steps.begin(), steps.end(),
@@ -72,9 +70,7 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
     for (const std::string& manifest : step->manifests) {
       out.fix.commands.push_back(concat("printf %s ", shellWord(manifest), " | ", kubectlLine({"create", "-f", "-"})));
     }
-    if (!step->caution.empty() && !contains(out.cautions, step->caution)) {
-      out.cautions.push_back(step->caution);
-    }
+    if (!step->caution.empty()) addOnce(out.cautions, step->caution);
     replacements.insert(replacements.end(), step->replacements.begin(), step->replacements.end());
     if (step->patch.empty()) continue;
     PodPatch& patch = patches[{step->patched, step->alsoPatched}];

@@ -13,8 +13,9 @@
 #include "analysis/victims.h"
 #include "base/phrases.h"
 #include "framework/placement.h"
-#include "plugins/gangs/flaws.h"
+#include "plugins/gangs/gang_flaws.h"
 #include "plugins/gangs/gang_remedies.h"
+#include "plugins/gangs/quorum.h"
 #include "scheduler/gang_plugins.h"
 #include "scheduler/gang_report.h"
 

@@ -6,8 +6,9 @@
 #include "analysis/gang_proposals.h"
 #include "analysis/victims.h"
 #include "api/well_known.h"
-#include "plugins/gangs/flaws.h"
+#include "plugins/gangs/gang_flaws.h"
 #include "plugins/gangs/gang_remedies.h"
+#include "plugins/gangs/quorum.h"
 #include "scheduler/settle.h"
 
 namespace ksched::analysis {
@@ -25,7 +26,7 @@ class GangGoal final : public Goal {
         profile_(profile),
         plain_(withoutGangRules(scheduler, cluster, cluster.pendingPods())) {}
 
-  Probe probe(Cluster& cluster, const std::vector<const Proposal*>& steps) override {
+  Probe probe(Cluster& cluster, const FixSteps& steps) override {
     if (std::vector<plugins::GangFlaw> flaws = plugins::flawsOf(cluster, profile_, gang_); !flaws.empty()) {
       return {.proposals = std::move(flaws[0].proposals)};
     }

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "framework/placement.h"
-#include "plugins/gangs/flaws.h"
+#include "plugins/gangs/koordinator_groups.h"
 #include "scheduler/gang_plugins.h"
 
 namespace ksched::analysis {

@@ -94,24 +94,24 @@ bool Gaps::wasLeftOut(const api::Kind& kind, Symbol ns) const {
 void Gaps::findMissingNodes(const api::Snapshot& snapshot) {
   std::unordered_set<Symbol> known;
   for (const api::Node* node : snapshot.all<api::Node>()) known.insert(node->metadata.name);
-  const bool none = known.empty();
-  if (!none && !hasKubelets_) return;
+  const bool noNodes = known.empty();
+  if (!noNodes && !hasKubelets_) return;
   const auto isEvent = [](const api::ObjectPtr& object) { return &object->kind() == &api::Event::kKind; };
-  bool wanted = std::ranges::all_of(snapshot.objects, isEvent);
+  bool needsNodes = std::ranges::all_of(snapshot.objects, isEvent);
   std::vector<std::string> missing;
   for (const api::ObjectPtr& object : snapshot.objects) {
     const auto* pod = api::as<api::Pod>(object);
     if (pod == nullptr) {
-      wanted = wanted || (none && !object->stored && api::controllerSpecOf(*object) != nullptr);
+      needsNodes = needsNodes || (noNodes && !object->stored && api::controllerSpecOf(*object) != nullptr);
     } else if (pod->pending()) {
-      wanted = true;
+      needsNodes = true;
     } else if (!pod->ended() && !pod->terminating() && !pod->metadata.uid.empty() &&
                known.insert(pod->spec.nodeName).second) {
       missing.push_back(pod->spec.nodeName.str());
     }
   }
   std::ranges::sort(missing);
-  if (none && (wanted || !missing.empty())) {
+  if (noNodes && (needsNodes || !missing.empty())) {
     general_.push_back(missingKindGap(api::Node::kKind, "so no pod can fit"));
   } else if (!missing.empty()) {
     general_.push_back(

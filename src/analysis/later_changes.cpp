@@ -67,8 +67,16 @@ MessageShift shiftBetween(std::string_view recorded, std::string_view computed) 
 }  // namespace
 
 const LaterChanges::Newest& LaterChanges::newest() {
-  if (newest_) return *newest_;
-  Newest& found = newest_.emplace();
+  if (!newest_) {
+    Newest& found = newest_.emplace();
+    readNodes(found);
+    readNodeEvents(found);
+    readBinds(found);
+  }
+  return *newest_;
+}
+
+void LaterChanges::readNodes(Newest& found) const {
   for (const api::Node* node : cluster_.all<api::Node>()) {
     const Symbol name = node->metadata.name;
     Dated& opened = found.nodeOpened[name];
@@ -82,6 +90,9 @@ const LaterChanges::Newest& LaterChanges::newest() {
       keepNewer(found.nodeChanged, taint.timeAdded, "node ", name, " got the taint ", taint.key);
     }
   }
+}
+
+void LaterChanges::readNodeEvents(Newest& found) const {
   for (const api::Event* event : cluster_.all<api::Event>()) {
     if (event->involvedObject.kind != "Node") continue;
     const Symbol name = event->involvedObject.name;
@@ -93,6 +104,9 @@ const LaterChanges::Newest& LaterChanges::newest() {
       keepNewer(found.nodeChanged, event->lastSeen(), "node ", name, " was uncordoned");
     }
   }
+}
+
+void LaterChanges::readBinds(Newest& found) const {
   for (std::size_t slot = 0; slot < cluster_.podSlots(); ++slot) {
     if (!cluster_.exists(PodId(slot)) || !cluster_.nodeOf(PodId(slot))) continue;
     const api::Pod& pod = cluster_.pod(PodId(slot));
@@ -101,7 +115,6 @@ const LaterChanges::Newest& LaterChanges::newest() {
         scheduled != nullptr ? scheduled->lastTransitionTime : pod.metadata.creationTimestamp;
     if (at > found.podBound.at) found.podBound = {at, concat(toString(pod.key()), " was bound to ", pod.spec.nodeName)};
   }
-  return found;
 }
 
 Dated LaterChanges::ownObjectCreated(const api::Pod& pod) const {

@@ -28,10 +28,13 @@ class LaterChanges {
     Dated nodeJoinedOrLeft;
     Dated nodeChanged;
     Dated podBound;
-    std::unordered_map<Symbol, Dated> nodeOpened;
+    std::unordered_map<Symbol, Dated> nodeOpened;  // by node: a change that may let a pod onto it
   };
 
   const Newest& newest();
+  void readNodes(Newest& found) const;
+  void readNodeEvents(Newest& found) const;
+  void readBinds(Newest& found) const;
   Dated ownObjectCreated(const api::Pod& pod) const;
   std::string ownState(const api::Pod& pod, const Verification& verification) const;
 

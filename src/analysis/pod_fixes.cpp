@@ -27,7 +27,7 @@ class PodGoal final : public Goal {
  public:
   PodGoal(const scheduler::Scheduler& scheduler, PodId pod) : scheduler_(scheduler), pod_(pod) {}
 
-  Probe probe(Cluster& cluster, const std::vector<const Proposal*>& steps) override {
+  Probe probe(Cluster& cluster, const FixSteps& steps) override {
     scheduler::Attempt attempt = attemptAlone(scheduler_, cluster, pod_, outcome::Detail::Brief);
     const outcome::PodOutcome& alone = attempt.outcome;
     if (alone.result == outcome::Result::Scheduled) return reachedOn(alone.node);

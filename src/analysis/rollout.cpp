@@ -1,5 +1,6 @@
 #include "analysis/rollout.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -18,10 +19,7 @@ class MergedOutcome {
       if (!entry.firstMessage.empty()) pod.firstMessage = entry.firstMessage;
       entry = std::move(pod);
     }
-    for (Warning& warning : run.warnings) {
-      Warnings& all = merged_.warnings;
-      addOnce(all, std::move(warning));
-    }
+    for (Warning& warning : run.warnings) addOnce(merged_.warnings, std::move(warning));
     if (!run.podGroups.empty()) merged_.podGroups = std::move(run.podGroups);
   }
 

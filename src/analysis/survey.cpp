@@ -54,8 +54,7 @@ void Survey::askFilters(Cycle& cycle, const Failure& failure, Scope scope) {
     ruledOut -= *failure.onlyNodes;
   }
   const auto narrowed = [&](std::size_t filter) {
-    const std::vector<Symbol>& plugins = failure.narrowedBy;
-    return contains(plugins, cycle.filters[filter].plugin->name);
+    return contains(failure.narrowedBy, cycle.filters[filter].plugin->name);
   };
   const auto askAll = [&](NodeId node, const Load& load) {
     for (std::size_t filter = 0; filter < cycle.filters.size(); ++filter) {

@@ -1,5 +1,6 @@
 #include "analysis/verify.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "analysis/later_changes.h"
@@ -45,7 +46,7 @@ void readRecord(const api::Pod& pod, const api::Event* event, Verification& out)
   out.recorded.nominatedNode = pod.status.nominatedNodeName;
   const api::Condition* condition = api::findCondition(*pod.status.conditions, "PodScheduled");
   if (condition != nullptr && condition->status == "False") {
-    out.source = "condition";
+    out.source = RecordSource::Condition;
     out.recorded.result = resultOfReason(condition->reason);
     out.recorded.message = condition->message.str();
     out.recordedAt = condition->lastTransitionTime;
@@ -53,15 +54,15 @@ void readRecord(const api::Pod& pod, const api::Event* event, Verification& out)
       out.recordedAt = std::max(out.recordedAt, event->lastSeen());
     }
   } else if (event != nullptr) {
-    out.source = "event";
+    out.source = RecordSource::Event;
     // An event does not tell a rejection from an error.
     out.recorded.result = out.computed.result == Result::Error ? Result::Error : Result::Unschedulable;
     out.recorded.message = eventSays(event->message, out.computed.message) ? out.computed.message : event->message;
     out.recordedAt = event->lastSeen();
   } else if (!pod.status.nominatedNodeName.empty()) {
-    out.source = "nomination";
+    out.source = RecordSource::Nomination;
   }
-  if (!out.recordedAt && !out.source.empty()) out.recordedAt = pod.metadata.creationTimestamp;
+  if (!out.recordedAt && out.source != RecordSource::None) out.recordedAt = pod.metadata.creationTimestamp;
 }
 
 bool answersAgree(const Answer& recorded, const Answer& computed) {
@@ -80,7 +81,7 @@ Verification verifyPod(const api::Pod& pod, const outcome::PodOutcome& ours, con
   if (ours.preemption) out.computed.nominatedNode = ours.preemption->nominatedNode;
   if (waitsForVictims(ours.message)) out.computed.nominatedNode = pod.status.nominatedNodeName;
   readRecord(pod, event, out);
-  if (out.source.empty()) {
+  if (out.source == RecordSource::None) {
     // A pod that is never tried leaves no record, which is then our answer too.
     const bool neverTried = ours.result == Result::Gated || ours.result == Result::Skipped;
     out.agreement = neverTried ? Agreement::Agreed : Agreement::Unchecked;
@@ -112,18 +113,6 @@ std::vector<Verification> verify(const Cluster& cluster, const std::vector<outco
     verifications.push_back(verifyPod(cluster.pod(id), ours, events[ours.key], changes));
   }
   return verifications;
-}
-
-std::string agreementInOneLine(const Cluster& cluster, const outcome::PodOutcome& pod) {
-  const std::vector<Verification> found = verify(cluster, {pod});
-  if (found.empty() || found[0].source.empty() || found[0].agreement == Agreement::Unchecked) return "";
-  const Verification& verification = found[0];
-  const std::string_view record = verification.source == "nomination" ? "nomination" : "message";
-  if (verification.agreement == Agreement::Agreed) return concat("agrees with the pod's recorded ", record);
-  if (verification.agreement == Agreement::Stale) {
-    return concat("the pod's recorded ", record, " differs, and may be stale: ", verification.note);
-  }
-  return concat("DIFFERS from the pod's recorded ", record, " (see kschedctl verify)");
 }
 
 }  // namespace ksched::analysis

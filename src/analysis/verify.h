@@ -21,6 +21,9 @@ enum class Agreement : std::uint8_t {
 };
 constexpr std::array<std::string_view, 4> namesOf(Agreement) { return {"differs", "stale", "agreed", "unchecked"}; }
 
+enum class RecordSource : std::uint8_t { None, Condition, Event, Nomination };
+constexpr std::array<std::string_view, 4> namesOf(RecordSource) { return {"", "condition", "event", "nomination"}; }
+
 // What is compared of either side.
 struct Answer {
   std::optional<outcome::Result> result;  // unset if none is recorded
@@ -34,7 +37,7 @@ struct Verification {
   Agreement agreement = Agreement::Unchecked;
   Answer recorded;
   Answer computed;
-  std::string_view source;         // "condition", "event" or "nomination"; empty if nothing is recorded
+  RecordSource source = RecordSource::None;
   std::optional<Time> recordedAt;  // the latest time at which the record is known to have held
   std::string note;                // the later change, or why the pod is unchecked
 };
@@ -42,8 +45,5 @@ struct Verification {
 // `pods` are cycles of `schedule --each` against `cluster` as it stands. A pod that is no longer pending, or comes from
 // a manifest, is left out.
 std::vector<Verification> verify(const Cluster& cluster, const std::vector<outcome::PodOutcome>& pods);
-
-// A clause for `explain`: "agrees with the pod's recorded message". Empty if there is nothing to compare.
-std::string agreementInOneLine(const Cluster& cluster, const outcome::PodOutcome& pod);
 
 }  // namespace ksched::analysis

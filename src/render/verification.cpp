@@ -100,9 +100,9 @@ void writeVerifications(doc::Writer& out, const Verifications& pods) {
       out.key(toString(pod.pod)).object([&] {
         out.field("agreement", nameOf(pod.agreement));
         fieldUnlessEmpty(out, "note", pod.note);
-        if (!pod.source.empty()) {
+        if (pod.source != analysis::RecordSource::None) {
           out.key("recorded").object([&] {
-            out.field("source", pod.source);
+            out.field("source", nameOf(pod.source));
             if (pod.recordedAt) out.field("at", toString(*pod.recordedAt));
             writeAnswer(out, pod.recorded);
           });
