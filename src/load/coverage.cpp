@@ -8,14 +8,7 @@
 namespace ksched::load {
 namespace {
 
-using KindList = std::vector<const api::Kind*>;
 using Slices = std::vector<const Batch*>;  // of one document
-
-void addNewKinds(KindList& kinds, const KindList& more) {
-  for (const api::Kind* kind : more) {
-    addOnce(kinds, kind);
-  }
-}
 
 // Only -A puts pods of two namespaces into one list. If none is on a node, a field selector chose them.
 bool hasPodsOfAllNamespaces(const Slices& document) {
@@ -49,8 +42,8 @@ Coverage coverageOf(const std::deque<Batch>& batches) {
   std::vector<Slices> uncut;
   Slices slices;
   for (const Batch& batch : batches) {
-    addNewKinds(found.listedKinds, batch.listedKinds);
-    addNewKinds(found.cutKinds, batch.cutKinds);
+    for (const api::Kind* kind : batch.listedKinds) addOnce(found.listedKinds, kind);
+    for (const api::Kind* kind : batch.cutKinds) addOnce(found.cutKinds, kind);
     slices.push_back(&batch);
     if (batch.continued) continue;
     if (batch.cutKinds.empty() && !batch.list.kind.empty()) uncut.push_back(slices);

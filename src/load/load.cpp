@@ -3,101 +3,20 @@
 #include <algorithm>
 #include <bit>
 #include <deque>
-#include <exception>
 #include <iterator>
 #include <map>
-#include <mutex>
 #include <unordered_map>
 #include <utility>
 
-#include "base/parallel.h"
-#include "base/progress.h"
 #include "base/text.h"
+#include "load/batch_reader.h"
 #include "load/coverage.h"
-#include "load/piece_decoder.h"
-#include "load/piece_stream.h"
 #include "load/snapshot_info.h"
 
 namespace ksched::load {
 namespace {
 
-constexpr std::size_t kBytesWorthThreads = 1U << 20;
-constexpr std::size_t kMostObjects = 10'000'000;
 constexpr std::size_t kMostWarnings = 20;
-
-// Threads take turns to cut the next piece, and decode side by side. Batches keep the order of the input.
-class BatchReader {
- public:
-  BatchReader(PieceStream& stream, const Options& options, std::uint64_t totalBytes)
-      : stream_(stream), options_(options), progress_("Loading", totalBytes) {}
-
-  std::deque<Batch> readAll() {
-    work(kBytesWorthThreads);
-    if (!done_) parallelFor(threadCount(), [this](std::size_t, std::size_t) { work(SIZE_MAX); });
-    if (failure_) std::rethrow_exception(failure_);
-    readPostponed();
-    return std::move(batches_);
-  }
-
- private:
-  void work(std::size_t byteLimit) {
-    PieceDecoder decoder(options_);
-    doc::Piece piece;
-    std::unique_lock lock(mutex_);
-    for (std::size_t bytes = 0; bytes < byteLimit && !done_; bytes += piece.text.size()) {
-      const std::size_t turn = batches_.size();
-      try {
-        done_ = !stream_.next(piece);
-        if (done_) return;
-        progress_.advance(stream_.bytesRead() - std::exchange(shownBytes_, stream_.bytesRead()));
-        Batch& batch = batches_.emplace_back();
-        const bool inNamedFile = stream_.inNamedFile();
-        lock.unlock();
-        batch = decoder.decode(piece, inNamedFile);
-        lock.lock();
-        objects_ += std::max<std::size_t>(batch.objects.size(), 1);
-        if (objects_ > kMostObjects)
-          throw InputError(concat("the input has more than ", counted(kMostObjects, "object")));
-      } catch (...) {
-        if (!lock.owns_lock()) lock.lock();
-        done_ = true;
-        // The first error in the input wins, whichever thread meets it first.
-        if (!failure_ || turn < failedTurn_) {
-          failure_ = std::current_exception();
-          failedTurn_ = turn;
-        }
-      }
-    }
-  }
-
-  void readPostponed() {
-    std::vector<std::pair<Batch*, ListType>> postponed;
-    ListType list;
-    for (auto batch = batches_.rbegin(); batch != batches_.rend(); ++batch) {
-      if (!batch->continued) list = batch->list;
-      if (batch->postponed) postponed.emplace_back(&*batch, list);
-    }
-    if (postponed.empty()) return;
-    std::reverse(postponed.begin(), postponed.end());
-    std::deque<PieceDecoder> decoders;
-    while (decoders.size() < threadCount()) decoders.emplace_back(options_);
-    parallelFor(postponed.size(), [&](std::size_t item, std::size_t worker) {
-      auto& [batch, type] = postponed[item];
-      *batch = decoders[worker].decode(*batch->postponed, true, &type);
-    });
-  }
-
-  PieceStream& stream_;
-  const Options& options_;
-  Progress progress_;
-  std::mutex mutex_;
-  std::deque<Batch> batches_;
-  std::uint64_t shownBytes_ = 0;
-  std::size_t objects_ = 0;
-  bool done_ = false;
-  std::exception_ptr failure_;
-  std::size_t failedTurn_ = 0;
-};
 
 // The API server would add five random letters.
 void nameUnnamed(std::deque<Batch>& batches) {
@@ -107,45 +26,65 @@ void nameUnnamed(std::deque<Batch>& batches) {
   }
 }
 
-// An object that comes again takes the place of the earlier one.
+// Objects by kind, namespace and name. Open addressing: a node for each of a million pods would show in time and
+// memory.
+class DistinctObjects {
+ public:
+  explicit DistinctObjects(std::size_t most) : slots_(std::bit_ceil(2 * most + 1)) { objects_.reserve(most); }
+
+  // An object that comes again takes the place of the earlier one.
+  void add(api::ObjectPtr object) {
+    const std::size_t position = positionFor(*object);
+    api::ObjectPtr& held = objects_[position];
+    if (held && held->stored && !object->stored) replaced_[position] = held;
+    if (object->stored) replaced_.erase(position);
+    held = std::move(object);
+  }
+
+  api::Snapshot take() && {
+    api::Snapshot snapshot{.objects = std::move(objects_)};
+    for (auto& [position, stored] : replaced_) snapshot.replaced.push_back(std::move(stored));
+    return snapshot;
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = 0;  // the position plus 1; 0 in a free slot
+  };
+
+  // That of its twin, or a new one at the end.
+  std::size_t positionFor(const api::Object& object) {
+    const auto hash = static_cast<std::uint32_t>(std::hash<api::NamespacedName>()(object.key()));
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = hash & mask;
+    for (; slots_[at].number != 0; at = (at + 1) & mask) {
+      if (slots_[at].hash != hash) continue;
+      const std::size_t position = slots_[at].number - 1;
+      if (objects_[position]->key() == object.key() && &objects_[position]->kind() == &object.kind()) return position;
+    }
+    objects_.emplace_back();
+    slots_[at] = {hash, static_cast<std::uint32_t>(objects_.size())};
+    return objects_.size() - 1;
+  }
+
+  std::vector<Slot> slots_;
+  std::vector<api::ObjectPtr> objects_;
+  std::map<std::size_t, api::ObjectPtr> replaced_;  // by the position of the manifest
+};
+
 api::Snapshot distinctObjects(std::deque<Batch>& batches) {
   std::size_t total = 0;
   for (const Batch& batch : batches) total += batch.objects.size();
-  struct Slot {
-    std::uint32_t hash = 0;
-    std::uint32_t position = 0;  // from 1
-  };
-  std::vector<Slot> slots(std::bit_ceil(2 * total + 1));
-  std::vector<api::ObjectPtr> objects;
-  objects.reserve(total);
-  std::map<std::size_t, api::ObjectPtr> lastStored;  // by position, where a manifest came after it
+  DistinctObjects distinct(total);
   for (Batch& batch : batches) {
-    for (std::shared_ptr<api::Object>& object : batch.objects) {
-      const auto hash = static_cast<std::uint32_t>(std::hash<api::NamespacedName>()(object->key()));
-      const auto isTwin = [&](const Slot& slot) {
-        const api::ObjectPtr& other = objects[slot.position - 1];
-        return slot.hash == hash && other->key() == object->key() && &other->kind() == &object->kind();
-      };
-      std::size_t at = hash & (slots.size() - 1);
-      while (slots[at].position != 0 && !isTwin(slots[at])) at = (at + 1) & (slots.size() - 1);
-      if (slots[at].position == 0) {
-        objects.emplace_back();
-        slots[at] = {hash, static_cast<std::uint32_t>(objects.size())};
-      }
-      const std::size_t position = slots[at].position - 1;
-      if (objects[position] && objects[position]->stored && !object->stored) lastStored[position] = objects[position];
-      objects[position] = std::move(object);
-    }
+    for (std::shared_ptr<api::Object>& object : batch.objects) distinct.add(std::move(object));
   }
-  api::Snapshot snapshot{.objects = std::move(objects)};
-  for (auto& [position, stored] : lastStored) {
-    if (!snapshot.objects[position]->stored) snapshot.replaced.push_back(std::move(stored));
-  }
-  return snapshot;
+  return std::move(distinct).take();
 }
 
-api::Snapshot readSnapshot(PieceStream& stream, const Options& options, std::uint64_t totalBytes) {
-  std::deque<Batch> batches = BatchReader(stream, options, totalBytes).readAll();
+api::Snapshot readSnapshot(PieceStream& stream, const Options& options) {
+  std::deque<Batch> batches = readBatches(stream, options);
   nameUnnamed(batches);
   Coverage coverage = coverageOf(batches);
   api::Snapshot snapshot = distinctObjects(batches);
@@ -171,16 +110,13 @@ api::Snapshot readSnapshot(PieceStream& stream, const Options& options, std::uin
 }  // namespace
 
 api::Snapshot loadSnapshot(const std::vector<std::string>& paths, const Options& options) {
-  std::vector<InputFile> files = listFiles(paths, options.recursive);
-  std::uint64_t totalBytes = 0;
-  for (const InputFile& file : files) totalBytes += file.size;
-  PieceStream stream(std::move(files));
-  return readSnapshot(stream, options, totalBytes);
+  PieceStream stream(listFiles(paths, options.recursive));
+  return readSnapshot(stream, options);
 }
 
 api::Snapshot loadText(std::string_view text, std::string_view name, const Options& options) {
   PieceStream stream(doc::openText(text, name));
-  return readSnapshot(stream, options, 0);
+  return readSnapshot(stream, options);
 }
 
 }  // namespace ksched::load

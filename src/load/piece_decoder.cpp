@@ -63,26 +63,35 @@ const api::Kind* kindMeantBy(TypeMeta type) {
 
 }  // namespace
 
-Batch PieceDecoder::decode(doc::Piece& piece, bool inNamedFile, const ListType* list) {
-  piece_ = &piece;
+Batch PieceDecoder::decode(doc::Piece& piece, bool inNamedFile) {
   inNamedFile_ = inNamedFile;
   refuseOutputForPeople(piece);
+  fillBatch(piece, [this](doc::Reader& in) {
+    while (!in.atEnd()) readDocument(in, {}, 0);
+  });
+  if (postpone_) return {.continued = true, .postponed = piece};
+  return std::move(batch_);
+}
+
+Batch PieceDecoder::decodePostponed(doc::Piece& piece, const ListType& list) {
+  inNamedFile_ = true;
+  fillBatch(piece, [&](doc::Reader& in) { readList(in, {list.apiVersion, list.kind}, 0); });
+  return std::move(batch_);
+}
+
+void PieceDecoder::fillBatch(doc::Piece& piece, const std::function<void(doc::Reader&)>& readAll) {
+  piece_ = &piece;
   parser_.parse(piece, [&](doc::Reader& in) {
     batch_ = {.continued = piece.continued};
     postpone_ = false;
     try {
-      if (list != nullptr) return readList(in, {list->apiVersion, list->kind}, 0);
-      while (!in.atEnd()) readDocument(in, {}, 0);
+      readAll(in);
     } catch (const doc::ValueError& error) {
       throw error.about("");
     }
   });
-  if (postpone_ && list == nullptr) {
-    batch_ = {.continued = true, .postponed = piece};
-  } else if (!batch_.objects.empty()) {
-    batch_.warnings.insert(batch_.warnings.end(), piece.traces.changedKeys.begin(), piece.traces.changedKeys.end());
-  }
-  return std::move(batch_);
+  if (batch_.objects.empty()) return;
+  batch_.warnings.insert(batch_.warnings.end(), piece.traces.changedKeys.begin(), piece.traces.changedKeys.end());
 }
 
 // Every reading function moves past the value at the cursor.
@@ -158,7 +167,10 @@ void PieceDecoder::readTyped(doc::Reader& in, TypeMeta type) {
     return;
   }
   // A change to any annotation of a node is an event for the queue.
-  Decoder from{in, type.apiVersion, &cache_, entry->kind == &api::Node::kKind};
+  Decoder from{.in = in,
+               .apiVersion = type.apiVersion,
+               .cache = &cache_,
+               .keepsAllAnnotations = entry->kind == &api::Node::kKind};
   try {
     keep(readObject(*entry, from, options_.defaultNamespace), from);
   } catch (const doc::ValueError& error) {
@@ -191,8 +203,9 @@ void PieceDecoder::keep(std::shared_ptr<api::Object> object, const Decoder& from
     if (remark.code == "UnknownField" && object->stored) continue;
     warn(remark.code, remark.origin, concat(describe(*object), ": ", remark.text));
   }
-  if (object->metadata.name.empty() && !from.generateName.empty())
+  if (object->metadata.name.empty() && !from.generateName.empty()) {
     batch_.unnamed.emplace_back(object.get(), from.generateName);
+  }
   batch_.objects.push_back(std::move(object));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -39,10 +40,12 @@ class PieceDecoder {
  public:
   explicit PieceDecoder(const Options& options) : options_(options) {}
 
-  // `list` is given for a piece that was postponed.
-  Batch decode(doc::Piece& piece, bool inNamedFile, const ListType* list = nullptr);
+  // What is no Kubernetes object is an error in a file that the user named, and is skipped in any other.
+  Batch decode(doc::Piece& piece, bool inNamedFile);
+  Batch decodePostponed(doc::Piece& piece, const ListType& list);
 
  private:
+  void fillBatch(doc::Piece& piece, const std::function<void(doc::Reader&)>& readAll);
   void readDocument(doc::Reader& in, TypeMeta implied, std::size_t depth);
   void readList(doc::Reader& in, TypeMeta type, std::size_t depth);
   void readItems(doc::Reader& in, TypeMeta implied, std::size_t depth);

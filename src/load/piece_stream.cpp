@@ -16,8 +16,7 @@ constexpr std::size_t kSliceBytes = 256U << 10;
 bool isDocumentName(std::string_view path) {
   if (path.substr(path.rfind('/') + 1).starts_with('.')) return false;
   if (path.ends_with(".gz")) path.remove_suffix(3);
-  std::string extension(path.substr(std::min(path.rfind('.'), path.size())));
-  for (char& letter : extension) letter = static_cast<char>(letter | 0x20);
+  const std::string extension = lowerCase(path.substr(std::min(path.rfind('.'), path.size())));
   return extension == ".yaml" || extension == ".yml" || extension == ".json";
 }
 
@@ -41,9 +40,9 @@ void listFolder(const fs::path& folder, bool recursive, std::vector<InputFile>& 
     const std::string path = entry.path().string();
     if (entry.is_directory()) {
       const bool hidden = entry.path().filename().string().starts_with('.');
-      if (recursive && !hidden && !entry.is_symlink()) listFolder(entry.path(), true, files);
+      if (recursive && !hidden && !entry.is_symlink()) listFolder(entry.path(), recursive, files);
     } else if (isDocumentName(path) && !entry.is_other()) {
-      files.push_back({path, false, sizeOrZero(path)});
+      files.push_back({.path = path, .named = false, .size = sizeOrZero(path)});
     }
   }
 }
@@ -54,7 +53,7 @@ std::vector<InputFile> listFiles(const std::vector<std::string>& paths, bool rec
   std::vector<InputFile> files;
   for (const std::string& path : paths) {
     if (std::error_code ignored; path == "-" || !fs::is_directory(path, ignored)) {
-      files.push_back({path, true, path == "-" ? 0 : sizeOrZero(path)});
+      files.push_back({.path = path, .size = path == "-" ? 0 : sizeOrZero(path)});
       continue;
     }
     const std::size_t before = files.size();
@@ -77,11 +76,20 @@ PieceStream::PieceStream(std::unique_ptr<doc::Source> text) : source_(std::move(
 
 bool PieceStream::next(doc::Piece& piece) {
   while (splitter_ || openNext()) {
-    if (splitter_->next(piece)) return gavePiece_ = true;
+    if (splitter_->next(piece)) {
+      gavePiece_ = true;
+      return true;
+    }
     if (named_ && !gavePiece_) emptyFiles_.push_back(source_->name());
     splitter_.reset();
   }
   return false;
+}
+
+std::uint64_t PieceStream::totalBytes() const {
+  std::uint64_t total = 0;
+  for (const InputFile& file : files_) total += file.size;
+  return total;
 }
 
 bool PieceStream::openNext() {

@@ -30,6 +30,8 @@ class PieceStream {
   // Whether the user named the file of the last piece.
   bool inNamedFile() const { return named_; }
   std::uint64_t bytesRead() const { return bytesRead_; }
+  // Of the files whose size is known.
+  std::uint64_t totalBytes() const;
   // Files that the user named and that hold no document.
   const std::vector<Symbol>& emptyFiles() const { return emptyFiles_; }
 
