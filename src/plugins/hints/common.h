@@ -8,19 +8,22 @@
 // What the registrations of several plugins share.
 namespace ksched::plugins {
 
+// Whether plugins register no more than the events that their hints ask about.
+inline bool registersNarrowly(const release::Release& release) {
+  return release.has(release::Behaviour::EventsAreFineGrained) && release.has(release::Behaviour::QueueingHints);
+}
+
 // For a plugin that once took every update of a node. Where preCheck runs, it may drop the Add of a node that is not
 // ready yet, so taints and labels count too.
 inline Actions newNodesAnd(Actions updates, const release::Release& release) {
   if (!release.has(release::Behaviour::EventsAreFineGrained)) return action::kAdd | action::kUpdate;
-  if (release.has(release::Behaviour::QueueingHints)) return action::kAdd | updates;
+  if (registersNarrowly(release)) return action::kAdd | updates;
   return action::kAdd | updates | action::kTaint | action::kLabel;
 }
 
 // For a plugin that reads only a node's labels. Where it does not register Taint, the queue adds that, with no hint.
 inline Actions newNodesAndLabels(const release::Release& release) {
-  const bool leftToQueue =
-      release.has(release::Behaviour::EventsAreFineGrained) && release.has(release::Behaviour::QueueingHints);
-  const bool taints = release.has(release::Behaviour::NodeAddImpliesTaint) && !leftToQueue;
+  const bool taints = release.has(release::Behaviour::NodeAddImpliesTaint) && !registersNarrowly(release);
   return action::kAdd | action::kLabel | (taints ? action::kTaint : 0);
 }
 
@@ -32,6 +35,15 @@ inline Actions podsAndTheirLabels(const release::Release& release) {
 
 inline Hint hintWhere(release::Behaviour behaviour, const release::Release& release, Hint hint) {
   return release.has(behaviour) ? std::move(hint) : Hint{};
+}
+
+// Registers for an update of the waiting pod itself, for a plugin that began to ask for that when it got its hints.
+inline void registerOwnUpdate(Actions update, Hint hint, const release::Release& release,
+                              std::vector<Registration>& out) {
+  using release::Behaviour;
+  if (!release.has(Behaviour::RemainingFiltersHaveHints) || !release.has(Behaviour::QueueingHints)) return;
+  out.push_back(
+      {&api::Pod::kKind, release.has(Behaviour::EventsAreFineGrained) ? update : action::kUpdate, std::move(hint)});
 }
 
 // Whether each version of the pod that changed has a place in some topology domain.

@@ -25,7 +25,7 @@ void NodeUnschedulable::registerEvents(const release::Release& release, std::vec
   const Actions actions = release.has(Behaviour::CordonRegistersEveryUpdate) ? newNodesAnd(action::kTaint, release)
                                                                              : action::kAdd | action::kTaint;
   out.push_back({&api::Node::kKind, actions, hintWhere(Behaviour::CordonAndNodeAffinityHaveHints, release, hint)});
-  if (release.has(Behaviour::EventsAreFineGrained) && release.has(Behaviour::QueueingHints)) {
+  if (registersNarrowly(release)) {
     out.push_back(
         {&api::Pod::kKind, action::kToleration, {"the pod itself now tolerates a cordon", nowToleratesCordon}});
   }

@@ -49,8 +49,7 @@ bool nodeChangesADomain(const Offer& offer, const api::PodTopologySpreadArgs& ar
 void PodTopologySpread::registerEvents(const release::Release& release, std::vector<Registration>& out) const {
   using release::Behaviour;
   Actions onPods = podsAndTheirLabels(release);
-  if (release.has(Behaviour::EventsAreFineGrained) && release.has(Behaviour::QueueingHints))
-    onPods |= action::kToleration;
+  if (registersNarrowly(release)) onPods |= action::kToleration;
   out.push_back({&api::Pod::kKind, onPods,
                  hintWhere(Behaviour::FitAndSpreadHaveHints, release,
                            {"a pod of its namespace begins or ceases to count for one of its constraints",

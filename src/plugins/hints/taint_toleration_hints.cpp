@@ -24,11 +24,7 @@ void TaintToleration::registerEvents(const release::Release& release, std::vecto
       {&api::Node::kKind, newNodesAnd(action::kTaint, release),
        hintWhere(Behaviour::RemainingFiltersHaveHints, release,
                  {"the node's taints are tolerated, and it is new or had one that was not", nodeBecameTolerable})});
-  if (release.has(Behaviour::RemainingFiltersHaveHints) && release.has(Behaviour::QueueingHints)) {
-    out.push_back({&api::Pod::kKind,
-                   release.has(Behaviour::EventsAreFineGrained) ? action::kToleration : action::kUpdate,
-                   {"the pod itself gains a toleration", gainedTolerations}});
-  }
+  registerOwnUpdate(action::kToleration, {"the pod itself gains a toleration", gainedTolerations}, release, out);
 }
 
 }  // namespace ksched::plugins
