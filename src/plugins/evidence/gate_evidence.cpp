@@ -8,7 +8,7 @@ namespace {
 
 class GatesClosed final : public Cause {
  public:
-  GatesClosed(const api::Pod& pod) : Cause(Topic::Other), pod_(pod) {}
+  explicit GatesClosed(const api::Pod& pod) : Cause(Topic::Other), pod_(pod) {}
 
   std::string label(Obstacles /*obstacles*/) const override {
     std::vector<std::string> names;

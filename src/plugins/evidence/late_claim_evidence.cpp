@@ -36,7 +36,8 @@ class LateClaimCause : public Cause {
 
 class ProvisionedElsewhere final : public LateClaimCause {
  public:
-  using LateClaimCause::LateClaimCause;
+  ProvisionedElsewhere(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : LateClaimCause(Topic::Volume, cycle, claim) {}
 
   std::string label(Obstacles /*obstacles*/) const override {
     return concat(name(), " is being provisioned for ", selected());
@@ -65,7 +66,8 @@ class ProvisionedElsewhere final : public LateClaimCause {
 
 class OutsideClassTopology final : public LateClaimCause {
  public:
-  using LateClaimCause::LateClaimCause;
+  OutsideClassTopology(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : LateClaimCause(Topic::Volume, cycle, claim) {}
 
   std::string label(Obstacles /*obstacles*/) const override {
     std::vector<std::string> places;
@@ -89,7 +91,8 @@ class OutsideClassTopology final : public LateClaimCause {
 // `amount` is the largest volume that the driver offers on the node.
 class StorageShort final : public LateClaimCause {
  public:
-  using LateClaimCause::LateClaimCause;
+  StorageShort(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : LateClaimCause(Topic::Storage, cycle, claim) {}
 
   Obstacle on(const api::Labels& labels) const {
     std::int64_t most = 0;
@@ -122,8 +125,8 @@ class StorageShort final : public LateClaimCause {
 // The class has no provisioner. `value` names a volume on the node that is not in use, if there is one.
 class NoVolumeSuits final : public LateClaimCause {
  public:
-  NoVolumeSuits(Topic topic, const Cycle& cycle, const api::PersistentVolumeClaim& claim)
-      : LateClaimCause(topic, cycle, claim), spare_(cycle.cluster.all<api::PersistentVolume>()) {
+  NoVolumeSuits(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : LateClaimCause(Topic::Storage, cycle, claim), spare_(cycle.cluster.all<api::PersistentVolume>()) {
     // Each is matched against every node.
     constexpr std::size_t kMostSpareVolumes = 16;
     std::erase_if(spare_,
@@ -221,14 +224,14 @@ void reportLateClaim(const Cycle& cycle, VolumePlan::Blocked late, const api::La
   if (late.snag == None) return;
   const api::PersistentVolumeClaim& claim = *late.claim;
   const Evidence::Key key{claim.metadata.name};
-  if (late.snag == OtherNodeSelected) out.add<ProvisionedElsewhere>(key, {}, Topic::Volume, cycle, claim);
-  if (late.snag == TopologyNotAllowed) out.add<OutsideClassTopology>(key, {}, Topic::Volume, cycle, claim);
+  if (late.snag == OtherNodeSelected) out.add<ProvisionedElsewhere>(key, {}, cycle, claim);
+  if (late.snag == TopologyNotAllowed) out.add<OutsideClassTopology>(key, {}, cycle, claim);
   if (late.snag == NoCapacity) {
-    const auto& cause = out.cause<StorageShort>(key, Topic::Storage, cycle, claim);
+    const auto& cause = out.cause<StorageShort>(key, cycle, claim);
     out.add(cause, cause.on(nodeLabels));
   }
   if (late.snag == NoVolumeAndNoProvisioner) {
-    const auto& cause = out.cause<NoVolumeSuits>(key, Topic::Storage, cycle, claim);
+    const auto& cause = out.cause<NoVolumeSuits>(key, cycle, claim);
     out.add(cause, cause.on(nodeLabels));
   }
 }

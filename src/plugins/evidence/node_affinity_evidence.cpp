@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "api/workloads.h"
 #include "base/json_string.h"
 #include "base/lists.h"
 #include "base/phrases.h"
@@ -18,22 +19,27 @@ using api::SelectorOperator;
 constexpr std::string_view kRequiredAffinityPath =
     "/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
 
+// Of the keys under which some node has a value that the requirement accepts, the one most like its own, if any.
+Symbol nearKey(const Cluster& cluster, const Requirement& requirement) {
+  std::set<Symbol, ByText> keys;
+  for (const NodeId node : cluster.nodeOrder()) {
+    for (const auto& [key, value] : cluster.node(node).labels()) {
+      if (requirement.accepts(&value)) keys.insert(key);
+    }
+  }
+  std::vector<std::string> names;
+  for (const Symbol key : keys) names.push_back(key.str());
+  const std::vector<std::string> near = nearSpellings(requirement.key.text(), names);
+  return near.empty() ? Symbol() : Symbol(near[0]);
+}
+
 // For a requirement that no node meets: the same with the key or a value spelled as some node has it.
 std::optional<Requirement> respelled(const Cluster& cluster, Requirement requirement) {
   if (requirement.op != SelectorOperator::In && requirement.op != SelectorOperator::Exists) return std::nullopt;
-  std::vector<std::string> values = labelValues(cluster, cluster.nodeOrder(), requirement.key);
+  const std::vector<std::string> values = labelValues(cluster, cluster.nodeOrder(), requirement.key);
   if (values.empty()) {
-    std::set<Symbol, ByText> keys;
-    for (const NodeId node : cluster.nodeOrder()) {
-      for (const auto& [key, value] : cluster.node(node).labels()) {
-        if (requirement.accepts(&value)) keys.insert(key);
-      }
-    }
-    for (const Symbol key : keys) values.push_back(key.str());
-    const std::vector<std::string> near = nearSpellings(requirement.key.text(), values);
-    if (near.empty()) return std::nullopt;
-    requirement.key = Symbol(near[0]);
-    return requirement;
+    requirement.key = nearKey(cluster, requirement);
+    return requirement.key.empty() ? std::nullopt : std::optional(requirement);
   }
   for (Symbol& value : requirement.values) {
     if (const Symbol meant = meantBy(value, values); !meant.empty()) {
@@ -42,6 +48,17 @@ std::optional<Requirement> respelled(const Cluster& cluster, Requirement require
     }
   }
   return std::nullopt;
+}
+
+Proposal droppingNodeAffinity(const Cycle& cycle) {
+  const auto drop = [](api::Pod& copy) { copy.spec.affinity.edit().nodeAffinity.required.reset(); };
+  return {.action = "selector",
+          .summary = "Drop the required node affinity",
+          .risk = Risk::Serious,
+          .size = 0.4,
+          .edits = {edited(cycle.pod, drop)},
+          .patch = {{{std::string(kRequiredAffinityPath)}}},
+          .patched = cycle.podId};
 }
 
 // Where a requirement stands: in nodeSelector, or in a term of the required node affinity.
@@ -147,23 +164,27 @@ class UnmetRequirement final : public Cause {
     return proposal;
   }
 
-  // A term with no requirement would match nothing, so the last one takes the whole affinity with it.
+  bool isAloneInTerm() const {
+    if (!place_.term) return false;
+    const api::NodeSelectorTerm& term =
+        cycle_.pod.spec.affinity->nodeAffinity.required->nodeSelectorTerms[*place_.term];
+    return term.matchExpressions.size() == 1 && term.matchFields.empty();
+  }
+
   Proposal dropping() const {
-    bool wholeAffinity = false;
-    Put edit = edited(cycle_.pod, [&](api::Pod& copy) {
+    // A term with no requirement would match nothing, so the last one takes the whole affinity with it.
+    if (isAloneInTerm()) return droppingNodeAffinity(cycle_);
+    const auto drop = [&](api::Pod& copy) {
       if (!place_.term) return copy.spec.nodeSelector.edit().erase(requirement_.key);
       std::vector<Requirement>& expressions = expressionsIn(copy);
       expressions.erase(expressions.begin() + static_cast<std::ptrdiff_t>(place_.index));
-      std::optional<api::NodeSelector>& required = copy.spec.affinity.edit().nodeAffinity.required;
-      wholeAffinity = required->nodeSelectorTerms[*place_.term].empty();
-      if (wholeAffinity) required.reset();
-    });
+    };
     return {.action = "selector",
-            .summary = wholeAffinity ? "Drop the required node affinity" : "Drop the " + rule(),
+            .summary = "Drop the " + rule(),
             .risk = Risk::Serious,
             .size = 0.4,
-            .edits = {std::move(edit)},
-            .patch = {{{wholeAffinity ? std::string(kRequiredAffinityPath) : path()}}},
+            .edits = {edited(cycle_.pod, drop)},
+            .patch = {{{path()}}},
             .patched = cycle_.podId};
   }
 
@@ -211,21 +232,13 @@ class PinnedElsewhere final : public Cause {
     return concat(ofDaemonSet() ? "it is the DaemonSet's pod for " : "it is pinned to ", someOf(names_));
   }
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
-    if (ofDaemonSet()) return;
-    const auto unpin = [](api::Pod& copy) { copy.spec.affinity.edit().nodeAffinity.required.reset(); };
-    out.push_back({.action = "selector",
-                   .summary = "Drop the required node affinity",
-                   .risk = Risk::Serious,
-                   .size = 0.4,
-                   .edits = {edited(cycle_.pod, unpin)},
-                   .patch = {{{std::string(kRequiredAffinityPath)}}},
-                   .patched = cycle_.podId});
+    if (!ofDaemonSet()) out.push_back(droppingNodeAffinity(cycle_));
   }
 
  private:
   bool ofDaemonSet() const {
     const api::OwnerReference* controller = cycle_.pod.metadata.controller();
-    return controller != nullptr && controller->kind == "DaemonSet";
+    return controller != nullptr && controller->kind == api::DaemonSet::kKind.name;
   }
 
   const Cycle& cycle_;

@@ -1,6 +1,3 @@
-#include <algorithm>
-
-#include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/vacating.h"
 #include "plugins/node_ports.h"

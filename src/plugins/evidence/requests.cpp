@@ -25,7 +25,11 @@ std::int64_t stepOf(Symbol resource) {
 std::int64_t largestThatFits(std::int64_t low, std::int64_t high, const std::function<bool(std::int64_t)>& fits) {
   while (low < high) {
     const std::int64_t middle = high - (high - low) / 2;
-    fits(middle) ? low = middle : high = middle - 1;
+    if (fits(middle)) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
   }
   return low;
 }

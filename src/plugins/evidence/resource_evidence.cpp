@@ -113,9 +113,8 @@ class ResourceShort final : public Cause {
   std::string stops(const Stopped& stopped) const override {
     const Obstacles all = stopped.obstacles;
     if (countsSlots()) {
-      return all.size() == 1
-                 ? stopped.nodes("has", "") + concat(" all of its ", text(sizeOf(all[0])), " pod slots taken")
-                 : stopped.nodes("", "have no free pod slot");
+      return all.size() == 1 ? concat(stopped.who, " has all of its ", text(sizeOf(all[0])), " pod slots taken")
+                             : concat(stopped.who, " have no free pod slot");
     }
     const std::string need = concat(needs(), ' ', resource_);
     if (tooSmall(all)) {

@@ -28,6 +28,28 @@ std::optional<Departure> departureOf(const Cycle& cycle, const api::Pod& other) 
   return Departure::Move;
 }
 
+// Why moving the pod costs more than moving a replica, if it does: it may be a database, or a job that is under way.
+std::string costOfMoving(const api::Pod& pod) {
+  if (pod.metadata.ns == "kube-system") return "That restarts a part of the cluster itself.";
+  const Symbol kind = pod.metadata.controller()->kind;
+  return kind == "ReplicaSet" ? "" : concat("That restarts a pod of a ", kind, '.');
+}
+
+void addDeparture(Departure departure, PodId id, const api::Pod& pod, Proposal& out) {
+  Command& command = out.commands.emplace_back(deletionOf(pod));
+  if (departure == Departure::FinishDeleting) command.insert(command.end(), {"--force", "--grace-period=0"});
+  if (departure != Departure::Move) {
+    out.edits.emplace_back(removed(pod));
+    return;
+  }
+  out.edits.emplace_back(edited(pod, [](api::Pod& copy) { copy.spec.nodeName = {}; }));
+  out.displaced.push_back(id);
+  if (std::string cost = costOfMoving(pod); !cost.empty()) {
+    out.caution = std::move(cost);
+    out.risk = Risk::Serious;
+  }
+}
+
 void describeDeparture(Departure departure, const std::string& names, Proposal& out) {
   switch (departure) {
     case Departure::FinishDeleting:
@@ -80,36 +102,27 @@ std::vector<PodId> holdersOn(const Cycle& cycle, NodeId node) {
   return pods;
 }
 
+Command deletionOf(const api::Pod& pod) {
+  return {"-n", pod.metadata.ns.str(), "delete", concat("pod/", pod.metadata.name)};
+}
+
 bool canLeave(const Cycle& cycle, const api::Pod& other) { return departureOf(cycle, other).has_value(); }
 
-void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double size, Proposals& out) {
+void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double share, Proposals& out) {
   if (pods.empty() || pods.size() > kMostPodsVacated) return;
   const std::optional<Departure> departure = departureOf(cycle, cycle.cluster.pod(pods[0]));
-  Proposal proposal{.size = (size + static_cast<double>(pods.size() - 1)) / kMostPodsVacated};
+  if (!departure) return;
+  Proposal proposal{.size = (share + static_cast<double>(pods.size() - 1)) / kMostPodsVacated};
   std::vector<std::string> names;
   std::vector<PodId> inOrder = pods;
   sortByKey(cycle.cluster, inOrder);
   for (const PodId id : inOrder) {
     const api::Pod& other = cycle.cluster.pod(id);
-    if (!departure || departureOf(cycle, other) != departure) return;
+    if (departureOf(cycle, other) != departure) return;
     names.push_back(toString(other.key()));
-    proposal.commands.push_back({"-n", other.metadata.ns.str(), "delete", concat("pod/", other.metadata.name)});
-    if (departure == Departure::FinishDeleting) {
-      proposal.commands.back().insert(proposal.commands.back().end(), {"--force", "--grace-period=0"});
-    }
-    if (departure == Departure::Move) {
-      proposal.edits.emplace_back(edited(other, [](api::Pod& copy) { copy.spec.nodeName = {}; }));
-      proposal.displaced.push_back(id);
-      const Symbol kind = other.metadata.controller()->kind;
-      if (kind != "ReplicaSet") proposal.caution = concat("That restarts a pod of a ", kind, '.');
-      if (other.metadata.ns == "kube-system") proposal.caution = "That restarts a part of the cluster itself.";
-    } else {
-      proposal.edits.emplace_back(removed(other));
-    }
+    addDeparture(*departure, id, other, proposal);
   }
   describeDeparture(*departure, listed(names), proposal);
-  // Stopping a database or a job that is under way costs more than stopping a replica.
-  if (departure == Departure::Move && !proposal.caution.empty()) proposal.risk = Risk::Serious;
   out.push_back(std::move(proposal));
 }
 

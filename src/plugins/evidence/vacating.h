@@ -17,9 +17,12 @@ bool isIdle(const api::Pod& pod);
 // The node's pods, and those nominated for it that the cycle's pod must leave room for; in the order of their keys.
 std::vector<PodId> holdersOn(const Cycle& cycle, NodeId node);
 
+Command deletionOf(const api::Pod& pod);
+
 // Whether a fix may take it off its node.
 bool canLeave(const Cycle& cycle, const api::Pod& other);
 // Proposes to take all these pods off their node, each in the mildest way, unless one of them has to stay.
-void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double size, Proposals& out);
+// `share` is how much of the node they take, from 0 to 1; a proposal with a smaller one is tried first.
+void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double share, Proposals& out);
 
 }  // namespace ksched::plugins

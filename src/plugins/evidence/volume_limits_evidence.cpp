@@ -7,6 +7,12 @@
 namespace ksched::plugins {
 namespace {
 
+bool hasClaimOrDisk(const api::Pod& pod) {
+  return std::any_of(pod.spec.volumes.begin(), pod.spec.volumes.end(), [&](const api::Volume& volume) {
+    return volume.disk.isSet() || !api::claimNameOf(pod, volume).empty();
+  });
+}
+
 // `amount` is how many volumes the node would have too many.
 class AttachLimitReached final : public Cause {
  public:
@@ -28,11 +34,7 @@ class AttachLimitReached final : public Cause {
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     std::vector<PodId> pods = holdersOn(cycle_, obstacle.node);
     std::erase_if(pods, [&](PodId id) {
-      const api::Pod& pod = cycle_.cluster.pod(id);
-      return !canLeave(cycle_, pod) ||
-             std::none_of(pod.spec.volumes.begin(), pod.spec.volumes.end(), [&](const auto& volume) {
-               return volume.disk.isSet() || !api::claimNameOf(pod, volume).empty();
-             });
+      return !canLeave(cycle_, cycle_.cluster.pod(id)) || !hasClaimOrDisk(cycle_.cluster.pod(id));
     });
     constexpr std::size_t kStartsTried = 3;
     const auto needed = static_cast<std::size_t>(obstacle.amount);
@@ -43,7 +45,7 @@ class AttachLimitReached final : public Cause {
   }
 
  private:
-  std::string volumes() const { return driver_.empty() ? "disks" : concat(driver_, " volumes"); }
+  std::string volumes() const { return concat(driver_, " volumes"); }
 
   const Cycle& cycle_;
   const VolumeLimitFilter& filter_;

@@ -26,7 +26,7 @@ class ClaimInUse final : public Cause {
                    .summary = concat("Stop ", toString(user.key()), ", which has the claim"),
                    .risk = Risk::Serious,
                    .edits = {removed(user)},
-                   .commands = {{"-n", user.metadata.ns.str(), "delete", concat("pod/", user.metadata.name)}},
+                   .commands = {deletionOf(user)},
                    .caution = "Only one of the two can run, and a replacement of that pod would wait in turn."});
   }
 
