@@ -25,6 +25,7 @@ inline std::int64_t balanceOf(std::span<const double> fractions) {
   return static_cast<std::int64_t>((1 - deviation) * static_cast<double>(kMaxNodeScore));
 }
 
+// The lower bound matters only where a sum has wrapped; it keeps the score within an integer.
 double fullness(std::int64_t used, std::int64_t allocatable) {
   return std::clamp(static_cast<double>(used) / static_cast<double>(allocatable), -1e9, 1.0);
 }

@@ -28,7 +28,7 @@ Scored ImageLocality::score(const Cycle& cycle, std::span<const NodeId> nodes, s
     // A rare image counts for less, so that its few nodes do not draw every pod.
     const double share = static_cast<double>(image->nodes.size()) / static_cast<double>(cycle.cluster.nodeCount());
     const auto worth = static_cast<std::int64_t>(std::clamp(static_cast<double>(image->size) * share, -1e18, 1e18));
-    NodeSet holders;
+    NodeSet holders;  // filled from the highest id, so that it grows once
     for (auto node = image->nodes.rbegin(); node != image->nodes.rend(); ++node) holders.insert(*node);
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       if (holders.contains(nodes[i])) scores[i] = wrappingAdd(scores[i], worth);

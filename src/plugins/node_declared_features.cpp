@@ -27,10 +27,7 @@ std::vector<Symbol> neededFeatures(const api::Pod& pod, const release::Release& 
   return needed;
 }
 
-bool declares(const api::Node& node, Symbol feature) {
-  const SharedList<Symbol>& declared = node.status.declaredFeatures;
-  return contains(declared, feature);
-}
+bool declares(const api::Node& node, Symbol feature) { return contains(node.status.declaredFeatures, feature); }
 
 Verdict DeclaredFeatureFilter::check(NodeId node, const Load& /*load*/) const {
   const bool hasAll = std::all_of(needed_.begin(), needed_.end(),

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "framework/cycle.h"
 
 namespace ksched::plugins {

@@ -73,7 +73,7 @@ FitFilter::FitFilter(const Cycle& cycle, Resources requests)
       demand_(std::move(requests), &cycle.cluster.index<DeviceResources>()),
       tooLarge_(cycle.release.has(release::Behaviour::LargerThanNodeIsUnresolvable) ? Code::UnschedulableAndUnresolvable
                                                                                     : Code::Unschedulable) {
-  if (demand_.asks().size() > 64) {
+  if (demand_.asks().size() > ResourceDemand::kLastBit + 1) {
     cycle.warn("NotModelled", concat(api::describe(cycle.pod),
                                      " asks for more than 60 extended resources; a shortage "
                                      "of one of the last is reported for all of them"));
@@ -95,16 +95,16 @@ std::vector<std::string> FitFilter::reasons(Verdict verdict) const {
   std::vector<std::string> texts;
   for (std::size_t i = 0; i < demand_.asks().size(); ++i) {
     if ((verdict.detail & ResourceDemand::bitOf(i)) == 0) continue;
-    texts.push_back(i == 0 ? "Too many pods" : concat("Insufficient ", demand_.asks()[i].resource));
+    texts.push_back(i == ResourceDemand::kPodSlot ? "Too many pods"
+                                                  : concat("Insufficient ", demand_.asks()[i].resource));
   }
   return texts;
 }
 
 bool NodeResourcesFit::ignores(Symbol resource) const {
-  const auto listed = [](const std::vector<Symbol>& list, std::string_view name) { return contains(list, name); };
-  const std::string_view name = resource.text();
+  const std::string_view group = resource.text().substr(0, resource.text().find('/'));
   return api::isExtendedResource(resource) &&
-         (listed(args_.ignoredResources, name) || listed(args_.ignoredResourceGroups, name.substr(0, name.find('/'))));
+         (contains(args_.ignoredResources, resource) || contains(args_.ignoredResourceGroups, group));
 }
 
 Prepared NodeResourcesFit::prepareFilter(const Cycle& cycle, Effects& /*effects*/) const {

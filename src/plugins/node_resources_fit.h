@@ -31,16 +31,19 @@ class ResourceDemand {
     std::int64_t amount;
   };
   struct Shortage {
-    std::uint64_t asks = 0;  // a bit for each of asks() that does not fit; the last bit stands for all from there on
-    bool exceedsNode = false;
+    std::uint64_t asks = 0;    // bitOf() each ask that does not fit
+    bool exceedsNode = false;  // some ask would not fit on the empty node either
   };
 
   // What `devices` provide on a node is left to DynamicResources.
   explicit ResourceDemand(Resources requests, const DeviceResources* devices = nullptr);
 
-  // pods, cpu, memory, ephemeral-storage, then the other resources by name.
+  // Places in asks(). The scalar resources follow by name.
+  enum Place : std::uint8_t { kPodSlot, kCpu, kMemory, kEphemeralStorage, kFirstScalar };
+  static constexpr std::size_t kLastBit = 63;  // stands for all asks from there on
+
   const std::vector<Ask>& asks() const { return asks_; }
-  static std::uint64_t bitOf(std::size_t ask) { return std::uint64_t{1} << (ask < 63 ? ask : 63); }
+  static std::uint64_t bitOf(std::size_t ask) { return std::uint64_t{1} << (ask < kLastBit ? ask : kLastBit); }
 
   [[gnu::always_inline]] Shortage shortage(const Resources& allocatable, const Resources& requested) const {
     Shortage found;
@@ -49,11 +52,11 @@ class ResourceDemand {
       found.asks |= bitOf(ask);
       found.exceedsNode |= amount > total;
     };
-    if (requested.pods >= allocatable.pods) found.asks = bitOf(0);
-    test(1, requests_.cpu, allocatable.cpu, requested.cpu);
-    test(2, requests_.memory, allocatable.memory, requested.memory);
-    test(3, requests_.ephemeralStorage, allocatable.ephemeralStorage, requested.ephemeralStorage);
-    std::size_t ask = 4;
+    if (requested.pods >= allocatable.pods) found.asks = bitOf(kPodSlot);
+    test(kCpu, requests_.cpu, allocatable.cpu, requested.cpu);
+    test(kMemory, requests_.memory, allocatable.memory, requested.memory);
+    test(kEphemeralStorage, requests_.ephemeralStorage, allocatable.ephemeralStorage, requested.ephemeralStorage);
+    std::size_t ask = kFirstScalar;
     for (const auto& [name, amount] : requests_.scalars) {
       const bool excused = excusesAbsent_ && !allocatable.scalars.contains(name);
       if (!excused && (devices_ == nullptr || !devices_->provide(name, allocatable))) {

@@ -49,7 +49,7 @@ std::vector<ScoredResource> scoredResources(const Cycle& cycle, const std::vecto
     const std::int64_t request = amountOf(name, requests.get(name));
     if (name == api::kCpu || name == api::kMemory || name == api::kEphemeralStorage ||
         (request != 0 && api::isScalarResource(name))) {
-      resources.push_back({name, weight, request, usageOn(cycle.cluster, nodes, name, counting)});
+      resources.push_back({weight, request, usageOn(cycle.cluster, nodes, name, counting)});
     }
   }
   return resources;

@@ -20,7 +20,6 @@ struct ResourceUsage {
 
 // One resource, as the two resource plugins score it.
 struct ScoredResource {
-  Symbol name;
   std::int64_t weight;
   std::int64_t request;
   std::vector<ResourceUsage> onNode;  // for each of the scored nodes

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -20,28 +21,26 @@ struct Attached {
 // Collects the distinct volumes of pods, for one way of counting.
 class AttachedVolumes {
  public:
-  // As CSI drivers count. In-tree disks count for their driver only on a node that has a CSINode.
-  static AttachedVolumes ofCsi(const Cluster& cluster, bool hasCsiNode) { return {cluster, std::nullopt, hasCsiNode}; }
-  // As the limit plugin of one in-tree type counts.
-  static AttachedVolumes ofDisks(const Cluster& cluster, api::Disk::Type type) { return {cluster, type, false}; }
+  // With a `diskType` it counts as that type's in-tree limit plugin does, and otherwise as CSI drivers do. An in-tree
+  // disk counts for its driver only on a node that has a CSINode.
+  AttachedVolumes(const Cluster& cluster, std::optional<api::Disk::Type> diskType, bool hasCsiNode)
+      : cluster_(cluster), diskType_(diskType), migrated_(hasCsiNode && !diskType) {}
 
-  // A missing claim is a rejection for the pod being scheduled, and counts nothing for another.
-  Status addPod(const api::Pod& pod, bool beingScheduled);
+  // A missing claim is a rejection for the pod being scheduled, and counts nothing for a pod on the node.
+  enum class Role : std::uint8_t { Incoming, Resident };
+  Status addPod(const api::Pod& pod, Role role);
   void add(Attached volume);
 
   const std::vector<Attached>& volumes() const { return volumes_; }
   bool contains(Attached volume) const;
 
  private:
-  AttachedVolumes(const Cluster& cluster, std::optional<api::Disk::Type> diskType, bool hasCsiNode)
-      : cluster_(&cluster), diskType_(diskType), hasCsiNode_(hasCsiNode) {}
-
   void addDisk(const api::Disk& disk, const api::Labels& labels);
   void addClaim(const api::PersistentVolumeClaim& claim);
 
-  const Cluster* cluster_;
+  const Cluster& cluster_;
   std::optional<api::Disk::Type> diskType_;
-  bool hasCsiNode_;
+  bool migrated_;  // in-tree disks count for their CSI driver
   std::vector<Attached> volumes_;
 };
 

@@ -21,7 +21,7 @@ constexpr std::array<Migration, 5> kMigrations{{
 
 std::string gceHandle(Symbol disk, const api::Labels& labels) {
   const Symbol older = labels.get(api::kBetaZoneLabel);
-  const std::vector<std::string_view> zones = split((older.empty() ? labels.get(api::kZoneLabel) : older).text(), "__");
+  const std::vector<std::string_view> zones = zonesIn(older.empty() ? labels.get(api::kZoneLabel) : older);
   const std::string place = zones.size() > 1 ? concat("regions/", zones[0].substr(0, zones[0].rfind('-')))
                                              : concat("zones/", zones[0].empty() ? "UNSPECIFIED" : zones[0]);
   return concat("projects/UNSPECIFIED/", place, "/disks/", disk);
@@ -42,6 +42,8 @@ bool renameKey(api::NodeSelector& selector, Symbol from, Symbol to) {
 
 }  // namespace
 
+std::vector<std::string_view> zonesIn(Symbol label) { return split(label.text(), "__"); }
+
 const Migration* migrationOf(DiskType type) {
   const auto* row =
       std::find_if(kMigrations.begin(), kMigrations.end(), [type](const auto& m) { return m.type == type; });
@@ -57,8 +59,9 @@ const Migration* migrationOfProvisioner(Symbol provisioner) {
 std::string csiHandleOf(const api::Disk& disk, const api::Labels& labels) {
   const std::string_view id = disk.id.text();
   if (disk.type == DiskType::GcePersistentDisk) return gceHandle(disk.id, labels);
-  if (disk.type == DiskType::AwsElasticBlockStore && id.starts_with("aws://"))
+  if (disk.type == DiskType::AwsElasticBlockStore && id.starts_with("aws://")) {
     return std::string(id.substr(id.rfind('/') + 1));
+  }
   return disk.id.str();
 }
 
@@ -77,8 +80,7 @@ std::optional<api::NodeSelector> migratedAffinity(const api::PersistentVolume& v
     // With no zone in its affinity, the volume's zone label is added to every term.
     const bool current = volume.labels().contains(api::kZoneLabel);
     api::Requirement zones{zoneKey};
-    for (const std::string_view zone :
-         split(volume.labels().get(current ? api::kZoneLabel : api::kBetaZoneLabel).text(), "__")) {
+    for (const std::string_view zone : zonesIn(volume.labels().get(current ? api::kZoneLabel : api::kBetaZoneLabel))) {
       if (!zone.empty()) zones.values.emplace_back(zone);
     }
     if (zones.values.empty()) return volume.spec.nodeAffinity;

@@ -3,10 +3,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "api/storage.h"
 
 namespace ksched::plugins {
+
+// An in-tree volume that spans zones lists them in one label: "north-a__north-b". An empty label is one empty zone.
+std::vector<std::string_view> zonesIn(Symbol label);
 
 // An in-tree disk plugin whose volumes a CSI driver has taken over.
 struct Migration {

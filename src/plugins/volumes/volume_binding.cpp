@@ -97,12 +97,12 @@ PodClaims claimsOfPod(const Cluster& cluster, const api::Pod& pod) {
     if (std::string why = whyClaimIsUnusable(pod, volume, claim); !why.empty()) return {.whyUnusable = std::move(why)};
     const auto* storageClass = cluster.find<api::StorageClass>(claim->className());
     const bool late = claim->spec.volumeName.empty() && storageClass != nullptr && storageClass->waitsForConsumer();
-    (claim->bound() ? claims.bound : late ? claims.late : claims.immediate).push_back(claim);
+    VolumePlanner::Claims& unbound = late ? claims.late : claims.immediate;
+    (claim->bound() ? claims.bound : unbound).push_back(claim);
   }
   return claims;
 }
 
-// The detail holds the two snags.
 Verdict BindingFilter::check(NodeId node, const Load& /*load*/) const {
   const VolumePlan found = plan(node);
   if (found.late.snag == VolumePlan::Snag::UnsupportedAttributesClass) {
@@ -132,8 +132,9 @@ std::vector<std::string> BindingFilter::reasons(Verdict verdict) const {
     texts.emplace_back(late == NoCapacity ? "node(s) did not have enough free storage"
                                           : "node(s) didn't find available persistent volumes to bind");
   }
-  if (bound == VolumeMissing)
+  if (bound == VolumeMissing) {
     texts.emplace_back("node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)");
+  }
   return texts;
 }
 

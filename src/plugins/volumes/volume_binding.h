@@ -33,6 +33,7 @@ struct PodClaims {
 
 PodClaims claimsOfPod(const Cluster& cluster, const api::Pod& pod);
 
+// A verdict's detail has the snag of the bound claims in its second byte, and that of the late ones in its first.
 class BindingFilter final : public FilterOf<BindingFilter> {
  public:
   BindingFilter(const Cycle& cycle, const PodClaims& claims)
@@ -46,7 +47,7 @@ class BindingFilter final : public FilterOf<BindingFilter> {
  private:
   const Cycle& cycle_;
   VolumePlanner planner_;
-  mutable const api::PersistentVolumeClaim* unsupported_ = nullptr;
+  mutable const api::PersistentVolumeClaim* unsupported_ = nullptr;  // the claim behind an Error
 };
 
 }  // namespace ksched::plugins

@@ -24,6 +24,7 @@ bool isNitroInstance(const api::Labels& labels) {
          type.find("t3") != std::string_view::npos || type.find("z1d") != std::string_view::npos;
 }
 
+// What the node reports, or else the in-tree plugin's default.
 std::int64_t inTreeLimit(const Cluster& cluster, NodeId node, api::Disk::Type type) {
   switch (type) {
     case api::Disk::Type::AwsElasticBlockStore:
@@ -42,10 +43,6 @@ bool blocksWhereMissing(const Cycle& cycle, Symbol driverName) {
   if (!cycle.release.has(release::Behaviour::MissingCsiDriverBlocks)) return false;
   const auto* driver = cycle.cluster.find<api::CsiDriver>(driverName);
   return driver != nullptr && driver->spec.preventPodSchedulingIfMissing;
-}
-
-AttachedVolumes volumeCounter(const Cluster& cluster, std::optional<api::Disk::Type> diskType, bool hasCsiNode) {
-  return diskType ? AttachedVolumes::ofDisks(cluster, *diskType) : AttachedVolumes::ofCsi(cluster, hasCsiNode);
 }
 
 }  // namespace
@@ -74,9 +71,9 @@ bool VolumeLimitFilter::surelyWithin(std::int64_t limit, NodeId node, const Load
 VolumeLimitFilter::Finding VolumeLimitFilter::count(NodeId node, const Load& load, bool hasCsiNode, Symbol driver,
                                                     std::int64_t limit) const {
   const Cluster& cluster = cycle_.cluster;
-  AttachedVolumes present = volumeCounter(cluster, diskType_, hasCsiNode);
+  AttachedVolumes present(cluster, diskType_, hasCsiNode);
   for (const Load::Resident resident : load.pods) {
-    if (Status status = present.addPod(cluster.pod(resident.id), false); !status.ok()) {
+    if (Status status = present.addPod(cluster.pod(resident.id), AttachedVolumes::Role::Resident); !status.ok()) {
       return {.problem = Finding::Problem::Failed, .failure = std::move(status)};
     }
   }
@@ -132,12 +129,13 @@ Verdict VolumeLimitFilter::check(NodeId node, const Load& load) const {
 std::vector<std::string> VolumeLimitFilter::reasons(Verdict verdict) const { return {texts_[verdict.detail]}; }
 
 Prepared prepareVolumeLimits(const Cycle& cycle, std::optional<api::Disk::Type> diskType) {
-  AttachedVolumes elsewhere = volumeCounter(cycle.cluster, diskType, false);
-  if (const Status status = elsewhere.addPod(cycle.pod, true); !status.ok()) {
+  AttachedVolumes elsewhere(cycle.cluster, diskType, /*hasCsiNode=*/false);
+  if (const Status status = elsewhere.addPod(cycle.pod, AttachedVolumes::Role::Incoming); !status.ok()) {
     return failingFilter(status.message(), status.code);
   }
-  AttachedVolumes onCsiNode = volumeCounter(cycle.cluster, diskType, true);
-  if (!diskType) onCsiNode.addPod(cycle.pod, true);
+  AttachedVolumes onCsiNode(cycle.cluster, diskType, /*hasCsiNode=*/true);
+  // An in-tree plugin leaves a node with a CSINode to the driver.
+  if (!diskType) onCsiNode.addPod(cycle.pod, AttachedVolumes::Role::Incoming);
   if (elsewhere.volumes().empty() && onCsiNode.volumes().empty()) return {};
   return std::make_unique<VolumeLimitFilter>(cycle, diskType, onCsiNode.volumes(), elsewhere.volumes());
 }

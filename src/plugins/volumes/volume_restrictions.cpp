@@ -27,6 +27,7 @@ RestrictionFilter::RestrictionFilter(const Cycle& cycle, std::vector<Symbol> sin
 
 Verdict RestrictionFilter::check(NodeId node, const Load& load) const {
   const Cluster& cluster = cycle_.cluster;
+  // The index knows the cluster's own loads, and not a Trial's.
   if (hasDisks_ && (&load != &cluster.load(node) || cluster.index<VolumeUsers>().on(node).disks > 0)) {
     for (const Load::Resident resident : load.pods) {
       if (conflictingDisk(cycle_.pod, cluster.pod(resident.id)) != nullptr) return {Code::Unschedulable, kDiskInUse};
@@ -48,9 +49,7 @@ std::vector<std::string> RestrictionFilter::reasons(Verdict verdict) const {
 // The real plugin goes by the claim's name alone here, whatever the pod's namespace.
 void RestrictionFilter::adjust(PodId pod, NodeId /*node*/, int delta) {
   for (const api::Volume& volume : cycle_.cluster.pod(pod).spec.volumes) {
-    if (contains(singlePodClaims_, volume.claimName)) {
-      claimsInUse_ += delta;
-    }
+    if (contains(singlePodClaims_, volume.claimName)) claimsInUse_ += delta;
   }
 }
 
@@ -60,8 +59,7 @@ Prepared VolumeRestrictions::prepareFilter(const Cycle& cycle, Effects& /*effect
     if (volume.claimName.empty()) continue;
     const auto* claim = cycle.cluster.find<api::PersistentVolumeClaim>(cycle.pod.metadata.ns, volume.claimName);
     if (claim == nullptr) return claimNotFound(volume.claimName);
-    std::erase(singlePodClaims, volume.claimName);
-    if (claim->singlePodAccess()) singlePodClaims.push_back(volume.claimName);
+    if (claim->singlePodAccess()) addOnce(singlePodClaims, volume.claimName);
   }
   auto filter = std::make_unique<RestrictionFilter>(cycle, std::move(singlePodClaims));
   if (filter->hasNothingToCheck()) return {};

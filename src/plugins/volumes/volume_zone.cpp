@@ -6,6 +6,7 @@
 #include "api/well_known.h"
 #include "base/lists.h"
 #include "plugins/volumes/claims.h"
+#include "plugins/volumes/csi_migration.h"
 
 namespace ksched::plugins {
 namespace {
@@ -36,7 +37,7 @@ std::vector<ZoneLimit> zoneLimitsOf(const api::PersistentVolume& volume) {
     const Symbol* list = volume.labels().find(key);
     if (list == nullptr) continue;
     std::vector<Symbol> values;
-    for (const std::string_view value : split(list->text(), "__")) values.emplace_back(value);
+    for (const std::string_view value : zonesIn(*list)) values.emplace_back(value);
     std::sort(values.begin(), values.end(), ByText());
     if (!values.front().empty()) limits.push_back({volume.metadata.name, key, std::move(values)});
   }
@@ -46,13 +47,12 @@ std::vector<ZoneLimit> zoneLimitsOf(const api::PersistentVolume& volume) {
 Verdict ZoneFilter::check(NodeId node, const Load& /*load*/) const {
   const api::Labels& labels = cycle_.cluster.node(node).labels();
   const std::array<Symbol, 4> keys = zoneKeys();
+  // A node with none of the labels is taken to be in a cluster of one zone.
   if (std::none_of(keys.begin(), keys.end(), [&labels](Symbol key) { return labels.contains(key); })) return {};
   for (std::size_t i = 0; i < limits_.size(); ++i) {
     const ZoneLimit& limit = limits_[i];
     const Symbol value = labels.get(labels.contains(limit.key) ? limit.key : currentZoneKey(limit.key));
-    if (!contains(limit.values, value)) {
-      return {Code::UnschedulableAndUnresolvable, i};
-    }
+    if (!contains(limit.values, value)) return {Code::UnschedulableAndUnresolvable, i};
   }
   return {};
 }
