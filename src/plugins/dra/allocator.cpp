@@ -161,7 +161,7 @@ class Search {
     }
     const std::vector<api::DeviceConstraint>& constraints = claim.spec.devices->constraints;
     for (std::size_t i = 0; i < constraints.size(); ++i) {
-      if (!constraints[i].matchAttribute.empty()) continue;
+      if (!constraints[i].isDistinct()) continue;
       if (!constraints[i].distinctAttribute.empty() && release_.has(Behaviour::ConsumableCapacity)) continue;
       return refuse(concat("claim ", toString(claim.key()), ", constraint #", i,
                            ": empty constraint (unsupported constraint type?)"));
@@ -249,7 +249,7 @@ class Search {
   std::size_t resumeAt(const Option& option, std::size_t picked) const {
     if (!release_.has(Behaviour::DeviceSearchTriesEveryOrder)) return picked + 1;
     const bool distinct = std::any_of(option.constraints.begin(), option.constraints.end(),
-                                      [](const auto* constraint) { return constraint->matchAttribute.empty(); });
+                                      [](const auto* constraint) { return constraint->isDistinct(); });
     return distinct ? 0 : picked;
   }
 

@@ -140,7 +140,6 @@ bool DevicePicker::meets(const api::DeviceConstraint& constraint, std::size_t cl
                          const PoolDevice& device) const {
   const api::DeviceAttribute* value = constrainedAttribute(constraint, device);
   if (value == nullptr) return false;
-  const bool distinct = constraint.matchAttribute.empty();
   for (auto pick = picks_.begin(); pick != picks_.end(); ++pick) {
     const auto& covering = pick->option->constraints;
     // Claims from one template can share their constraints' address.
@@ -148,7 +147,7 @@ bool DevicePicker::meets(const api::DeviceConstraint& constraint, std::size_t cl
       continue;
     }
     const bool same = *constrainedAttribute(constraint, *pick->device) == *value;
-    if (!distinct) return same;
+    if (!constraint.isDistinct()) return same;
     // Older allocators remember only the last device of each request.
     const bool forgotten = pick + 1 != picks_.end() && (pick + 1)->option == pick->option &&
                            !release_.has(Behaviour::DistinctAttributeSeesEveryDevice);

@@ -11,8 +11,7 @@ namespace {
 std::string problemWith(const api::ResourceClaim& claim, const api::Pod& pod, bool generated,
                         const release::Release& release) {
   if (claim.terminating()) return concat("resourceclaim ", goQuoted(claim.metadata.name.text()), " is being deleted");
-  const api::OwnerReference* owner = claim.metadata.controller();
-  if (!generated || (owner != nullptr && owner->uid == pod.metadata.uid)) return "";
+  if (!generated || claim.isControlledBy(pod)) return "";
   const std::string_view noun = release.has(release::Behaviour::ClaimOwnerMessageCapitalized) ? "Pod" : "pod";
   return concat("ResourceClaim ", toString(claim.key()), " was not created for ", noun, ' ', toString(pod.key()), " (",
                 noun, " is not owner)");

@@ -86,7 +86,7 @@ class Forecaster {
   std::size_t largestGroup(const Option& option, const Positions& choices) const {
     std::size_t bound = choices.size();
     for (const api::DeviceConstraint* constraint : option.constraints) {
-      if (constraint->matchAttribute.empty()) continue;
+      if (constraint->isDistinct()) continue;
       std::vector<const api::DeviceAttribute*> values;
       for (const std::size_t at : choices) values.push_back(constrainedAttribute(*constraint, *candidates_[at].device));
       std::size_t largest = 0;

@@ -22,10 +22,11 @@ api::Quantity uncovered(const Cluster& cluster, const Gang& gang, Symbol resourc
     }
   }
 
-  const bool isCpu = resource == api::kCpu;
-  const bool isScalar =
-      !isCpu && resource != api::kMemory && resource != api::kPods && resource != api::kEphemeralStorage;
-  const api::Quantity::Nanos unit = isCpu ? 1'000'000 : 1'000'000'000;
+  const auto amountOf = [resource](std::int64_t count) {
+    return resource == api::kCpu ? api::Quantity::ofMillis(count) : api::Quantity::ofUnits(count);
+  };
+  const bool isScalar = !api::isComputeResource(resource) && resource != api::kPods;
+  const api::Quantity::Nanos unit = amountOf(1).nanos();
   api::Quantity::Nanos left = wanted.nanos();
   std::int64_t given = 0;
   for (const NodeId node : cluster.nodeOrder()) {
@@ -38,14 +39,12 @@ api::Quantity uncovered(const Cluster& cluster, const Gang& gang, Symbol resourc
     }
     if (left <= 0) return {};
   }
-  return wanted - (isCpu ? api::Quantity::ofMillis(given) : api::Quantity::ofUnits(given));
+  return wanted - amountOf(given);
 }
 
 std::string goDump(const api::Quantity& quantity) {
   constexpr std::array<std::string_view, 3> kFormats{"DecimalSI", "BinarySI", "DecimalExponent"};
-  api::Quantity::Nanos value = quantity.nanos();
-  for (int power = -9; power < quantity.scale(); ++power) value /= 10;
-  const auto printed = static_cast<std::int64_t>(std::min<api::Quantity::Nanos>(value, INT64_MAX));
+  const auto printed = static_cast<std::int64_t>(std::min<api::Quantity::Nanos>(quantity.digitsAt(quantity.scale()), INT64_MAX));
   return concat("{{", printed, ' ', quantity.scale(), "} {<nil>}  ",
                 kFormats[static_cast<std::size_t>(quantity.format())], '}');
 }

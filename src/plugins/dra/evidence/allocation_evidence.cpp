@@ -23,8 +23,7 @@ class Clash final : public Cause {
     std::set<std::string> rules;
     for (const api::ResourceClaim* claim : plan_.claims) {
       for (const api::DeviceConstraint& constraint : claim->spec.devices->constraints) {
-        rules.insert(constraint.matchAttribute.empty() ? concat("distinct ", constraint.distinctAttribute)
-                                                       : concat("the same ", constraint.matchAttribute));
+        rules.insert(concat(constraint.isDistinct() ? "distinct " : "the same ", constraint.attribute()));
       }
     }
     return concat("too few free devices ", rules.empty() ? "for all its requests" : "with ",
