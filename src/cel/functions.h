@@ -18,6 +18,9 @@ struct Arguments {
 
   const std::string& text(std::size_t index) const { return values[index].get<std::string>(); }
   std::int64_t integer(std::size_t index) const { return values[index].get<std::int64_t>(); }
+  std::int64_t integerOr(std::size_t index, std::int64_t omitted) const {
+    return index < values.size() ? integer(index) : omitted;
+  }
 };
 
 enum class Style : std::uint8_t { Global, Method, Either };
@@ -41,8 +44,12 @@ struct Function {
 const Function* findFunction(std::string_view name, Style style, std::size_t argumentCount);
 Value invoke(const Function& function, const Arguments& arguments);
 
-std::span<const Function> listFunctions();
+// The tables that findFunction() searches, each in the file of its name.
+std::span<const Function> standardFunctions();
+std::span<const Function> kubernetesFunctions();
 std::span<const Function> stringFunctions();
+std::span<const Function> listFunctions();
+
 // Throws NotModelled if RE2 refuses it.
 std::shared_ptr<const re2::RE2> compilePattern(const std::string& text);
 

@@ -1,6 +1,7 @@
 #include "cel/lexer.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <string>
 
@@ -9,11 +10,8 @@
 namespace ksched::cel {
 namespace {
 
-bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
-bool isHexDigit(char letter) { return isDigit(letter) || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'f'); }
-bool isNameLetter(char letter) {
-  return isDigit(letter) || letter == '_' || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
-}
+bool isHexDigit(char letter) { return std::isxdigit(static_cast<unsigned char>(letter)) != 0; }
+bool isNameLetter(char letter) { return letter == '_' || std::isalnum(static_cast<unsigned char>(letter)) != 0; }
 bool isQuote(char letter) { return letter == '\'' || letter == '"'; }
 
 class Lexer {
@@ -25,8 +23,8 @@ class Lexer {
     start_ = at_;
     if (at_ == source_.size()) return token(Token::Kind::End);
     if (isDigit(peek()) || (peek() == '.' && isDigit(peek(1)))) return token(Token::Kind::Literal, number());
-    if (isQuote(peek())) return token(Token::Kind::Literal, quoted(false));
-    if (isQuote(peek(1)) && (take("r") || take("R"))) return token(Token::Kind::Literal, quoted(true));
+    if (isQuote(peek())) return token(Token::Kind::Literal, quoted(/*raw=*/false));
+    if (isQuote(peek(1)) && (take("r") || take("R"))) return token(Token::Kind::Literal, quoted(/*raw=*/true));
     if (isNameLetter(peek())) return word();
     for (const std::string_view mark : {"&&", "||", "==", "!=", "<=", ">="}) {
       if (take(mark)) return token(Token::Kind::Mark);

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.h"
 #include "cel/functions.h"
 #include "cel/operators.h"
 
@@ -14,7 +13,7 @@ const std::vector<Value>& listAt(const Arguments& in, std::size_t index) {
   return list;
 }
 
-// How many entries of one argument are in the other.
+// How many entries of the argument at `some` are in the other one.
 std::size_t countShared(const Arguments& in, std::size_t some) {
   const std::vector<Value>& all = listAt(in, 1 - some);
   const std::vector<Value>& wanted = listAt(in, some);
@@ -45,11 +44,16 @@ Value isSortedList(const Arguments& in) {
   return {std::is_sorted(list.begin(), list.end(), comesBefore)};
 }
 
-Value extremeOf(const Arguments& in, bool largest) {
+Value minOf(const Arguments& in) {
   const std::vector<Value>& list = orderedList(in);
-  if (list.empty()) return errorValue(concat(largest ? "max" : "min", " called on empty list"));
-  return largest ? *std::max_element(list.begin(), list.end(), comesBefore)
-                 : *std::min_element(list.begin(), list.end(), comesBefore);
+  if (list.empty()) return errorValue("min called on empty list");
+  return *std::min_element(list.begin(), list.end(), comesBefore);
+}
+
+Value maxOf(const Arguments& in) {
+  const std::vector<Value>& list = orderedList(in);
+  if (list.empty()) return errorValue("max called on empty list");
+  return *std::max_element(list.begin(), list.end(), comesBefore);
 }
 
 Value sumOf(const Arguments& in) {
@@ -61,15 +65,14 @@ Value sumOf(const Arguments& in) {
   return sum;
 }
 
-using Lists = const Arguments&;
-
 constexpr auto kListFunctions = std::to_array<Function>({
-    {"sets.contains", Style::Global, "ll", [](Lists in) { return Value{isSubset(in, 1)}; }},
-    {"sets.equivalent", Style::Global, "ll", [](Lists in) { return Value{isSubset(in, 0) && isSubset(in, 1)}; }},
-    {"sets.intersects", Style::Global, "ll", [](Lists in) { return Value{countShared(in, 1) > 0}; }},
+    {"sets.contains", Style::Global, "ll", [](const Arguments& in) { return Value{isSubset(in, 1)}; }},
+    {"sets.equivalent", Style::Global, "ll",
+     [](const Arguments& in) { return Value{isSubset(in, 0) && isSubset(in, 1)}; }},
+    {"sets.intersects", Style::Global, "ll", [](const Arguments& in) { return Value{countShared(in, 1) > 0}; }},
     {"isSorted", Style::Method, "l", isSortedList},
-    {"min", Style::Method, "l", [](Lists in) { return extremeOf(in, false); }},
-    {"max", Style::Method, "l", [](Lists in) { return extremeOf(in, true); }},
+    {"min", Style::Method, "l", minOf},
+    {"max", Style::Method, "l", maxOf},
     {"sum", Style::Method, "l", sumOf},
 });
 

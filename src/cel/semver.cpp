@@ -8,7 +8,6 @@
 namespace ksched::cel {
 namespace {
 
-constexpr std::string_view kDecimalDigits = "0123456789";
 constexpr std::string_view kWordLetters = "0123456789-abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 bool madeOf(std::string_view text, std::string_view letters) {
@@ -50,7 +49,7 @@ std::string readPrerelease(std::string_view text, Semver& out) {
   for (const std::string_view word : split(text, ".")) {
     if (word.empty()) return "Prerelease is empty";
     if (!madeOf(word, kWordLetters)) return concat("Invalid character(s) found in prerelease ", goQuoted(word));
-    if (!madeOf(word, kDecimalDigits)) {
+    if (!madeOf(word, kDigits)) {
       out.prerelease.emplace_back(std::string(word));
       continue;
     }
@@ -71,7 +70,7 @@ std::string readSemver(std::string_view text, Semver& out) {
   constexpr std::array<std::string_view, 3> kNames{"major number", "minor number", "patch number"};
   constexpr std::array<std::string_view, 3> kTitles{"Major number", "Minor number", "Patch number"};
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (!madeOf(parts[i], kDecimalDigits)) {
+    if (!madeOf(parts[i], kDigits)) {
       return concat("Invalid character(s) found in ", kNames[i], ' ', goQuoted(parts[i]));
     }
     if (std::string error = readVersionNumber(parts[i], kTitles[i], out.numbers[i]); !error.empty()) return error;
@@ -93,8 +92,8 @@ std::string readLenientSemver(std::string_view text, Semver& out) {
   parts.resize(3, "0");
   std::vector<std::string> tidy;
   for (std::string_view part : parts) {
-    while (part.size() > 1 && part[0] == '0' && madeOf(part.substr(1, 1), kDecimalDigits)) part.remove_prefix(1);
-    tidy.push_back(concat(part.size() > 1 && !madeOf(part.substr(0, 1), kDecimalDigits) ? "0" : "", part));
+    while (part.size() > 1 && part[0] == '0' && isDigit(part[1])) part.remove_prefix(1);
+    tidy.push_back(concat(part.size() > 1 && !isDigit(part[0]) ? "0" : "", part));
   }
   return readSemver(join(tidy, "."), out);
 }

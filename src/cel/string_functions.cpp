@@ -45,7 +45,7 @@ Value charAt(const Arguments& in) {
 Value substring(const Arguments& in) {
   const std::string& text = asciiText(in);
   const std::int64_t start = in.integer(1);
-  const std::int64_t end = in.values.size() > 2 ? in.integer(2) : std::ssize(text);
+  const std::int64_t end = in.integerOr(2, std::ssize(text));
   if (in.values.size() > 2 && start > end) {
     return errorValue(concat("invalid substring range. start: ", start, ", end: ", end));
   }
@@ -55,21 +55,36 @@ Value substring(const Arguments& in) {
   return {text.substr(static_cast<std::size_t>(start), static_cast<std::size_t>(end - start))};
 }
 
-Value indexOf(const Arguments& in, bool last) {
-  if (const auto* list = in.values[0].as<ListPtr>()) {
-    std::int64_t found = -1;
-    for (std::size_t i = 0; i < (*list)->size() && (last || found < 0); ++i) {
-      if (equal((**list)[i], in.values[1], in.budget).value_or(false)) found = static_cast<std::int64_t>(i);
-    }
-    return {found};
+// The receiver is a list.
+std::vector<std::int64_t> positionsInList(const Arguments& in, std::size_t most) {
+  const std::vector<Value>& list = *in.values[0].get<ListPtr>();
+  std::vector<std::int64_t> positions;
+  for (std::size_t i = 0; i < list.size() && positions.size() < most; ++i) {
+    if (equal(list[i], in.values[1], in.budget).value_or(false)) positions.push_back(static_cast<std::int64_t>(i));
+  }
+  return positions;
+}
+
+Value indexOf(const Arguments& in) {
+  if (in.values[0].is<ListPtr>()) {
+    const std::vector<std::int64_t> positions = positionsInList(in, 1);
+    return {positions.empty() ? -1 : positions.front()};
   }
   spendOnSearch(in);
   const std::string& text = asciiText(in);
-  const std::int64_t from = in.values.size() > 2 ? in.integer(2) : 0;
-  if (in.text(1).empty() && !last) return {from};
+  const std::int64_t from = in.integerOr(2, 0);
+  if (in.text(1).empty()) return {from};
   if (from < 0) return outOfRange(from);
-  return {
-      static_cast<std::int64_t>(last ? text.rfind(in.text(1)) : text.find(in.text(1), static_cast<std::size_t>(from)))};
+  return {static_cast<std::int64_t>(text.find(in.text(1), static_cast<std::size_t>(from)))};
+}
+
+Value lastIndexOf(const Arguments& in) {
+  if (in.values[0].is<ListPtr>()) {
+    const std::vector<std::int64_t> positions = positionsInList(in, SIZE_MAX);
+    return {positions.empty() ? -1 : positions.back()};
+  }
+  spendOnSearch(in);
+  return {static_cast<std::int64_t>(asciiText(in).rfind(in.text(1)))};
 }
 
 Value trim(const Arguments& in) { return {std::string(trimmed(asciiText(in), " \t\n\v\f\r"))}; }
@@ -93,16 +108,16 @@ std::vector<std::string_view> pieces(const Arguments& in, std::int64_t cuts, boo
 }
 
 Value splitText(const Arguments& in) {
-  const std::int64_t most = in.values.size() > 2 ? in.integer(2) : -1;
+  const std::int64_t most = in.integerOr(2, -1);
   std::vector<Value> items;
   if (most == 0 || (in.text(0).empty() && in.text(1).empty())) return listValue(items);
-  for (const std::string_view piece : pieces(in, most < 0 ? -1 : most - 1, false))
+  for (const std::string_view piece : pieces(in, most < 0 ? -1 : most - 1, /*atEnds=*/false))
     items.push_back({std::string(piece)});
   return listValue(std::move(items));
 }
 
 Value replaceText(const Arguments& in) {
-  const std::vector<std::string_view> kept = pieces(in, in.values.size() > 3 ? in.integer(3) : -1, true);
+  const std::vector<std::string_view> kept = pieces(in, in.integerOr(3, -1), /*atEnds=*/true);
   in.budget.spendOnText(kept.size() * in.text(2).size());
   return {join(kept, in.text(2))};
 }
@@ -112,7 +127,7 @@ Value joinTexts(const Arguments& in) {
   std::vector<std::string_view> parts;
   for (const Value& item : *in.values[0].get<ListPtr>()) {
     if (!item.is<std::string>()) throw NotModelled("join() of anything but strings");
-    in.budget.spendOnText(8 + item.get<std::string>().size() + separator.size());
+    in.budget.spendOnText(Budget::kBytesInStep + item.get<std::string>().size() + separator.size());
     parts.emplace_back(item.get<std::string>());
   }
   return {join(parts, separator)};
@@ -130,7 +145,7 @@ std::vector<Value> matchesIn(const Arguments& in, std::int64_t most) {
   std::vector<Value> found;
   const char* previousEnd = nullptr;
   for (std::size_t at = 0; at <= text.size() && std::ssize(found) != most;) {
-    in.budget.spendOnText(8 + text.size() * static_cast<std::size_t>(pattern.ProgramSize()) / 8);
+    in.budget.spendOnText(Budget::kBytesInStep + text.size() * static_cast<std::size_t>(pattern.ProgramSize()) / 8);
     re2::StringPiece match;
     if (!pattern.Match(text, at, text.size(), RE2::UNANCHORED, &match, 1)) break;
     if (!match.empty() || match.data() != previousEnd) found.push_back({std::string(match.begin(), match.end())});
@@ -145,24 +160,25 @@ Value firstMatch(const Arguments& in) {
   return found.empty() ? Value{std::string()} : found[0];
 }
 
-Value everyMatch(const Arguments& in) { return listValue(matchesIn(in, in.values.size() > 2 ? in.integer(2) : -1)); }
+Value everyMatch(const Arguments& in) { return listValue(matchesIn(in, in.integerOr(2, -1))); }
 
-using Call = const Arguments&;
 constexpr auto kBare = Function::Mismatch::Bare;
 
 constexpr auto kStringFunctions = std::to_array<Function>({
     {"contains", Style::Method, "ss", containsText, kBare},
-    {"startsWith", Style::Method, "ss", [](Call in) { return Value{in.text(0).starts_with(in.text(1))}; }, kBare},
-    {"endsWith", Style::Method, "ss", [](Call in) { return Value{in.text(0).ends_with(in.text(1))}; }, kBare},
-    {"matches", Style::Either, "ss", [](Call in) { return Value{!matchesIn(in, 1).empty()}; }, kBare},
+    {"startsWith", Style::Method, "ss", [](const Arguments& in) { return Value{in.text(0).starts_with(in.text(1))}; },
+     kBare},
+    {"endsWith", Style::Method, "ss", [](const Arguments& in) { return Value{in.text(0).ends_with(in.text(1))}; },
+     kBare},
+    {"matches", Style::Either, "ss", [](const Arguments& in) { return Value{!matchesIn(in, 1).empty()}; }, kBare},
     {"find", Style::Method, "ss", firstMatch, kBare},
     {"findAll", Style::Method, "ss ssi", everyMatch, kBare},
-    {"lowerAscii", Style::Method, "s", [](Call in) { return shiftCase(in, 'A', 'a'); }},
-    {"upperAscii", Style::Method, "s", [](Call in) { return shiftCase(in, 'a', 'A'); }},
+    {"lowerAscii", Style::Method, "s", [](const Arguments& in) { return shiftCase(in, 'A', 'a'); }},
+    {"upperAscii", Style::Method, "s", [](const Arguments& in) { return shiftCase(in, 'a', 'A'); }},
     {"charAt", Style::Method, "si", charAt},
     {"substring", Style::Method, "si sii", substring},
-    {"indexOf", Style::Method, "ss ssi l*", [](Call in) { return indexOf(in, false); }},
-    {"lastIndexOf", Style::Method, "ss l*", [](Call in) { return indexOf(in, true); }},
+    {"indexOf", Style::Method, "ss ssi l*", indexOf},
+    {"lastIndexOf", Style::Method, "ss l*", lastIndexOf},
     {"trim", Style::Method, "s", trim},
     {"split", Style::Method, "ss ssi", splitText},
     {"replace", Style::Method, "sss sssi", replaceText},

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
+
 namespace ksched::cel {
 namespace {
 
@@ -44,12 +46,12 @@ bool looksLikeQuantity(std::string_view text) {
   };
   if (text.empty()) return false;
   skip("+-", 1);
-  skip("0123456789");
+  skip(kDigits);
   skip(".", 1);
-  skip("0123456789");
+  skip(kDigits);
   skip("eEinumkKMGTP");
   skip("+-", 1);
-  skip("0123456789");
+  skip(kDigits);
   return text.empty();
 }
 
@@ -114,7 +116,7 @@ Value charged(Value value, Budget& budget) {
   if (const auto* version = value.as<Semver>()) {
     for (const auto& part : version->prerelease) {
       const auto* word = std::get_if<std::string>(&part);
-      budget.spendOnText(8 + (word != nullptr ? word->size() : 0));
+      budget.spendOnText(Budget::kBytesInStep + (word != nullptr ? word->size() : 0));
     }
   }
   return value;

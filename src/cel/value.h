@@ -26,11 +26,13 @@ class NotModelled : public std::runtime_error {
 // The work that one evaluation may still do, which also bounds its memory.
 class Budget {
  public:
+  static constexpr std::size_t kBytesInStep = 8;
+
   void spend(std::size_t steps) {
     if (steps > left_) throw NotModelled("an evaluation this costly");
     left_ -= steps;
   }
-  void spendOnText(std::size_t bytes) { spend(bytes / 8); }
+  void spendOnText(std::size_t bytes) { spend(bytes / kBytesInStep); }
 
  private:
   std::size_t left_ = 200'000;

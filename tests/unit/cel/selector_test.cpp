@@ -54,6 +54,10 @@ TEST(CelSelector, Evaluates) {
       {"[3, 1, 2].min() == 1 && [3, 1, 2].max() == 3 && [3, 1, 2].sum() == 6 && ![3, 1].isSorted()", "true"},
       {"sets.equivalent([1, 2, 2], [2, 1]) && [1, 2, 3].map(x, x > 1, x * 2) == [4, 6]", "true"},
       {"'ab'.split('') == ['a', 'b'] && 'abc'.split('', 2) == ['a', 'bc'] && 'ab'.replace('', '-') == '-a-b-'", "true"},
+      {"'abab'.indexOf('b', 2) == 3 && 'abab'.lastIndexOf('a') == 2 && 'ab'.indexOf('c') == -1", "true"},
+      {"[1, 2, 1].indexOf(1) == 0 && [1, 2, 1].lastIndexOf(1) == 2 && [1].lastIndexOf(2) == -1", "true"},
+      {"size('é1') == 2 && quantity('1500m').asApproximateFloat() == 1.5 && quantity('2k').asInteger() == 2000",
+       "true"},
       {"'a12b3'.findAll('[0-9]*') == ['', '12', '3'] && double('1.5') == 1.5 && bool('T')", "true"},
   });
 }
