@@ -4,14 +4,16 @@
 #include <map>
 
 #include "render/entry_changes.h"
+#include "render/plugin_changes.h"
 
 namespace ksched::render {
 namespace {
 
-std::string_view nounOf(std::string_view section) {
-  if (section == "podGroups") return "gang";
-  return section == "vpodScheduler" ? "vpod scheduler" : section.substr(0, section.size() - 1);
-}
+// Entries with equal changes.
+struct ChangeGroup {
+  EntryChanges changes;
+  std::vector<const diff::Entry*> entries;
+};
 
 std::vector<ChangeGroup> changeGroups(const diff::Comparison& comparison, const DiffContext& context, bool wide) {
   std::vector<ChangeGroup> groups;
@@ -78,23 +80,6 @@ void writeDifference(doc::Writer& out, const diff::Entry& entry, const diff::Dif
 }
 
 }  // namespace
-
-std::string nameEntries(const std::vector<const diff::Entry*>& entries, const DiffContext& context, bool wide) {
-  if (entries.size() == 1) return std::string(entries[0]->key.empty() ? entries[0]->section : entries[0]->key);
-  std::map<std::string, std::vector<std::string>> keysOf;
-  for (const diff::Entry* entry : entries) keysOf[wide ? "" : context.workloadOf(*entry)].emplace_back(entry->key);
-  std::vector<std::string> names;
-  for (const auto& [workload, keys] : keysOf) {
-    if (workload.empty() || keys.size() == 1) {
-      names.insert(names.end(), keys.begin(), keys.end());
-    } else {
-      names.push_back(concat(counted(keys.size(), nounOf(entries[0]->section)), " of ", workload));
-    }
-  }
-  std::sort(names.begin(), names.end());
-  if (wide || names.size() <= 4) return join(names, ", ");
-  return concat(counted(entries.size(), nounOf(entries[0]->section)), ": ", someOf(names));
-}
 
 std::string headlineOf(const diff::Comparison& comparison, const DiffContext& context) {
   std::vector<std::string> totals;

@@ -6,13 +6,15 @@
 #include <span>
 #include <tuple>
 
-#include "diff/words.h"
+#include "base/lists.h"
 
 namespace ksched::render {
 namespace {
 
 using doc::Tree;
 using Path = std::span<const std::string_view>;
+// By the path of a map, and a key in it.
+using ChangesByKey = std::map<std::pair<std::string, std::string_view>, std::vector<FieldChange>>;
 
 constexpr std::size_t kMostKeyGroups = 8;
 constexpr std::size_t kMostItems = 8;
@@ -69,7 +71,7 @@ std::size_t stepsToKey(const diff::Shape& entry, Path path) {
 std::string laterRejection(const Tree* plugins, const std::vector<FieldChange>& fields) {
   for (const FieldChange& field : fields) {
     if (field.path != "failedPlugin" || plugins == nullptr) continue;
-    if (std::count(plugins->begin(), plugins->end(), Tree::string(field.expected)) > 0) {
+    if (contains(*plugins, Tree::string(field.expected))) {
       return concat(field.expected, " still rejects there, later in the pipeline.");
     }
   }
@@ -94,36 +96,47 @@ EntryChanges presenceChange(const diff::Entry& entry, const DiffContext& context
           .note = entry.actual->isNull() ? context.whyAbsent(entry) : (*entry.actual)["message"].text()};
 }
 
-Text wordDiffText(const FieldChange& change, bool wide) {
-  constexpr std::size_t kWordsAround = 5;
-  const std::vector<diff::WordRun> runs = diff::wordDiff(change.expected, change.actual);
-  Text text;
-  for (const diff::WordRun& run : runs) {
-    std::vector<std::string> words = run.words;
-    const std::size_t head = &run == &runs.front() ? 0 : kWordsAround;
-    const std::size_t tail = &run == &runs.back() ? 0 : kWordsAround;
-    if (!wide && run.side == diff::Side::Both && words.size() > head + tail + 2) {
-      const auto cut = words.erase(words.begin() + static_cast<std::ptrdiff_t>(head),
-                                   words.end() - static_cast<std::ptrdiff_t>(tail));
-      words.insert(cut, "...");
-    }
-    if (&run != &runs.front()) text += " ";
-    const std::string phrase = join(words, " ");
-    text += run.side == diff::Side::Both       ? Text(phrase)
-            : run.side == diff::Side::Expected ? Text(concat("[-", phrase, "-]"), Style::Bad)
-                                               : Text(concat("{+", phrase, "+}"), Style::Good);
+// The order of an expected file's keys must not part equal changes.
+void sortByShape(std::vector<FieldChange>& fields, const diff::Shape& shape) {
+  const auto place = [&](const FieldChange& change) {
+    return std::pair(shape.member(split(change.path, ".")[0]), change.path);
+  };
+  std::sort(fields.begin(), fields.end(),
+            [&](const FieldChange& a, const FieldChange& b) { return place(a) < place(b); });
+}
+
+// By path, and then with the most keys first.
+std::vector<KeyedChanges> groupKeys(ChangesByKey byKey, const Tree& actual) {
+  std::map<std::string_view, const Tree*> rejections;
+  for (const Tree& node : actual["rejections"]) rejections[node.key()] = &node;
+  std::map<KeyedChanges, std::vector<std::string>> keysOf;
+  for (auto& [place, fields] : byKey) {
+    std::sort(fields.begin(), fields.end());
+    keysOf[{place.first, fields, laterRejection(rejections[place.second], fields)}].emplace_back(place.second);
   }
-  return text;
+  std::vector<KeyedChanges> groups;
+  for (const auto& [keyed, keys] : keysOf) groups.push_back({keyed.path, keyed.fields, keyed.note, keys});
+  std::stable_sort(groups.begin(), groups.end(), [](const KeyedChanges& a, const KeyedChanges& b) {
+    return std::forward_as_tuple(a.path, b.keys.size(), a.keys) < std::forward_as_tuple(b.path, a.keys.size(), b.keys);
+  });
+  return groups;
+}
+
+// "12 nodes agree.", where only some of the expected statuses differ.
+std::string agreeingNodes(const std::vector<KeyedChanges>& groups, const Tree& expected) {
+  std::size_t differing = 0;
+  for (const KeyedChanges& keyed : groups) {
+    const FieldChange& first = keyed.fields.front();
+    const bool isExtra = first.path.empty() && first.expected == "(none)";
+    if (keyed.path == "diagnosis.nodeToStatus" && !isExtra) differing += keyed.keys.size();
+  }
+  const std::size_t stated = expected["diagnosis"]["nodeToStatus"].size();
+  if (differing == 0 || stated <= differing) return "";
+  const std::size_t agreeing = stated - differing;
+  return concat(counted(agreeing, "node"), agreeing == 1 ? " agrees." : " agree.");
 }
 
 }  // namespace
-
-FieldChange textChange(std::string path, std::string expected, std::string actual) {
-  constexpr std::size_t kShortestProse = 40;
-  const bool isProse = std::min(expected.size(), actual.size()) >= kShortestProse;
-  return {std::move(path), expected.empty() ? "(none)" : std::move(expected),
-          actual.empty() ? "(none)" : std::move(actual), isProse};
-}
 
 EntryChanges changesOf(const diff::Entry& entry, const DiffContext& context, bool wide) {
   if (entry.differences.front().path.empty()) return presenceChange(entry, context);
@@ -134,7 +147,7 @@ EntryChanges changesOf(const diff::Entry& entry, const DiffContext& context, boo
   const bool resultChanged = changed("result");
   const bool messageChanged = changed("message");
   EntryChanges changes;
-  std::map<std::pair<std::string, std::string_view>, std::vector<FieldChange>> byKey;
+  ChangesByKey byKey;
   for (const diff::Difference& difference : entry.differences) {
     const Path path = difference.path;
     if (!wide && resultChanged && followsFromResult(path[0])) continue;
@@ -147,53 +160,10 @@ EntryChanges changesOf(const diff::Entry& entry, const DiffContext& context, boo
           changeAt(path.subspan(steps + 1), difference, context.view, wide));
     }
   }
-  // The order of an expected file's keys must not part equal changes.
-  std::sort(changes.fields.begin(), changes.fields.end(), [&](const FieldChange& a, const FieldChange& b) {
-    const auto place = [&](const FieldChange& change) { return entry.shape->member(split(change.path, ".")[0]); };
-    return std::pair(place(a), a.path) < std::pair(place(b), b.path);
-  });
-
-  std::map<std::string_view, const Tree*> rejections;
-  for (const Tree& node : (*entry.actual)["rejections"]) rejections[node.key()] = &node;
-  std::map<KeyedChanges, std::vector<std::string>> keysOf;
-  for (auto& [place, fields] : byKey) {
-    std::sort(fields.begin(), fields.end());
-    keysOf[{place.first, fields, laterRejection(rejections[place.second], fields)}].emplace_back(place.second);
-  }
-  std::size_t differingNodes = 0;
-  for (const auto& [keyed, keys] : keysOf) {
-    changes.keyed.push_back({keyed.path, keyed.fields, keyed.note, keys});
-    if (keyed.path != "diagnosis.nodeToStatus") continue;
-    const auto isExtra = [](const FieldChange& field) { return field.path.empty() && field.expected == "(none)"; };
-    if (!isExtra(keyed.fields.front())) differingNodes += keys.size();
-  }
-  std::stable_sort(changes.keyed.begin(), changes.keyed.end(), [](const KeyedChanges& a, const KeyedChanges& b) {
-    return std::forward_as_tuple(a.path, b.keys.size(), a.keys) < std::forward_as_tuple(b.path, a.keys.size(), b.keys);
-  });
-  const std::size_t stated = (*entry.expected)["diagnosis"]["nodeToStatus"].size();
-  if (differingNodes > 0 && stated > differingNodes) {
-    const std::size_t agreeing = stated - differingNodes;
-    changes.note = concat(counted(agreeing, "node"), agreeing == 1 ? " agrees." : " agree.");
-  }
+  sortByShape(changes.fields, *entry.shape);
+  changes.keyed = groupKeys(std::move(byKey), *entry.actual);
+  changes.note = agreeingNodes(changes.keyed, *entry.expected);
   return changes;
-}
-
-void printFieldChanges(Page& page, const std::vector<FieldChange>& changes, std::size_t indent, bool wide) {
-  constexpr std::size_t kLongestPair = 60;
-  Table table{.columns = {{}, {}}};
-  for (const FieldChange& change : changes) {
-    const Text removed(concat("- ", change.expected), Style::Bad);
-    const Text added(concat("+ ", change.actual), Style::Good);
-    if (change.isProse) {
-      table.rows.push_back({change.path, wordDiffText(change, wide)});
-    } else if (removed.width() + added.width() <= kLongestPair) {
-      table.rows.push_back({change.path, removed + "  " + added});
-    } else {
-      table.rows.push_back({change.path, removed});
-      table.rows.push_back({"", added});
-    }
-  }
-  page.table(table, indent);
 }
 
 void printChanges(Page& page, const EntryChanges& changes, const DiffContext& context, bool wide) {
@@ -204,17 +174,8 @@ void printChanges(Page& page, const EntryChanges& changes, const DiffContext& co
     printFieldChanges(page, keyed.fields, 4, wide);
     if (!keyed.note.empty()) page.paragraph(keyed.note, 4);
   }
-  if (shown < changes.keyed.size()) {
-    page.line(concat("and ", counted(changes.keyed.size() - shown, "more change"), ": see -o wide"), 2);
-  }
+  printChangesLeftOut(page, changes.keyed.size() - shown);
   if (!changes.note.empty()) page.paragraph({changes.note, Style::Dim}, 2);
-}
-
-std::string nameKeys(const std::vector<std::string>& keys, const DiffContext& context, bool wide) {
-  constexpr std::size_t kMostKeys = 6;
-  if (wide || keys.size() <= kMostKeys) return join(keys, ", ");
-  const std::string label = context.labelOf(keys);
-  return label.empty() ? someOf(keys, kMostKeys) : concat(counted(keys.size(), "node"), " (all of ", label, ')');
 }
 
 }  // namespace ksched::render

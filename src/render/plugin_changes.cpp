@@ -1,8 +1,11 @@
+#include "render/plugin_changes.h"
+
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "render/entry_changes.h"
+#include "base/lists.h"
+#include "render/field_changes.h"
 
 namespace ksched::render {
 namespace {
@@ -36,7 +39,7 @@ std::vector<PluginChange> pluginChanges(const diff::Difference& difference) {
   const auto addOwn = [&](char sign, const std::vector<std::string>& own, const std::vector<std::string>& other) {
     const std::string instead = concat(sign == '-' ? "now " : "was ", other.empty() ? "none" : join(other, " or "));
     for (const std::string& plugin : own) {
-      if (std::count(other.begin(), other.end(), plugin) > 0) continue;
+      if (contains(other, plugin)) continue;
       changes.push_back(
           {plugin, sign, field == "nodeToStatus" ? concat("failedPlugin (", instead, ')') : std::string(field)});
     }
@@ -82,7 +85,7 @@ void printByPlugin(Page& page, const diff::Comparison& comparison, const DiffCon
     page.gap();
     page.line({plugin, Style::Bold});
     page.table(table, 2);
-    if (leftOut > 0) page.line(concat("and ", counted(leftOut, "more change"), ": see -o wide"), 2);
+    printChangesLeftOut(page, leftOut);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "diff/words.h"
-#include "render/entry_changes.h"
+#include "render/field_changes.h"
 #include "render/write_outcome.h"
 
 namespace ksched::render {
