@@ -65,8 +65,7 @@ std::vector<api::ObjectPtr> readSubjects(const Invocation& invocation, api::Snap
       throw InputError("nothing to count: give --podspec FILE, or name a workload, such as deploy/web");
     return manifests;
   }
-  api::Snapshot podspec;
-  addFiles(podspec, invocation.values(kPodspec), invocation);
+  api::Snapshot podspec = readFiles(invocation, kPodspec);
   std::vector<api::ObjectPtr> subjects =
       takeAllBut(podspec, [](const api::ObjectPtr& object) { return !analysis::makesPods(*object); });
   if (subjects.empty()) throw InputError(concat(invocation.value(kPodspec), ": holds no pod and no workload"));
@@ -74,24 +73,15 @@ std::vector<api::ObjectPtr> readSubjects(const Invocation& invocation, api::Snap
   return subjects;
 }
 
-void excludeNodes(Session& session) {
-  const std::vector<api::ObjectPtr> objects = session.cluster().objects();
-  for (const admit::NodeChoice& choice : nodeChoices(session.invocation(), kExcludeNodes)) {
-    for (const api::Node* node : admit::chosenNodes(objects, choice, "--exclude-nodes"))
-      session.cluster().apply(removed(*node));
+void addNamed(const Session& session, std::vector<api::ObjectPtr>& objects) {
+  for (const std::string& typed : analysis::joinedWithKind(session.invocation().arguments)) {
+    const std::vector<api::ObjectPtr> named =
+        analysis::objectsNamed(session.cluster(), typed, session.chosenNamespace());
+    objects.insert(objects.end(), named.begin(), named.end());
   }
 }
 
-Exit runCapacity(const Invocation& invocation) {
-  const std::optional<VersionChoice> version = versionAskedFor(invocation);
-  api::Snapshot snapshot = readInputs(invocation);
-  std::vector<api::ObjectPtr> objects = readSubjects(invocation, snapshot);
-  Session& session = Session::open(invocation, std::move(snapshot), version);
-  Cluster& cluster = session.cluster();
-  for (const std::string& typed : analysis::joinedWithKind(invocation.arguments)) {
-    const std::vector<api::ObjectPtr> named = analysis::objectsNamed(cluster, typed, session.chosenNamespace());
-    objects.insert(objects.end(), named.begin(), named.end());
-  }
+void keepCountable(Session& session, std::vector<api::ObjectPtr>& objects) {
   if (objects.size() > 1) {
     std::erase_if(objects, [&](const api::ObjectPtr& object) {
       if (api::as<api::DaemonSet>(object) == nullptr) return false;
@@ -103,6 +93,24 @@ Exit runCapacity(const Invocation& invocation) {
   for (const api::ObjectPtr& object : objects) {
     if (!object->stored && api::controllerSpecOf(*object) != nullptr) admit::validateWorkload(*object);
   }
+}
+
+void excludeNodes(Session& session) {
+  const std::vector<api::ObjectPtr> objects = session.cluster().objects();
+  for (const admit::NodeChoice& choice : nodeChoices(session.invocation(), kExcludeNodes)) {
+    for (const api::Node* node : admit::chosenNodes(objects, choice, "--exclude-nodes"))
+      session.cluster().apply(removed(*node));
+  }
+}
+
+Exit runCapacity(const Invocation& invocation) {
+  const std::optional<VersionChoice> version = versionAskedFor(invocation, kKubeVersion);
+  api::Snapshot snapshot = readInputs(invocation);
+  std::vector<api::ObjectPtr> objects = readSubjects(invocation, snapshot);
+  Session& session = Session::open(invocation, std::move(snapshot), version);
+  Cluster& cluster = session.cluster();
+  addNamed(session, objects);
+  keepCountable(session, objects);
   const auto subjects = analysis::subjectsOf(cluster, objects, invocation.has(kTogether));
   // Pods that are waiting already have the first claim on the room.
   session.settle();
@@ -122,15 +130,6 @@ Exit runCapacity(const Invocation& invocation) {
   return Exit::Done;
 }
 
-Flags capacityFlags() {
-  Flags flags = Flags{kPodspec, kMaxLimit, kExcludeNodes, kTogether} + snapshotFlags();
-  std::erase_if(flags, [](const Flag& flag) {
-    return flag.name == kOutput.name || flag.name == kFailOn.name || flag.name == kJunit.name ||
-           flag.name == kSelector.name;
-  });
-  return flags + Flags{kPlainOutput};
-}
-
 }  // namespace
 
 Command capacityCommand() {
@@ -145,7 +144,8 @@ Command capacityCommand() {
                    .value = Value::Pod,
                    .repeatable = true,
                    .help = "A pod of the snapshot, or a workload such as deploy/web, sts/db or podgroup/train"},
-      .flags = capacityFlags(),
+      .flags =
+          Flags{kPodspec, kMaxLimit, kExcludeNodes, kTogether} + clusterFlags() + liveFlags() + Flags{kPlainOutput},
       .examples = {{"How many of this pod fit?", "kschedctl capacity --podspec pod.yaml -f cluster.yaml"},
                    {"How far can it scale without one zone?",
                     "kschedctl capacity deploy/web -f cluster.yaml --remove-nodes topology.kubernetes.io/zone=b"}},

@@ -7,29 +7,33 @@
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"
 #include "commands/steps/replays.h"
+#include "commands/steps/schedules.h"
+#include "commands/steps/vpod_flags.h"
 #include "commands/steps/vpods.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {
 namespace {
 
-outcome::Outcome& computeEach(Session& session, outcome::Detail detail) { return session.schedule(true, detail); }
+outcome::Outcome& computeEach(Session& session, outcome::Detail detail) {
+  return scheduled(session, detail, Mode::Each);
+}
 
 outcome::Outcome& computeRun(Session& session, outcome::Detail detail) {
   const Invocation& invocation = session.invocation();
   invocation.allowOneOf({kEach, kEvents});
-  if (invocation.has(kEvents)) return replayed(session, detail);
+  if (invocation.has(kEvents)) return replayed(session, detail, OtherReleases::Skip);
   for (const Flag& flag : replayFlags()) {
     if (invocation.has(flag)) throw InputError(concat("--", flag.name, " needs --events"));
   }
-  return session.schedule(invocation.has(kEach), detail);
+  return scheduled(session, detail, modeOf(invocation));
 }
 
 Exit runDiff(const Invocation& invocation) {
   const DiffRun& run = DiffRun::open(invocation);
   const bool updates = invocation.has(kUpdate);
   // Made first: the update takes away the old text.
-  const std::string patch = invocation.value(kOutput) == "unified" ? run.unified() : "";
+  const std::string patch = outputForm(invocation) == OutputForm::Unified ? run.unified() : "";
   if (updates && run.differs()) run.expectation()->write(run.accepted());
   printResults(invocation, {
                                .printText = [&](render::Page& page, bool wide) { run.print(page, wide); },

@@ -68,7 +68,7 @@ NodeId chosenNode(const Session& session) {
 
 void printPod(Session& session, PodId pod, NodeId node, const analysis::Explanation& explanation,
               const std::string& aside, bool wide) {
-  render::Page page = prosePage(session.invocation());
+  render::Page page = session.invocation().out.prosePage();
   const bool pending = session.cluster().pod(pod).pending();
   render::printVerdict(page, explanation);
   if (!aside.empty()) page.paragraph(aside);
@@ -98,7 +98,7 @@ Exit explainOne(Session& session, PodId pod, std::vector<outcome::PodOutcome> ot
                 const std::vector<outcome::PodOutcome>& refused) {
   const Invocation& invocation = session.invocation();
   const NodeId node = chosenNode(session);
-  const bool inFull = printsData(invocation) || invocation.value(kOutput) == "wide";
+  const bool inFull = isData(outputForm(invocation)) || outputForm(invocation) == OutputForm::Wide;
   analysis::Explanation explanation = analysis::explainPod(
       session.scheduler(), session.cluster(), pod, {.detail = inFull ? outcome::Detail::Full : outcome::Detail::Brief});
   session.markGaps(explanation.outcome);
@@ -135,8 +135,8 @@ Exit runExplainPod(const Invocation& invocation) {
   }
   std::erase_if(pods, [&](PodId pod) { return !cluster.pod(pod).pending(); });
 
-  const bool withVerdicts = named || invocation.value(kOutput) == "wide";
-  const std::size_t fixes = printsData(invocation) ? 3 : withVerdicts ? 1 : 0;
+  const bool withVerdicts = named || outputForm(invocation) == OutputForm::Wide;
+  const std::size_t fixes = isData(outputForm(invocation)) ? 3 : withVerdicts ? 1 : 0;
   analysis::Triage triage = analysis::triage(session.scheduler(), cluster, pods, fixes);
   session.warn(triage.warnings);
   for (analysis::Triage::Group& group : triage.groups) session.markGaps(group.first.outcome);
@@ -148,7 +148,7 @@ Exit runExplainPod(const Invocation& invocation) {
   entries.insert(entries.end(), chosen.refused.begin(), chosen.refused.end());
   const outcome::Outcome& outcome = session.finish({.pods = std::move(entries)});
   return printOutcome(session, outcome, [&](render::Page& /*page*/, bool /*wide*/) {
-    render::Page page = prosePage(invocation);
+    render::Page page = invocation.out.prosePage();
     printRefused(page, session, outcome);
     render::printTriage(page, triage, withVerdicts);
   });

@@ -34,7 +34,7 @@ Exit runExplainPodGroup(const Invocation& invocation) {
   Session& session = Session::open(invocation);
   const std::vector<const Gang*> gangs = chosenGangs(session);
   const bool single = gangs.size() == 1;
-  const bool inFull = single && printsData(invocation);
+  const bool inFull = single && isData(outputForm(invocation));
   const analysis::GangExplanations explained =
       analysis::explainGangs(session.scheduler(), session.cluster(), gangs,
                              inFull ? outcome::Detail::Full : outcome::Detail::Brief, single ? 3 : 0);
@@ -49,7 +49,7 @@ Exit runExplainPodGroup(const Invocation& invocation) {
   result.pods.erase(std::unique(result.pods.begin(), result.pods.end(), sameKey), result.pods.end());
 
   return printOutcome(session, session.finish(std::move(result)), [&](render::Page& /*page*/, bool wide) {
-    render::Page page = prosePage(invocation);
+    render::Page page = invocation.out.prosePage();
     single ? render::printGang(page, explained.gangs[0], wide) : render::printGangVerdicts(page, explained.gangs);
     page.gap();
     page.paragraph({concat("Computed as kube-scheduler ", session.basis().kubeVersion, '.'), render::Style::Dim});

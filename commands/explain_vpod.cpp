@@ -7,6 +7,7 @@
 #include "commands/commands.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"
+#include "commands/steps/vpod_flags.h"
 #include "commands/steps/vpods.h"
 #include "render/vpod_text.h"
 #include "vreplica/explanation.h"
@@ -14,7 +15,7 @@
 namespace ksched::commands {
 namespace {
 
-constexpr Flag kVPodAlone{.name = "each", .help = "Place the vpod alone, not after those that sort before it"};
+constexpr Flag kVPodAlone{.name = kEach.name, .help = "Place the vpod alone, not after those that sort before it"};
 
 // A ConsumerGroup has a generated name, so it also answers to that of its source, trigger or channel.
 bool isOwnedBy(const api::Object& object, std::string_view name) {
@@ -51,7 +52,7 @@ const api::Object& findVPod(const Session& session, std::string_view typed) {
 }
 
 Exit listAllVPods(Session& session) {
-  const auto all = scheduleVPods(session, vpodProblem(session), session.invocation().has(kVPodAlone), true);
+  const auto all = scheduleVPods(session, vpodProblem(session), outcome::Detail::Full, modeOf(session.invocation()));
   return printOutcome(session, session.finish({.vreplica = all}),
                       [&](render::Page& page, bool wide) { render::printVPods(page, *all, wide); });
 }

@@ -17,16 +17,19 @@ constexpr Flag kOtherReleases{.name = "other-releases",
                                   "If a pod was left waiting, replay on every other release to find those without the "
                                   "fault. auto does so for up to 10,000 events"};
 
+OtherReleases otherReleasesOf(const Session& session) {
+  const std::string asked = session.invocation().value(kOtherReleases);
+  const bool isShort = readEvents(session).events.size() <= kMostEventsReplayedAgain;
+  return asked == "always" || (asked == "auto" && isShort) ? OtherReleases::Replay : OtherReleases::Skip;
+}
+
 Exit runReplay(const Invocation& invocation) {
   if (!invocation.has(kEvents)) throw InputError("replay needs --events FILE: a Timeline, or a recorded watch");
   Session& session = Session::open(invocation);
-  const api::Timeline& timeline = readEvents(session);
-  const std::string others = invocation.value(kOtherReleases);
-  const outcome::Outcome& outcome =
-      replayed(session, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief,
-               others == "always" || (others == "auto" && timeline.events.size() <= kMostEventsReplayedAgain));
+  const outcome::Outcome& outcome = replayed(
+      session, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief, otherReleasesOf(session));
   return printOutcome(session, outcome, [&](render::Page& unwrapped, bool wide) {
-    render::Page wrapped = prosePage(invocation);
+    render::Page wrapped = invocation.out.prosePage();
     render::printReplay(wide ? unwrapped : wrapped, outcome, wide);
   });
 }

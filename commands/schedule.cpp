@@ -1,8 +1,8 @@
 #include "commands/commands.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"
-#include "commands/steps/session.h"
-#include "commands/steps/vpods.h"
+#include "commands/steps/schedules.h"
+#include "commands/steps/vpod_flags.h"
 #include "render/outcome_text.h"
 
 namespace ksched::commands {
@@ -16,7 +16,7 @@ std::string whySkipped(const api::Pod& pod) {
 Exit runSchedule(const Invocation& invocation) {
   Session& session = Session::open(invocation);
   const outcome::Outcome& outcome =
-      session.schedule(invocation.has(kEach), invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief);
+      scheduled(session, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief, modeOf(invocation));
   return printOutcome(session, outcome, [&](render::Page& page, bool wide) {
     render::printSchedule(page, outcome,
                           {.workloadOf = [&](api::NamespacedName pod) { return session.workloadOf(pod); },

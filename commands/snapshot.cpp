@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <ostream>
 #include <string>
 
 #include "commands/commands.h"
@@ -7,7 +5,8 @@
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
 #include "commands/steps/snapshot_checks.h"
-#include "commands/steps/vpods.h"
+#include "commands/steps/version_choice.h"
+#include "commands/steps/vpod_flags.h"
 #include "snapshot/save.h"
 
 namespace ksched::commands {
@@ -26,19 +25,20 @@ constexpr Flag kSnapshotFormat{
     .choices = "json|yaml",
     .help = "The format. By default yaml for a FILE named .yaml or .yml, and otherwise json"};
 
+constexpr std::string_view kGzipSuffix = ".gz";
+
 doc::Format snapshotFormat(const Invocation& invocation, std::string_view path) {
-  if (path.ends_with(".gz")) path.remove_suffix(3);
+  if (path.ends_with(kGzipSuffix)) path.remove_suffix(kGzipSuffix.size());
   const bool yaml = invocation.has(kSnapshotFormat) ? invocation.value(kSnapshotFormat) == "yaml"
                                                     : path.ends_with(".yaml") || path.ends_with(".yml");
   return yaml ? doc::Format::Yaml : doc::Format::Json;
 }
 
 Exit runSnapshot(const Invocation& invocation) {
-  const std::string version = invocation.value(kKubeVersion);
-  const std::string pinned = version.empty() ? "" : toString(versionGiven(version, kKubeVersion.name).version);
+  const std::optional<VersionChoice> pinned = versionAskedFor(invocation, kKubeVersion);
   api::Snapshot& cluster = invocation.keep(readInputs(invocation));
   for (const Warning& warning : cluster.warnings) invocation.warn(warning);
-  if (!pinned.empty()) cluster.serverVersion = pinned;
+  if (pinned) cluster.serverVersion = toString(pinned->version);
   snapshot::dropUnread(cluster, policyConfigMaps(invocation, cluster));
   if (invocation.has(kMinimize)) cluster = minimized(invocation, cluster, invocation.value(kMinimize));
   if (invocation.has(kAnonymize)) cluster = anonymized(invocation, cluster);
@@ -46,10 +46,10 @@ Exit runSnapshot(const Invocation& invocation) {
   const std::string path = invocation.arguments.empty() ? "-" : invocation.arguments.front();
   const std::string bytes = snapshot::serialize(cluster, snapshotFormat(invocation, path));
   if (path == "-") {
-    *invocation.out.bytes << bytes;
+    invocation.out.write(bytes);
     return Exit::Done;
   }
-  writeFile(path, path.ends_with(".gz") ? snapshot::gzip(bytes) : bytes);
+  writeFile(path, path.ends_with(kGzipSuffix) ? snapshot::gzip(bytes) : bytes);
   invocation.err.page().paragraph(concat("Saved ", counted(cluster.objects.size(), "object"), '.'));
   return Exit::Done;
 }

@@ -6,6 +6,7 @@
 #include "commands/steps/fail_on.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"
+#include "commands/steps/schedules.h"
 #include "render/verification.h"
 #include "render/write_outcome.h"
 
@@ -50,7 +51,7 @@ render::Report verifyReport(const Session& session, const render::Verifications&
 
 Exit runVerify(const Invocation& invocation) {
   Session& session = Session::open(invocation);
-  const outcome::Outcome& outcome = session.schedule(true, outcome::Detail::Brief);
+  const outcome::Outcome& outcome = scheduled(session, outcome::Detail::Brief, Mode::Each);
   const render::Verifications pods = analysis::verify(session.cluster(), outcome.pods);
   const FailOn failOn(session, outcome);
   printResults(invocation,

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <iosfwd>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,7 +42,7 @@ struct Invocation {
   // Large state lives here. `main` exits without destroying it.
   mutable std::vector<std::shared_ptr<const void>> kept;
   mutable std::shared_ptr<const api::Timeline> events;  // read once, as --events may name a pipe
-  mutable Warnings warned;
+  mutable Warnings warned;                              // what warn() has printed, for the results
 
   bool has(const Flag& flag) const { return given.contains(flag.name); }
   // The last value given, or the flag's fallback.
@@ -48,6 +50,13 @@ struct Invocation {
   std::vector<std::string> values(const Flag& flag) const;
   // For a Value::Number; 0 with neither a value nor a fallback.
   std::int64_t number(const Flag& flag) const;
+  // For a Value::Choice whose choices are all among the names of `Enum`. Unset with neither a value nor a fallback.
+  template <class Enum>
+  std::optional<Enum> choice(const Flag& flag) const {
+    constexpr auto kNames = namesOf(Enum{});
+    const auto found = std::find(kNames.begin(), kNames.end(), value(flag));
+    return found != kNames.end() ? std::optional(static_cast<Enum>(found - kNames.begin())) : std::nullopt;
+  }
 
   // Throws InputError if more than one of them was given.
   void allowOneOf(const Flags& flags) const;

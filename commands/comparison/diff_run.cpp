@@ -157,12 +157,10 @@ void DiffRun::computeActual() {
 }
 
 void DiffRun::computeBothWorlds() {
-  std::optional<VersionChoice> version;
-  if (invocation_.has(kAgainstVersion))
-    version = versionGiven(invocation_.value(kAgainstVersion), kAgainstVersion.name);
+  const std::optional<VersionChoice> version = versionAskedFor(invocation_, kAgainstVersion);
   Session& first = Session::open(invocation_);
   api::Snapshot changed = first.snapshot();
-  if (invocation_.has(kAgainstFile)) addFiles(changed, invocation_.values(kAgainstFile), invocation_);
+  if (invocation_.has(kAgainstFile)) overlay(changed, readFiles(invocation_, kAgainstFile));
   if (invocation_.has(kAgainstConfig)) addConfig(changed, invocation_.value(kAgainstConfig));
   Session& second = Session::open(invocation_, std::move(changed), version.value_or(first.version()));
 
@@ -190,8 +188,8 @@ void DiffRun::observe() {
 // -n and -l narrow both sides. A pod that does not exist has no labels to leave it out by.
 bool DiffRun::selects(std::string_view section, std::string_view key) const {
   if (session_ != nullptr && section == "pods") return session_->selects(keyFrom(key));
-  const std::string ns = invocation_.value(kNamespace);
-  return ns.empty() || invocation_.has(kAllNamespaces) || keyFrom(key).ns == ns;
+  const std::optional<Symbol> ns = chosenNamespace(invocation_);
+  return !ns || keyFrom(key).ns == *ns;
 }
 
 const api::Pod* DiffRun::podOf(const diff::Entry& entry) const {

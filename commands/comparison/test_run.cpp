@@ -37,12 +37,12 @@ void runTest(const Invocation& outer, TestResult& result) {
   result.report = run.report(test.name);
   if (result.report.count(render::Standing::Failed) > 0) result.standing = render::Standing::Failed;
   if (updates && run.differs()) result.accepted = run.accepted();
-  const std::string form = outer.value(kOutput);
-  if (run.differs()) result.text = plainText([&](render::Page& page) { run.print(page, form == "wide"); });
+  const OutputForm form = outputForm(outer);
+  if (run.differs()) result.text = plainText([&](render::Page& page) { run.print(page, form == OutputForm::Wide); });
   messages.str("");
   if (run.concludeFailOn() == Exit::Difference) result.text += messages.str();
-  if (form == "unified") result.unified = run.unified();
-  if (form == "json" || form == "yaml") {
+  if (form == OutputForm::Unified) result.unified = run.unified();
+  if (isData(form)) {
     doc::TreeWriter data;
     data.object([&] { run.write(data); });
     result.data = data.take();

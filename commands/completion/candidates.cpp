@@ -12,8 +12,8 @@
 #include "api/node.h"
 #include "api/vpod.h"
 #include "commands/steps/flags.h"
+#include "commands/steps/inputs.h"
 #include "commands/steps/version_choice.h"
-#include "load/load.h"
 #include "release/gates.h"
 
 namespace ksched::commands {
@@ -38,9 +38,9 @@ std::vector<std::string> readablePaths(const Invocation& line) {
 
 template <class... Kinds>
 const api::Snapshot& snapshotOf(const Invocation& line) {
-  return line.keep(load::loadSnapshot(readablePaths(line), {.defaultNamespace = Symbol(line.value(kNamespace)),
-                                                            .recursive = line.has(kRecursive),
-                                                            .onlyKinds = {&Kinds::kKind...}}));
+  load::Options options = loadOptions(line);
+  options.onlyKinds = {&Kinds::kKind...};
+  return line.keep(load::loadSnapshot(readablePaths(line), options));
 }
 
 Keys pendingPodKeys(const Invocation& line) {
@@ -76,8 +76,8 @@ Keys vpodKeys(const Invocation& line) {
 
 // A name alone if that says which is meant, and otherwise NAMESPACE/NAME.
 Candidates nameCandidates(Keys keys, std::string_view typed, const Invocation& line) {
-  if (line.has(kNamespace) && !line.has(kAllNamespaces)) {
-    std::erase_if(keys, [ns = Symbol(line.value(kNamespace))](api::NamespacedName key) { return key.ns != ns; });
+  if (const std::optional<Symbol> ns = chosenNamespace(line)) {
+    std::erase_if(keys, [&](api::NamespacedName key) { return key.ns != *ns; });
   }
   std::map<std::string_view, int> namesakes;
   for (const api::NamespacedName key : keys) ++namesakes[key.name.text()];
@@ -127,9 +127,9 @@ Candidates gateCandidates(std::string_view typed, const Invocation& line) {
     const std::string_view name = typed.substr(0, equals);
     return {{{concat(name, "=true")}, {concat(name, "=false")}}};
   }
-  const VersionChoice choice = line.has(kKubeVersion) ? versionGiven(line.value(kKubeVersion), kKubeVersion.name)
-                                                      : versionShownBy(snapshotOf<api::Node, api::Pod>(line));
-  const release::Gates gates(choice.version, "", false);
+  std::optional<VersionChoice> choice = versionAskedFor(line, kKubeVersion);
+  if (!choice) choice = versionShownBy(snapshotOf<api::Node, api::Pod>(line));
+  const release::Gates gates(choice->version, "", false);
   Candidates found{.directive = Directive::NoSpaceAfter};
   for (const std::string_view name : gates.settable()) {
     found.words.push_back({concat(name, '='), concat(gates.enabled(name) ? "on" : "off", " by default")});

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "commands/cli/command.h"
+#include <array>
+#include <optional>
 
-// Flags that several commands share. A flag of one command is defined in that command's file.
+#include "commands/cli/invocation.h"
+
+// Flags that several commands share, and what they say. A flag of one command is defined in that command's file.
 namespace ksched::commands {
 
 inline constexpr Flag kFilename{
@@ -118,12 +121,32 @@ inline constexpr Flag kRequestTimeout{
 inline Flags kubectlFlags() { return {kContext, kKubeconfig, kRequestTimeout}; }
 inline Flags liveFlags() { return Flags{kLive} + kubectlFlags(); }
 
-// The flags of every command that reads a snapshot.
-inline Flags snapshotFlags() {
-  return Flags{kFilename,        kRecursive, kConfig,     kKubeVersion, kFeatureGates, kGangScheduler,
-               kOutOfTreePlugin, kAddNodes,  kDrainNodes, kRemoveNodes, kSeed,         kNamespace,
-               kAllNamespaces,   kSelector,  kOutput,     kFailOn,      kJunit} +
-         liveFlags();
+// What a Session makes its Cluster from, but for the live flags.
+inline Flags clusterFlags() {
+  return {kFilename, kRecursive,  kConfig,      kKubeVersion, kFeatureGates, kGangScheduler, kOutOfTreePlugin,
+          kAddNodes, kDrainNodes, kRemoveNodes, kSeed,        kNamespace,    kAllNamespaces};
+}
+
+// The flags of every command that reads a snapshot and reports on its pods.
+inline Flags snapshotFlags() { return clusterFlags() + Flags{kSelector, kOutput, kFailOn, kJunit} + liveFlags(); }
+
+enum class OutputForm : std::uint8_t { Text, Wide, Json, Yaml, Github, Markdown, Unified };
+constexpr std::array<std::string_view, 7> namesOf(OutputForm) {
+  return {"text", "wide", "json", "yaml", "github", "markdown", "unified"};
+}
+
+inline OutputForm outputForm(const Invocation& invocation) { return *invocation.choice<OutputForm>(kOutput); }
+constexpr bool isData(OutputForm form) { return form == OutputForm::Json || form == OutputForm::Yaml; }
+
+// Whether the pending pods see each other's binds, or each is tried alone.
+enum class Mode : std::uint8_t { Settled, Each };
+
+inline Mode modeOf(const Invocation& invocation) { return invocation.has(kEach) ? Mode::Each : Mode::Settled; }
+
+// What -n names, unless -A is given too.
+inline std::optional<Symbol> chosenNamespace(const Invocation& invocation) {
+  const Symbol ns(invocation.value(kNamespace));
+  return ns.empty() || invocation.has(kAllNamespaces) ? std::nullopt : std::optional(ns);
 }
 
 }  // namespace ksched::commands

@@ -1,22 +1,15 @@
 #include "commands/steps/inputs.h"
 
 #include <algorithm>
-#include <optional>
 #include <unordered_map>
 
 #include "api/config.h"
 #include "commands/steps/flags.h"
-#include "commands/steps/vpods.h"
+#include "commands/steps/vpod_flags.h"
 #include "live/live.h"
-#include "load/load.h"
 
 namespace ksched::commands {
 namespace {
-
-api::Snapshot loadFiles(const std::vector<std::string>& paths, const Invocation& invocation) {
-  return load::loadSnapshot(
-      paths, {.defaultNamespace = Symbol(invocation.value(kNamespace)), .recursive = invocation.has(kRecursive)});
-}
 
 api::Snapshot readLive(const Invocation& invocation, const api::Snapshot& files) {
   live::Options options{.fallbackNamespace = Symbol(invocation.value(kNamespace)),
@@ -42,6 +35,14 @@ void checkStandardInput(const Invocation& invocation) {
   if (readers > 1) throw InputError("standard input (-) can be read only once");
 }
 
+load::Options loadOptions(const Invocation& invocation) {
+  return {.defaultNamespace = Symbol(invocation.value(kNamespace)), .recursive = invocation.has(kRecursive)};
+}
+
+api::Snapshot readFiles(const Invocation& invocation, const Flag& flag) {
+  return load::loadSnapshot(invocation.values(flag), loadOptions(invocation));
+}
+
 api::Snapshot readInputs(const Invocation& invocation) {
   checkStandardInput(invocation);
   const bool isLive = invocation.has(kLive) || !invocation.has(kFilename);
@@ -49,7 +50,7 @@ api::Snapshot readInputs(const Invocation& invocation) {
     if (!isLive && invocation.has(flag)) throw InputError(concat("--", flag.name, " needs --live, or no -f"));
   }
   api::Snapshot snapshot;
-  if (invocation.has(kFilename)) snapshot = loadFiles(invocation.values(kFilename), invocation);
+  if (invocation.has(kFilename)) snapshot = readFiles(invocation, kFilename);
   if (invocation.has(kConfig)) addConfig(snapshot, invocation.value(kConfig));
   if (isLive) return readLive(invocation, snapshot);
   return snapshot;
@@ -67,10 +68,6 @@ void overlay(api::Snapshot& snapshot, const api::Snapshot& more) {
   });
   snapshot.objects.insert(snapshot.objects.end(), more.objects.begin(), more.objects.end());
   snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());
-}
-
-void addFiles(api::Snapshot& snapshot, const std::vector<std::string>& paths, const Invocation& invocation) {
-  overlay(snapshot, loadFiles(paths, invocation));
 }
 
 void addConfig(api::Snapshot& snapshot, const std::string& path) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "api/snapshot.h"
 #include "commands/cli/invocation.h"
+#include "load/load.h"
 
 // From flags to a Snapshot.
 namespace ksched::commands {
@@ -12,12 +12,17 @@ namespace ksched::commands {
 // Throws InputError if two flags name standard input: the second reader would find it empty.
 void checkStandardInput(const Invocation& invocation);
 
+// How -n and -R have files read.
+load::Options loadOptions(const Invocation& invocation);
+
+// The objects in the files and folders that `flag` names.
+api::Snapshot readFiles(const Invocation& invocation, const Flag& flag);
+
 // What -f and --config name, and the live cluster if there is no -f or there is --live.
 api::Snapshot readInputs(const Invocation& invocation);
 
 // Each adds to `snapshot`. An object replaces the one of its kind and key.
 void overlay(api::Snapshot& snapshot, const api::Snapshot& more);
-void addFiles(api::Snapshot& snapshot, const std::vector<std::string>& paths, const Invocation& invocation);
 void addConfig(api::Snapshot& snapshot, const std::string& path);
 
 }  // namespace ksched::commands

@@ -2,8 +2,6 @@
 
 #include <filesystem>
 #include <map>
-#include <optional>
-#include <ostream>
 #include <sstream>
 
 #include "commands/steps/fail_on.h"
@@ -14,7 +12,9 @@
 namespace ksched::commands {
 namespace {
 
-bool isReportForm(std::string_view form) { return form == "github" || form == "markdown" || form == "unified"; }
+bool isReport(OutputForm form) {
+  return form == OutputForm::Github || form == OutputForm::Markdown || form == OutputForm::Unified;
+}
 
 // CI systems want a path from the checkout's root, and can do nothing with a pipe's name.
 Symbol annotatedPath(Symbol file) {
@@ -37,12 +37,15 @@ render::Report locatedReport(const Results& results) {
   return report;
 }
 
+std::string dataOf(const Results& results, doc::Format format) {
+  std::string bytes;
+  results.writeData(*doc::makeWriter(format, bytes));
+  return bytes;
+}
+
 void printUnified(const Stream& out, const std::string& patch) {
   // Anywhere but on a terminal it may be on its way to `patch`, which needs the file's own bytes.
-  if (!out.terminal.colour && out.terminal.width == 0) {
-    *out.bytes << patch;
-    return;
-  }
+  if (!out.terminal.colour && out.terminal.width == 0) return out.write(patch);
   render::Page page = out.page();
   for (const std::string_view line : split(patch, "\n")) {
     const render::Style kept = line.starts_with('+') ? render::Style::Good : render::Style::Plain;
@@ -53,8 +56,8 @@ void printUnified(const Stream& out, const std::string& patch) {
 }  // namespace
 
 void printResults(const Invocation& invocation, const Results& results) {
-  const std::string form = invocation.value(kOutput);
-  std::ostream& out = *invocation.out.bytes;
+  const OutputForm form = outputForm(invocation);
+  const Stream& out = invocation.out;
   // First, because a reader of standard output may close it and so end the process.
   if (invocation.has(kJunit)) {
     if (invocation.value(kJunit) == "-") throw InputError("--junit needs a file: standard output has the results");
@@ -62,27 +65,30 @@ void printResults(const Invocation& invocation, const Results& results) {
     render::writeJunit(xml, locatedReport(results));
     writeFile(invocation.value(kJunit), xml.view());
   }
-  if (form == "json" || form == "yaml") {
-    std::string bytes;
-    results.writeData(*doc::makeWriter(form == "json" ? doc::Format::Json : doc::Format::Yaml, bytes));
-    out << bytes;
-  } else if (form == "github") {
-    render::writeGithub(out, locatedReport(results));
-  } else if (form == "markdown") {
-    render::writeMarkdown(out, results.report());
-  } else if (form == "unified") {
-    printUnified(invocation.out, results.unified());
-  } else {
-    render::Page page = invocation.out.page();
-    results.printText(page, form == "wide");
+  switch (form) {
+    case OutputForm::Text:
+    case OutputForm::Wide: {
+      render::Page page = out.page();
+      return results.printText(page, form == OutputForm::Wide);
+    }
+    case OutputForm::Json:
+      return out.write(dataOf(results, doc::Format::Json));
+    case OutputForm::Yaml:
+      return out.write(dataOf(results, doc::Format::Yaml));
+    case OutputForm::Github:
+      return render::writeGithub(*out.bytes, locatedReport(results));
+    case OutputForm::Markdown:
+      return render::writeMarkdown(*out.bytes, results.report());
+    case OutputForm::Unified:
+      return printUnified(out, results.unified());
   }
 }
 
 Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const PrintText& printText) {
   const Invocation& invocation = session.invocation();
-  const std::string form = invocation.value(kOutput);
-  if (!invocation.has(kFailOn) && (isReportForm(form) || invocation.has(kJunit))) {
-    throw InputError(concat(invocation.has(kJunit) ? "--junit" : concat("-o ", form),
+  const OutputForm form = outputForm(invocation);
+  if (!invocation.has(kFailOn) && (isReport(form) || invocation.has(kJunit))) {
+    throw InputError(concat(invocation.has(kJunit) ? "--junit" : concat("-o ", nameOf(form)),
                             " reports what --fail-on checks: add --fail-on unschedulable"));
   }
   const FailOn failOn(session, outcome);
@@ -91,12 +97,6 @@ Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const
                             .report = [&] { return failOn.report(); },
                             .unified = [&] { return failOn.unified(); }});
   return failOn.conclude();
-}
-
-render::Page prosePage(const Invocation& invocation) { return invocation.out.prosePage(); }
-
-bool printsData(const Invocation& invocation) {
-  return invocation.value(kOutput) == "json" || invocation.value(kOutput) == "yaml";
 }
 
 std::string plainText(const std::function<void(render::Page&)>& print) {

@@ -29,10 +29,4 @@ Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const
 // What `print` puts on a page that is no terminal.
 std::string plainText(const std::function<void(render::Page& page)>& print);
 
-// An explanation is prose, often pasted into a ticket, so it is wrapped even in a pipe.
-render::Page prosePage(const Invocation& invocation);
-
-// Whether -o is json or yaml.
-bool printsData(const Invocation& invocation);
-
 }  // namespace ksched::commands

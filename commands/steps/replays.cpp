@@ -1,6 +1,5 @@
 #include "commands/steps/replays.h"
 
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -36,7 +35,7 @@ void abridgeIfLong(Session& session, outcome::Outcome& outcome) {
   for (const outcome::PodOutcome& pod : outcome.pods) {
     if (pod.history) pod.history->log->abridged = true;
   }
-  if (session.invocation().value(kOutput) == "text") return;
+  if (outputForm(session.invocation()) == OutputForm::Text) return;
   outcome.warnings.push_back({"Abridged", concat("of ", counted(decisions, "decision"),
                                                  ", only those that requeued a pod or should have are listed; "
                                                  "--all-decisions lists all, and -n or -l chooses pods")});
@@ -55,17 +54,17 @@ const api::Timeline& readEvents(const Session& session) {
   return *invocation.events;
 }
 
-outcome::Outcome& replayed(Session& session, outcome::Detail detail, bool otherReleases) {
+outcome::Outcome& replayed(Session& session, outcome::Detail detail, OtherReleases others) {
   const Invocation& invocation = session.invocation();
   const api::Timeline& timeline = readEvents(session);
   const Duration maxInPool = durationOf(invocation, kMaxInPool);
   session.warn(timeline.warnings);
   session.scheduler().maxInUnschedulablePods = maxInPool;
   const std::vector<api::ObjectPtr> objects =
-      otherReleases ? session.cluster().objects() : std::vector<api::ObjectPtr>();
+      others == OtherReleases::Replay ? session.cluster().objects() : std::vector<api::ObjectPtr>();
 
   outcome::Outcome outcome = scheduler::replay(session.scheduler(), session.cluster(), timeline, detail);
-  if (otherReleases) {
+  if (others == OtherReleases::Replay) {
     const auto replayOn = [&](const release::Release& release) {
       Cluster cluster(release, objects);
       Warnings saidAlready;

@@ -32,7 +32,10 @@ inline Flags replayFlags() { return {kEvents, kUntil, kMaxInPool, kAllDecisions}
 // What --events names.
 const api::Timeline& readEvents(const Session& session);
 
-// The replay's Outcome, finished. With `otherReleases`, it says which of them wake the pods that were left waiting.
-outcome::Outcome& replayed(Session& session, outcome::Detail detail, bool otherReleases = false);
+// Whether to find out which other releases wake the pods that were left waiting.
+enum class OtherReleases : std::uint8_t { Skip, Replay };
+
+// The replay's Outcome, finished.
+outcome::Outcome& replayed(Session& session, outcome::Detail detail, OtherReleases others);
 
 }  // namespace ksched::commands

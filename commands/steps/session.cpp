@@ -6,12 +6,10 @@
 #include "analysis/owner.h"
 #include "analysis/rollout.h"
 #include "api/config.h"
-#include "base/lists.h"
 #include "base/phrases.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
 #include "commands/steps/label_selector.h"
-#include "commands/steps/vpods.h"
 #include "commands/steps/what_if.h"
 #include "scheduler/configure.h"
 
@@ -23,17 +21,10 @@ const api::SchedulerConfig* configIn(const api::Snapshot& snapshot) {
   return configs.empty() ? nullptr : configs.back();
 }
 
-scheduler::Choices choicesOf(const Invocation& invocation) {
-  const auto dialects = namesOf(scheduler::GangScheduler{});
-  const auto dialect = std::find(dialects.begin(), dialects.end(), invocation.value(kGangScheduler));
-  return {.gangScheduler = static_cast<scheduler::GangScheduler>(dialect - dialects.begin()),
-          .outOfTreePlugins = invocation.values(kOutOfTreePlugin)};
-}
-
 }  // namespace
 
 Session& Session::open(const Invocation& invocation) {
-  const std::optional<VersionChoice> version = versionAskedFor(invocation);
+  const std::optional<VersionChoice> version = versionAskedFor(invocation, kKubeVersion);
   return open(invocation, readInputs(invocation), version);
 }
 
@@ -48,10 +39,8 @@ Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionCh
     : invocation_(invocation),
       snapshot_(std::move(snapshot)),
       version_(version),
+      namespace_(commands::chosenNamespace(invocation)),
       selector_(parseSelector(invocation.value(kSelector), "--selector")) {
-  if (!invocation.value(kNamespace).empty() && !invocation.has(kAllNamespaces)) {
-    namespace_ = Symbol(invocation.value(kNamespace));
-  }
   const release::Release release(version.version, join(invocation.values(kFeatureGates), ","));
   basis_ = {.kubeVersion = toString(version.version),
             .versionFrom = std::string(version.from),
@@ -73,8 +62,9 @@ Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionCh
 }
 
 scheduler::Scheduler Session::configured(const Cluster& cluster, Warnings& warnings) const {
-  scheduler::Scheduler made =
-      scheduler::configure(configIn(snapshot_), cluster, cluster.release(), choicesOf(invocation_), warnings);
+  const scheduler::Choices choices{.gangScheduler = *invocation_.choice<scheduler::GangScheduler>(kGangScheduler),
+                                   .outOfTreePlugins = invocation_.values(kOutOfTreePlugin)};
+  scheduler::Scheduler made = scheduler::configure(configIn(snapshot_), cluster, cluster.release(), choices, warnings);
   made.seed = basis_.seed;
   return made;
 }
@@ -92,12 +82,6 @@ void Session::warnOfUnknownNamespace() {
   for (const Symbol name : known) names.push_back(name.str());
   warn(Warning{"EmptyNamespace", concat("the input has nothing in namespace ", goQuoted(namespace_->text()),
                                         didYouMean(nearSpellings(namespace_->text(), names)))});
-}
-
-void Session::warn(const Warning& warning) {
-  if (contains(warnings_, warning)) return;
-  warnings_.push_back(warning);
-  invocation_.warn(warning);
 }
 
 void Session::warn(const Warnings& warnings) {
@@ -135,17 +119,12 @@ bool Session::underTest(api::NamespacedName key) const {
                       [](const api::ObjectPtr& object) { return object->stored; });
 }
 
-outcome::Outcome& Session::schedule(bool each, outcome::Detail detail) {
-  outcome::Outcome outcome = each ? scheduler::scheduleEach(scheduler_, *cluster_, detail)
-                                  : analysis::rollOut(scheduler_, *cluster_, *admission_, detail);
-  addUncreatedPods(outcome);
-  if (wantsVPods(invocation_, snapshot_))
-    outcome.vreplica = scheduleVPods(*this, vpodProblem(*this), each, detail == outcome::Detail::Full);
-  return finish(std::move(outcome));
+outcome::Outcome Session::rollOut(outcome::Detail detail) {
+  return analysis::rollOut(scheduler_, *cluster_, *admission_, detail);
 }
 
 void Session::settle() {
-  warn(analysis::rollOut(scheduler_, *cluster_, *admission_, outcome::Detail::Brief).warnings);
+  warn(rollOut(outcome::Detail::Brief).warnings);
   warn(admission_->warnings());
 }
 
@@ -177,7 +156,7 @@ outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   });
   for (outcome::PodOutcome& entry : outcome.pods) markGaps(entry);
   outcome.basis = basis_;
-  outcome.warnings = warnings_;
+  outcome.warnings = warnings();
   return invocation_.keep(std::move(outcome));
 }
 

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
-#include <vector>
 
 #include "admit/admission.h"
 #include "analysis/gaps.h"
@@ -22,7 +21,7 @@ namespace ksched::commands {
 // its Scheduler.
 class Session {
  public:
-  // Loads what snapshotFlags() name. The Session lives as long as `invocation`.
+  // Loads what the flags name. The Session lives as long as `invocation`.
   static Session& open(const Invocation& invocation);
   // The same flags on another snapshot. Without `version`, the snapshot decides it.
   static Session& open(const Invocation& invocation, api::Snapshot snapshot, std::optional<VersionChoice> version);
@@ -42,11 +41,10 @@ class Session {
   const outcome::Basis& basis() const { return basis_; }
 
   // Prints it on standard error, once, and keeps it for the Outcome.
-  void warn(const Warning& warning);
+  void warn(const Warning& warning) { invocation_.warn(warning); }
   void warn(const Warnings& warnings);
-  const Warnings& warnings() const { return warnings_; }
+  const Warnings& warnings() const { return invocation_.warned; }
 
-  // What -n names, unless -A is given too.
   std::optional<Symbol> chosenNamespace() const { return namespace_; }
   // Whether -n and -l choose it.
   bool selects(const api::Object& object) const;
@@ -58,9 +56,9 @@ class Session {
   // Whether --fail-on counts it.
   bool underTest(api::NamespacedName pod) const;
 
-  // `schedule`, or `schedule --each`, finished.
-  outcome::Outcome& schedule(bool each, outcome::Detail detail);
-  // Leaves the cluster as `schedule` does, for a question about what comes after.
+  // Lets the controllers and the scheduler work until the cluster has settled.
+  outcome::Outcome rollOut(outcome::Detail detail);
+  // The same, for a question about what comes after.
   void settle();
   // Adds an entry for each pod that admission refused, and warns of the pods that controllers have yet to make.
   void addUncreatedPods(outcome::Outcome& outcome);
@@ -80,7 +78,6 @@ class Session {
   std::optional<Symbol> namespace_;
   api::LabelSelector selector_;
   outcome::Basis basis_;
-  Warnings warnings_;
   std::unique_ptr<admit::Admission> admission_;
   std::unique_ptr<Cluster> cluster_;
   scheduler::Scheduler scheduler_;

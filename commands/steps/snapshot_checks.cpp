@@ -6,12 +6,11 @@
 #include <set>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "base/phrases.h"
 #include "base/progress.h"
 #include "commands/steps/flags.h"
-#include "commands/steps/session.h"
+#include "commands/steps/schedules.h"
 #include "load/snapshot_info.h"
 #include "outcome/vpod_outcome.h"
 #include "snapshot/anonymize.h"
@@ -28,6 +27,7 @@ class QuietSession {
   QuietSession(const Invocation& invocation, api::Snapshot snapshot)
       : invocation_(quieted(invocation)), session_(Session::open(invocation_, std::move(snapshot), std::nullopt)) {}
 
+  Session& operator*() { return session_; }
   Session* operator->() { return &session_; }
 
  private:
@@ -70,11 +70,8 @@ std::set<std::string> causeOf(const Invocation& invocation, const api::Snapshot&
   const PodId id = cluster.podId(key);
   if (!id || !cluster.pod(id).pending()) return {};
   const Transaction untouched(cluster);
-  const outcome::PodOutcome pod =
-      session
-          ->finish(
-              {.pods = {scheduler::attemptAlone(session->scheduler(), cluster, id, outcome::Detail::Full).outcome}})
-          .pods.front();
+  outcome::PodOutcome pod = scheduler::attemptAlone(session->scheduler(), cluster, id, outcome::Detail::Full).outcome;
+  session->markGaps(pod);
   std::set<std::string> cause{concat(nameOf(pod.result), pod.preemption ? " preempts" : ""),
                               pod.partial ? kPartial : "", pod.diagnosis.preEnqueueMsg, pod.diagnosis.preFilterMsg};
   if (pod.diagnosis.nodeToStatus.empty()) cause.insert(pod.message.substr(pod.message.find(':') + 1));
@@ -87,7 +84,7 @@ std::set<std::string> causeOf(const Invocation& invocation, const api::Snapshot&
 // For each pending pod and each vpod, what becomes of it, in words that hold no names.
 std::map<std::string, std::string> verdictsOf(const Invocation& invocation, const api::Snapshot& snapshot) {
   QuietSession session(invocation, snapshot);
-  const outcome::Outcome& outcome = session->schedule(true, outcome::Detail::Ties);
+  const outcome::Outcome& outcome = scheduled(*session, outcome::Detail::Ties, Mode::Each);
   std::map<std::string, std::string> verdicts;
   for (const outcome::PodOutcome& pod : outcome.pods) {
     verdicts[toString(pod.key)] = concat(nameOf(pod.result), ' ', join(pod.diagnosis.unschedulablePlugins, ","), ' ',

@@ -5,7 +5,6 @@
 
 #include "api/node.h"
 #include "api/pod.h"
-#include "commands/steps/flags.h"
 
 namespace ksched::commands {
 namespace {
@@ -40,18 +39,15 @@ VersionChoice versionShownBy(const api::Snapshot& snapshot) {
   return {release::newestChecked(), "default"};
 }
 
-std::optional<VersionChoice> versionAskedFor(const Invocation& invocation) {
-  if (!invocation.has(kKubeVersion)) return std::nullopt;
-  return versionGiven(invocation.value(kKubeVersion), kKubeVersion.name);
-}
-
-VersionChoice versionGiven(std::string_view text, std::string_view flag) {
+std::optional<VersionChoice> versionAskedFor(const Invocation& invocation, const Flag& flag) {
+  if (!invocation.has(flag)) return std::nullopt;
+  const std::string text = invocation.value(flag);
   const std::optional<release::Version> version = release::parseVersion(text);
   if (!version) {
-    throw InputError(concat("--", flag, ": ", goQuoted(text), " is not a Kubernetes version such as ",
+    throw InputError(concat("--", flag.name, ": ", goQuoted(text), " is not a Kubernetes version such as ",
                             toString(release::newestChecked())));
   }
-  return {*version, "flag"};
+  return VersionChoice{*version, "flag"};
 }
 
 }  // namespace ksched::commands

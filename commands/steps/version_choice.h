@@ -17,10 +17,7 @@ struct VersionChoice {
 // The server's version, else the kube-scheduler pod's image tag, else the newest kubelet's, else the newest checked.
 VersionChoice versionShownBy(const api::Snapshot& snapshot);
 
-// What --kube-version says, if it is given.
-std::optional<VersionChoice> versionAskedFor(const Invocation& invocation);
-
-// Throws InputError, naming `flag`.
-VersionChoice versionGiven(std::string_view text, std::string_view flag);
+// What `flag` says, if it is given. Throws InputError if that is no version.
+std::optional<VersionChoice> versionAskedFor(const Invocation& invocation, const Flag& flag);
 
 }  // namespace ksched::commands
