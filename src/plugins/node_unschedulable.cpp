@@ -4,7 +4,7 @@ namespace ksched::plugins {
 
 Prepared NodeUnschedulable::prepareFilter(const Cycle& cycle, Effects& /*effects*/) const {
   if (cycle.cluster.cordonedNodes().empty()) return {};
-  if (api::tolerates(*cycle.pod.spec.tolerations, api::cordonTaint(), cycle.release)) return {};
+  if (api::toleratesCordon(*cycle.pod.spec.tolerations, cycle.release)) return {};
   return std::make_unique<CordonFilter>(cycle);
 }
 

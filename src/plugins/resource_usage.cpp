@@ -47,8 +47,7 @@ std::vector<ScoredResource> scoredResources(const Cycle& cycle, const std::vecto
   resources.reserve(configured.size());
   for (const auto& [name, weight] : configured) {
     const std::int64_t request = amountOf(name, requests.get(name));
-    if (name == api::kCpu || name == api::kMemory || name == api::kEphemeralStorage ||
-        (request != 0 && api::isScalarResource(name))) {
+    if (api::isComputeResource(name) || (request != 0 && api::isScalarResource(name))) {
       resources.push_back({weight, request, usageOn(cycle.cluster, nodes, name, counting)});
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/volume_match.h"
 #include "api/well_known.h"
 #include "base/lists.h"
 #include "base/phrases.h"
@@ -183,20 +184,28 @@ class NoVolumeSuits final : public LateClaimCause {
     const std::optional<api::ClaimReference>& held = volume.spec.claimRef;
     if (volume.status.phase == "Released") return "is Released, and still names its old claim";
     if (held && !volume.reservedFor(claim_)) return concat("is reserved for claim ", held->ns, '/', held->name);
-    if (volume.terminating()) return "is being deleted";
-    if (volume.size() < claim_.request())
-      return concat("has ", toString(volume.size()), " of the ", needs(), " needed");
-    for (const Symbol mode : claim_.spec.accessModes) {
-      const std::vector<Symbol>& offered = volume.spec.accessModes;
-      if (!contains(offered, mode)) return concat("is not ", mode);
+    switch (api::misfitOf(volume, claim_)) {
+      case api::Misfit::None:
+        break;
+      case api::Misfit::Terminating:
+        return "is being deleted";
+      case api::Misfit::TooSmall:
+        return concat("has ", toString(volume.size()), " of the ", needs(), " needed");
+      case api::Misfit::VolumeMode:
+        return "has the other volumeMode";
+      case api::Misfit::AttributesClass:
+        return "has another attributes class";
+      case api::Misfit::AccessMode: {
+        const auto isOffered = [&](Symbol mode) { return contains(volume.spec.accessModes, mode); };
+        const std::vector<Symbol>& wanted = claim_.spec.accessModes;
+        return concat("is not ", *std::find_if_not(wanted.begin(), wanted.end(), isOffered));
+      }
+      case api::Misfit::Selector:
+        return "lacks the labels " + toString(*claim_.spec.selector);
+      case api::Misfit::NotAvailable:
+        return "is not Available";
     }
-    if (claim_.spec.selector && !claim_.spec.selector->matches(volume.labels())) {
-      return "lacks the labels " + toString(*claim_.spec.selector);
-    }
-    if ((volume.spec.volumeMode == "Block") != (claim_.spec.volumeMode == "Block")) return "has the other volumeMode";
-    if (volume.spec.volumeAttributesClassName != claim_.spec.volumeAttributesClassName)
-      return "has another attributes class";
-    return volume.status.phase == "Available" ? "goes to another of the pod's claims" : "is not Available";
+    return "goes to another of the pod's claims";
   }
 
   static Proposal reusing(const api::PersistentVolume& volume) {

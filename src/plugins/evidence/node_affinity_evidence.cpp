@@ -236,10 +236,7 @@ class PinnedElsewhere final : public Cause {
   }
 
  private:
-  bool ofDaemonSet() const {
-    const api::OwnerReference* controller = cycle_.pod.metadata.controller();
-    return controller != nullptr && controller->kind == api::DaemonSet::kKind.name;
-  }
+  bool ofDaemonSet() const { return cycle_.pod.metadata.controllerKind() == api::DaemonSet::kKind.name; }
 
   const Cycle& cycle_;
   std::vector<std::string> names_;

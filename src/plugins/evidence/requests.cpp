@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "api/well_known.h"
 #include "base/json_string.h"
 #include "framework/wording.h"
 #include "plugins/evidence/patch_text.h"
@@ -18,7 +17,7 @@ std::int64_t stepOf(Symbol resource) {
     const auto page = api::Quantity::parse(resource.text().substr(resource.text().find('-') + 1));
     return page ? std::max<std::int64_t>(page->value(), 1) : 1;
   }
-  return resource == api::kMemory || resource == api::kEphemeralStorage ? 1 << 20 : 1;
+  return api::isInBytes(resource) ? 1 << 20 : 1;
 }
 
 // The largest number from `low` to `high` that fits, given that `low` does.

@@ -65,7 +65,7 @@ std::string tolerationJson(const api::Toleration& toleration) {
 }
 
 bool blocksPod(const Cycle& cycle, const api::Taint& taint) {
-  return taint.blocksScheduling() && !tolerates(*cycle.pod.spec.tolerations, taint, cycle.release);
+  return api::blocks(taint, *cycle.pod.spec.tolerations, cycle.release);
 }
 
 // All the taints with one key. `value` is the node's.

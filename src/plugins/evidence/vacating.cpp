@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "api/well_known.h"
+#include "api/workloads.h"
 #include "base/phrases.h"
 #include "cluster/pod_order.h"
 #include "cluster/pod_selectors.h"
@@ -18,10 +19,11 @@ enum class Departure : std::uint8_t { FinishDeleting, RetireReplica, DeleteUnsta
 std::optional<Departure> departureOf(const Cycle& cycle, const api::Pod& other) {
   if (!other.hasNode() || other.assumed) return std::nullopt;
   if (other.terminating()) return Departure::FinishDeleting;
-  const api::OwnerReference* controller = other.metadata.controller();
-  if (controller != nullptr && (controller->kind == "DaemonSet" || controller->kind == "Node")) return std::nullopt;
+  if (api::isTiedToNode(other)) return std::nullopt;
   if (isOfOtherRevision(other, cycle.pod)) return Departure::RetireReplica;
-  if (controller == nullptr) return isIdle(other) ? std::optional(Departure::DeleteUnstarted) : std::nullopt;
+  if (other.metadata.controller() == nullptr) {
+    return isIdle(other) ? std::optional(Departure::DeleteUnstarted) : std::nullopt;
+  }
   for (const api::PodDisruptionBudget* budget : cycle.cluster.index<PodSelectors>().budgets(other)) {
     if (budget->status.disruptionsAllowed <= 0) return std::nullopt;
   }
@@ -30,9 +32,9 @@ std::optional<Departure> departureOf(const Cycle& cycle, const api::Pod& other) 
 
 // Why moving the pod costs more than moving a replica, if it does: it may be a database, or a job that is under way.
 std::string costOfMoving(const api::Pod& pod) {
-  if (pod.metadata.ns == "kube-system") return "That restarts a part of the cluster itself.";
-  const Symbol kind = pod.metadata.controller()->kind;
-  return kind == "ReplicaSet" ? "" : concat("That restarts a pod of a ", kind, '.');
+  if (pod.metadata.ns == api::kSystemNamespace) return "That restarts a part of the cluster itself.";
+  const Symbol kind = pod.metadata.controllerKind();
+  return kind == api::ReplicaSet::kKind.name ? "" : concat("That restarts a pod of a ", kind, '.');
 }
 
 void addDeparture(Departure departure, PodId id, const api::Pod& pod, Proposal& out) {

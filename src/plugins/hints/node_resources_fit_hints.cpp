@@ -42,7 +42,7 @@ bool classProvidesARequest(const Offer& offer) {
   const auto& after = offer.object<api::DeviceClass>();
   const auto& requested = offer.cluster.footprint(offer.podId).requests.scalars;
   if (before == nullptr) {
-    if (requested.contains(Symbol(concat("deviceclass.resource.kubernetes.io/", after.metadata.name)))) return true;
+    if (requested.contains(after.impliedResourceName())) return true;
   } else if (before->spec.extendedResourceName == after.spec.extendedResourceName) {
     return false;
   }

@@ -12,7 +12,7 @@ bool becameUncordoned(const Offer& offer) {
 }
 
 bool nowToleratesCordon(const Offer& offer) {
-  return offer.isAboutSelf() && api::tolerates(*offer.pod.spec.tolerations, api::cordonTaint(), offer.release);
+  return offer.isAboutSelf() && api::toleratesCordon(*offer.pod.spec.tolerations, offer.release);
 }
 
 }  // namespace

@@ -18,9 +18,7 @@ inline Status claimNotFound(Symbol name) { return notFoundStatus("persistentvolu
 
 // Whether the volume is ephemeral, and the claim of its name was not made for this pod.
 inline bool isForeignClaim(const api::Pod& pod, const api::Volume& volume, const api::PersistentVolumeClaim& claim) {
-  if (!volume.ephemeral.isSet()) return false;
-  const api::OwnerReference* owner = claim.metadata.controller();
-  return owner == nullptr || owner->uid != pod.metadata.uid;
+  return volume.ephemeral.isSet() && !claim.isControlledBy(pod);
 }
 
 inline std::string foreignClaimText(const api::Pod& pod, const api::PersistentVolumeClaim& claim) {
