@@ -1,6 +1,7 @@
 #include "cluster/load.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "api/well_known.h"
 
@@ -24,15 +25,26 @@ void Load::add(Resident pod, const Footprint& footprint) {
 }
 
 void Load::remove(PodId pod, const Footprint& footprint) {
+  subtract(pod, footprint);
+  for (const api::HostPort& port : footprint.ports) {
+    const auto held = std::find(ports.begin(), ports.end(), port);
+    assert(held != ports.end());
+    ports.erase(held);
+  }
+}
+
+void Load::removeAndFreePorts(PodId pod, const Footprint& footprint) {
+  subtract(pod, footprint);
+  for (const api::HostPort& port : footprint.ports) std::erase(ports, port);
+}
+
+void Load::subtract(PodId pod, const Footprint& footprint) {
   requested.add(footprint.requests, -1);
   scoredCpu = wrappingSubtract(scoredCpu, footprint.scoredCpu);
   scoredMemory = wrappingSubtract(scoredMemory, footprint.scoredMemory);
   std::erase_if(pods, [pod](Resident resident) { return resident.id == pod; });
   lowestPriority = INT32_MAX;
   for (const Resident resident : pods) lowestPriority = std::min(lowestPriority, resident.priority);
-  for (const api::HostPort& port : footprint.ports) {
-    if (const auto held = std::find(ports.begin(), ports.end(), port); held != ports.end()) ports.erase(held);
-  }
 }
 
 }  // namespace ksched

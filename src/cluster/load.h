@@ -36,7 +36,13 @@ struct Load {
   std::vector<api::HostPort> ports;
 
   void add(Resident pod, const Footprint& footprint);
+  // The pod is here.
   void remove(PodId pod, const Footprint& footprint);
+  // For a dry run. The real node keeps a set of ports, so a pod that leaves frees one that another pod holds too.
+  void removeAndFreePorts(PodId pod, const Footprint& footprint);
+
+ private:
+  void subtract(PodId pod, const Footprint& footprint);
 };
 
 }  // namespace ksched

@@ -4,15 +4,6 @@
 #include "release/behaviour.h"
 
 namespace ksched {
-namespace {
-
-// A victim's pod group may have members on other nodes, which count only in PreFilter's state.
-NodeId nodeInTrial(const Cluster& cluster, PodId pod, NodeId tried) {
-  return cluster.nodeOf(pod) ? cluster.nodeOf(pod) : tried;
-}
-
-}  // namespace
-
 // Only pods in this scheduler's queue are nominated as far as it knows.
 bool holdsRoomAgainst(const Cycle& cycle, PodId id) {
   const api::Pod& nominated = cycle.cluster.pod(id);
@@ -23,49 +14,51 @@ bool holdsRoomAgainst(const Cycle& cycle, PodId id) {
 }
 
 void Trial::moveTo(NodeId node) {
-  // The load is about to be replaced, so only the filters need their changes taken back.
-  for (; !changes_.empty(); changes_.pop_back()) {
-    const auto [pod, delta] = changes_.back();
-    const NodeId at = nodeInTrial(cycle_.cluster, pod, node_);
-    for (const Cycle::ActiveFilter& active : cycle_.filters) active.filter->adjust(pod, at, -delta);
-  }
+  // The load is about to be replaced, so only the filters need their steps taken back.
+  for (; !steps_.empty(); steps_.pop_back()) adjustFilters(steps_.back().reversed());
   node_ = node;
   load_ = cycle_.cluster.load(node);
 }
 
-void Trial::add(PodId pod) {
-  change(pod, 1);
-  changes_.emplace_back(pod, 1);
+void Trial::add(PodId pod) { adjust(steps_.emplace_back(Step{pod, 1})); }
+
+void Trial::remove(PodId pod) { adjust(steps_.emplace_back(Step{pod, -1})); }
+
+// A victim's pod group may have members on other nodes, which count only in PreFilter's state.
+NodeId Trial::nodeOf(PodId pod) const {
+  const NodeId own = cycle_.cluster.nodeOf(pod);
+  return own ? own : node_;
 }
 
-void Trial::remove(PodId pod) {
-  change(pod, -1);
-  changes_.emplace_back(pod, -1);
+void Trial::adjust(Step step) {
+  if (nodeOf(step.pod) == node_) adjustLoad(step);
+  adjustFilters(step);
 }
 
-void Trial::change(PodId pod, int delta) {
-  const Cluster& cluster = cycle_.cluster;
-  const NodeId node = nodeInTrial(cluster, pod, node_);
-  if (node == node_ && delta > 0) {
-    load_.add({pod, cluster.pod(pod).priority()}, cluster.footprint(pod));
-  } else if (node == node_) {
-    // The real node keeps a set of ports: a pod that leaves frees its own, even one that another pod holds too.
-    for (const api::HostPort& port : cluster.footprint(pod).ports) std::erase(load_.ports, port);
-    load_.remove(pod, cluster.footprint(pod));
+void Trial::adjustLoad(Step step) {
+  const Footprint& footprint = cycle_.cluster.footprint(step.pod);
+  if (step.delta > 0) {
+    load_.add({step.pod, cycle_.cluster.pod(step.pod).priority()}, footprint);
+  } else {
+    load_.removeAndFreePorts(step.pod, footprint);
   }
-  for (const Cycle::ActiveFilter& active : cycle_.filters) active.filter->adjust(pod, node, delta);
+}
+
+void Trial::adjustFilters(Step step) {
+  const NodeId node = nodeOf(step.pod);
+  for (const Cycle::ActiveFilter& active : cycle_.filters) active.filter->adjust(step.pod, node, step.delta);
 }
 
 void Trial::undoTo(std::size_t mark) {
-  for (; changes_.size() > mark; changes_.pop_back()) change(changes_.back().first, -changes_.back().second);
+  for (; steps_.size() > mark; steps_.pop_back()) adjust(steps_.back().reversed());
 }
 
 bool Trial::addNominatedPods() {
-  const std::size_t before = changes_.size();
+  const std::size_t before = steps_.size();
   for (const PodId pod : cycle_.cluster.nominatedPods(node_)) {
     if (holdsRoomAgainst(cycle_, pod)) add(pod);
   }
-  return changes_.size() > before;
+  return steps_.size() > before;
 }
 
 std::optional<Rejection> Trial::check(std::size_t first, std::size_t last) {
@@ -76,7 +69,7 @@ std::optional<Rejection> Trial::check(std::size_t first, std::size_t last) {
     }
     return std::nullopt;
   };
-  if (const std::size_t mark = changes_.size();
+  if (const std::size_t mark = steps_.size();
       cycle_.cluster.nodesWithNominations().contains(node_) && addNominatedPods()) {
     const std::optional<Rejection> rejection = firstRejection();
     undoTo(mark);

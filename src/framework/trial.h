@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "framework/cycle.h"
@@ -31,14 +30,24 @@ class Trial {
   Verdict check(std::size_t filter);
 
  private:
+  struct Step {
+    PodId pod;
+    int delta;  // as Filter::adjust()'s
+
+    Step reversed() const { return {pod, -delta}; }
+  };
+
   std::optional<Rejection> check(std::size_t first, std::size_t last);
-  void change(PodId pod, int delta);
+  NodeId nodeOf(PodId pod) const;
+  void adjust(Step step);
+  void adjustLoad(Step step);
+  void adjustFilters(Step step);
   void undoTo(std::size_t mark);
 
   Cycle& cycle_;
   NodeId node_;
   Load load_;
-  std::vector<std::pair<PodId, int>> changes_;
+  std::vector<Step> steps_;
 };
 
 // Whether the cycle's pod must leave room for this nominated pod.
