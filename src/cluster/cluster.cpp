@@ -1,7 +1,6 @@
 #include "cluster/cluster.h"
 
 #include <algorithm>
-#include <cassert>
 
 #include "api/namespace.h"
 
@@ -51,8 +50,9 @@ Change Cluster::apply(const Edit& edit) {
   Change change = put != nullptr ? store(put->object->kind(), put->object->key(), put->object)
                                  : store(*std::get<Remove>(edit).kind, std::get<Remove>(edit).key, nullptr);
   if (change.object() == nullptr) return change;
-  if (openTransactions_ > 0)
+  if (openTransactions_ > 0) {
     undoLog_.push_back({inverse(change), change.node ? nodes_[change.node.index()].arrival : 0});
+  }
   // An index that this builds on the way has already seen the change.
   // NOLINTNEXTLINE(modernize-loop-convert): the list may grow
   for (std::size_t i = 0, known = indexes_.size(); i < known; ++i) indexes_[i].second->update(change);
@@ -66,12 +66,6 @@ void Cluster::rollBackTo(std::size_t mark) {
     if (const NodeId node = apply(undo.edit).node) nodes_[node.index()].arrival = undo.nodeArrival;
   }
   openTransactions_ = open;
-}
-
-Edit inverse(const Change& change) {
-  assert(change.object() != nullptr);
-  if (change.before) return Put{change.before};
-  return removed(*change.after);
 }
 
 Change Cluster::store(const api::Kind& kind, api::NamespacedName key, api::ObjectPtr object) {

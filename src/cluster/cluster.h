@@ -78,6 +78,10 @@ class Cluster {
   const NodeSet& cordonedNodes() const { return cordonedNodes_; }
   const Resources& allocatable(NodeId id) const { return allocatable_[id.index()]; }
   const Load& load(NodeId id) const { return loads_[id.index()]; }
+  // Allocatable less requested; negative on a node that is overcommitted.
+  std::int64_t unrequested(NodeId id, Symbol resource) const {
+    return wrappingSubtract(allocatable(id).get(resource), load(id).requested.get(resource));
+  }
   // Pending pods whose status.nominatedNodeName is this node, and the nodes that have any.
   const std::vector<PodId>& nominatedPods(NodeId id) const { return nodes_[id.index()].nominated; }
   const NodeSet& nodesWithNominations() const { return nodesWithNominations_; }
@@ -119,7 +123,7 @@ class Cluster {
   };
   struct Undo {
     Edit edit;
-    std::size_t nodeArrival = 0;
+    std::size_t nodeArrival = 0;  // a node that comes back takes its old place in nodeOrder()
   };
   using Shelf = std::map<api::NamespacedName, api::ObjectPtr, api::ByKey>;
 
@@ -154,7 +158,7 @@ class Cluster {
 
   std::unordered_map<api::NamespacedName, PodId> podIds_;
   std::vector<PodSlot> pods_;
-  PodId lastStoredPod_;
+  PodId lastStoredPod_;  // the next one is likely its replica, and may share its Footprint
 
   mutable std::vector<std::pair<const void*, std::unique_ptr<Index>>> indexes_;
   std::vector<Undo> undoLog_;
@@ -178,8 +182,5 @@ class Transaction {
   Cluster& cluster_;
   std::size_t mark_;
 };
-
-// The Edit that takes a change back.
-Edit inverse(const Change& change);
 
 }  // namespace ksched

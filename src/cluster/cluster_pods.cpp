@@ -1,6 +1,7 @@
-#include <algorithm>
+#include <tuple>
 
 #include "cluster/cluster.h"
+#include "cluster/pod_order.h"
 
 namespace ksched {
 namespace {
@@ -81,7 +82,7 @@ std::vector<PodId> Cluster::pendingPods() const {
   for (std::size_t i = 0; i < pods_.size(); ++i) {
     if (!pods_[i].node && pods_[i].object && pods_[i].object->pending()) pending.emplace_back(i);
   }
-  std::sort(pending.begin(), pending.end(), [this](PodId a, PodId b) { return api::arrivesBefore(pod(a), pod(b)); });
+  sortByArrival(*this, pending);
   return pending;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <memory>
 #include <utility>
@@ -54,5 +55,12 @@ struct Change {
     return api::as<T>(object()) != nullptr;
   }
 };
+
+// The Edit that takes a change back.
+inline Edit inverse(const Change& change) {
+  assert(change.object() != nullptr);
+  if (change.before) return Put{change.before};
+  return removed(*change.after);
+}
 
 }  // namespace ksched

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "api/priority_class.h"
+#include "cluster/pod_order.h"
 
 namespace ksched {
 namespace {
@@ -170,8 +171,7 @@ std::vector<PodId> pendingMembers(const Cluster& cluster, const Gang& gang) {
   for (const PodId id : gang.members) {
     if (cluster.pod(id).pending()) pending.push_back(id);
   }
-  std::sort(pending.begin(), pending.end(),
-            [&](PodId a, PodId b) { return api::arrivesBefore(cluster.pod(a), cluster.pod(b)); });
+  sortByArrival(cluster, pending);
   return pending;
 }
 

@@ -66,7 +66,7 @@ NodeSet NodeLabelIndex::nodesMatching(const api::NodeSelectorTerm& term) const {
   if (term.empty() || !api::parseErrors(term, "").empty()) return {};
   NodeSet nodes = cluster_.allNodes();
   for (const api::Requirement& field : term.matchFields) {
-    // The field names one node at most; all the others get the same answer.
+    // The field names one node at most. All the others get the answer for a name that no node can have.
     const NodeId named = cluster_.nodeId(field.values[0]);
     const bool keepsNamed = named && nodes.contains(named) && api::acceptsName(field, field.values[0]);
     if (!api::acceptsName(field, Symbol("/"))) nodes = {};

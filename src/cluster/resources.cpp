@@ -39,6 +39,10 @@ void Resources::add(const Resources& other, int sign) {
   for (const auto& [name, amount] : other.scalars) change(scalars[name], amount);
 }
 
+bool isCountedInBytes(Symbol resource) {
+  return resource == api::kMemory || resource == api::kEphemeralStorage || api::isHugePages(resource);
+}
+
 std::int64_t amountOf(Symbol resource, const api::Quantity& quantity) {
   return resource == api::kCpu ? quantity.milliValue() : quantity.value();
 }
@@ -46,9 +50,9 @@ std::int64_t amountOf(Symbol resource, const api::Quantity& quantity) {
 api::Quantity quantityOf(Symbol resource, std::int64_t amount) {
   using Format = api::Quantity::Format;
   if (resource == api::kCpu) return api::Quantity::ofMillis(amount);
-  const bool bytes = resource == api::kMemory || resource == api::kEphemeralStorage || api::isHugePages(resource);
-  const bool roundInBinary = amount % (1 << 20) == 0 || amount % 1000 != 0;
-  return api::Quantity::ofUnits(amount, bytes && roundInBinary ? Format::BinarySI : Format::DecimalSI);
+  const bool roundInDecimalOnly = amount % 1000 == 0 && amount % kMebibyte != 0;
+  const bool binary = isCountedInBytes(resource) && !roundInDecimalOnly;
+  return api::Quantity::ofUnits(amount, binary ? Format::BinarySI : Format::DecimalSI);
 }
 
 }  // namespace ksched

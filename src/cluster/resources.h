@@ -22,6 +22,10 @@ struct Resources {
   void add(const Resources& other, int sign);
 };
 
+constexpr std::int64_t kMebibyte = 1 << 20;
+
+bool isCountedInBytes(Symbol resource);
+
 std::int64_t amountOf(Symbol resource, const api::Quantity& quantity);
 // The reverse, in the format that people use for that resource.
 api::Quantity quantityOf(Symbol resource, std::int64_t amount);

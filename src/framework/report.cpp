@@ -2,6 +2,7 @@
 #include <map>
 #include <tuple>
 
+#include "cluster/pod_order.h"
 #include "framework/decision.h"
 #include "framework/histogram.h"
 #include "framework/scoring.h"
@@ -93,9 +94,7 @@ void reportFailure(const Decision& decision, outcome::Detail detail, outcome::Po
   out.diagnosis.postFilterMsg = decision.postFilterMsg;
   if (detail == outcome::Detail::Full) out.diagnosis.nodeToStatus = nodeToStatus(decision);
   if (decision.victims.empty()) return;
-  outcome::Preemption& preemption = out.preemption.emplace(outcome::Preemption{decision.nominate.value_or(Symbol())});
-  for (const PodId victim : decision.victims) preemption.victims.push_back(decision.cycle->cluster.pod(victim).key());
-  std::sort(preemption.victims.begin(), preemption.victims.end(), api::ByKey());
+  out.preemption = {decision.nominate.value_or(Symbol()), sortedKeys(decision.cycle->cluster, decision.victims)};
 }
 
 }  // namespace

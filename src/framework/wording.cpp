@@ -9,16 +9,11 @@
 
 namespace ksched {
 
-std::int64_t roundedDown(Symbol resource, std::int64_t amount) {
-  constexpr std::int64_t kMebibyte = 1 << 20;
-  const bool inBytes = resource == api::kMemory || resource == api::kEphemeralStorage || resource == "storage" ||
-                       api::isHugePages(resource);
-  return inBytes && amount > kMebibyte ? amount - amount % kMebibyte : amount;
-}
-
 std::string amountText(Symbol resource, std::int64_t amount) {
   if (resource == "storage") return amountText(api::kEphemeralStorage, amount);
-  return toString(quantityOf(resource, roundedDown(resource, amount)));
+  // Nobody would write a fraction of a mebibyte in a request.
+  if (isCountedInBytes(resource) && amount > kMebibyte) amount -= amount % kMebibyte;
+  return toString(quantityOf(resource, amount));
 }
 
 std::string nodeNames(const Cluster& cluster, std::span<const NodeId> nodes) {

@@ -11,8 +11,6 @@
 // Phrases that causes and explanations share.
 namespace ksched {
 
-// The amount without a fraction of a mebibyte, which nobody would write in a request.
-std::int64_t roundedDown(Symbol resource, std::int64_t amount);
 // "4760m", "894Mi", "8Gi": rounded down, so that free room is never overstated.
 std::string amountText(Symbol resource, std::int64_t amount);
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/lists.h"
+#include "cluster/pod_order.h"
 #include "plugins/gangs/gang_scheduling.h"
 #include "plugins/preemption/default_preemption.h"
 #include "release/behaviour.h"
@@ -105,7 +106,7 @@ class GroupCycle {
     const bool error = placement.code == Code::Error;
     const std::vector<Symbol> rejectors = error ? std::vector<Symbol>() : rejectorsOf(placement);
     // The victims are the whole group's; its first nominated member lists them.
-    std::vector<api::NamespacedName> victims = keysOf(preemption.victims);
+    std::vector<api::NamespacedName> victims = sortedKeys(cluster_, preemption.victims);
 
     for (std::size_t i = 0; i < group_.members.size(); ++i) {
       const PodId pod = group_.members[i];
@@ -161,14 +162,6 @@ class GroupCycle {
     if (plugins.empty()) plugins.emplace_back("GangScheduling");
     std::sort(plugins.begin(), plugins.end(), ByText());
     return plugins;
-  }
-
-  std::vector<api::NamespacedName> keysOf(const std::vector<PodId>& pods) const {
-    std::vector<api::NamespacedName> keys;
-    keys.reserve(pods.size());
-    for (const PodId pod : pods) keys.push_back(cluster_.pod(pod).key());
-    std::sort(keys.begin(), keys.end(), api::ByKey());
-    return keys;
   }
 
   void clearLowerNominations(const GroupPreemption& preemption) {
