@@ -52,6 +52,9 @@ struct Cycle : Context {
   }
 };
 
+// A rejection in words.
+Status statusOf(const Cycle& cycle, const Rejection& rejection);
+
 // Why the nodes that a cycle looked at were turned down: the real Diagnosis.
 struct Failure {
   std::vector<Rejection> rejections;

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "framework/cycle.h"
@@ -52,11 +52,5 @@ Decision runCycle(const Context& context, PodId pod, CycleOptions options = {});
 
 // The first PreEnqueue plugin's refusal, if any.
 Status runPreEnqueue(const Context& context, PodId pod, Effects& effects);
-
-// The decision as an entry of an Outcome.
-outcome::PodOutcome report(const Decision& decision, outcome::Detail detail);
-
-// "0/1 nodes are available: 1 REASON.": the message of a pod that was rejected after its node was chosen.
-std::string lateRejectionMessage(const Status& status);
 
 }  // namespace ksched

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -21,7 +22,7 @@ struct Verdict {
   std::uint64_t detail = 0;
 
   bool ok() const { return code == Code::Success; }
-  bool operator==(const Verdict&) const = default;
+  auto operator<=>(const Verdict&) const = default;
 };
 
 // A node's first rejection.
@@ -29,6 +30,10 @@ struct Rejection {
   NodeId node;
   std::uint32_t filter = 0;  // an index into Cycle::filters
   Verdict verdict;
+
+  // Rejections of one cycle that agree in this have the same reasons.
+  using Wording = std::pair<std::uint32_t, Verdict>;
+  Wording wording() const { return {filter, verdict}; }
 };
 
 // Nodes on their way through the filters.

@@ -1,7 +1,6 @@
 #include "framework/histogram.h"
 
 #include <algorithm>
-#include <tuple>
 #include <vector>
 
 namespace ksched {
@@ -11,17 +10,16 @@ void Histogram::add(const std::string& reason, std::size_t nodes) {
 }
 
 void Histogram::add(const Cycle& cycle, std::span<const Rejection> rejections) {
-  using Key = std::tuple<std::uint32_t, Code, std::uint64_t>;
-  std::map<Key, std::size_t> distinct;
+  std::map<Rejection::Wording, std::size_t> distinct;
   auto last = distinct.end();
   for (const Rejection& rejection : rejections) {
-    const Key key{rejection.filter, rejection.verdict.code, rejection.verdict.detail};
-    if (last == distinct.end() || last->first != key) last = distinct.try_emplace(key).first;
+    const Rejection::Wording wording = rejection.wording();
+    if (last == distinct.end() || last->first != wording) last = distinct.try_emplace(wording).first;
     ++last->second;
   }
-  for (const auto& [key, nodes] : distinct) {
-    const auto& [filter, code, detail] = key;
-    for (const std::string& reason : cycle.filters[filter].filter->reasons({code, detail})) add(reason, nodes);
+  for (const auto& [wording, nodes] : distinct) {
+    const auto& [filter, verdict] = wording;
+    for (const std::string& reason : cycle.filters[filter].filter->reasons(verdict)) add(reason, nodes);
   }
 }
 
@@ -35,6 +33,12 @@ std::string Histogram::message(std::size_t allNodes) const {
 
 std::string noNodeMessage(std::size_t allNodes, const std::string& reason) {
   return concat("0/", allNodes, " nodes are available:", reason.empty() ? "" : concat(' ', reason, '.'));
+}
+
+std::string lateRejectionMessage(const Status& status) {
+  Histogram histogram;
+  for (const std::string& reason : status.reasons) histogram.add(reason, 1);
+  return histogram.message(1);
 }
 
 Status narrowedOutStatus(const Failure& failure) {

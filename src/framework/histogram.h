@@ -25,6 +25,9 @@ class Histogram {
 // The same with one reason that holds for all nodes and has no count; it may be empty.
 std::string noNodeMessage(std::size_t allNodes, const std::string& reason);
 
+// "0/1 nodes are available: 1 REASON.": the message of a pod that was rejected after its node was chosen.
+std::string lateRejectionMessage(const Status& status);
+
 // What the nodes that PreFilter narrowed out are told.
 Status narrowedOutStatus(const Failure& failure);
 

@@ -1,9 +1,9 @@
+#include "framework/report.h"
+
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "cluster/pod_order.h"
-#include "framework/decision.h"
 #include "framework/histogram.h"
 #include "framework/scoring.h"
 #include "framework/trial.h"
@@ -38,10 +38,9 @@ std::vector<std::pair<Symbol, Status>> nodeToStatus(const Decision& decision) {
     otherwise = narrowedOutStatus(failure);
   }
   std::vector<const Status*> statuses(cluster.nodeSlots(), &otherwise);
-  std::map<std::tuple<std::uint32_t, Code, std::uint64_t>, Status> distinct;
+  std::map<Rejection::Wording, Status> distinct;
   for (const Rejection& rejection : failure.rejections) {
-    const auto [entry, added] =
-        distinct.try_emplace({rejection.filter, rejection.verdict.code, rejection.verdict.detail});
+    const auto [entry, added] = distinct.try_emplace(rejection.wording());
     if (added) entry->second = statusOf(cycle, rejection);
     statuses[rejection.node.index()] = &entry->second;
   }

@@ -19,6 +19,20 @@ std::string rangeError(const Plugin& plugin, std::int64_t score) {
                 " returns an invalid score ", score, ", it should in the range of [0, 100] after normalizing");
 }
 
+// Of the plugins that are enabled at PreScore and not at Score.
+std::string errorOfLonePreScores(const Decision& decision) {
+  const Profile& profile = decision.cycle->profile;
+  for (const Plugin* plugin : profile.at(Point::PreScore)) {
+    if (profile.runs(Point::Score, *plugin)) continue;
+    std::vector<std::int64_t> unused(decision.feasible.size());
+    const Scored scored = plugin->score(*decision.cycle, decision.feasible, unused);
+    if (!scored.error.empty() && scored.failedStep == Scored::Step::PreScore) {
+      return scoringError(*plugin, scored, scored.failedStep);
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string scoreNodes(Decision& decision) {
@@ -29,17 +43,9 @@ std::string scoreNodes(Decision& decision) {
   decision.scores.reserve(profile.at(Point::Score).size());
 
   // Every PreScore runs before any Score, so its errors come first.
+  if (std::string error = errorOfLonePreScores(decision); !error.empty()) return error;
   std::string laterError;
   std::vector<std::int64_t> scores;
-  for (const Plugin* plugin : profile.at(Point::PreScore)) {
-    if (profile.runs(Point::Score, *plugin)) continue;
-    scores.assign(count, 0);
-    const Scored scored = plugin->score(cycle, decision.feasible, scores);
-    if (!scored.error.empty() && scored.failedStep == Scored::Step::PreScore) {
-      return scoringError(*plugin, scored, scored.failedStep);
-    }
-  }
-  scores.assign(count, 0);
   for (const Plugin* plugin : profile.at(Point::Score)) {
     scores.resize(count);
     const Scored scored = plugin->score(cycle, decision.feasible, scores);
@@ -57,7 +63,8 @@ std::string scoreNodes(Decision& decision) {
         if (laterError.empty()) laterError = rangeError(*plugin, scores[i]);
         continue;
       }
-      decision.totals[i] += scores[i] *= weight;
+      scores[i] *= weight;
+      decision.totals[i] += scores[i];
     }
     decision.scores.push_back({plugin->name, std::exchange(scores, {})});
   }

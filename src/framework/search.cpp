@@ -12,6 +12,7 @@ std::size_t nodesToFind(const Profile& profile, std::size_t nodes) {
   if (profile.at(Point::Score).empty()) return 1;
   if (nodes < kFewest) return nodes;
   auto percent = static_cast<std::size_t>(profile.percentageOfNodesToScore);
+  // By default a half, less one point for each 125 nodes, down to 5%.
   if (percent == 0) percent = 50 - std::min<std::size_t>(nodes / 125, 45);
   return std::max(kFewest, nodes * percent / 100);
 }

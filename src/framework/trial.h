@@ -56,7 +56,4 @@ bool holdsRoomAgainst(const Cycle& cycle, PodId id);
 // Every filter that rejects the node, in pipeline order.
 std::vector<Rejection> allRejections(Cycle& cycle, NodeId node);
 
-// A rejection in words.
-Status statusOf(const Cycle& cycle, const Rejection& rejection);
-
 }  // namespace ksched

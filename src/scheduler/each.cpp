@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "framework/report.h"
 #include "scheduler/entries.h"
 #include "scheduler/gang_report.h"
 #include "scheduler/scheduler.h"
@@ -32,7 +33,7 @@ Attempt attemptAlone(const Scheduler& scheduler, Cluster& cluster, PodId pod, ou
   if (!refusal.ok()) return {gatedEntry(cluster.pod(pod), context.profile, refusal)};
 
   Decision decision = runCycle(context, pod);
-  outcome::PodOutcome entry = cycleEntry(decision, detail);
+  outcome::PodOutcome entry = report(decision, detail);
   if (isFailure(entry.result)) entry.firstMessage = entry.message;
   return {std::move(entry), std::move(decision)};
 }

@@ -17,12 +17,6 @@ outcome::PodOutcome gatedEntry(const api::Pod& pod, const Profile& profile, cons
           .diagnosis = {.unschedulablePlugins = {refusal.plugin}, .preEnqueueMsg = refusal.message()}};
 }
 
-outcome::PodOutcome cycleEntry(const Decision& decision, outcome::Detail detail) {
-  outcome::PodOutcome entry = report(decision, detail);
-  entry.partial = entry.partial || decision.cycle->profile.partial || !decision.cycle->warnings.empty();
-  return entry;
-}
-
 // Entries are large, so each is moved once.
 void sortByKey(std::vector<outcome::PodOutcome>& pods) {
   std::vector<outcome::PodOutcome*> order;

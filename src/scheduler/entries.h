@@ -15,9 +15,6 @@ std::optional<outcome::PodOutcome> skippedEntry(const Scheduler& scheduler, cons
 
 outcome::PodOutcome gatedEntry(const api::Pod& pod, const Profile& profile, const Status& refusal);
 
-// report(), marked as partial where the profile or the cycle is.
-outcome::PodOutcome cycleEntry(const Decision& decision, outcome::Detail detail);
-
 inline bool isFailure(outcome::Result result) {
   return result == outcome::Result::Unschedulable || result == outcome::Result::Error;
 }

@@ -5,6 +5,7 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/placement.h"
+#include "framework/report.h"
 #include "release/behaviour.h"
 #include "scheduler/loop.h"
 
@@ -60,7 +61,7 @@ void Loop::beginAttempt(PodId pod) {
 
 outcome::PodOutcome Loop::describe(const Decision& decision) {
   warnings_.add(decision.cycle->warnings);
-  return cycleEntry(decision, setup_.detail);
+  return report(decision, setup_.detail);
 }
 
 const outcome::PodOutcome* Loop::knownFailure(PodId pod) {

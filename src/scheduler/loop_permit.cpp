@@ -1,15 +1,13 @@
-#include <algorithm>
 #include <utility>
 
+#include "framework/histogram.h"
 #include "framework/placement.h"
 #include "scheduler/loop.h"
 
 namespace ksched::scheduler {
 
 void Loop::hold(PodId pod, const Decision& decision, outcome::PodOutcome entry) {
-  constexpr Duration kLongestWait = minutes(15);
-  const Duration timeout = std::clamp(decision.timeout, Duration{}, kLongestWait);
-  WaitingRoom::Waiter waiter{decision.lateStatus.plugin, timeout, now() + timeout};
+  WaitingRoom::Waiter waiter{decision.lateStatus.plugin, decision.timeout, now() + decision.timeout};
   for (const Edit& reservation : decision.reservations) {
     if (Change change = edit(reservation); change.object() != nullptr) waiter.reservations.push_back(std::move(change));
   }
