@@ -95,7 +95,7 @@ bool Queue::activate(PodId pod) {
 void Queue::retryAtOnce(PodId pod) {
   Entry& entry = entries_.at(pod);
   detach(entry);
-  entry.queued.lastQueued = {entry.queued.firstQueued};
+  entry.queued.lastQueued = entry.queued.firstQueued;
   if (admit(entry)) toActive(entry);
 }
 
@@ -222,9 +222,7 @@ PodHeap& Queue::backoffHeapOf(const Entry& entry) {
 bool Queue::admit(Entry& entry) {
   entry.gatedBy = setup_.preEnqueue(entry.id());
   if (entry.gatedBy.empty()) return true;
-  if (!contains(entry.rejectors, entry.gatedBy)) {
-    entry.rejectors.push_back(entry.gatedBy);
-  }
+  addOnce(entry.rejectors, entry.gatedBy);
   toPool(entry);
   return false;
 }

@@ -1,3 +1,4 @@
+// The driver behind `schedule --each`.
 #include <memory>
 #include <utility>
 

@@ -118,9 +118,7 @@ std::vector<Symbol> unmodelledGangSchedulers(const Scheduler& scheduler, const C
     for (const Gang* gang : cluster.index<Gangs>().all(dialect)) {
       for (const PodId id : gang->members) {
         const api::Pod& pod = cluster.pod(id);
-        if (pod.pending() && scheduler.profileFor(pod) == nullptr && !contains(names, pod.schedulerName())) {
-          names.push_back(pod.schedulerName());
-        }
+        if (pod.pending() && scheduler.profileFor(pod) == nullptr) addOnce(names, pod.schedulerName());
       }
     }
   }

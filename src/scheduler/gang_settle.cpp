@@ -51,10 +51,10 @@ class GangRounds {
     std::stable_partition(starved_.begin(), starved_.end(), [&](PodId pod) { return gangOfPod(pod) == nullptr; });
     const std::vector<PodId> starved = std::exchange(starved_, {});
     for (const PodId pod : starved) {
-      if (loop_.queue().find(pod) != nullptr && !loop_.isWaiting(pod) && !triedAsMember(pod)) giveTurn(pod);
+      if (loop_.isQueued(pod) && !triedAsMember(pod)) giveTurn(pod);
     }
     finishAttemptsOf(starved);
-    while (loop_.firstDeadline()) timeOutDue();
+    while (loop_.firstDeadline()) skipToFirstDeadline();
     for (const PodId pod : std::exchange(setAside_, {})) {
       if (const queue::Entry* entry = loop_.queue().find(pod)) loop_.queue().reject(pod, entry->rejectors);
     }
@@ -138,7 +138,7 @@ class GangRounds {
     while (loop_.queue().canPop() || loop_.firstDeadline()) {
       const PodId pod = loop_.pop();
       if (!pod) {
-        timeOutDue();
+        skipToFirstDeadline();
       } else if (!hasHadEnough(pod)) {
         giveTurn(pod);
       } else {
@@ -147,7 +147,7 @@ class GangRounds {
     }
   }
 
-  void timeOutDue() {
+  void skipToFirstDeadline() {
     loop_.setNow(std::max(loop_.now(), *loop_.firstDeadline()));
     loop_.tick();
   }
@@ -173,19 +173,20 @@ std::vector<PodId> failedByRank(Loop& loop) {
   return failed;
 }
 
-// One turn for each pod that no round of this pass has reached before.
-void runKoordinatorPass(Loop& loop, const std::vector<PodId>& pods) {
+// One turn for each pod that no round of this pass has reached before. Says whether it made progress.
+bool runKoordinatorPass(Loop& loop, const std::vector<PodId>& pods) {
+  const std::uint64_t before = loop.progress();
   std::vector<std::int64_t> attemptsBefore;
   attemptsBefore.reserve(pods.size());
   for (const PodId pod : pods) attemptsBefore.push_back(loop.record(pod).attempts);
-  const auto queued = [&](PodId pod) { return loop.queue().find(pod) != nullptr && !loop.isWaiting(pod); };
   for (std::size_t i = 0; i < pods.size(); ++i) {
     if (loop.record(pods[i]).attempts != attemptsBefore[i]) continue;
     // A preemptor goes again at once.
-    for (bool again = true; again && queued(pods[i]);) {
+    for (bool again = true; again && loop.isQueued(pods[i]);) {
       again = takeTimedTurn(loop, pods[i], api::Dialect::Koordinator).fruitful;
     }
   }
+  return loop.progress() != before;
 }
 
 }  // namespace
@@ -204,11 +205,7 @@ void settleKoordinator(Loop& loop) {
   runController(loop, api::Dialect::Koordinator);
   std::vector<PodId> pods;
   while (const PodId pod = loop.pop()) pods.push_back(pod);
-  for (std::uint64_t before = 0;; pods = failedByRank(loop)) {
-    before = loop.progress();
-    runKoordinatorPass(loop, pods);
-    if (loop.progress() == before) break;
-  }
+  while (runKoordinatorPass(loop, pods)) pods = failedByRank(loop);
 
   // Later failures depend on the order of retries, which in the real scheduler is random.
   for (Loop::Record& record : loop.records()) {

@@ -30,8 +30,6 @@ GroupPlacement::Member placeMember(Loop& loop, const Profile& profile, PodId pod
 
 }  // namespace
 
-Put assumedOn(const api::Pod& pod, Symbol node) { return placedOn(pod, node, Placed::Assumed); }
-
 GroupPlacement placeGroup(Loop& loop, const QueuedGroup& group) {
   const bool asOne = loop.cluster().release().has(release::Behaviour::PodGroupIsQueueEntry);
   const std::int32_t assignedBefore = group.gang.assigned();

@@ -41,7 +41,4 @@ inline constexpr const char* kGroupUnschedulable = "pod group is unschedulable";
 // Call it inside a Transaction: the members are left on their nodes, as assumed pods.
 GroupPlacement placeGroup(Loop& loop, const QueuedGroup& group);
 
-// The Edit that lets a pod hold room on a node.
-Put assumedOn(const api::Pod& pod, Symbol node);
-
 }  // namespace ksched::scheduler

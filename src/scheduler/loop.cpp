@@ -85,10 +85,6 @@ void Loop::tick() {
   timeOutDue();
 }
 
-void Loop::timeOutDue() {
-  for (auto deadline = firstDeadline(); deadline && *deadline <= now(); deadline = firstDeadline()) timeOutFirst();
-}
-
 Symbol Loop::preEnqueue(PodId pod) {
   Record& entry = record(pod);
   Effects effects;
@@ -143,7 +139,7 @@ void Loop::follow(const Change& change) {
 void Loop::withdraw(PodId pod) {
   queue_.forget(pod);
   if (isWaiting(pod)) releaseWaiter(pod);
-  if (waker_ && waiting_.empty()) waker_->stopKeeping();
+  stopKeepingEventsIfNobodyWaits();
 }
 
 void Loop::apply(Effects effects) {

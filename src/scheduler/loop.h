@@ -35,7 +35,7 @@ class Loop {
     outcome::PodOutcome outcome;       // as it stands
     std::shared_ptr<const outcome::PodOutcome> firstFailure;
     std::int64_t attempts = 0;
-    std::uint64_t triedAtVersion = 0;
+    std::uint64_t triedAtVersion = 0;  // see version()
   };
 
   Loop(const Scheduler& scheduler, Cluster& cluster, Setup setup);
@@ -43,7 +43,6 @@ class Loop {
   const Scheduler& scheduler() const { return scheduler_; }
   Cluster& cluster() { return cluster_; }
   queue::Queue& queue() { return queue_; }
-  outcome::Detail detail() const { return setup_.detail; }
   Context context(const Profile& profile) const { return {cluster_, profile, now(), scheduler_.seed}; }
   Time now() const { return queue_.now(); }
   void setNow(Time now);
@@ -59,6 +58,8 @@ class Loop {
   // The queue. enqueue() records the pod as Skipped if the scheduler would never try it.
   void enqueuePending();
   void enqueue(PodId pod);
+  // In one of the queues or between two steps of its turn, and not held at Permit.
+  bool isQueued(PodId pod) const { return queue_.find(pod) != nullptr && !isWaiting(pod); }
   PodId pop() { return queue_.pop(); }
   void requeue(PodId pod);
   void requeueAll();
@@ -86,8 +87,6 @@ class Loop {
   bool isWaiting(PodId pod) const { return waiting_.find(pod) != nullptr; }
   std::optional<Time> firstDeadline() const;
   void timeOutDue();
-  // Whatever the time is.
-  void timeOutFirst();
 
   // The entries of records(), and the warnings. The loop is spent.
   outcome::Outcome finish();
@@ -116,6 +115,7 @@ class Loop {
   void rejectWaiter(const Effects::RejectedWaiter& rejected);
   std::size_t releaseWaiter(PodId pod);
   void unreserve(PodId pod);
+  void stopKeepingEventsIfNobodyWaits();
 
   Change edit(const Edit& edit);
   void announce(Change change);

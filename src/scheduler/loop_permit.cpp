@@ -26,20 +26,22 @@ std::optional<Time> Loop::firstDeadline() const {
   return waiting_.find(waiting_.first())->deadline;
 }
 
-void Loop::timeOutFirst() {
-  const PodId pod = waiting_.first();
-  const WaitingRoom::Waiter& waiter = *waiting_.find(pod);
-  rejectWaiter(
-      {pod, waiter.plugin,
-       concat("rejected due to timeout after waiting ", toString(waiter.timeout), " at plugin ", waiter.plugin)});
-  drain();
+void Loop::timeOutDue() {
+  for (auto deadline = firstDeadline(); deadline && *deadline <= now(); deadline = firstDeadline()) {
+    const PodId pod = waiting_.first();
+    const WaitingRoom::Waiter& waiter = *waiting_.find(pod);
+    rejectWaiter(
+        {pod, waiter.plugin,
+         concat("rejected due to timeout after waiting ", toString(waiter.timeout), " at plugin ", waiter.plugin)});
+    drain();
+  }
 }
 
 void Loop::allowWaiter(PodId pod) {
   if (!isWaiting(pod)) return;
   // The API server hears of reservations only now, at PreBind.
   for (Change& reservation : waiting_.take(pod).reservations) announce(std::move(reservation));
-  if (waker_ && waiting_.empty()) waker_->stopKeeping();
+  stopKeepingEventsIfNobodyWaits();
 
   outcome::PodOutcome& entry = record(pod).outcome;
   entry.result = outcome::Result::Scheduled;
@@ -63,12 +65,11 @@ void Loop::rejectWaiter(const Effects::RejectedWaiter& rejected) {
 
   const std::size_t eventMark = releaseWaiter(pod);
   markFailed(pod, std::move(entry), Symbol(), queue::Journal::Step::Rejected);
-  if (!waker_) return;
-  waker_->offerKept(pod, eventMark);
-  if (waiting_.empty()) waker_->stopKeeping();
+  if (waker_) waker_->offerKept(pod, eventMark);
+  stopKeepingEventsIfNobodyWaits();
 }
 
-// Frees what the waiter holds. Someone else may have bound its pod.
+// Frees what the waiter holds. Someone else may have bound its pod. Returns its `eventMark`.
 std::size_t Loop::releaseWaiter(PodId pod) {
   const WaitingRoom::Waiter waiter = waiting_.take(pod);
   for (auto reservation = waiter.reservations.rbegin(); reservation != waiter.reservations.rend(); ++reservation) {
@@ -92,6 +93,10 @@ void Loop::unreserve(PodId pod) {
     (*plugin)->unreserve(context(profile), pod, effects);
     absorb(std::move(effects));
   }
+}
+
+void Loop::stopKeepingEventsIfNobodyWaits() {
+  if (waker_ && waiting_.empty()) waker_->stopKeeping();
 }
 
 }  // namespace ksched::scheduler

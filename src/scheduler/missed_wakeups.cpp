@@ -21,9 +21,9 @@ struct Suspect {
   Symbol node;
 };
 
-class Search {
+class WakeupSearch {
  public:
-  Search(Loop& loop, queue::Journal& journal)
+  WakeupSearch(Loop& loop, queue::Journal& journal)
       : loop_(loop), cluster_(loop.cluster()), journal_(journal), position_(journal.changes().size()) {}
 
   void run() {
@@ -161,6 +161,6 @@ class Search {
 
 }  // namespace
 
-void findMissedWakeups(Loop& loop, queue::Journal& journal) { Search(loop, journal).run(); }
+void findMissedWakeups(Loop& loop, queue::Journal& journal) { WakeupSearch(loop, journal).run(); }
 
 }  // namespace ksched::scheduler

@@ -42,5 +42,8 @@ outcome::Outcome scheduleEach(const Scheduler& scheduler, Cluster& cluster, outc
 
 // Runs queue and pipeline until settled. The cluster then holds the binds and evictions.
 outcome::Outcome scheduleAll(const Scheduler& scheduler, Cluster& cluster, outcome::Detail detail);
+// scheduleAll() for these pending pods alone, queued in this order. The Outcome has no `podGroups`.
+outcome::Outcome scheduleSome(const Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods,
+                              outcome::Detail detail);
 
 }  // namespace ksched::scheduler

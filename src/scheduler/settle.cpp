@@ -1,10 +1,10 @@
-#include "scheduler/settle.h"
-
+// The driver behind `schedule`. Those for gangs are in gang_settle.h.
 #include <algorithm>
 
 #include "scheduler/gang_plugins.h"
 #include "scheduler/gang_report.h"
 #include "scheduler/gang_settle.h"
+#include "scheduler/scheduler.h"
 #include "scheduler/turn.h"
 
 namespace ksched::scheduler {

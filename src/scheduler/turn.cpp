@@ -29,7 +29,7 @@ std::size_t takeTurn(Loop& loop, PodId pod) {
   const Profile& profile = *loop.record(pod).profile;
   std::size_t pods = 0;
   for (PodId next = pod; next; next = podPutNext(loop, profile)) {
-    if (loop.queue().find(next) == nullptr || loop.isWaiting(next)) continue;
+    if (!loop.isQueued(next)) continue;
     loop.attempt(next);
     ++pods;
   }
