@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "cluster/device_catalog.h"
 #include "cluster/device_usage.h"
 #include "release/behaviour.h"
@@ -20,7 +19,7 @@ void DeviceResources::rebuild() {
   if (!cluster_.release().has(release::Behaviour::DevicesBackExtendedResources)) return;
   for (const api::DeviceClass* deviceClass : cluster_.all<api::DeviceClass>()) {
     if (cluster_.release().has(release::Behaviour::DeviceClassesImplyResources)) {
-      classes_[Symbol(concat("deviceclass.resource.kubernetes.io/", deviceClass->metadata.name))] = deviceClass;
+      classes_[deviceClass->impliedResourceName()] = deviceClass;
     }
     if (deviceClass->spec.extendedResourceName.empty()) continue;
     // The newest class wins, and then the first by name. A manifest is newer than all that is stored.

@@ -50,7 +50,7 @@ const api::ResourceClaim* DeviceUsage::extendedResourceClaimOf(const api::Pod& p
   const auto found = extendedClaims_.find(pod.key());
   if (found == extendedClaims_.end()) return nullptr;
   for (const api::ResourceClaim* claim : found->second) {
-    if (claim->metadata.controller()->uid == pod.metadata.uid) return claim;
+    if (claim->isControlledBy(pod)) return claim;
   }
   return nullptr;
 }

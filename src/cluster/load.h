@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "api/host_port.h"
 #include "api/pod_requests.h"
 #include "cluster/ids.h"
 #include "cluster/resources.h"

@@ -39,10 +39,6 @@ void Resources::add(const Resources& other, int sign) {
   for (const auto& [name, amount] : other.scalars) change(scalars[name], amount);
 }
 
-bool isCountedInBytes(Symbol resource) {
-  return resource == api::kMemory || resource == api::kEphemeralStorage || api::isHugePages(resource);
-}
-
 std::int64_t amountOf(Symbol resource, const api::Quantity& quantity) {
   return resource == api::kCpu ? quantity.milliValue() : quantity.value();
 }
@@ -51,7 +47,7 @@ api::Quantity quantityOf(Symbol resource, std::int64_t amount) {
   using Format = api::Quantity::Format;
   if (resource == api::kCpu) return api::Quantity::ofMillis(amount);
   const bool roundInDecimalOnly = amount % 1000 == 0 && amount % kMebibyte != 0;
-  const bool binary = isCountedInBytes(resource) && !roundInDecimalOnly;
+  const bool binary = api::isInBytes(resource) && !roundInDecimalOnly;
   return api::Quantity::ofUnits(amount, binary ? Format::BinarySI : Format::DecimalSI);
 }
 

@@ -24,8 +24,6 @@ struct Resources {
 
 constexpr std::int64_t kMebibyte = 1 << 20;
 
-bool isCountedInBytes(Symbol resource);
-
 std::int64_t amountOf(Symbol resource, const api::Quantity& quantity);
 // The reverse, in the format that people use for that resource.
 api::Quantity quantityOf(Symbol resource, std::int64_t amount);

@@ -44,7 +44,7 @@ NodeSet TaintIndex::nodesTolerating(const std::vector<api::Toleration>& tolerati
 const api::Taint* firstBlockingTaint(const std::vector<api::Taint>& taints,
                                      const std::vector<api::Toleration>& tolerations, const release::Release& release) {
   for (const api::Taint& taint : taints) {
-    if (taint.blocksScheduling() && !api::tolerates(tolerations, taint, release)) return &taint;
+    if (api::blocks(taint, tolerations, release)) return &taint;
   }
   return nullptr;
 }

@@ -12,7 +12,7 @@ namespace ksched {
 std::string amountText(Symbol resource, std::int64_t amount) {
   if (resource == "storage") return amountText(api::kEphemeralStorage, amount);
   // Nobody would write a fraction of a mebibyte in a request.
-  if (isCountedInBytes(resource) && amount > kMebibyte) amount -= amount % kMebibyte;
+  if (api::isInBytes(resource) && amount > kMebibyte) amount -= amount % kMebibyte;
   return toString(quantityOf(resource, amount));
 }
 

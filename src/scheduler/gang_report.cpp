@@ -4,8 +4,8 @@
 #include <string>
 #include <unordered_set>
 
-#include "plugins/gangs/controllers.h"
 #include "plugins/gangs/koordinator.h"
+#include "plugins/gangs/podgroup_status.h"
 #include "release/behaviour.h"
 #include "scheduler/gang_plugins.h"
 

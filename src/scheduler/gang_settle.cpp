@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "plugins/gangs/controllers.h"
 #include "plugins/gangs/gang_scheduling.h"
+#include "plugins/gangs/podgroup_status.h"
 #include "scheduler/turn.h"
 
 namespace ksched::scheduler {

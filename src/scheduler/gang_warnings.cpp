@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/phrases.h"
-#include "plugins/gangs/controllers.h"
+#include "plugins/gangs/podgroup_status.h"
 #include "release/behaviour.h"
 #include "scheduler/gang_plugins.h"
 
