@@ -49,7 +49,8 @@ class Filter {
  public:
   virtual ~Filter() = default;
 
-  // Hot: no strings, and no allocation unless the pod has claims. `load` may be a Trial's and not the cluster's.
+  // Hot: no strings, and no allocation unless the pod has claims or volumes to attach. `load` may be a Trial's and not
+  // the cluster's.
   virtual Verdict check(NodeId node, const Load& load) const = 0;
   // Moves the nodes that fail check() to the rejections, keeping their order. FilterOf supplies it.
   virtual void sift(Candidates& candidates) const = 0;
