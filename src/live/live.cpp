@@ -16,8 +16,8 @@
 #include "base/progress.h"
 #include "doc/reader.h"
 #include "live/discovery.h"
+#include "load/kinds.h"
 #include "load/load.h"
-#include "load/snapshot_info.h"
 
 namespace ksched::live {
 namespace {

@@ -28,6 +28,12 @@ class CodecOf : public Codec {
   static const T& ref(const void* value) { return *static_cast<const T*>(value); }
 };
 
+template <class SomeCodec>
+const Codec& instanceOf() {
+  static const SomeCodec codec;
+  return codec;
+}
+
 // Selects an overload by type.
 template <class T>
 struct Of {};

@@ -72,25 +72,24 @@ void readRatio(const ConfigNode& strategy, api::NodeResourcesFitArgs& fit) {
     ratio.mistake(ratio.path() + ": Forbidden: must be nil when type is not RequestedToCapacityRatio").with = {
         Behaviour::ConfigRatioMatchesStrategy};
   }
-  for (const bool moved : {false, true}) {
+  const auto readShapeUnder = [&](const ConfigNode& parent) {
     api::ConfigMistakes found;
-    const ConfigNode shape = ratio["shape"].reportingAs((moved ? ratio : strategy).path() + ".shape", found);
+    const ConfigNode shape = ratio["shape"].reportingAs(parent.path() + ".shape", found);
     fit.shape = readShape(shape);
     if (fit.shape.empty()) shape.mistake(api::requiredValue(shape.path(), "at least one point must be specified"));
-    if (moved && !wanted) break;
-    for (api::ConfigMistake& mistake : found) {
-      (moved ? mistake.with : mistake.without).push_back(Behaviour::ConfigRatioMatchesStrategy);
-      ratio.mistake("") = std::move(mistake);
-    }
-  }
+    return found;
+  };
+  ratio.reportWithout(Behaviour::ConfigRatioMatchesStrategy, readShapeUnder(strategy));
+  if (wanted) ratio.reportWith(Behaviour::ConfigRatioMatchesStrategy, readShapeUnder(ratio));
 }
 
 void readFitArgs(const ConfigNode& args, api::PluginArgs& out) {
   api::NodeResourcesFitArgs& fit = out.nodeResourcesFit;
   for (const ConfigNode& name : args["ignoredResources"].items()) fit.ignoredResources.push_back(readLabelKey(name));
   for (const ConfigNode& group : args["ignoredResourceGroups"].items()) {
-    if (group.text().find('/') != std::string::npos)
+    if (group.text().find('/') != std::string::npos) {
       group.invalid(group.text(), "resource group name can't contain '/'");
+    }
     fit.ignoredResourceGroups.push_back(readLabelKey(group));
   }
   const ConfigNode strategy = args["scoringStrategy"];
@@ -224,10 +223,7 @@ void readVolumeBindingArgs(const ConfigNode& args, api::PluginArgs& out) {
   if (!shape.isSet()) return;
   api::ConfigMistakes ofPoints;
   out.volumeBinding.shape = readShape(shape.reportingAs(shape.path(), ofPoints));
-  for (api::ConfigMistake& mistake : ofPoints) {
-    mistake.with.push_back(Behaviour::VolumeCapacityScores);
-    shape.mistake("") = std::move(mistake);
-  }
+  shape.reportWith(Behaviour::VolumeCapacityScores, std::move(ofPoints));
   std::vector<std::string> points;
   for (const auto& [utilization, score] : out.volumeBinding.shape) {
     points.push_back(concat(R"({"Utilization":)", utilization, R"(,"Score":)", score, '}'));
@@ -286,8 +282,9 @@ void readCoschedulingArgs(const ConfigNode& args, api::PluginArgs& out) {
   }
 
   gang.defaultTimeout = args["defaultTimeout"].duration();
-  if (gang.defaultTimeout.value_or(Duration{}) < Duration{})
+  if (gang.defaultTimeout.value_or(Duration{}) < Duration{}) {
     args["defaultTimeout"].invalid(args["defaultTimeout"].text(), "must not be negative");
+  }
   if (args["defaultMatchPolicy"].isSet()) gang.defaultMatchPolicy = args["defaultMatchPolicy"].symbol();
   gang.controllerWorkers = args["controllerWorkers"].int64();
   gang.skipCheckScheduleCycle = args["skipCheckScheduleCycle"].boolean();
@@ -302,7 +299,7 @@ struct ArgsReader {
 };
 
 constexpr auto kArgsReaders = std::to_array<ArgsReader>({
-    {"NodeResourcesFit", readFitArgs, true},
+    {.plugin = "NodeResourcesFit", .read = readFitArgs, .checkedAtStart = true},
     {"NodeResourcesBalancedAllocation", readBalancedArgs},
     {"NodeAffinity", readNodeAffinityArgs},
     {"PodTopologySpread", readSpreadArgs},
@@ -310,7 +307,7 @@ constexpr auto kArgsReaders = std::to_array<ArgsReader>({
     {"DefaultPreemption", readPreemptionArgs},
     {"VolumeBinding", readVolumeBindingArgs},
     {"DynamicResources", checkDeviceArgs},
-    {"Coscheduling", readCoschedulingArgs, true},
+    {.plugin = "Coscheduling", .read = readCoschedulingArgs, .checkedAtStart = true},
 });
 
 void checkArgsKind(const ConfigNode& args, std::string_view plugin, std::string_view context) {

@@ -52,8 +52,9 @@ ConfigNode ConfigNode::operator[](std::string_view name) const {
 std::vector<ConfigNode> ConfigNode::items() const {
   expect(doc::Type::Array);
   std::vector<ConfigNode> nodes;
-  for (const doc::Tree& item : *tree_)
+  for (const doc::Tree& item : *tree_) {
     nodes.emplace_back(item, concat(path_, '[', nodes.size(), ']'), *asked_, *mistakes_);
+  }
   return nodes;
 }
 
@@ -102,6 +103,14 @@ void ConfigNode::checkTypes(doc::Type type, std::initializer_list<std::string_vi
 api::ConfigMistake& ConfigNode::mistake(std::string text) const {
   mistakes_->push_back({.origin = origin_, .text = std::move(text)});
   return mistakes_->back();
+}
+
+void ConfigNode::reportWith(release::Behaviour behaviour, api::ConfigMistakes mistakes) const {
+  for (api::ConfigMistake& mistake : mistakes) mistakes_->emplace_back(std::move(mistake)).with.push_back(behaviour);
+}
+
+void ConfigNode::reportWithout(release::Behaviour behaviour, api::ConfigMistakes mistakes) const {
+  for (api::ConfigMistake& mistake : mistakes) mistakes_->emplace_back(std::move(mistake)).without.push_back(behaviour);
 }
 
 api::ConfigMistake& ConfigNode::invalid(std::int64_t value, std::string_view detail) const {

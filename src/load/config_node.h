@@ -42,6 +42,9 @@ class ConfigNode {
   void checkTypes(doc::Type type, std::initializer_list<std::string_view> names) const;
 
   api::ConfigMistake& mistake(std::string text) const;
+  // Takes over what reportingAs() gathered, to hold only with a behaviour, or only without.
+  void reportWith(release::Behaviour behaviour, api::ConfigMistakes mistakes) const;
+  void reportWithout(release::Behaviour behaviour, api::ConfigMistakes mistakes) const;
   // "PATH: Invalid value: VALUE: DETAIL".
   api::ConfigMistake& invalid(std::int64_t value, std::string_view detail) const;
   api::ConfigMistake& invalid(std::string_view value, std::string_view detail) const;

@@ -28,6 +28,10 @@ struct Decoder {
   bool stored = false;  // the metadata shows that an API server has stored the object
   Symbol generateName;
   std::vector<Remark> remarks;
+
+  // Of the member at the cursor.
+  void remarkOnDuplicate(std::string_view key);
+  void remarkOnNull(std::string_view key);
 };
 
 }  // namespace ksched::load

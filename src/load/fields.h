@@ -180,9 +180,6 @@ class DefaultCodec<std::vector<T>> final : public CodecOf<std::vector<T>> {
   bool omits(const void* value, const void* /*initial*/) const override { return this->ref(value).empty(); }
 };
 
-void remarkOnDuplicate(Decoder& from, std::string_view key);
-void remarkOnNull(Decoder& from, std::string_view key);
-
 template <class T>
 class DefaultCodec<api::SymbolMap<T>> final : public CodecOf<api::SymbolMap<T>> {
  public:
@@ -191,12 +188,12 @@ class DefaultCodec<api::SymbolMap<T>> final : public CodecOf<api::SymbolMap<T>> 
     const bool fresh = map.empty();
     from.in.fields([&](std::string_view name) {
       if (from.in.isNull()) {
-        remarkOnNull(from, name);
+        from.remarkOnNull(name);
         return map.erase(Symbol(name));
       }
       const std::size_t before = map.size();
       T& entry = map[Symbol(name)];
-      if (fresh && map.size() == before) remarkOnDuplicate(from, name);
+      if (fresh && map.size() == before) from.remarkOnDuplicate(name);
       codecOf<T>().read(from, &entry);
     });
   }
@@ -255,12 +252,6 @@ class SharedCodecOf : public SubtreeCache::SharedCodec {
 
 template <class T>
 class DefaultCodec<Shared<T>> final : public SharedCodecOf<T, &codecOf<T>> {};
-
-template <class SomeCodec>
-const Codec& instanceOf() {
-  static const SomeCodec codec;
-  return codec;
-}
 
 template <class T>
 const Codec& codecOf() {

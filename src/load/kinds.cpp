@@ -4,20 +4,9 @@
 #include <cassert>
 
 #include "base/lists.h"
+#include "base/text.h"
 
 namespace ksched::load {
-
-void addCoreKinds(Kinds& kinds);
-void addWorkloadKinds(Kinds& kinds);
-void addConfigKind(Kinds& kinds);
-void addDeviceKinds(Kinds& kinds);
-void addEventKind(Kinds& kinds);
-void addGangKinds(Kinds& kinds);
-void addPolicyKinds(Kinds& kinds);
-void addResourceClaimKinds(Kinds& kinds);
-void addStorageKinds(Kinds& kinds);
-void addSnapshotInfoKind(Kinds& kinds);
-void addVPodKinds(Kinds& kinds);
 
 const Kinds& allKinds() {
   static const Kinds all = [] {
@@ -53,6 +42,27 @@ const KindEntry& entryOf(const api::Kind& kind) {
   const auto found = std::find_if(kinds.begin(), kinds.end(), [&](const KindEntry& row) { return row.kind == &kind; });
   assert(found != kinds.end());
   return *found;
+}
+
+const api::Kind* kindNamedLike(std::string_view apiVersion, std::string_view name) {
+  // A group with a dot is someone's own, and may reuse a name, as Knative's Service does.
+  if (api::Kind{apiVersion}.group().find('.') != std::string_view::npos) return nullptr;
+  for (const KindEntry& entry : allKinds()) {
+    if (equalIgnoringCase(entry.kind->name, name) || equalIgnoringCase(entry.kind->resource, name)) return entry.kind;
+  }
+  return nullptr;
+}
+
+std::vector<const api::Kind*> servedKinds() {
+  std::vector<const api::Kind*> kinds;
+  for (const KindEntry& entry : allKinds()) {
+    if (!entry.kind->resource.empty() && entry.kind->group() != "kschedctl") kinds.push_back(entry.kind);
+  }
+  return kinds;
+}
+
+std::string qualifiedResource(const api::Kind& kind) {
+  return kind.group().empty() ? std::string(kind.resource) : concat(kind.resource, '.', kind.group());
 }
 
 }  // namespace ksched::load

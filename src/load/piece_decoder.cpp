@@ -47,15 +47,11 @@ bool cannotAffectScheduling(doc::Reader& in, const api::Kind& kind) {
          (kind.name == "Deployment" || kind.name == "DaemonSet" || kind.name == "Job" || kind.name == "CronJob");
 }
 
-// A kind of ours that `type` misspells, or puts in the wrong group.
-const api::Kind* kindMeantBy(TypeMeta type) {
-  const std::string_view group = api::Kind{type.apiVersion}.group();
-  // A group with a dot is someone's own, and may reuse a name, as Knative's Service does.
-  const bool ownGroup = group.find('.') != std::string_view::npos;
+// The kind in the same group that `type` may misspell.
+const api::Kind* kindSpeltLike(TypeMeta type) {
   std::vector<std::string> neighbours;
   for (const KindEntry& entry : allKinds()) {
-    if (!ownGroup && equalIgnoringCase(entry.kind->name, type.kind)) return entry.kind;
-    if (entry.kind->group() == group) neighbours.emplace_back(entry.kind->name);
+    if (entry.kind->group() == api::Kind{type.apiVersion}.group()) neighbours.emplace_back(entry.kind->name);
   }
   const std::vector<std::string> near = nearSpellings(type.kind, neighbours);
   return near.empty() ? nullptr : findKind(type.apiVersion, near[0])->kind;
@@ -187,7 +183,8 @@ void PieceDecoder::passOverUnknown(doc::Reader& in, TypeMeta type) {
     in.fail(concat("this is an error from the API server: ", goQuoted(peekString(in, "message"))));
   }
   const auto isNameLetter = [](unsigned char letter) { return std::isalnum(letter) != 0; };
-  const api::Kind* meant = kindMeantBy(type);
+  const api::Kind* meant = kindNamedLike(type.apiVersion, type.kind);
+  if (meant == nullptr) meant = kindSpeltLike(type);
   if (meant != nullptr || (!type.apiVersion.empty() && !std::ranges::all_of(type.kind, isNameLetter))) {
     warn("SkippedObject", in.origin(),
          concat(describeAtCursor(in, type.kind), " of ", type.apiVersion, " is skipped",

@@ -24,8 +24,8 @@ void notePodCapacity(doc::Reader& in, api::Deployment& deployment) {
     peekItems(in, {"env"}, [&] {
       if (peekString(in, "name") != "POD_CAPACITY") return;
       const std::string_view value = peekString(in, "value");
-      if (parseInteger(value))
-        deployment.metadata.annotations.edit()[Symbol(api::kPodCapacityAnnotation)] = Symbol(value);
+      if (!parseInteger(value)) return;
+      deployment.metadata.annotations.edit()[Symbol(api::kPodCapacityAnnotation)] = Symbol(value);
     });
   });
 }

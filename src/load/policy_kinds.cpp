@@ -3,7 +3,7 @@
 
 namespace ksched::load {
 
-Fields<api::LimitRangeItem> fieldsOf(Of<api::LimitRangeItem> /*type*/) {
+Fields<api::LimitRangeItem> fieldsOf(Of<api::LimitRangeItem>) {
   using T = api::LimitRangeItem;
   return {{"type", &T::type},
           {"max", &T::max},
@@ -13,14 +13,14 @@ Fields<api::LimitRangeItem> fieldsOf(Of<api::LimitRangeItem> /*type*/) {
           {"maxLimitRequestRatio", &T::maxLimitRequestRatio}};
 }
 
-Fields<api::LimitRange> fieldsOf(Of<api::LimitRange> /*type*/) { return {{"spec.limits", &api::LimitRange::limits}}; }
+Fields<api::LimitRange> fieldsOf(Of<api::LimitRange>) { return {{"spec.limits", &api::LimitRange::limits}}; }
 
-Fields<api::ScopeRequirement> fieldsOf(Of<api::ScopeRequirement> /*type*/) {
+Fields<api::ScopeRequirement> fieldsOf(Of<api::ScopeRequirement>) {
   using T = api::ScopeRequirement;
   return {{"scopeName", &T::scopeName}, {"operator", &T::op}, {"values", &T::values}};
 }
 
-Fields<api::ResourceQuota> fieldsOf(Of<api::ResourceQuota> /*type*/) {
+Fields<api::ResourceQuota> fieldsOf(Of<api::ResourceQuota>) {
   using T = api::ResourceQuota;
   return {{"spec.hard", &T::hard},
           {"spec.scopes", &T::scopes},
@@ -28,7 +28,7 @@ Fields<api::ResourceQuota> fieldsOf(Of<api::ResourceQuota> /*type*/) {
           {"status.used", &T::used}};
 }
 
-Fields<api::RuntimeClass> fieldsOf(Of<api::RuntimeClass> /*type*/) {
+Fields<api::RuntimeClass> fieldsOf(Of<api::RuntimeClass>) {
   using T = api::RuntimeClass;
   return {{"overhead.podFixed", &T::overhead},
           {"scheduling.nodeSelector", &T::nodeSelector},

@@ -23,10 +23,8 @@ Value orFail(doc::Reader& in, doc::Reader::Mark at, std::string_view text, std::
 
 void readScalar(doc::Reader& in, bool& value) { value = in.boolean(); }
 void readScalar(doc::Reader& in, std::int64_t& value) { value = in.integer(); }
-void readScalar(doc::Reader& in, double& value) { value = in.real(); }
 void readScalar(doc::Reader& in, std::string& value) { value = in.string(); }
 void readScalar(doc::Reader& in, Symbol& value) { value = Symbol(in.string()); }
-void readScalar(doc::Reader& in, doc::Tree& value) { value = in.tree(); }
 
 void readScalar(doc::Reader& in, std::int32_t& value) {
   const doc::Reader::Mark at = in.mark();
@@ -41,12 +39,6 @@ void readScalar(doc::Reader& in, Time& value) {
   const doc::Reader::Mark at = in.mark();
   const std::string_view text = in.string();
   value = orFail(in, at, text, parseTime(text), "a time such as 2025-01-31T09:00:00Z");
-}
-
-void readScalar(doc::Reader& in, Duration& value) {
-  const doc::Reader::Mark at = in.mark();
-  const std::string_view text = in.stringOrNumber();
-  value = orFail(in, at, text, parseDuration(text), "a duration such as 90s");
 }
 
 void readScalar(doc::Reader& in, api::Quantity& value) {
@@ -65,13 +57,10 @@ void readScalar(doc::Reader& in, api::Quantity& value) {
 void writeScalar(doc::Writer& out, bool value) { out.value(value); }
 void writeScalar(doc::Writer& out, std::int32_t value) { out.value(value); }
 void writeScalar(doc::Writer& out, std::int64_t value) { out.value(value); }
-void writeScalar(doc::Writer& out, double value) { out.value(value); }
 void writeScalar(doc::Writer& out, const std::string& value) { out.value(std::string_view(value)); }
 void writeScalar(doc::Writer& out, Symbol value) { out.value(value); }
 void writeScalar(doc::Writer& out, Time value) { writeScalar(out, toString(value)); }
-void writeScalar(doc::Writer& out, Duration value) { writeScalar(out, toString(value)); }
 void writeScalar(doc::Writer& out, const api::Quantity& value) { writeScalar(out, toString(value)); }
-void writeScalar(doc::Writer& out, const doc::Tree& value) { out.value(value); }
 
 std::size_t readOneOf(doc::Reader& in, std::span<const std::string_view> names) {
   const doc::Reader::Mark at = in.mark();

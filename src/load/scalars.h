@@ -12,30 +12,24 @@
 #include "doc/reader.h"
 #include "doc/writer.h"
 
-// The types that are one JSON scalar. For another, declare both overloads in the type's own namespace.
+// The types that are one JSON scalar.
 namespace ksched::load {
 
 void readScalar(doc::Reader& in, bool& value);
 void readScalar(doc::Reader& in, std::int32_t& value);
 void readScalar(doc::Reader& in, std::int64_t& value);
-void readScalar(doc::Reader& in, double& value);
 void readScalar(doc::Reader& in, std::string& value);
 void readScalar(doc::Reader& in, Symbol& value);
 void readScalar(doc::Reader& in, Time& value);
-void readScalar(doc::Reader& in, Duration& value);
 void readScalar(doc::Reader& in, api::Quantity& value);
-void readScalar(doc::Reader& in, doc::Tree& value);
 
 void writeScalar(doc::Writer& out, bool value);
 void writeScalar(doc::Writer& out, std::int32_t value);
 void writeScalar(doc::Writer& out, std::int64_t value);
-void writeScalar(doc::Writer& out, double value);
 void writeScalar(doc::Writer& out, const std::string& value);
 void writeScalar(doc::Writer& out, Symbol value);
 void writeScalar(doc::Writer& out, Time value);
-void writeScalar(doc::Writer& out, Duration value);
 void writeScalar(doc::Writer& out, const api::Quantity& value);
-void writeScalar(doc::Writer& out, const doc::Tree& value);
 
 // The index among `names` of the string at the cursor.
 std::size_t readOneOf(doc::Reader& in, std::span<const std::string_view> names);

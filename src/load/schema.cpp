@@ -10,7 +10,6 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
-#include "load/fields.h"
 
 namespace ksched::load {
 namespace {
@@ -32,16 +31,6 @@ bool isOftenMisplaced(std::string_view name) {
 }
 
 }  // namespace
-
-void remarkOnDuplicate(Decoder& from, std::string_view key) {
-  from.remarks.push_back(
-      {from.in.origin(), "DuplicateKey", concat(goQuoted(key), " is given twice; the last one counts")});
-}
-
-void remarkOnNull(Decoder& from, std::string_view key) {
-  from.remarks.push_back(
-      {from.in.origin(), "NullValue", concat(goQuoted(key), " has no value, and is left out as `kubectl apply` does")});
-}
 
 void Schema::add(ErasedField field) {
   const std::size_t dot = field.name.find('.');
@@ -69,7 +58,7 @@ void Schema::read(Decoder& from, void* value) const {
       const std::string_view known = member.field.name;
       if (known.size() != name.size() || known[0] != name[0] || known != name) continue;
       if (seen[i]) {
-        remarkOnDuplicate(from, name);
+        from.remarkOnDuplicate(name);
         reset(member, value);
       }
       seen[i] = true;

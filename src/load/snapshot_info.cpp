@@ -39,19 +39,6 @@ void addKindsOf(const std::vector<Symbol>& resources, std::vector<const api::Kin
 
 }  // namespace
 
-std::vector<const api::Kind*> servedKinds() {
-  std::vector<const api::Kind*> kinds;
-  for (const KindEntry& entry : allKinds()) {
-    if (!entry.kind->resource.empty() && entry.kind->group() != SnapshotInfo::kKind.group())
-      kinds.push_back(entry.kind);
-  }
-  return kinds;
-}
-
-std::string qualifiedResource(const api::Kind& kind) {
-  return kind.group().empty() ? std::string(kind.resource) : concat(kind.resource, '.', kind.group());
-}
-
 doc::Tree snapshotInfoOf(const api::Snapshot& snapshot) {
   SnapshotInfo info;
   info.metadata.name = Symbol("cluster");

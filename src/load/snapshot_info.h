@@ -1,18 +1,11 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "api/snapshot.h"
 #include "doc/tree.h"
+#include "load/kinds.h"
 
 // The first item of a saved snapshot: what is known of a cluster besides its objects.
 namespace ksched::load {
-
-// The kinds that we read and an API server can have.
-std::vector<const api::Kind*> servedKinds();
-// As kubectl takes it: "pods", "deployments.apps".
-std::string qualifiedResource(const api::Kind& kind);
 
 doc::Tree snapshotInfoOf(const api::Snapshot& snapshot);
 

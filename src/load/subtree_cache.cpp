@@ -13,7 +13,7 @@ void SubtreeCache::read(const SharedCodec& codec, Decoder& from, void* value) {
   const std::string_view bytes = from.in.skip();
   // Replicas follow each other, so the last hit is the best guess and saves hashing.
   Recent& recent = recent_[&codec];
-  const unsigned mode = (from.keepsAllAnnotations ? 1U : 0U) | (from.stored ? 2U : 0U) | (from.strict ? 4U : 0U);
+  const Mode mode{from.keepsAllAnnotations, from.stored, from.strict};
   const auto holdsIt = [&](const Entry* entry) {
     return entry != nullptr && entry->codec == &codec && entry->mode == mode && entry->bytes == bytes &&
            entry->apiVersion == from.apiVersion;

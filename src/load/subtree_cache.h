@@ -25,9 +25,17 @@ class SubtreeCache {
   void read(const SharedCodec& codec, Decoder& from, void* value);
 
  private:
+  // The flags of a Decoder under which equal bytes give equal values and no new remark.
+  struct Mode {
+    bool keepsAllAnnotations = false;
+    bool stored = false;
+    bool strict = false;
+
+    bool operator==(const Mode&) const = default;
+  };
   struct Entry {
     const Codec* codec = nullptr;
-    unsigned mode = 0;
+    Mode mode;
     std::string apiVersion;
     std::string bytes;
     std::shared_ptr<void> value;

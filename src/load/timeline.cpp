@@ -68,12 +68,9 @@ void refuseMisspeltKind(const TimelinePart& part, const doc::Tree& body) {
   const std::string& apiVersion = part.text("apiVersion");
   const std::string& name = part.text("kind");
   if (name == "List") throw part.error(body, "an event has one object, not a List");
-  if (apiVersion.find('.') != std::string::npos) return;
-  for (const KindEntry& entry : allKinds()) {
-    const api::Kind& kind = *entry.kind;
-    if (entry.fromTree != nullptr || (capitalized(name) != kind.name && uncapitalized(name) != kind.resource)) continue;
-    throw part.error(body, concat("there is no kind ", name, " in ", apiVersion, "; did you mean ", kind.name, " in ",
-                                  kind.apiVersion, '?'));
+  if (const api::Kind* meant = kindNamedLike(apiVersion, name)) {
+    throw part.error(body, concat("there is no kind ", name, " in ", apiVersion, "; did you mean ", meant->name, " in ",
+                                  meant->apiVersion, '?'));
   }
 }
 

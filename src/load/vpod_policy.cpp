@@ -80,8 +80,7 @@ std::vector<api::VPodPlugin> readPluginList(const api::ConfigMap& configMap, std
 
 template <>
 const Codec& codecOf<api::VPodPlugin>() {
-  static const VPodPluginCodec codec;
-  return codec;
+  return instanceOf<VPodPluginCodec>();
 }
 
 api::VPodPolicy readVPodPolicy(const api::ConfigMap& configMap) {

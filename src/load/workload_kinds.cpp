@@ -112,6 +112,7 @@ Fields<api::ReplicationController> fieldsOf(Of<api::ReplicationController>) {
 }
 
 Fields<api::ReplicaSet> fieldsOf(Of<api::ReplicaSet>) { return {{"spec", &api::ReplicaSet::spec}}; }
+
 namespace {
 
 void readDeploymentSpec(Decoder& from, api::Deployment& deployment) {

@@ -1,5 +1,3 @@
-#include "load/config.h"
-
 #include <algorithm>
 #include <array>
 #include <memory>
@@ -7,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "api/config.h"
 #include "api/field_error.h"
 #include "api/resource_list.h"
 #include "base/text.h"
@@ -81,8 +80,9 @@ void checkLeaderElection(const ConfigNode& election) {
   if (lease <= renew) {
     election["leaseDuration"].invalid(toString(renew), "must be greater than `RenewDeadline`");
   }
-  if (!lock.empty() && lock != "leases")
+  if (!lock.empty() && lock != "leases") {
     election["resourceLock"].invalid(lock, R"(resourceLock value must be "leases")");
+  }
 }
 
 std::optional<std::int32_t> readPercentage(const ConfigNode& node) {
@@ -108,6 +108,7 @@ std::vector<api::PluginEntry> readPluginEntries(const ConfigNode& list) {
   return entries;
 }
 
+// Only a profile that is `alone` has a default name.
 api::ProfileConfig readProfile(const ConfigNode& node, bool alone, api::SchedulerConfig& config) {
   api::ProfileConfig profile;
   profile.origin = node.origin();
@@ -223,8 +224,9 @@ void readExtenders(const ConfigNode& list, api::SchedulerConfig& config) {
 
 void addRepeatedKeys(const doc::Tree& tree, api::ConfigMistakes& out) {
   for (const doc::Tree& member : tree) {
-    if (member.repeatsKey)
+    if (member.repeatsKey) {
       out.push_back({member.origin(), concat("key ", goQuoted(member.key()), " already set in map")});
+    }
     addRepeatedKeys(member, out);
   }
 }
@@ -237,8 +239,7 @@ doc::Tree withoutCredentials(doc::Tree document) {
   return document;
 }
 
-}  // namespace
-
+// Throws InputError for what no release could decode. Other mistakes are kept in the result.
 api::SchedulerConfig decodeConfig(const doc::Tree& document) {
   api::SchedulerConfig config;
   config.origin = document.origin();
@@ -263,6 +264,8 @@ api::SchedulerConfig decodeConfig(const doc::Tree& document) {
   config.json = doc::toString(withoutCredentials(document), doc::Format::Json);
   return config;
 }
+
+}  // namespace
 
 void addConfigKind(Kinds& kinds) {
   kinds.push_back({.kind = &api::SchedulerConfig::kKind,
