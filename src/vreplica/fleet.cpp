@@ -1,14 +1,12 @@
 #include "vreplica/fleet.h"
 
 #include <algorithm>
-#include <array>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
 #include "api/node.h"
 #include "api/well_known.h"
-#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::vreplica {
@@ -25,11 +23,10 @@ Obstacle obstacleOf(const api::Node* node) {
 
 Obstacle obstacleOf(const api::Pod* pod) {
   static const Symbol kAnnotation{"eventing.knative.dev/unschedulable"};
-  constexpr std::array<std::string_view, 6> kTrue{"1", "t", "T", "true", "True", "TRUE"};
   if (pod == nullptr) return Obstacle::Absent;
   if (!pod->hasNode()) return Obstacle::NoNode;
   const std::string_view value = pod->metadata.annotations->get(kAnnotation).text();
-  return contains(kTrue, value) ? Obstacle::Annotated : Obstacle::None;
+  return parseBool(value).value_or(false) ? Obstacle::Annotated : Obstacle::None;
 }
 
 Symbol zoneOf(const api::Node* node) {
@@ -50,7 +47,7 @@ Domains groupBy(const Fleet& fleet, Symbol FleetPod::* name, std::size_t total) 
 
 }  // namespace
 
-Fleet::Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, bool readsNodes) : object_(&set) {
+Fleet::Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, api::VPodAlgorithm algorithm) : object_(&set) {
   const std::int64_t replicas = set.spec.replicas.value_or(1);
   if (replicas < 0 || replicas > kMaxPods) {
     throw api::badField(set, "spec.replicas", concat("must be from 0 to ", withCommas(kMaxPods), " to hold vreplicas"));
@@ -67,6 +64,7 @@ Fleet::Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, bool re
     if (pod->metadata.ns == set.metadata.ns) pods[pod->metadata.name] = pod;
   }
 
+  const bool readsNodes = algorithm != api::VPodAlgorithm::Current;
   for (Ordinal ordinal = 0; std::cmp_less(ordinal, replicas); ++ordinal) {
     FleetPod& member = pods_.emplace_back(FleetPod{.name = podName(ordinal)});
     const api::Pod* pod = pods[member.name];

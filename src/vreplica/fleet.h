@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "api/snapshot.h"
+#include "api/vpod.h"
 #include "api/workloads.h"
 
 namespace ksched::vreplica {
@@ -38,8 +39,7 @@ struct Domains {
 // The pods of the StatefulSet, and where they run.
 class Fleet {
  public:
-  // Without `readsNodes`, the state of a pod's node is no obstacle.
-  Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, bool readsNodes);
+  Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, api::VPodAlgorithm algorithm);
 
   const api::StatefulSet& object() const { return *object_; }
   api::NamespacedName statefulSet() const { return object_->key(); }

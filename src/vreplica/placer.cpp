@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/hash.h"
-#include "vreplica/step.h"
+#include "vreplica/policy_step.h"
 
 namespace ksched::vreplica {
 namespace {
@@ -33,7 +33,8 @@ void takeFromEnd(Placements& placements, std::int64_t surplus) {
   }
 }
 
-// Returns how many are left.
+// Fills the listed pods, then every pod by ordinal, schedulable or not, as the real one does. Returns how many are
+// left.
 std::int64_t fillUp(Placements& placements, std::int64_t missing, const Fleet& fleet, Room& free) {
   const auto take = [&](Ordinal pod) {
     const std::int64_t taken = std::clamp<std::int64_t>(free[pod], 0, missing);
@@ -77,12 +78,16 @@ Placements::iterator findOrdinal(Placements& placements, Ordinal pod) {
 
 }  // namespace
 
+Placer::Placer(const Problem& problem, std::uint64_t seed)
+    : problem_(problem), seed_(seed), lacksNode_(!problem.fleet.absentNode().empty()), occupancy_(problem) {}
+
 Answer Placer::place(std::size_t vpod, bool detail) {
+  if (lacksNode_) return {};
   vpod_ = vpod;
   detail_ = detail;
   // A stream for each vpod, so that adding another vpod changes none of its draws.
   random_ = Random(mix(seed_, std::hash<api::NamespacedName>()(problem_.vpods[vpod].key())));
-  answer_ = {.target = problem_.vpods[vpod].wanted, .heldByOthers = ledger_.heldByOthers(vpod)};
+  answer_ = {.target = problem_.vpods[vpod].wanted, .heldByOthers = occupancy_.heldByOthers(vpod)};
   if (problem_.algorithm == api::VPodAlgorithm::Current) {
     placeByRounds();
   } else {
@@ -92,11 +97,13 @@ Answer Placer::place(std::size_t vpod, bool detail) {
   return std::move(answer_);
 }
 
+// The algorithm `current`, which starts from its own reservations.
 void Placer::placeByRounds() {
   Placements held;
-  for (const Ledger::Entry& entry : ledger_.entries(vpod_)) held.push_back({entry.pod, entry.ordinal, entry.count()});
+  for (const Occupancy::Entry& entry : occupancy_.entries(vpod_))
+    held.push_back({entry.pod, entry.ordinal, entry.count()});
   sortByOrdinal(held);
-  Room free = ledger_.free();
+  Room free = occupancy_.free();
   Placements& placements = answer_.placements = withoutExcess(held, problem_.fleet, free);
 
   const auto schedulable = static_cast<std::int64_t>(problem_.fleet.schedulable().size());
@@ -104,13 +111,14 @@ void Placer::placeByRounds() {
   const std::int64_t missing = answer_.target - total(placements);
   if (missing < 0) takeFromEnd(placements, -missing);
   if (missing > 0) answer_.left = dealOut(placements, missing, problem_.fleet, free);
-  ledger_.replace(vpod_, placements);
+  occupancy_.replace(vpod_, placements);
 }
 
+// The algorithms `maxfillup` and `policy`.
 void Placer::placeFromStatus() {
   const VPod& vpod = problem_.vpods[vpod_];
-  Room free = ledger_.free();
-  if (settled_) ledger_.release(*settled_);
+  Room free = occupancy_.free();
+  if (settled_) occupancy_.release(*settled_);
   settled_ = total(vpod.status) >= vpod.wanted ? std::optional(vpod_) : std::nullopt;
 
   Placements& placements = answer_.placements = withoutExcess(vpod.status, problem_.fleet, free);
@@ -119,33 +127,33 @@ void Placer::placeFromStatus() {
     if (missing < 0) takeFromEnd(placements, -missing);
     if (missing > 0) answer_.left = fillUp(placements, missing, problem_.fleet, free);
   } else if (missing != 0) {
-    answer_.heldByOthers = ledger_.heldByOthers(vpod_);
+    answer_.heldByOthers = occupancy_.heldByOthers(vpod_);
     if (missing < 0 && problem_.descheduling) {
       removeByPolicy();
     } else {
       addByPolicy();
     }
   }
-  ledger_.reserve(vpod_, placements);
+  occupancy_.reserve(vpod_, placements);
 }
 
 // Places every wanted vreplica anew.
 void Placer::addByPolicy() {
   Placements& placements = answer_.placements;
   for (Placement& placement : placements) placement.count = 0;
-  ledger_.reserve(vpod_, placements);
+  occupancy_.reserve(vpod_, placements);
   placements.clear();
   for (answer_.left = answer_.target; answer_.left > 0; --answer_.left) {
     const std::optional<Ordinal> pod = choosePod(outcome::VPodAction::Add);
     if (!pod) {
-      ledger_.reserve(vpod_, placements);
+      occupancy_.reserve(vpod_, placements);
       answer_.abandoned = std::exchange(placements, problem_.vpods[vpod_].status);
       return;
     }
     auto entry = findOrdinal(placements, *pod);
     if (entry == placements.end()) entry = placements.insert(entry, {problem_.fleet.pods()[*pod].name, *pod, 0});
     ++entry->count;
-    ledger_.reserve(vpod_, *entry);
+    occupancy_.reserve(vpod_, *entry);
   }
 }
 
@@ -155,20 +163,20 @@ void Placer::removeByPolicy() {
   for (std::int64_t step = 0; step < surplus; ++step) {
     const std::optional<Ordinal> pod = choosePod(outcome::VPodAction::Remove);
     if (!pod) return;
-    // A dropped entry keeps its last count in the ledger, so its pod can be chosen again, to no effect.
+    // A dropped entry keeps its last count reserved, so its pod can be chosen again, to no effect.
     if (const auto entry = findOrdinal(placements, *pod); entry != placements.end()) {
       if (--entry->count == 0) {
         placements.erase(entry);
       } else {
-        ledger_.reserve(vpod_, *entry);
+        occupancy_.reserve(vpod_, *entry);
       }
     }
-    if (step == 0 || placements.empty()) ledger_.reserve(vpod_, placements);
+    if (step == 0 || placements.empty()) occupancy_.reserve(vpod_, placements);
   }
 }
 
 std::optional<Ordinal> Placer::choosePod(outcome::VPodAction action) {
-  const Step step(problem_, ledger_, vpod_, action);
+  const PolicyStep step(problem_, occupancy_, vpod_, action);
   const std::vector<Ordinal>& best = step.best();
   if (detail_ && !answer_.firstStep) answer_.firstStep = step.report();
   if (best.empty()) {

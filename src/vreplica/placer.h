@@ -7,7 +7,7 @@
 
 #include "base/random.h"
 #include "outcome/vpod_outcome.h"
-#include "vreplica/ledger.h"
+#include "vreplica/occupancy.h"
 
 namespace ksched::vreplica {
 
@@ -20,19 +20,19 @@ struct Answer {
   std::vector<std::int64_t> heldByOthers;  // by ordinal
   std::optional<outcome::VPodStep> firstStep;
   std::optional<outcome::VPodStep> failedStep;
-  bool tied = false;  // some step chose at random
-  Symbol lostByWrapping;
+  bool tied = false;      // some step chose at random
+  Symbol lostByWrapping;  // the first pod that lost a step only because its score wrapped
 };
 
 // One running scheduler: each vpod sees what those before it reserved.
 class Placer {
  public:
-  Placer(const Problem& problem, std::uint64_t seed) : problem_(problem), seed_(seed), ledger_(problem) {}
+  Placer(const Problem& problem, std::uint64_t seed);
 
-  // Call it once for a vpod. Steps are reported only with `detail`.
+  // Call it once for a vpod. Steps are reported only with `detail`. Empty if a pod's Node is absent.
   Answer place(std::size_t vpod, bool detail);
   // As if the vpod had not been placed.
-  void forget(std::size_t vpod) { ledger_.release(vpod); }
+  void forget(std::size_t vpod) { occupancy_.release(vpod); }
 
  private:
   void placeByRounds();
@@ -43,7 +43,8 @@ class Placer {
 
   const Problem& problem_;
   std::uint64_t seed_;
-  Ledger ledger_;
+  bool lacksNode_;
+  Occupancy occupancy_;
   std::optional<std::size_t> settled_;  // the last vpod, if its reservations go once the next has seen them
 
   // Of the vpod being placed.

@@ -58,9 +58,8 @@ class PolicyCompiler {
 
   template <class Rule>
   std::optional<Rule> ruleOf(const api::VPodPlugin& plugin, std::string_view list) {
+    if (const std::optional<Rule> rule = parseEnum<Rule>(plugin.name.text())) return rule;
     constexpr auto kNames = namesOf(Rule{});
-    const auto found = std::find(kNames.begin(), kNames.end(), plugin.name.text());
-    if (found != kNames.end()) return static_cast<Rule>(found - kNames.begin());
     warn("UnknownVPodPlugin", concat("there is no ", list, ' ', goQuoted(plugin.name.text()), ", so it is skipped",
                                      didYouMean(nearSpellings(plugin.name.text(), {kNames.begin(), kNames.end()}, 1))));
     return std::nullopt;

@@ -79,7 +79,7 @@ void addPolicies(Problem& problem, const PolicyFinder& finder, const api::VPodSc
 }
 
 void warnOfIdleSettings(const api::VPodScheduler::Spec& spec, const PolicyFinder& finder, Warnings& warnings) {
-  const api::VPodAlgorithm algorithm = spec.algorithm.value_or(api::VPodAlgorithm::Current);
+  const api::VPodAlgorithm algorithm = algorithmOf(spec);
   if (algorithm != api::VPodAlgorithm::Current && (spec.minReplicas.value_or(0) != 0 || spec.restarted)) {
     warnings.push_back(
         {"IdleVPodSetting", concat("algorithm ", nameOf(algorithm), " reads neither minReplicas nor restarted")});
@@ -113,17 +113,17 @@ void warnOfForeignPods(const Problem& problem, Warnings& warnings) {
 Problem buildProblem(const api::Snapshot& snapshot, const api::VPodScheduler& settings, const PolicyReader& readPolicy,
                      Warnings& warnings) {
   const api::VPodScheduler::Spec& spec = settings.spec;
-  if (spec.podCapacity.value_or(1) < 1) throw api::badField(settings, "spec.podCapacity", "must be at least 1");
+  if (podCapacityOf(spec) < 1) throw api::badField(settings, "spec.podCapacity", "must be at least 1");
   if (spec.minReplicas.value_or(0) < 0) throw api::badField(settings, "spec.minReplicas", "must not be negative");
   const auto* set = findObject<api::StatefulSet>(snapshot, {settings.metadata.ns, spec.statefulSet});
   if (set == nullptr) throw absentObject(settings, "spec.statefulSet", api::StatefulSet::kKind, spec.statefulSet);
 
-  const api::VPodAlgorithm algorithm = spec.algorithm.value_or(api::VPodAlgorithm::Current);
+  const api::VPodAlgorithm algorithm = algorithmOf(spec);
   Problem problem{.algorithm = algorithm,
-                  .capacity = spec.podCapacity.value_or(kDefaultPodCapacity),
+                  .capacity = podCapacityOf(spec),
                   .minReplicas = spec.minReplicas.value_or(0),
                   .restarted = spec.restarted,
-                  .fleet = Fleet(snapshot, *set, algorithm != api::VPodAlgorithm::Current),
+                  .fleet = Fleet(snapshot, *set, algorithm),
                   .vpods = listVPods(snapshot, spec.vpodKind.value_or(defaultKind(snapshot)), spec.statefulSet)};
   const PolicyFinder finder(snapshot, settings, readPolicy);
   if (algorithm == api::VPodAlgorithm::Policy) addPolicies(problem, finder, settings, warnings);

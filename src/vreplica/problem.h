@@ -14,8 +14,6 @@
 
 namespace ksched::vreplica {
 
-inline constexpr std::int32_t kDefaultPodCapacity = 20;
-
 // All that one scheduler works from. It points into the snapshot.
 struct Problem {
   api::VPodAlgorithm algorithm{};

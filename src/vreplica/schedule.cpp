@@ -31,10 +31,9 @@ void warnOnce(Warnings& warnings, Warning warning) {
 
 outcome::VReplicaOutcome schedule(const Problem& problem, const Options& options, Warnings& warnings) {
   outcome::VReplicaOutcome all{.wantedReplicas = wantedReplicas(problem)};
-  const bool runs = problem.fleet.absentNode().empty();
   Placer placer(problem, options.seed);
   for (std::size_t vpod = 0; vpod < problem.vpods.size(); ++vpod) {
-    const Answer answer = runs ? placer.place(vpod, options.detail) : Answer{};
+    const Answer answer = placer.place(vpod, options.detail);
     if (options.each) placer.forget(vpod);
     warnOfFaults(problem.vpods[vpod], answer, warnings);
     all.vpods.push_back(report(problem, vpod, answer));
@@ -43,9 +42,8 @@ outcome::VReplicaOutcome schedule(const Problem& problem, const Options& options
 }
 
 Answer answerFor(const Problem& problem, std::size_t vpod, const Options& options) {
-  if (!problem.fleet.absentNode().empty()) return {};
   Placer placer(problem, options.seed);
-  for (std::size_t earlier = 0; earlier < vpod && !options.each; ++earlier) placer.place(earlier, false);
+  for (std::size_t earlier = 0; earlier < vpod && !options.each; ++earlier) placer.place(earlier, /*detail=*/false);
   return placer.place(vpod, options.detail);
 }
 

@@ -8,7 +8,6 @@
 
 #include "api/workloads.h"
 #include "base/text.h"
-#include "vreplica/problem.h"
 #include "vreplica/vpods.h"
 
 namespace ksched::vreplica {
@@ -71,6 +70,8 @@ const api::Deployment* findController(const api::Snapshot& snapshot, Symbol ns) 
   return nullptr;
 }
 
+// Fills in the StatefulSet and its namespace. It is one of `names`; with none, the snapshot's only one, or else one
+// with a stock name. The controller's namespace decides between several.
 void inferStatefulSet(const api::Snapshot& snapshot, std::set<Symbol, ByText> names, api::VPodScheduler& settings) {
   std::vector<const api::StatefulSet*> sets = snapshot.all<api::StatefulSet>();
   const bool onlyOne = names.empty() && sets.size() == 1;
@@ -104,7 +105,7 @@ void inferStatefulSet(const api::Snapshot& snapshot, std::set<Symbol, ByText> na
                               sets.empty() ? "NAMESPACE/NAME" : join(choices, " or ")));
 }
 
-std::optional<std::int32_t> podCapacityOf(const api::Deployment* controller) {
+std::optional<std::int32_t> annotatedCapacity(const api::Deployment* controller) {
   if (controller == nullptr) return std::nullopt;
   const std::string_view text = controller->metadata.annotations->get(Symbol(api::kPodCapacityAnnotation)).text();
   if (text.empty()) return std::nullopt;
@@ -116,10 +117,10 @@ std::optional<std::int32_t> podCapacityOf(const api::Deployment* controller) {
 void warnOfAssumptions(const api::VPodScheduler& settings, const Overrides& overrides, Warnings& warnings) {
   std::vector<std::string> assumed;
   if (overrides.spec.statefulSet.empty()) {
-    assumed.push_back(concat("--vpod-statefulset ", concat(settings.metadata.ns, '/', settings.spec.statefulSet)));
+    assumed.push_back(concat("--vpod-statefulset ", settings.metadata.ns, '/', settings.spec.statefulSet));
   }
   if (!overrides.spec.podCapacity) {
-    assumed.push_back(concat("--vpod-capacity ", settings.spec.podCapacity.value_or(kDefaultPodCapacity)));
+    assumed.push_back(concat("--vpod-capacity ", podCapacityOf(settings.spec)));
   }
   if (!overrides.spec.algorithm) assumed.emplace_back("--vpod-algorithm current");
   if (assumed.empty()) return;
@@ -142,7 +143,7 @@ api::VPodScheduler resolveSettings(const api::Snapshot& snapshot, const Override
   inferStatefulSet(snapshot, statefulSetsInUse(snapshot, overrides, about), settings);
   settings.metadata.name = settings.spec.statefulSet;
   if (!settings.spec.podCapacity)
-    settings.spec.podCapacity = podCapacityOf(findController(snapshot, settings.metadata.ns));
+    settings.spec.podCapacity = annotatedCapacity(findController(snapshot, settings.metadata.ns));
   warnOfAssumptions(settings, overrides, warnings);
   return settings;
 }
@@ -151,7 +152,7 @@ InputError missingSetting(const api::VPodScheduler& known, std::string_view faul
   const api::VPodScheduler::Spec& spec = known.spec;
   const std::string_view name = spec.statefulSet.empty() ? "NAME" : spec.statefulSet.text();
   const std::string_view ns = known.metadata.ns.empty() ? "knative-eventing" : known.metadata.ns.text();
-  const api::VPodAlgorithm algorithm = spec.algorithm.value_or(api::VPodAlgorithm::Current);
+  const api::VPodAlgorithm algorithm = algorithmOf(spec);
   const std::string_view policy = algorithm != api::VPodAlgorithm::Policy
                                       ? ""
                                       : ", schedulerPolicy: {predicates: [{name: PodFitsResources}], "
@@ -159,8 +160,8 @@ InputError missingSetting(const api::VPodScheduler& known, std::string_view faul
   return {known.origin,
           concat(fault,
                  ", or pass this document with -f: {apiVersion: kschedctl/v1, kind: VPodScheduler, metadata: {name: ",
-                 name, ", namespace: ", ns, "}, spec: {statefulSet: ", name, ", podCapacity: ",
-                 spec.podCapacity.value_or(kDefaultPodCapacity), ", algorithm: ", nameOf(algorithm), policy, "}}")};
+                 name, ", namespace: ", ns, "}, spec: {statefulSet: ", name, ", podCapacity: ", podCapacityOf(spec),
+                 ", algorithm: ", nameOf(algorithm), policy, "}}")};
 }
 
 }  // namespace ksched::vreplica

@@ -1,11 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "api/snapshot.h"
 #include "api/vpod.h"
 
 namespace ksched::vreplica {
+
+// With their defaults.
+inline api::VPodAlgorithm algorithmOf(const api::VPodScheduler::Spec& spec) {
+  return spec.algorithm.value_or(api::VPodAlgorithm::Current);
+}
+inline std::int32_t podCapacityOf(const api::VPodScheduler::Spec& spec) { return spec.podCapacity.value_or(20); }
 
 // Settings given as flags. They outrank a VPodScheduler document.
 struct Overrides {

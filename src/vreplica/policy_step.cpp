@@ -1,4 +1,4 @@
-#include "vreplica/step.h"
+#include "vreplica/policy_step.h"
 
 #include <algorithm>
 #include <array>
@@ -56,11 +56,11 @@ std::uint64_t weightedScore(const Priority& priority, std::int64_t penalty) {
 
 }  // namespace
 
-Step::Step(const Problem& problem, const Ledger& ledger, std::size_t vpod, outcome::VPodAction action)
+PolicyStep::PolicyStep(const Problem& problem, const Occupancy& occupancy, std::size_t vpod, outcome::VPodAction action)
     : fleet_(problem.fleet),
       policy_(action == outcome::VPodAction::Add ? problem.scheduling : *problem.descheduling),
-      free_(ledger.free()),
-      entries_(ledger.entries(vpod)),
+      free_(occupancy.free()),
+      entries_(occupancy.entries(vpod)),
       action_(action),
       feasible_(fleet_.schedulable()) {
   rejected_.reserve(feasible_.size());
@@ -73,9 +73,9 @@ Step::Step(const Problem& problem, const Ledger& ledger, std::size_t vpod, outco
   }
 }
 
-Step::Spread Step::spreadOver(const Domains& domains) const {
+PolicyStep::Spread PolicyStep::spreadOver(const Domains& domains) const {
   Spread spread(domains.occupied);
-  for (const Ledger::Entry& entry : entries_) {
+  for (const Occupancy::Entry& entry : entries_) {
     if (!fleet_.isSchedulable(entry.ordinal) || fleet_.pods()[entry.ordinal].name != entry.pod) continue;
     std::optional<std::int64_t>& count = spread[domains.of[entry.ordinal]];
     count = count.value_or(0) + entry.count();
@@ -84,7 +84,7 @@ Step::Spread Step::spreadOver(const Domains& domains) const {
 }
 
 template <class Test>
-void Step::rejectIf(const Predicate& predicate, const Test& rejects) {
+void PolicyStep::rejectIf(const Predicate& predicate, const Test& rejects) {
   std::size_t kept = 0;
   for (const Ordinal pod : feasible_) {
     if (!predicate.validArgs || rejects(pod)) {
@@ -96,19 +96,29 @@ void Step::rejectIf(const Predicate& predicate, const Test& rejects) {
   feasible_.resize(kept);
 }
 
-void Step::filter(const Predicate& predicate) {
-  if (predicate.rule == PredicateRule::PodFitsResources) {
-    rejectIf(predicate, [&](Ordinal pod) { return free_[pod] <= 0; });
-    return;
+void PolicyStep::filter(const Predicate& predicate) {
+  switch (predicate.rule) {
+    case PredicateRule::PodFitsResources:
+      return rejectIf(predicate, [&](Ordinal pod) { return free_[pod] <= 0; });
+    case PredicateRule::NoMaxResourceCount:
+      return filterByPartitions(predicate);
+    case PredicateRule::EvenPodSpread:
+      return filterBySkew(predicate);
   }
+}
+
+// A vpod may use no more pods than it has partitions.
+void PolicyStep::filterByPartitions(const Predicate& predicate) {
+  if (predicate.validArgs && std::cmp_less(entries_.size(), predicate.limit)) return;
   const std::vector<std::size_t>& slot = fleet_.byPod().of;
-  if (predicate.rule == PredicateRule::NoMaxResourceCount) {
-    if (predicate.validArgs && std::cmp_less(entries_.size(), predicate.limit)) return;
-    const Spread spread = spreadOver(fleet_.byPod());
-    const auto used = std::count_if(spread.begin(), spread.end(), [](const auto& count) { return count.has_value(); });
-    rejectIf(predicate, [&](Ordinal pod) { return !spread[slot[pod]] && used >= predicate.limit; });
-    return;
-  }
+  const Spread spread = spreadOver(fleet_.byPod());
+  const auto used = std::count_if(spread.begin(), spread.end(), [](const auto& count) { return count.has_value(); });
+  rejectIf(predicate, [&](Ordinal pod) { return !spread[slot[pod]] && used >= predicate.limit; });
+}
+
+// Pods that are full of other vpods are not compared.
+void PolicyStep::filterBySkew(const Predicate& predicate) {
+  const std::vector<std::size_t>& slot = fleet_.byPod().of;
   const Spread spread = spreadOver(fleet_.byPod());
   const auto comparedCount = [&](Ordinal pod) {
     const std::int64_t count = spread[slot[pod]].value_or(0);
@@ -124,7 +134,7 @@ void Step::filter(const Predicate& predicate) {
   });
 }
 
-void Step::keepPodsInStatus(const VPod& vpod) {
+void PolicyStep::keepPodsInStatus(const VPod& vpod) {
   std::vector<bool> listed(fleet_.pods().size());
   for (const Placement& placement : vpod.status) {
     if (placement.ordinal < listed.size()) listed[placement.ordinal] = true;
@@ -132,7 +142,7 @@ void Step::keepPodsInStatus(const VPod& vpod) {
   std::erase_if(feasible_, [&](Ordinal pod) { return !listed[pod]; });
 }
 
-void Step::score() {
+void PolicyStep::score() {
   for (const Priority& priority : policy_.priorities) {
     if (!priority.validArgs) {
       failedPriority_ = &priority;
@@ -155,7 +165,7 @@ void Step::score() {
   }
 }
 
-std::vector<std::int64_t> Step::penalties(PriorityRule rule) const {
+std::vector<std::int64_t> PolicyStep::penalties(PriorityRule rule) const {
   switch (rule) {
     case PriorityRule::PodSpread:
       return unevenness(fleet_.byPod(), +1);
@@ -180,7 +190,7 @@ std::vector<std::int64_t> Step::penalties(PriorityRule rule) const {
 }
 
 // For each feasible pod, the gaps between its domain's count after `change` and those of the other domains, summed.
-std::vector<std::int64_t> Step::unevenness(const Domains& domains, int change) const {
+std::vector<std::int64_t> PolicyStep::unevenness(const Domains& domains, int change) const {
   // From here on, only the domains that are compared have a count.
   Spread spread = spreadOver(domains);
   Histogram histogram;
@@ -199,12 +209,13 @@ std::vector<std::int64_t> Step::unevenness(const Domains& domains, int change) c
   std::vector<std::int64_t> sums(feasible_.size());
   for (std::size_t i = 0; i < sums.size(); ++i) {
     const std::optional<std::int64_t> own = spread[domains.of[feasible_[i]]];
+    // The histogram also holds the pod's own domain, at a gap of 1.
     sums[i] = histogram.sumOfGaps(own.value_or(0) + change) - (own ? 1 : 0);
   }
   return sums;
 }
 
-outcome::VPodStep Step::report() const {
+outcome::VPodStep PolicyStep::report() const {
   const auto name = [&](Ordinal pod) { return fleet_.pods()[pod].name; };
   outcome::VPodStep step{.action = action_};
   auto rejected = rejected_;

@@ -11,7 +11,7 @@ namespace ksched::vreplica {
 
 // What every vpod holds on every pod: its status, overlaid with its reservations. The real scheduler adds that up anew
 // for each vreplica; here the sums follow each change.
-class Ledger {
+class Occupancy {
  public:
   struct Entry {
     Symbol pod;
@@ -22,7 +22,7 @@ class Ledger {
     std::int64_t count() const { return reserved.value_or(inStatus); }
   };
 
-  explicit Ledger(const Problem& problem);
+  explicit Occupancy(const Problem& problem);
 
   // By ordinal, for the pods of the fleet; negative where a pod is overcommitted.
   const std::vector<std::int64_t>& free() const { return free_; }

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "outcome/vpod_outcome.h"
-#include "vreplica/ledger.h"
+#include "vreplica/occupancy.h"
 
 namespace ksched::vreplica {
 
 // Predicates and priorities, run once to add or remove one vreplica. It takes time in proportion to the pods.
-class Step {
+class PolicyStep {
  public:
-  Step(const Problem& problem, const Ledger& ledger, std::size_t vpod, outcome::VPodAction action);
+  PolicyStep(const Problem& problem, const Occupancy& occupancy, std::size_t vpod, outcome::VPodAction action);
 
   // The pods tied for the top total; empty if the step failed.
   const std::vector<Ordinal>& best() const { return best_; }
@@ -28,6 +28,8 @@ class Step {
 
   Spread spreadOver(const Domains& domains) const;
   void filter(const Predicate& predicate);
+  void filterByPartitions(const Predicate& predicate);
+  void filterBySkew(const Predicate& predicate);
   template <class Test>
   void rejectIf(const Predicate& predicate, const Test& rejects);
   void keepPodsInStatus(const VPod& vpod);
@@ -38,7 +40,7 @@ class Step {
   const Fleet& fleet_;
   const Policy& policy_;
   const std::vector<std::int64_t>& free_;
-  const std::vector<Ledger::Entry>& entries_;
+  const std::vector<Occupancy::Entry>& entries_;
   outcome::VPodAction action_;
 
   std::vector<std::pair<Ordinal, const Predicate*>> rejected_;
