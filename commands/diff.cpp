@@ -1,32 +1,20 @@
-#include <map>
-
 #include "commands/commands.h"
+#include "commands/comparison/diff_flags.h"
 #include "commands/comparison/diff_run.h"
-#include "commands/comparison/gangs.h"
-#include "commands/comparison/subjects.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"
 #include "commands/steps/replays.h"
-#include "commands/steps/schedules.h"
 #include "commands/steps/vpod_flags.h"
-#include "commands/steps/vpods.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {
 namespace {
 
-outcome::Outcome& computeEach(Session& session, outcome::Detail detail) {
-  return scheduled(session, detail, Mode::Each);
-}
-
-outcome::Outcome& computeRun(Session& session, outcome::Detail detail) {
-  const Invocation& invocation = session.invocation();
-  invocation.allowOneOf({kEach, kEvents});
-  if (invocation.has(kEvents)) return replayed(session, detail, OtherReleases::Skip);
-  for (const Flag& flag : replayFlags()) {
-    if (invocation.has(flag)) throw InputError(concat("--", flag.name, " needs --events"));
-  }
-  return scheduled(session, detail, modeOf(invocation));
+void writeDiffRun(doc::Writer& out, const DiffRun& run) {
+  out.object([&] {
+    render::writeKind(out, "Differences");
+    run.write(out);
+  });
 }
 
 Exit runDiff(const Invocation& invocation) {
@@ -35,25 +23,16 @@ Exit runDiff(const Invocation& invocation) {
   // Made first: the update takes away the old text.
   const std::string patch = outputForm(invocation) == OutputForm::Unified ? run.unified() : "";
   if (updates && run.differs()) run.expectation()->write(run.accepted());
-  printResults(invocation, {
-                               .printText = [&](render::Page& page, bool wide) { run.print(page, wide); },
-                               .writeData =
-                                   [&](doc::Writer& out) {
-                                     out.object([&] {
-                                       render::writeKind(out, "Differences");
-                                       run.write(out);
-                                     });
-                                   },
-                               .report = [&] { return run.report(std::string(invocation.command->name)); },
-                               .unified = [&] { return std::string(patch); },
-                           });
+  printResults(invocation, {.printText = [&](render::Page& page, bool wide) { run.print(page, wide); },
+                            .writeData = [&](doc::Writer& out) { writeDiffRun(out, run); },
+                            .report = [&] { return run.report(std::string(invocation.command->name)); },
+                            .unified = [&] { return std::string(patch); }});
   return run.concludeFailOn() == Exit::Difference || (run.differs() && !updates) ? Exit::Difference : Exit::Done;
 }
 
 Command diffCommand(Command command) {
-  const Flags sides = {kExpected, kActual, kAgainstVersion, kAgainstConfig, kAgainstFile, kExact, kUpdate};
   const Flags observed = subjectOf(command).observe != nullptr ? Flags{kObserved} : Flags{};
-  command.flags = sides + observed + command.flags + snapshotFlags();
+  command.flags = sideFlags() + observed + command.flags + snapshotFlags();
   command.exitsWithOne = program().exitsWithOne;
   command.run = runDiff;
   return command;
@@ -63,21 +42,6 @@ Command diffCommand(Command command) {
 Flags runFlags() { return Flags{kEach, kDetail} + replayFlags() + vpodFlags(); }
 
 }  // namespace
-
-const DiffSubject& subjectOf(const Command& diffCommand) {
-  // clang-format off
-  static const std::map<std::string_view, DiffSubject> subjects = {
-      {"diagnosis", {.view = diff::View::Diagnosis, .compute = computeEach, .impliesDetail = true}},
-      {"plugins", {.view = diff::View::Plugins, .compute = computeEach, .impliesDetail = true}},
-      {"podgroup", {diff::View::PodGroup, computeRun, observeGangs}},
-
-      {"vpod", {diff::View::VPod, computeVPods, observeVPods}},
-
-      {"outcome", {diff::View::Outcome, computeRun}},
-  };
-  // clang-format on
-  return subjects.at(diffCommand.lastWord());
-}
 
 Command diffDiagnosisCommand() {
   return diffCommand({

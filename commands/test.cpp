@@ -4,8 +4,9 @@
 #include <map>
 
 #include "commands/commands.h"
-#include "commands/comparison/subjects.h"
+#include "commands/comparison/diff_flags.h"
 #include "commands/comparison/test_run.h"
+#include "commands/comparison/test_search.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"
 #include "render/write_outcome.h"
@@ -115,6 +116,12 @@ render::Report joinedReport(const TestResults& results) {
   return all;
 }
 
+std::string joinedPatches(const TestResults& results) {
+  std::string patches;
+  for (const TestResult& result : results) patches += result.unified;
+  return patches;
+}
+
 Exit runTestCommand(const Invocation& invocation) {
   const std::vector<TestCase> tests = chosenTests(invocation);
   const TestResults results = runTests(tests, invocation);
@@ -123,12 +130,7 @@ Exit runTestCommand(const Invocation& invocation) {
   printResults(invocation, {.printText = [&](render::Page& page, bool wide) { printTests(page, results, wide); },
                             .writeData = [&](doc::Writer& out) { writeTests(out, results); },
                             .report = [&] { return render::Report(report); },
-                            .unified =
-                                [&] {
-                                  std::string patches;
-                                  for (const TestResult& result : results) patches += result.unified;
-                                  return patches;
-                                }});
+                            .unified = [&] { return joinedPatches(results); }});
   for (const render::Check& check : report.checks) {
     if (check.standing != Standing::Broken) continue;
     const bool namesItsFile = check.summary.starts_with(concat(check.origin.file, ':'));

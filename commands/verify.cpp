@@ -32,6 +32,15 @@ void printVerify(render::Page& page, const Session& session, const render::Verif
                   render::Style::Dim});
 }
 
+void writeVerify(doc::Writer& out, const outcome::Outcome& outcome, const render::Verifications& pods) {
+  out.object([&] {
+    render::writeKind(out, "Verification");
+    render::writeBasis(out, outcome.basis);
+    render::writeWarnings(out, outcome.warnings);
+    render::writeVerifications(out, pods);
+  });
+}
+
 render::Report verifyReport(const Session& session, const render::Verifications& pods, const FailOn& failOn) {
   render::Report report = failOn.report();
   report.headline = render::headlineOf(pods);
@@ -54,21 +63,10 @@ Exit runVerify(const Invocation& invocation) {
   const outcome::Outcome& outcome = scheduled(session, outcome::Detail::Brief, Mode::Each);
   const render::Verifications pods = analysis::verify(session.cluster(), outcome.pods);
   const FailOn failOn(session, outcome);
-  printResults(invocation,
-               {
-                   .printText = [&](render::Page& page, bool wide) { printVerify(page, session, pods, wide); },
-                   .writeData =
-                       [&](doc::Writer& out) {
-                         out.object([&] {
-                           render::writeKind(out, "Verification");
-                           render::writeBasis(out, outcome.basis);
-                           render::writeWarnings(out, outcome.warnings);
-                           render::writeVerifications(out, pods);
-                         });
-                       },
-                   .report = [&] { return verifyReport(session, pods, failOn); },
-                   .unified = [&] { return render::unifiedOf(pods) + failOn.unified(); },
-               });
+  printResults(invocation, {.printText = [&](render::Page& page, bool wide) { printVerify(page, session, pods, wide); },
+                            .writeData = [&](doc::Writer& out) { writeVerify(out, outcome, pods); },
+                            .report = [&] { return verifyReport(session, pods, failOn); },
+                            .unified = [&] { return render::unifiedOf(pods) + failOn.unified(); }});
   const bool differs =
       std::any_of(pods.begin(), pods.end(), [](const auto& pod) { return pod.agreement == Agreement::Differs; });
   return failOn.conclude() == Exit::Difference || differs ? Exit::Difference : Exit::Done;

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
-#include "commands/comparison/gangs.h"
+#include "commands/comparison/diff_flags.h"
+#include "commands/comparison/outdated_gangs.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
 #include "commands/steps/output.h"
-#include "commands/steps/replays.h"
+#include "diff/outcome_shape.h"
+#include "diff/stated.h"
+#include "diff/update.h"
 #include "diff/validate.h"
 #include "diff/words.h"
 #include "doc/parse.h"
@@ -14,10 +17,6 @@
 
 namespace ksched::commands {
 namespace {
-
-bool hasSecondWorld(const Invocation& invocation) {
-  return invocation.has(kAgainstVersion) || invocation.has(kAgainstConfig) || invocation.has(kAgainstFile);
-}
 
 // Another choice among equal nodes would move later pods, and those would show as differences.
 void breakTiesAs(const outcome::Outcome& earlier, scheduler::Scheduler& scheduler) {
@@ -37,6 +36,7 @@ doc::Tree withoutEmptyFields(doc::Tree value) {
   return value;
 }
 
+// "pool=web", if these nodes have that label and no other node has. Otherwise empty.
 std::string labelOfExactly(const Cluster& cluster, const std::vector<std::string>& names) {
   std::vector<const api::Node*> nodes;
   for (const std::string& name : names) {
@@ -65,20 +65,11 @@ const DiffRun& DiffRun::open(const Invocation& invocation, std::optional<Expecta
 
 DiffRun::DiffRun(const Invocation& invocation, std::optional<Expectation> expectation)
     : invocation_(invocation), subject_(subjectOf(*invocation.command)), expectation_(std::move(expectation)) {
-  checkFlags();
+  checkDiffFlags(invocation, expectation_.has_value());
   options_ = {.view = subject_.view,
               .exact = invocation.has(kExact),
               .selects = [this](std::string_view section, std::string_view key) { return selects(section, key); }};
-  context_ = {
-      .view = subject_.view,
-      .workloadOf =
-          [this](const diff::Entry& entry) {
-            return podOf(entry) != nullptr ? session_->workloadOf(keyFrom(entry.key)) : "";
-          },
-      .whyAbsent = [this](const diff::Entry& entry) { return whyAbsent(entry); },
-      .labelOf =
-          [this](const auto& nodes) { return session_ != nullptr ? labelOfExactly(session_->cluster(), nodes) : ""; },
-  };
+  context_ = makeContext();
   if (expectation_) {
     readExpected();
     invocation.has(kActual) ? readActual() : computeActual();
@@ -96,24 +87,17 @@ DiffRun::DiffRun(const Invocation& invocation, std::optional<Expectation> expect
   }
 }
 
-void DiffRun::checkFlags() const {
-  const int sources =
-      (expectation_ ? 1 : 0) + (hasSecondWorld(invocation_) ? 1 : 0) + (invocation_.has(kObserved) ? 1 : 0);
-  if (sources != 1) {
-    throw InputError(concat("say what to compare with, in one way: --expected FILE, ",
-                            subject_.observe != nullptr ? "--observed, " : "",
-                            "or --against-version, --against-config or --against-file"));
-  }
-  if (invocation_.has(kUpdate) && !expectation_) throw InputError("--update needs --expected FILE");
-  // A stored Outcome is not computed again, so these would be passed over.
-  const Flags withStored = {kExpected, kActual,    kExact,         kUpdate, kEach,
-                            kDetail,   kNamespace, kAllNamespaces, kOutput, kJunit};
-  for (const Flag& flag : invocation_.command->flags) {
-    const auto same = [&](const Flag& other) { return other.name == flag.name; };
-    if (std::none_of(withStored.begin(), withStored.end(), same)) invocation_.allowOneOf({kActual, flag});
-  }
-  invocation_.allowOneOf({kObserved, kFailOn});
-  checkStandardInput(invocation_);
+render::DiffContext DiffRun::makeContext() const {
+  const auto workloadOf = [this](const diff::Entry& entry) {
+    return podOf(entry) != nullptr ? session_->workloadOf(keyFrom(entry.key)) : "";
+  };
+  const auto labelOf = [this](const std::vector<std::string>& nodes) {
+    return session_ != nullptr ? labelOfExactly(session_->cluster(), nodes) : "";
+  };
+  return {.view = subject_.view,
+          .workloadOf = workloadOf,
+          .whyAbsent = [this](const diff::Entry& entry) { return whyAbsent(entry); },
+          .labelOf = labelOf};
 }
 
 void DiffRun::readExpected() {
@@ -137,9 +121,9 @@ void DiffRun::readActual() {
   diff::validateActual(sides_.actual);
 }
 
-outcome::Outcome& DiffRun::compute(Session& session, bool inDetail) {
+outcome::Outcome& DiffRun::compute(Session& session, outcome::Detail detail) {
   session_ = &session;
-  outcome::Outcome& outcome = subject_.compute(session, inDetail ? outcome::Detail::Full : outcome::Detail::Ties);
+  outcome::Outcome& outcome = subject_.compute(session, detail);
   failOn_.emplace(session, outcome);
   return outcome;
 }
@@ -151,7 +135,8 @@ void DiffRun::computeActual() {
   const bool inDetail =
       (options_.exact && comparesDetail()) || states([](const diff::Shape& field) { return field.needsDetail; });
   options_.ignoresBestNodes = !inDetail && !states([](const diff::Shape& field) { return field.name == "bestNodes"; });
-  const outcome::Outcome& outcome = compute(Session::open(invocation_), inDetail);
+  const outcome::Outcome& outcome =
+      compute(Session::open(invocation_), inDetail ? outcome::Detail::Full : outcome::Detail::Ties);
   sides_.actual = options_.exact ? render::toTree(outcome) : statedPart(outcome, sides_.expected["pods"]);
   context_.actualName = concat("computed as ", outcome.basis.kubeVersion);
 }
@@ -164,13 +149,13 @@ void DiffRun::computeBothWorlds() {
   if (invocation_.has(kAgainstConfig)) addConfig(changed, invocation_.value(kAgainstConfig));
   Session& second = Session::open(invocation_, std::move(changed), version.value_or(first.version()));
 
-  const bool inDetail = comparesDetail();
-  outcome::Outcome& before = compute(first, inDetail);
+  const outcome::Detail detail = comparesDetail() ? outcome::Detail::Full : outcome::Detail::Ties;
+  outcome::Outcome& before = compute(first, detail);
   breakTiesAs(before, second.scheduler());
-  sides_ = sidesOfWorlds(before, compute(second, inDetail), subject_.impliesDetail ? &twins_ : nullptr);
+  sides_ = sidesOfWorlds(before, compute(second, detail), subject_.impliesDetail ? &twins_ : nullptr);
   context_.comparesWorlds = true;
   options_.exact = true;
-  options_.ignoresBestNodes = !inDetail;
+  options_.ignoresBestNodes = !comparesDetail();
 
   std::vector<std::string> changes = invocation_.values(kAgainstFile);
   if (invocation_.has(kAgainstConfig)) changes.push_back(invocation_.value(kAgainstConfig));

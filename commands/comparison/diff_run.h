@@ -36,13 +36,13 @@ class DiffRun {
   Exit concludeFailOn() const { return failOn_ ? failOn_->conclude() : Exit::Done; }
 
  private:
-  void checkFlags() const;
+  render::DiffContext makeContext() const;
   void readExpected();
   void readActual();
   void computeActual();
   void computeBothWorlds();
   void observe();
-  outcome::Outcome& compute(Session& session, bool inDetail);
+  outcome::Outcome& compute(Session& session, outcome::Detail detail);
   bool comparesDetail() const;
   bool selects(std::string_view section, std::string_view key) const;
   const api::Pod* podOf(const diff::Entry& entry) const;

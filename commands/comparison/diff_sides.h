@@ -4,13 +4,17 @@
 #include <string>
 #include <string_view>
 
-#include "commands/comparison/subjects.h"
 #include "diff/compare.h"
 #include "outcome/outcome.h"
 
 // Computed Outcomes as the Trees that `diff` compares. In full detail one pod's Tree is as large as the cluster, so
 // what cannot differ is left out.
 namespace ksched::commands {
+
+struct Sides {
+  doc::Tree expected;
+  doc::Tree actual;
+};
 
 // Of "namespace/name".
 api::NamespacedName keyFrom(std::string_view text);

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "commands/comparison/diff_flags.h"
 #include "commands/comparison/diff_run.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"

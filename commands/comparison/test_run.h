@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/comparison/test_files.h"
+#include "commands/comparison/test_case.h"
 #include "doc/tree.h"
 #include "render/report.h"
 

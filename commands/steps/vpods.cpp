@@ -6,7 +6,6 @@
 #include "commands/steps/flags.h"
 #include "commands/steps/vpod_flags.h"
 #include "load/vpod_policy.h"
-#include "render/write_outcome.h"
 #include "vreplica/schedule.h"
 
 namespace ksched::commands {
@@ -56,23 +55,11 @@ std::shared_ptr<const outcome::VReplicaOutcome> scheduleVPods(Session& session, 
   return std::make_shared<outcome::VReplicaOutcome>(std::move(all));
 }
 
-outcome::Outcome& computeVPods(Session& session, outcome::Detail detail) {
-  return session.finish(
-      {.vreplica = scheduleVPods(session, vpodProblem(session), detail, modeOf(session.invocation()))});
-}
-
-Sides observeVPods(Session& session) {
-  const vreplica::Problem problem = vpodProblem(session);
-  auto status = std::make_shared<outcome::VReplicaOutcome>(vreplica::observed(problem));
-  keepChosenVPods(session, problem, *status);
-  const auto computed = scheduleVPods(session, problem, outcome::Detail::Brief, modeOf(session.invocation()));
-  Sides sides{render::toTree({.vreplica = status}), render::toTree({.vreplica = computed})};
-  // A status has only placements.
-  for (doc::Tree& vpod : sides.expected.find("vpods")->children()) {
-    vpod.erase("result");
-    vpod.erase("pending");
-  }
-  return sides;
+std::shared_ptr<const outcome::VReplicaOutcome> observedVPods(const Session& session,
+                                                              const vreplica::Problem& problem) {
+  outcome::VReplicaOutcome all = vreplica::observed(problem);
+  keepChosenVPods(session, problem, all);
+  return std::make_shared<outcome::VReplicaOutcome>(std::move(all));
 }
 
 }  // namespace ksched::commands

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "commands/comparison/subjects.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/session.h"
 #include "outcome/vpod_outcome.h"
@@ -18,9 +17,7 @@ vreplica::Problem vpodProblem(Session& session, const api::Object* about = nullp
 std::shared_ptr<const outcome::VReplicaOutcome> scheduleVPods(Session& session, const vreplica::Problem& problem,
                                                               outcome::Detail detail, Mode mode);
 
-// For `diff vpod`, which needs no VPodScheduler document and schedules no pods.
-outcome::Outcome& computeVPods(Session& session, outcome::Detail detail);
-// The placements in each vpod's status, and those that the scheduler would return.
-Sides observeVPods(Session& session);
+// The placements in the status of the vpods that -n and -l choose.
+std::shared_ptr<const outcome::VReplicaOutcome> observedVPods(const Session& session, const vreplica::Problem& problem);
 
 }  // namespace ksched::commands

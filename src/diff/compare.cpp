@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "diff/comparer.h"
+#include "diff/outcome_shape.h"
+#include "diff/pairs.h"
 
 namespace ksched::diff {
 namespace {
@@ -22,12 +23,7 @@ Entry compareEntry(std::string_view section, const Pair& stated, const Options& 
 }  // namespace
 
 Severity severityOf(const Difference& difference) {
-  if (difference.path.empty()) return Severity::Verdict;
-  for (const std::string_view verdict : {"result", "placed", "phase", "pending", "stuck"}) {
-    if (difference.shape->name == verdict) return Severity::Verdict;
-  }
-  const bool isText = difference.shape->form == Form::Message || difference.shape->name == "reasons";
-  return isText ? Severity::Wording : Severity::Detail;
+  return difference.path.empty() ? Severity::Verdict : difference.shape->severity;
 }
 
 Severity Entry::severity() const {

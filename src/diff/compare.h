@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <functional>
 #include <string_view>
 #include <vector>
@@ -28,10 +26,6 @@ struct Difference {
   const doc::Tree* actual;
 };
 
-// The order in which changes matter.
-enum class Severity : std::uint8_t { Verdict, Detail, Wording, None };
-constexpr std::array<std::string_view, 4> namesOf(Severity) { return {"verdict", "detail", "wording", "none"}; }
-
 Severity severityOf(const Difference& difference);
 
 // A pod, a gang, a vpod, or a section that has no entries.
@@ -51,8 +45,5 @@ struct Entry {
 using Comparison = std::vector<Entry>;
 
 Comparison compare(const doc::Tree& expected, const doc::Tree& actual, const Options& options);
-
-// `expected`, changed as little as possible so that it agrees with `actual`. What it leaves unstated stays so.
-doc::Tree updated(const doc::Tree& expected, const doc::Tree& actual, const Options& options);
 
 }  // namespace ksched::diff

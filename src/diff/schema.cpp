@@ -3,7 +3,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "diff/shape.h"
+#include "diff/outcome_shape.h"
 #include "doc/parse.h"
 
 namespace ksched::diff {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -7,7 +8,7 @@
 
 #include "doc/tree.h"
 
-// The fields of an Outcome, and how each is compared.
+// How a field of an Outcome is compared.
 namespace ksched::diff {
 
 // What one `diff` command compares.
@@ -15,7 +16,6 @@ enum class View : std::uint8_t { Diagnosis, Plugins, PodGroup, VPod, Outcome };
 
 enum class Form : std::uint8_t {
   Text,
-  Message,  // text whose change alone changes no verdict
   Number,
   Bool,
   List,
@@ -27,11 +27,16 @@ enum class Form : std::uint8_t {
   Ignored,
 };
 
+// The order in which changes matter.
+enum class Severity : std::uint8_t { Verdict, Detail, Wording, None };
+constexpr std::array<std::string_view, 4> namesOf(Severity) { return {"verdict", "detail", "wording", "none"}; }
+
 struct Shape {
   std::string_view name;   // "*" for the element of a list or a map
   std::string_view about;  // for the JSON Schema and the manual
   Form form = Form::Record;
-  std::vector<std::string> choices;  // empty: any text
+  Severity severity = Severity::Detail;  // of a change in it
+  std::vector<std::string> choices;      // empty: any text
   std::vector<Shape> children;
   unsigned views = 0;        // a bit for each View that compares it, or something in it
   bool needsDetail = false;  // only --detail computes it
@@ -44,8 +49,6 @@ struct Shape {
   // Null for a key that a record does not have.
   const Shape* member(std::string_view key) const;
 };
-
-const Shape& outcomeShape();
 
 // The operand of `{$oneOf: [...]}` or `{$between: [low, high]}`; null for any other value.
 const doc::Tree* oneOfIn(const doc::Tree& value);

@@ -1,9 +1,11 @@
+#include "diff/update.h"
+
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "diff/compare.h"
-#include "diff/comparer.h"
+#include "diff/outcome_shape.h"
+#include "diff/pairs.h"
 
 namespace ksched::diff {
 namespace {

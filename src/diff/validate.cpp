@@ -1,9 +1,9 @@
 #include "diff/validate.h"
 
-#include <algorithm>
-
 #include "base/input_error.h"
+#include "base/lists.h"
 #include "base/phrases.h"
+#include "diff/outcome_shape.h"
 
 namespace ksched::diff {
 namespace {
@@ -47,8 +47,7 @@ class Validator {
     if (shape.isList()) {
       for (const Tree& item : value) check(item, shape.children.front());
     }
-    if (!shape.choices.empty() && std::count(shape.choices.begin(), shape.choices.end(), value.text()) == 0 &&
-        !value.text().empty()) {
+    if (!shape.choices.empty() && !value.text().empty() && !contains(shape.choices, value.text())) {
       fail(value, concat("unknown value ", goQuoted(value.text()), hintAmong(value.text(), shape.choices)));
     }
   }
@@ -86,7 +85,7 @@ class Validator {
       fail(bounds, "$between takes two numbers, the lower first");
     }
     // A vpod's scores are decimal strings.
-    if (shape.form != Form::Number && std::count(path_.begin(), path_.end(), "scores") == 0) {
+    if (shape.form != Form::Number && !contains(path_, "scores")) {
       fail(bounds, "$between is for a number");
     }
   }
@@ -106,32 +105,9 @@ class Validator {
   std::vector<std::string_view> path_;
 };
 
-bool statesWithin(const Tree& value, const Shape& shape, View view, const std::function<bool(const Shape&)>& wanted) {
-  if (!shape.in(view)) return false;
-  if (const Tree* options = oneOfIn(value)) {
-    return std::any_of(options->begin(), options->end(),
-                       [&](const Tree& option) { return statesWithin(option, shape, view, wanted); });
-  }
-  const bool demands = !shape.hasMembers() || shape.form == Form::WholeMap || value.empty() || shape.needsDetail;
-  if (demands && wanted(shape)) return true;
-  return shape.hasMembers() && std::any_of(value.begin(), value.end(), [&](const Tree& member) {
-           return statesWithin(member, *shape.member(member.key()), view, wanted);
-         });
-}
-
 }  // namespace
 
 void validateExpected(const Tree& outcome) { Validator(true).checkOutcome(outcome); }
 void validateActual(const Tree& outcome) { Validator(false).checkOutcome(outcome); }
-
-bool states(const Tree& outcome, View view, const std::function<bool(const Shape&)>& wanted) {
-  return std::any_of(outcome.begin(), outcome.end(), [&](const Tree& section) {
-    return !section.empty() && statesWithin(section, *outcomeShape().member(section.key()), view, wanted);
-  });
-}
-
-bool statesAnything(const Tree& outcome, View view) {
-  return states(outcome, view, [](const Shape& shape) { return shape.form != Form::Entries; });
-}
 
 }  // namespace ksched::diff

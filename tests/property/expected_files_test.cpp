@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "diff/compare.h"
+#include "diff/update.h"
 #include "diff/validate.h"
 #include "doc/parse.h"
 #include "doc/rewrite.h"

@@ -1,7 +1,8 @@
-#include "diff/comparer.h"
+#include "diff/pairs.h"
 
 #include <algorithm>
 #include <cstdlib>
+#include <unordered_map>
 
 #include "base/lists.h"
 
@@ -10,7 +11,25 @@ namespace {
 
 using doc::Tree;
 
+// The side of a Pair that lacks the field. Its address tells it from a stated null.
 const Tree kAbsent;
+
+// An object's members by key, for objects with thousands.
+class Members {
+ public:
+  explicit Members(const Tree& object) {
+    for (const Tree& member : object) byKey_[member.key()] = &member;
+  }
+
+  const Tree& operator[](std::string_view key) const {
+    const auto found = byKey_.find(key);
+    return found != byKey_.end() ? *found->second : kAbsent;
+  }
+  bool has(std::string_view key) const { return byKey_.contains(key); }
+
+ private:
+  std::unordered_map<std::string_view, const Tree*> byKey_;
+};
 
 // The real scheduler picks at random among the nodes with the top score.
 bool nodesTie(const Tree& node, const Pair& pod) {
@@ -28,6 +47,7 @@ bool nodesTie(const Tree& node, const Pair& pod) {
 
 bool valuesAgree(const Tree& expected, const Tree& actual, Form form);
 
+// Each plain item must be there. The actual items that are left over pair off with the expected operators.
 bool setsAgree(const Tree& expected, const Tree& actual) {
   std::vector<std::string_view> wanted;
   std::vector<const Tree*> patterns;
@@ -48,7 +68,7 @@ bool setsAgree(const Tree& expected, const Tree& actual) {
     return std::any_of(patterns.begin(), patterns.end(),
                        [&](const Tree* pattern) { return valuesAgree(*pattern, *item, Form::Text); });
   };
-  return std::count(found.begin(), found.end(), false) == 0 && patterns.size() >= others.size() &&
+  return !contains(found, false) && patterns.size() >= others.size() &&
          std::all_of(patterns.begin(), patterns.end(), matched) && std::all_of(others.begin(), others.end(), foreseen);
 }
 
@@ -105,15 +125,6 @@ class Walker {
 };
 
 }  // namespace
-
-Members::Members(const Tree& object) {
-  for (const Tree& member : object) byKey_[member.key()] = &member;
-}
-
-const Tree& Members::operator[](std::string_view key) const {
-  const auto found = byKey_.find(key);
-  return found != byKey_.end() ? *found->second : kAbsent;
-}
 
 bool isStated(const Pair& member) { return &member.expected != &kAbsent; }
 

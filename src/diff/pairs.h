@@ -1,25 +1,12 @@
 #pragma once
 
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "diff/compare.h"
 
-// The rules that compare() and updated() share.
+// The expected and the actual Tree, field by field: the rules that compare() and updated() share.
 namespace ksched::diff {
-
-// An object's members by key, for objects with thousands.
-class Members {
- public:
-  explicit Members(const doc::Tree& object);
-  // A null Tree if absent.
-  const doc::Tree& operator[](std::string_view key) const;
-  bool has(std::string_view key) const { return byKey_.contains(key); }
-
- private:
-  std::unordered_map<std::string_view, const doc::Tree*> byKey_;
-};
 
 // One field on both sides.
 struct Pair {

@@ -18,8 +18,11 @@ struct TestCase {
   std::optional<Expectation> expectation;  // unset if the flags say what to compare with
 };
 
-// The Tests in these files, and at any depth in these folders, in the order of their paths.
-std::vector<TestCase> findTests(const std::vector<std::string>& paths);
+// Throws if the document is meant as a Test, and its apiVersion or kind is wrong.
+bool isTest(const doc::Tree& document);
+
+// The Test that is document `index` of the file `path`.
+TestCase readTest(const std::string& path, const std::vector<doc::Tree>& documents, std::size_t index);
 
 // The Test's command, with every path taken from the folder of its file.
 Invocation invocationOf(const TestCase& test, Stream messages);

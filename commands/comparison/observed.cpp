@@ -1,10 +1,7 @@
-#include "commands/comparison/gangs.h"
+#include "commands/comparison/observed.h"
 
-#include <string>
-#include <vector>
-
-#include "base/phrases.h"
-#include "plugins/gangs/controllers.h"
+#include "commands/steps/vpods.h"
+#include "plugins/gangs/podgroup_status.h"
 #include "render/write_outcome.h"
 #include "scheduler/gang_plugins.h"
 #include "scheduler/gang_report.h"
@@ -37,28 +34,17 @@ Sides observeGangs(Session& session) {
   return sides;
 }
 
-Warnings outdatedGangExpectations(const diff::Comparison& comparison) {
-  std::vector<std::string> oldPhase;
-  std::vector<std::string> oldCount;
-  for (const diff::Entry& entry : comparison) {
-    if (entry.section != "podGroups" || (*entry.actual)["api"].text() != "scheduler-plugins") continue;
-    const doc::Tree& status = (*entry.expected)["status"];
-    if (plugins::isRetiredPhase(status["phase"].text())) oldPhase.emplace_back(entry.key);
-    if (status.find("scheduled") != nullptr) oldCount.emplace_back(entry.key);
+Sides observeVPods(Session& session) {
+  const vreplica::Problem problem = vpodProblem(session);
+  const auto status = observedVPods(session, problem);
+  const auto computed = scheduleVPods(session, problem, outcome::Detail::Brief, modeOf(session.invocation()));
+  Sides sides{render::toTree({.vreplica = status}), render::toTree({.vreplica = computed})};
+  // A status has only placements.
+  for (doc::Tree& vpod : sides.expected.find("vpods")->children()) {
+    vpod.erase("result");
+    vpod.erase("pending");
   }
-  Warnings warnings;
-  if (!oldPhase.empty()) {
-    warnings.push_back(
-        {"OldGangObject", concat(someOf(oldPhase),
-                                 ": the expected phase cannot occur: since v0.26 scheduler-plugins has "
-                                 "no PreScheduling or Scheduled; expect Scheduling, and state `placed`")});
-  }
-  if (!oldCount.empty()) {
-    warnings.push_back({"OldGangObject", concat(someOf(oldCount),
-                                                ": status.scheduled is expected, but scheduler-plugins has not written "
-                                                "it since v0.26; state `placed` instead")});
-  }
-  return warnings;
+  return sides;
 }
 
 }  // namespace ksched::commands
