@@ -6,7 +6,7 @@
 
 #include "base/phrases.h"
 #include "render/outcome_text.h"
-#include "render/write_outcome.h"
+#include "render/write_parts.h"
 
 namespace ksched::render {
 namespace {

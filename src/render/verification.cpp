@@ -5,7 +5,7 @@
 
 #include "diff/words.h"
 #include "render/field_changes.h"
-#include "render/write_outcome.h"
+#include "render/write_parts.h"
 
 namespace ksched::render {
 namespace {

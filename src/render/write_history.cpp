@@ -1,7 +1,8 @@
 #include "render/write_history.h"
 
-#include <algorithm>
 #include <string>
+
+#include "render/write_parts.h"
 
 namespace ksched::render {
 namespace {
@@ -13,7 +14,7 @@ void writeDecision(doc::Writer& out, const outcome::ReplayLog& log, EventNumber 
                    const outcome::EventDecision& decision) {
   out.key(std::to_string(event)).object([&] {
     out.field("verdict", nameOf(decision.verdict));
-    if (!log.events[event].clusterEvents.empty()) out.field("clusterEvents", log.events[event].clusterEvents);
+    fieldUnlessEmpty(out, "clusterEvents", log.events[event].clusterEvents);
     if (!decision.cause.empty()) out.field("reason", decision.reason());
     if (decision.plugins.empty()) return;
     out.key("plugins").object([&] {
@@ -44,7 +45,7 @@ void writeMissedWakeup(doc::Writer& out, const outcome::MissedWakeup& missed) {
     out.field("fitsSince", missed.since.inSeconds());
     out.field("waited", missed.waited.inSeconds());
     out.field("node", missed.node);
-    if (!missed.soundReleases.empty()) out.field("releasesWithoutFault", missed.soundReleases);
+    fieldUnlessEmpty(out, "releasesWithoutFault", missed.soundReleases);
   });
 }
 

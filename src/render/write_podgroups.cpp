@@ -1,4 +1,6 @@
-#include "render/write_outcome.h"
+#include "render/write_podgroups.h"
+
+#include "render/write_parts.h"
 
 namespace ksched::render {
 namespace {

@@ -1,5 +1,6 @@
-#include "outcome/vpod_outcome.h"
-#include "render/write_outcome.h"
+#include "render/write_vpods.h"
+
+#include "render/write_parts.h"
 
 namespace ksched::render {
 namespace {

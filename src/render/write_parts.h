@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "doc/writer.h"
+#include "outcome/outcome.h"
+
+// What several documents, or entries of one, have in common. Each writes members of an open object, and leaves out what
+// is empty.
+namespace ksched::render {
+
+void writeKind(doc::Writer& out, std::string_view kind);
+void writeBasis(doc::Writer& out, const outcome::Basis& basis);
+void writeWarnings(doc::Writer& out, const Warnings& warnings);
+void writeFixes(doc::Writer& out, const std::vector<outcome::Fix>& fixes);
+void writeKeys(doc::Writer& out, std::string_view name, const std::vector<api::NamespacedName>& keys);
+
+template <class Value>
+void fieldUnlessEmpty(doc::Writer& out, std::string_view name, const Value& value) {
+  if (!value.empty()) out.field(name, value);
+}
+
+}  // namespace ksched::render
