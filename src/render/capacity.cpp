@@ -67,7 +67,7 @@ void writeOneCapacity(doc::Writer& out, const outcome::Capacity& one) {
   });
   out.key("stop").object([&] {
     out.field("reason", one.limitReached ? "LimitReached" : nameOf(one.next.result));
-    fieldUnlessEmpty(out, "message", one.next.message.empty() ? one.next.diagnosis.preEnqueueMsg : one.next.message);
+    fieldUnlessEmpty(out, "message", reasonOf(one.next));
     fieldUnlessEmpty(out, "unschedulablePlugins", one.next.diagnosis.unschedulablePlugins);
     if (one.next.preemption) out.field("couldPreempt", true);
     if (one.unit != outcome::CopyUnit::Pod && !one.limitReached) out.field("placed", one.placedOfNext);
@@ -86,7 +86,7 @@ void printCapacity(Page& page, const std::vector<outcome::Capacity>& all, const 
     page.gap();
   }
   if (all.size() > 1) page.paragraph("Each was counted alone; --together counts them as one.");
-  page.paragraph({concat("Computed as ", describe(basis), '.'), Style::Dim});
+  printComputedAs(page, basis);
 }
 
 void writeCapacity(doc::Writer& out, const std::vector<outcome::Capacity>& all, const outcome::Basis& basis,

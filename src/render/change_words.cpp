@@ -78,7 +78,7 @@ std::string changeInWords(const outcome::ObjectChange& change) {
     addPodChanges(*api::as<api::Pod>(change.before), *pod, phrases);
   addLabelChanges(change.before->labels(), change.after->labels(), phrases);
   if (phrases.empty()) return concat(describe(*change.after), " updated");
-  return concat(describe(*change.after), ": ", ksched::someOf(phrases));
+  return concat(describe(*change.after), ": ", someOf(phrases));
 }
 
 }  // namespace ksched::render

@@ -1,6 +1,7 @@
 #include "render/gang_explanation.h"
 
 #include "render/fixes.h"
+#include "render/outcome_text.h"
 
 namespace ksched::render {
 namespace {
@@ -37,7 +38,7 @@ void printGangNodes(Page& page, const analysis::GangTables& tables) {
 void printGangMembers(Page& page, const std::vector<outcome::PodOutcome>& pods) {
   Table table{{{"MEMBER"}, {"RESULT"}, {"NODE OR MESSAGE"}}, {}};
   for (const outcome::PodOutcome& pod : pods) {
-    const std::string& why = pod.message.empty() ? pod.diagnosis.preEnqueueMsg : pod.message;
+    const std::string& why = reasonOf(pod);
     table.rows.push_back({pod.key.name, nameOf(pod.result), why.empty() ? pod.node.str() : why});
   }
   page.gap();

@@ -1,6 +1,6 @@
 #include "render/history_rows.h"
 
-#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <utility>
 

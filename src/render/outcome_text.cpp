@@ -13,7 +13,7 @@ namespace {
 using outcome::PodOutcome;
 using outcome::Result;
 
-constexpr std::size_t kEveryName = SIZE_MAX;
+std::size_t namesShown(bool wide) { return wide ? SIZE_MAX : 3; }
 
 // Pods of one workload that fared alike.
 struct PodRow {
@@ -69,7 +69,7 @@ std::string whereOrWhy(const PodRow& row, bool wide) {
     for (const api::NamespacedName victim : pod->preemption->victims) victims.insert(toString(victim));
   }
   const PodOutcome& first = *row.pods[0];
-  const std::size_t limit = wide ? kEveryName : 3;
+  const std::size_t limit = namesShown(wide);
   if (!nodes.empty()) {
     return concat(namesIn(nodes, limit), victims.empty() ? "" : concat(", after evicting ", namesIn(victims, limit)));
   }
@@ -78,6 +78,12 @@ std::string whereOrWhy(const PodRow& row, bool wide) {
   if (why.empty()) why = row.whySkipped;
   if (!victims.empty()) why += concat(" Would evict ", namesIn(victims, limit), " on ", namesIn(nominated, limit), '.');
   return why;
+}
+
+Style styleOf(Result result) {
+  if (result == Result::Scheduled) return Style::Good;
+  if (result == Result::Skipped) return Style::Dim;
+  return result == Result::Gated || result == Result::Waiting ? Style::Caution : Style::Bad;
 }
 
 void printPodTable(Page& page, const std::vector<PodRow>& rows, bool wide) {
@@ -102,7 +108,7 @@ void printNodeDetail(Page& page, const PodOutcome& pod, bool wide) {
   std::map<std::int64_t, std::vector<std::string>, std::greater<>> scored;
   for (const outcome::NodeScore& score : pod.scores) scored[score.total].push_back(score.node.str());
 
-  const std::size_t limit = wide ? kEveryName : 3;
+  const std::size_t limit = namesShown(wide);
   Table table{.columns = {{}, {}}};
   for (const auto& [total, nodes] : scored) {
     if (table.rows.size() < limit) table.rows.push_back({concat("score ", total), someOf(nodes, limit)});
@@ -140,12 +146,6 @@ std::string resultCounts(const std::vector<PodOutcome>& pods) {
 
 }  // namespace
 
-Style styleOf(Result result) {
-  if (result == Result::Scheduled) return Style::Good;
-  if (result == Result::Skipped) return Style::Dim;
-  return result == Result::Gated || result == Result::Waiting ? Style::Caution : Style::Bad;
-}
-
 std::string describe(const outcome::Basis& basis) {
   static const std::map<std::string_view, std::string_view> kSources = {
       {"flag", "as asked"},
@@ -158,6 +158,14 @@ std::string describe(const outcome::Basis& basis) {
                 basis.checked ? "" : "; not checked against recordings", ')');
 }
 
+void printComputedAs(Page& page, const outcome::Basis& basis) {
+  page.paragraph({concat("Computed as ", describe(basis), '.'), Style::Dim});
+}
+
+const std::string& reasonOf(const PodOutcome& pod) {
+  return pod.message.empty() ? pod.diagnosis.preEnqueueMsg : pod.message;
+}
+
 void printSchedule(Page& page, const outcome::Outcome& outcome, const PodFacts& facts, bool wide) {
   const std::vector<PodRow> rows = podRows(outcome, facts, wide);
   printPodTable(page, rows, wide);
@@ -166,7 +174,7 @@ void printSchedule(Page& page, const outcome::Outcome& outcome, const PodFacts& 
   if (outcome.vreplica) printVPods(page, *outcome.vreplica, wide);
   page.gap();
   page.paragraph(resultCounts(outcome.pods));
-  page.paragraph({concat("Computed as ", describe(outcome.basis), '.'), Style::Dim});
+  printComputedAs(page, outcome.basis);
 }
 
 }  // namespace ksched::render

@@ -22,7 +22,10 @@ void printSchedule(Page& page, const outcome::Outcome& outcome, const PodFacts& 
 
 // "kube-scheduler 1.34.3 (the newest kubelet's version)".
 std::string describe(const outcome::Basis& basis);
+// The last line of a page.
+void printComputedAs(Page& page, const outcome::Basis& basis);
 
-Style styleOf(outcome::Result result);
+// The scheduler's message, or else why PreEnqueue holds the pod.
+const std::string& reasonOf(const outcome::PodOutcome& pod);
 
 }  // namespace ksched::render

@@ -54,7 +54,6 @@ void startStyle(std::ostream& out, Style style) {
 }  // namespace
 
 std::string printable(std::string_view text) {
-  constexpr std::string_view kHex = "0123456789abcdef";
   std::string out;
   out.reserve(text.size());
   while (!text.empty()) {
@@ -65,7 +64,7 @@ std::string printable(std::string_view text) {
     } else if (byte == '\n') {
       out += "\\n";
     } else {
-      out += {'\\', 'x', kHex[byte / 16], kHex[byte % 16]};
+      out += concat("\\x", hexByte(byte));
     }
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }

@@ -19,32 +19,47 @@ using outcome::Result;
 constexpr std::size_t kTimelinesShown = 20;
 constexpr std::size_t kMissesShown = 10;
 
-// Pods about which there is the same to say.
+// Pods by what there is to say about them.
 template <class Story>
-struct Alike {
-  Story story;
-  std::vector<std::string> pods;
+struct Stories {
+  struct Told {
+    Story story;
+    std::vector<std::string> pods;
+  };
+
+  std::vector<Told> told;
+  std::size_t podsLeftOut = 0;  // for want of room
 };
 
-// Returns how many pods were left out for want of room.
 template <class Story, class Tell>
-std::size_t groupAlike(const std::vector<const PodOutcome*>& pods, std::size_t limit, Tell tell,
-                       std::vector<Alike<Story>>& groups) {
-  std::size_t leftOut = 0;
+Stories<Story> storiesOf(const std::vector<const PodOutcome*>& pods, std::size_t limit, Tell tell) {
+  Stories<Story> stories;
+  auto& told = stories.told;
   for (const PodOutcome* pod : pods) {
     Story story = tell(*pod);
-    const auto same =
-        std::find_if(groups.begin(), groups.end(), [&](const auto& group) { return group.story == story; });
-    if (same != groups.end()) {
+    const auto same = std::find_if(told.begin(), told.end(), [&](const auto& one) { return one.story == story; });
+    if (same != told.end()) {
       same->pods.push_back(toString(pod->key));
-    } else if (groups.size() < limit) {
-      groups.push_back({std::move(story), {toString(pod->key)}});
+    } else if (told.size() < limit) {
+      told.push_back({std::move(story), {toString(pod->key)}});
     } else {
-      ++leftOut;
+      ++stories.podsLeftOut;
     }
   }
-  return leftOut;
+  return stories;
 }
+
+Text podNames(const std::vector<std::string>& pods, bool wide) {
+  return {wide ? join(pods, ", ") : someOf(pods), Style::Bold};
+}
+
+struct PodTimeline {
+  std::string ending;
+  Style style;
+  std::vector<HistoryRow> rows;
+
+  bool operator==(const PodTimeline&) const = default;
+};
 
 std::string endingOf(const PodOutcome& pod) {
   const outcome::QueueHistory& history = *pod.history;
@@ -58,9 +73,9 @@ std::string endingOf(const PodOutcome& pod) {
   return concat(history.queue == outcome::Place::Backoff ? "backing off" : nameOf(history.queue), doubt);
 }
 
-Style styleOfEnding(std::string_view ending) {
-  if (ending.starts_with("STUCK")) return Style::Bad;
-  return ending.starts_with("scheduled") ? Style::Good : Style::Caution;
+Style styleOfEnding(const PodOutcome& pod) {
+  if (pod.history->stuck) return Style::Bad;
+  return pod.result == Result::Scheduled ? Style::Good : Style::Caution;
 }
 
 void printHeadline(Page& page, const outcome::Basis& basis, const std::vector<const PodOutcome*>& pods,
@@ -75,18 +90,15 @@ void printHeadline(Page& page, const outcome::Basis& basis, const std::vector<co
 }
 
 void printTimelines(Page& page, const std::vector<const PodOutcome*>& pods, bool wide) {
-  using Story = std::pair<std::string, std::vector<HistoryRow>>;
-  std::vector<Alike<Story>> groups;
-  const std::size_t leftOut = groupAlike(
-      pods, wide ? pods.size() : kTimelinesShown,
-      [&](const PodOutcome& pod) { return Story(endingOf(pod), historyRows(*pod.history, wide)); }, groups);
-
-  for (const auto& [story, names] : groups) {
+  const auto tell = [&](const PodOutcome& pod) {
+    return PodTimeline{endingOf(pod), styleOfEnding(pod), historyRows(*pod.history, wide)};
+  };
+  const auto [told, leftOut] = storiesOf<PodTimeline>(pods, wide ? pods.size() : kTimelinesShown, tell);
+  for (const auto& [timeline, names] : told) {
     page.gap();
-    page.paragraph(Text(ksched::someOf(names, wide ? names.size() : 3), Style::Bold) + ": " +
-                   Text(story.first, styleOfEnding(story.first)));
+    page.paragraph(podNames(names, wide) + ": " + Text(timeline.ending, timeline.style));
     Table table{.columns = {{"", Align::Right}, {}, {}}};
-    for (const HistoryRow& row : story.second)
+    for (const HistoryRow& row : timeline.rows)
       table.rows.push_back({row.time, {row.label, row.style}, {row.text, row.style}});
     page.table(table, 2);
   }
@@ -140,12 +152,12 @@ std::vector<std::string> missInWords(const PodOutcome& pod) {
 
 void printMisses(Page& page, std::string_view heading, const std::vector<const PodOutcome*>& pods, bool wide) {
   if (pods.empty()) return;
-  std::vector<Alike<std::vector<std::string>>> groups;
-  const std::size_t leftOut = groupAlike(pods, wide ? pods.size() : kMissesShown, missInWords, groups);
+  const auto [told, leftOut] =
+      storiesOf<std::vector<std::string>>(pods, wide ? pods.size() : kMissesShown, missInWords);
   page.gap();
   page.line({heading, Style::Bad});
-  for (const auto& [lines, names] : groups) {
-    page.paragraph(Text(ksched::someOf(names, wide ? names.size() : 3), Style::Bold) + " " + lines.front(), 0, 2);
+  for (const auto& [lines, names] : told) {
+    page.paragraph(podNames(names, wide) + " " + lines.front(), 0, 2);
     for (std::size_t at = 1; at < lines.size(); ++at) page.paragraph(lines[at], 2, 2);
   }
   if (leftOut > 0) page.paragraph(concat(counted(leftOut, "more pod"), ": -o wide shows all."));

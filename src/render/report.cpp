@@ -4,6 +4,7 @@
 #include <map>
 #include <ostream>
 
+#include "base/lists.h"
 #include "render/page.h"
 
 namespace ksched::render {
@@ -98,7 +99,7 @@ std::vector<Finding> findingsOf(const Report& report) {
     }
     ++findings[index].count;
     std::vector<std::string_view>& summaries = shown[index];
-    if (summaries.size() < kMostDetails && std::count(summaries.begin(), summaries.end(), check.summary) == 0) {
+    if (summaries.size() < kMostDetails && !contains(summaries, check.summary)) {
       summaries.push_back(check.summary);
       findings[index].detail += check.detail;
     }

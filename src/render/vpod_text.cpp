@@ -26,6 +26,7 @@ std::string listOfCounts(const std::vector<std::pair<Symbol, std::int64_t>>& cou
 }
 
 std::string obstacleText(const PodShare& share) {
+  // In the order of vreplica::Obstacle.
   constexpr std::array<std::string_view, 7> kTexts{"",
                                                    "not in the snapshot",
                                                    "has no node yet",
@@ -36,31 +37,35 @@ std::string obstacleText(const PodShare& share) {
   return std::string(share.inFleet ? kTexts[static_cast<std::size_t>(share.pod.obstacle)] : "not in the StatefulSet");
 }
 
+void printAutoscaler(Page& page, std::optional<std::int64_t> wantedReplicas) {
+  if (wantedReplicas) page.paragraph(concat("The autoscaler wants ", counted(*wantedReplicas, "pod"), '.'));
+}
+
 class VPodPrinter {
  public:
   VPodPrinter(Page& page, const vreplica::Problem& problem, const vreplica::Explanation& explanation, bool wide)
-      : page_(page), problem_(problem), it_(explanation), answer_(explanation.answer), wide_(wide) {}
+      : page_(page), problem_(problem), explanation_(explanation), answer_(explanation.answer), wide_(wide) {}
 
   void print() {
     printVerdict();
     printPods();
-    if (it_.outcome.result == VPodResult::Error) return;
+    if (explanation_.outcome.result == VPodResult::Error) return;
     printDistributions();
     if (answer_.failedStep) printFailedStep(*answer_.failedStep);
     if (answer_.firstStep) printPenalties(*answer_.firstStep);
-    if (it_.outcome.result == VPodResult::Requeue) printFix();
+    if (explanation_.outcome.result == VPodResult::Requeue) printFix();
     printBasis();
   }
 
  private:
   void printVerdict() {
-    const std::string key = toString(it_.outcome.key);
+    const std::string key = toString(explanation_.outcome.key);
     const std::int64_t placed = vreplica::total(answer_.placements);
-    if (it_.outcome.result == VPodResult::Error) {
-      page_.paragraph(Text(concat(key, " fails: ", it_.outcome.message, '.'), Style::Bad));
-    } else if (it_.outcome.result == VPodResult::Scheduled) {
+    if (explanation_.outcome.result == VPodResult::Error) {
+      page_.paragraph(Text(concat(key, " fails: ", explanation_.outcome.message, '.'), Style::Bad));
+    } else if (explanation_.outcome.result == VPodResult::Scheduled) {
       page_.paragraph(Text(concat(key, " is scheduled: ", counted(placed, "vreplica"), " on ",
-                                  counted(it_.outcome.placements.size(), "pod"), '.'),
+                                  counted(explanation_.outcome.placements.size(), "pod"), '.'),
                            Style::Good));
     } else {
       page_.paragraph(Text(concat(key, " is requeued: there is no pod for ", withCommas(answer_.left), " of its ",
@@ -72,13 +77,13 @@ class VPodPrinter {
     page_.paragraph(concat("StatefulSet ", toString(fleet.statefulSet()), " has ", counted(fleet.pods().size(), "pod"),
                            " for ", counted(problem_.capacity, "vreplica"), " each; ", fleet.schedulable().size(),
                            " can take them."));
-    if (wide_ && it_.outcome.result == VPodResult::Requeue) page_.paragraph(it_.outcome.message);
+    if (wide_ && explanation_.outcome.result == VPodResult::Requeue) page_.paragraph(explanation_.outcome.message);
   }
 
   void printPods() {
     std::vector<const PodShare*> shown;
-    shown.reserve(it_.pods.size());
-    for (const PodShare& share : it_.pods) shown.push_back(&share);
+    shown.reserve(explanation_.pods.size());
+    for (const PodShare& share : explanation_.pods) shown.push_back(&share);
     if (!wide_ && shown.size() > kVPodRows) {
       std::stable_partition(shown.begin(), shown.end(), [](const PodShare* share) {
         return share->placed + share->inStatus > 0 || share->pod.obstacle != vreplica::Obstacle::None;
@@ -103,7 +108,7 @@ class VPodPrinter {
     }
     page_.gap();
     page_.table(table);
-    printRest(it_.pods.size() - shown.size());
+    printRest(explanation_.pods.size() - shown.size());
   }
 
   std::string noteOn(const PodShare& share) const {
@@ -118,15 +123,16 @@ class VPodPrinter {
   }
 
   void printDistributions() {
-    if (it_.byPod.counts.empty()) return;
+    if (explanation_.byPod.counts.empty()) return;
     Table table{{{"BY"}, {"SKEW", Align::Right}, {"VREPLICAS"}}};
-    for (const auto& [name, spread] : {std::pair{"pod", &it_.byPod}, {"node", &it_.byNode}, {"zone", &it_.byZone}}) {
+    for (const auto& [name, spread] :
+         {std::pair{"pod", &explanation_.byPod}, {"node", &explanation_.byNode}, {"zone", &explanation_.byZone}}) {
       table.rows.push_back({name, withCommas(spread->skew), listOfCounts(spread->counts, wide_)});
     }
     page_.gap();
     page_.table(table);
-    if (it_.zonesWithoutPods.empty()) return;
-    page_.paragraph(concat("No pod can take vreplicas in zone ", join(it_.zonesWithoutPods, ", "),
+    if (explanation_.zonesWithoutPods.empty()) return;
+    page_.paragraph(concat("No pod can take vreplicas in zone ", join(explanation_.zonesWithoutPods, ", "),
                            "; that alone holds none back."));
   }
 
@@ -155,7 +161,7 @@ class VPodPrinter {
                              step.scoreError->failedPlugin, " failed: ", step.scoreError->reason, '.'));
     }
     std::unordered_map<Symbol, const PodShare*> shares;
-    for (const PodShare& share : it_.pods) shares[share.pod.name] = &share;
+    for (const PodShare& share : explanation_.pods) shares[share.pod.name] = &share;
     std::map<std::pair<std::string_view, std::string>, std::vector<std::string>> podsByAnswer;
     for (const auto& [pod, failure] : step.rejections) {
       podsByAnswer[{failure.failedPlugin, concat(failure.reason, amountsBehind(failure, *shares[pod]))}].push_back(
@@ -206,20 +212,21 @@ class VPodPrinter {
 
   void printFix() {
     page_.gap();
-    if (!it_.podsNeeded) {
-      page_.paragraph(it_.mostPodsTried == 0 ? "More pods cannot help: there is no usable node or ordinal for them."
-                                             : concat("More pods do not help: it is still requeued with ",
-                                                      withCommas(it_.mostPodsTried), " more."));
+    if (!explanation_.podsNeeded) {
+      page_.paragraph(explanation_.mostPodsTried == 0
+                          ? "More pods cannot help: there is no usable node or ordinal for them."
+                          : concat("More pods do not help: it is still requeued with ",
+                                   withCommas(explanation_.mostPodsTried), " more."));
       return;
     }
-    page_.paragraph(Text(concat("It needs ", counted(*it_.podsNeeded, "more pod")), Style::Bold) +
+    page_.paragraph(Text(concat("It needs ", counted(*explanation_.podsNeeded, "more pod")), Style::Bold) +
                     " (checked by scheduling again):");
-    page_.line(it_.outcome.fixes.front().commands.front(), 2);
+    page_.line(explanation_.outcome.fixes.front().commands.front(), 2);
   }
 
   void printBasis() {
     page_.gap();
-    if (it_.wantedReplicas) page_.paragraph(concat("The autoscaler wants ", counted(*it_.wantedReplicas, "pod"), '.'));
+    printAutoscaler(page_, explanation_.wantedReplicas);
     page_.paragraph(
         Text(concat("Computed with algorithm ", nameOf(problem_.algorithm), '.',
                     answer_.tied ? " Some pods tied; the real scheduler picks at random, and --seed picks here." : ""),
@@ -228,7 +235,7 @@ class VPodPrinter {
 
   Page& page_;
   const vreplica::Problem& problem_;
-  const vreplica::Explanation& it_;
+  const vreplica::Explanation& explanation_;
   const vreplica::Answer& answer_;
   bool wide_;
 };
@@ -245,7 +252,7 @@ void printVPods(Page& page, const outcome::VReplicaOutcome& all, bool wide) {
   }
   page.gap();
   page.table(table);
-  if (all.wantedReplicas) page.paragraph(concat("The autoscaler wants ", counted(*all.wantedReplicas, "pod"), '.'));
+  printAutoscaler(page, all.wantedReplicas);
 }
 
 void printVPodExplanation(Page& page, const vreplica::Problem& problem, const vreplica::Explanation& explanation,
