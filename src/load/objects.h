@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "api/object.h"
+#include "api/well_known.h"
 #include "doc/tree.h"
 #include "doc/writer.h"
 
@@ -10,7 +11,7 @@
 namespace ksched::load {
 
 // Null for a kind that we do not read. Unlike a snapshot's objects, it keeps every annotation.
-std::shared_ptr<api::Object> decodeObject(const doc::Tree& document, Symbol defaultNamespace = Symbol("default"));
+std::shared_ptr<api::Object> decodeObject(const doc::Tree& document, Symbol defaultNamespace = api::kDefaultNamespace);
 
 // A copy with a JSON merge patch applied.
 std::shared_ptr<api::Object> patched(const api::Object& object, const doc::Tree& patch);

@@ -1,180 +1,21 @@
 #include "load/timeline.h"
 
-#include <algorithm>
-#include <initializer_list>
-#include <memory>
 #include <utility>
 
-#include "api/node.h"
-#include "api/workloads.h"
 #include "base/lists.h"
-#include "base/phrases.h"
 #include "doc/parse.h"
-#include "load/kinds.h"
-#include "load/objects.h"
+#include "load/timeline_document.h"
 #include "load/watch_stream.h"
 
 namespace ksched::load {
 namespace {
-
-using EventType = api::TimelineEvent::Type;
-
-constexpr Duration kAfterLastEvent = seconds(20);
-
-// `subject` is "event 3", "event 3: update" or "Timeline".
-class TimelinePart {
- public:
-  TimelinePart(const doc::Tree& tree, std::string subject) : tree_(tree), subject_(std::move(subject)) {
-    if (!tree.isObject()) throw error(tree, concat("expected a map, found ", describe(tree.type())));
-  }
-
-  InputError error(const doc::Tree& at, std::string_view cause) const {
-    return {at.origin(), concat(subject_, ": ", cause)};
-  }
-
-  void allowOnly(std::initializer_list<std::string_view> known) const {
-    for (const doc::Tree& member : tree_) {
-      if (contains(known, member.key())) continue;
-      throw error(member, concat("unknown field ", goQuoted(member.key()), "; it can have ", join(known, ", ")));
-    }
-  }
-
-  const std::string& text(std::string_view field) const {
-    const doc::Tree& value = tree_[field];
-    if (value.isNull()) throw error(tree_, concat(field, " is missing"));
-    if (value.text().empty()) throw error(value, concat(field, ": expected a name, found ", describe(value.type())));
-    return value.text();
-  }
-
-  Duration duration(std::string_view field) const {
-    const doc::Tree& value = tree_[field];
-    if (value.isNull()) throw error(tree_, concat(field, " is missing"));
-    const std::optional<Duration> parsed = parseDuration(value.text());
-    if (!parsed)
-      throw error(value, concat(field, ": ", goQuoted(value.text()), " is not a duration, such as 90s or 5m"));
-    if (*parsed < Duration{} || *parsed > api::kLongestTimeline) {
-      throw error(value, concat(field, ": ", value.text(), " is not between 0s and ", toString(api::kLongestTimeline)));
-    }
-    return *parsed;
-  }
-
- private:
-  const doc::Tree& tree_;
-  std::string subject_;
-};
-
-// Any kind may be one that scheduling does not read, but not `pod`, or `Pod` in the group `apps`.
-void refuseMisspeltKind(const TimelinePart& part, const doc::Tree& body) {
-  const std::string& apiVersion = part.text("apiVersion");
-  const std::string& name = part.text("kind");
-  if (name == "List") throw part.error(body, "an event has one object, not a List");
-  if (const api::Kind* meant = kindNamedLike(apiVersion, name)) {
-    throw part.error(body, concat("there is no kind ", name, " in ", apiVersion, "; did you mean ", meant->name, " in ",
-                                  meant->apiVersion, '?'));
-  }
-}
-
-void readKind(const TimelinePart& part, const doc::Tree& body, api::TimelineEvent& event) {
-  event.kindName = Symbol(part.text("kind"));
-  const KindEntry* entry = findKind(part.text("apiVersion"), event.kindName.text());
-  if (entry == nullptr) return refuseMisspeltKind(part, body);
-  if (entry->fromTree == nullptr) event.kind = entry->kind;
-}
-
-void readCreation(const doc::Tree& body, std::size_t number, Symbol defaultNamespace, api::TimelineEvent& event) {
-  const TimelinePart part(body, concat("event ", number, ": create"));
-  readKind(part, body, event);
-  const doc::Tree& metadata = body["metadata"];
-  if (metadata["name"].text().empty()) throw part.error(body, "metadata.name is missing");
-  event.key = {Symbol(metadata["namespace"].text()), Symbol(metadata["name"].text())};
-  if (event.kind == nullptr) return;
-  try {
-    const std::shared_ptr<api::Object> object = decodeObject(body, defaultNamespace);
-    object->stored = true;
-    event.key = object->key();
-    event.object = object;
-  } catch (const InputError& error) {
-    throw InputError(concat(error.what(), " (in event ", number, ')'));
-  }
-}
-
-void readTarget(const TimelinePart& part, const doc::Tree& body, Symbol defaultNamespace, api::TimelineEvent& event) {
-  readKind(part, body, event);
-  event.key = {Symbol(body["namespace"].text()), Symbol(part.text("name"))};
-  if (event.kind == nullptr) return;
-  if (!event.kind->namespaced) event.key.ns = {};
-  if (event.kind->namespaced && event.key.ns.empty()) event.key.ns = defaultNamespace;
-}
-
-void readUpdate(doc::Tree& body, std::size_t number, Symbol defaultNamespace, api::TimelineEvent& event) {
-  const TimelinePart part(body, concat("event ", number, ": update"));
-  part.allowOnly({"apiVersion", "kind", "namespace", "name", "patch"});
-  readTarget(part, body, defaultNamespace, event);
-  doc::Tree* patch = body.find("patch");
-  if (patch == nullptr) throw part.error(body, "patch is missing");
-  if (!patch->isObject()) throw part.error(*patch, concat("patch: expected a map, found ", describe(patch->type())));
-  if (event.kind == &api::Pod::kKind || event.kind == &api::Node::kKind) {
-    TimelinePart(*patch, concat("event ", number, ": update: patch"))
-        .allowOnly({"apiVersion", "kind", "metadata", "spec", "status"});
-  }
-  event.changesAnnotations = (*patch)["metadata"].find("annotations") != nullptr;
-  event.patch = [tree = std::move(*patch)](const api::Object& object) { return patched(object, tree); };
-}
-
-api::TimelineEvent readEvent(doc::Tree& tree, std::size_t number, Duration notBefore, Symbol defaultNamespace) {
-  const TimelinePart part(tree, concat("event ", number));
-  part.allowOnly({"at", "create", "update", "delete"});
-  api::TimelineEvent event{.at = part.duration("at"), .origin = tree.origin()};
-  if (event.at < notBefore) {
-    throw part.error(tree["at"],
-                     concat("at: ", toString(event.at), " is before the event above it, at ", toString(notBefore)));
-  }
-  if (tree.size() != 2) throw part.error(tree, "it must have exactly one of create, update and delete");
-
-  if (const doc::Tree* creation = tree.find("create")) {
-    readCreation(*creation, number, defaultNamespace, event);
-  } else if (doc::Tree* update = tree.find("update")) {
-    event.type = EventType::Update;
-    readUpdate(*update, number, defaultNamespace, event);
-  } else {
-    event.type = EventType::Delete;
-    const TimelinePart deletion(tree["delete"], concat("event ", number, ": delete"));
-    deletion.allowOnly({"apiVersion", "kind", "namespace", "name"});
-    readTarget(deletion, tree["delete"], defaultNamespace, event);
-  }
-  return event;
-}
-
-// Leaves `until` negative if the document has none.
-api::Timeline readTimeline(doc::Tree& document, Symbol defaultNamespace) {
-  const TimelinePart part(document, "Timeline");
-  part.allowOnly({"apiVersion", "kind", "metadata", "until", "events"});
-  if (part.text("apiVersion") != "kschedctl/v1") {
-    throw part.error(document["apiVersion"], concat("apiVersion is ", part.text("apiVersion"), ", not kschedctl/v1"));
-  }
-  api::Timeline timeline{.until = document["until"].isNull() ? Duration{-1} : part.duration("until")};
-  doc::Tree* events = document.find("events");
-  if (events == nullptr || events->isNull()) return timeline;
-  if (!events->isArray())
-    throw part.error(*events, concat("events: expected a list, found ", describe(events->type())));
-
-  timeline.events.reserve(events->size());
-  Duration last;
-  for (doc::Tree& event : events->children()) {
-    timeline.events.push_back(readEvent(event, timeline.events.size(), last, defaultNamespace));
-    last = timeline.events.back().at;
-  }
-  return timeline;
-}
 
 void warnOfUnplayed(api::Timeline& timeline) {
   std::vector<Symbol> unread;
   std::size_t late = 0;
   for (const api::TimelineEvent& event : timeline.events) {
     if (event.at > timeline.until) ++late;
-    if (event.kind == nullptr && !contains(unread, event.kindName)) {
-      unread.push_back(event.kindName);
-    }
+    if (event.kind == nullptr) addOnce(unread, event.kindName);
   }
   if (late > 0) {
     timeline.warnings.push_back({"EventsNotPlayed", concat("the replay ends at ", toString(timeline.until),
@@ -184,38 +25,6 @@ void warnOfUnplayed(api::Timeline& timeline) {
     timeline.warnings.push_back(
         {"EventsNotPlayed",
          concat("events of these kinds change nothing, because scheduling does not read them: ", join(unread, ", "))});
-  }
-}
-
-bool lacksAdmission(const api::Pod& pod) {
-  const auto limitsWithoutRequest = [](const api::Container& container) {
-    const auto& [requests, limits] = container.resources;
-    return std::any_of(limits.begin(), limits.end(),
-                       [&](const auto& limit) { return !requests.contains(limit.first); });
-  };
-  return (!pod.spec.priority && !pod.spec.priorityClassName.empty()) ||
-         std::any_of(pod.spec.containers.begin(), pod.spec.containers.end(), limitsWithoutRequest);
-}
-
-// A manifest pasted into a Timeline does less than it would in a cluster.
-void warnOfManifests(api::Timeline& timeline) {
-  std::vector<std::string> workloads;
-  std::vector<std::string> pods;
-  for (const api::TimelineEvent& event : timeline.events) {
-    if (!event.object) continue;
-    if (api::controllerSpecOf(*event.object) != nullptr) workloads.push_back(describe(*event.object));
-    const auto* pod = api::as<api::Pod>(event.object);
-    if (pod != nullptr && lacksAdmission(*pod)) pods.push_back(toString(pod->key()));
-  }
-  if (!workloads.empty()) {
-    timeline.warnings.push_back(
-        {"TakenAsStored", concat("no controller runs in a replay, so no pod comes of ", someOf(workloads))});
-  }
-  if (!pods.empty()) {
-    timeline.warnings.push_back(
-        {"TakenAsStored", concat("a Timeline's pods get no defaults, so a limit is no request and a priorityClassName "
-                                 "no priority; state them in ",
-                                 someOf(pods))});
   }
 }
 
@@ -235,7 +44,7 @@ class EventsReader {
       throw InputError(document.origin(), "a Timeline must be the only document of --events");
     }
     if (isTimeline) {
-      written_ = readTimeline(document, options_.defaultNamespace);
+      written_ = decodeTimeline(std::move(document), options_.defaultNamespace);
       return;
     }
     if (!streams_) streams_.emplace(snapshot_, options_.defaultNamespace);
@@ -245,13 +54,9 @@ class EventsReader {
   api::Timeline finish(std::string_view name) {
     if (!written_ && !streams_) throw InputError({Symbol(name)}, "there is no Timeline and no watch event in it");
     api::Timeline timeline = written_ ? std::move(*written_) : streams_->finish();
-    if (options_.until) {
-      timeline.until = *options_.until;
-    } else if (!written_ || timeline.until < Duration{}) {
-      timeline.until = (timeline.events.empty() ? Duration{} : timeline.events.back().at) + kAfterLastEvent;
-    }
+    if (!written_) timeline.until = usualEndOf(timeline);
+    timeline.until = options_.until.value_or(timeline.until);
     warnOfUnplayed(timeline);
-    if (written_) warnOfManifests(timeline);
     return timeline;
   }
 

@@ -7,12 +7,13 @@
 
 #include "api/snapshot.h"
 #include "api/timeline.h"
+#include "api/well_known.h"
 
 // What `--events` names. Bad input throws InputError.
 namespace ksched::load {
 
 struct TimelineOptions {
-  Symbol defaultNamespace = Symbol("default");
+  Symbol defaultNamespace = api::kDefaultNamespace;
   std::optional<Duration> until;  // stands in for the Timeline's own
 };
 

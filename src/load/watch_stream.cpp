@@ -14,17 +14,9 @@ namespace {
 using WatchType = api::TimelineEvent::Type;
 
 // Fields that say when something happened, at any depth.
-constexpr std::array<std::string_view, 11> kTimeFields = {"creationTimestamp",
-                                                          "lastHeartbeatTime",
-                                                          "lastTransitionTime",
-                                                          "lastProbeTime",
-                                                          "lastUpdateTime",
-                                                          "timeAdded",
-                                                          "lastPhaseTransitionTime",
-                                                          "startTime",
-                                                          "startedAt",
-                                                          "finishedAt",
-                                                          "time"};
+constexpr auto kTimeFields = std::to_array<std::string_view>(
+    {"creationTimestamp", "lastHeartbeatTime", "lastTransitionTime", "lastProbeTime", "lastUpdateTime", "timeAdded",
+     "lastPhaseTransitionTime", "startTime", "startedAt", "finishedAt", "time"});
 
 void raiseToNewest(const doc::Tree& tree, std::optional<Time>& newest) {
   for (const doc::Tree& child : tree) {
@@ -122,6 +114,7 @@ void WatchStreams::addEvent(api::TimelineEvent event, const doc::Tree& object) {
   sighting.newest = std::max(sighting.newest, newest);
 
   kind.listing = kind.listing && event.type == WatchType::Create;
+  // An addition at the start is an event only if the snapshot shows that the object came after it.
   if (kind.listing && event.object && (!isNew || !kind.inSnapshot || !isNews)) {
     timeline_.listed.push_back(event.object);
     snapshotTime_ = std::max(snapshotTime_, event.object->metadata.creationTimestamp);

@@ -16,7 +16,6 @@ namespace ksched::load {
 // Timestamps are whole seconds from several clocks, so resourceVersions give the order.
 class WatchStreams {
  public:
-  // `snapshot` must outlive this.
   WatchStreams(const api::Snapshot& snapshot, Symbol defaultNamespace);
 
   void beginFile();
