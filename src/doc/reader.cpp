@@ -64,7 +64,7 @@ void keepLastOfEqualKeys(std::vector<Tree>& members) {
 
 bool isJsonNumber(std::string_view text) {
   const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
-  if (digits.empty() || digits[0] < '0' || digits[0] > '9') return false;
+  if (digits.empty() || !isDigit(digits[0])) return false;
   // With a leading zero it is YAML, and octal.
   return parseInteger(text) ? digits[0] != '0' || digits.size() == 1 : doubleIn(text).has_value();
 }

@@ -46,7 +46,7 @@ bool resolveNumber(std::string_view text, std::string& json) {
 
 bool resolvePlainScalar(std::string_view text, std::string& json) {
   const char first = text.empty() ? '~' : text[0];
-  if ((first >= '0' && first <= '9') || first == '-' || first == '+' || first == '.') return resolveNumber(text, json);
+  if (isDigit(first) || first == '-' || first == '+' || first == '.') return resolveNumber(text, json);
   // Most scalars are none of the words below, which their length or first letter shows at once.
   if (text.size() > 5) return false;
   const char letter = static_cast<char>(first | 0x20);

@@ -16,9 +16,8 @@ using release::Behaviour;
 
 template <class Enum>
 Enum readConfigChoice(const ConfigNode& node) {
+  if (const std::optional<Enum> choice = parseEnum<Enum>(node.text())) return *choice;
   constexpr auto kNames = namesOf(Enum{});
-  const auto* found = std::find(kNames.begin(), kNames.end(), node.text());
-  if (found != kNames.end()) return static_cast<Enum>(found - kNames.begin());
   node.mistake(api::unsupportedValue(node.path(), node.text(), {kNames.begin(), kNames.end()}));
   return Enum{};
 }
@@ -69,7 +68,7 @@ void readRatio(const ConfigNode& strategy, api::NodeResourcesFitArgs& fit) {
     return;
   }
   if (!wanted) {
-    ratio.mistake(ratio.path() + ": Forbidden: must be nil when type is not RequestedToCapacityRatio").with = {
+    ratio.forbidden("must be nil when type is not RequestedToCapacityRatio").with = {
         Behaviour::ConfigRatioMatchesStrategy};
   }
   const auto readShapeUnder = [&](const ConfigNode& parent) {
@@ -170,8 +169,7 @@ api::TopologySpreadConstraint readDefaultConstraint(const ConfigNode& node) {
     constraint.whenUnsatisfiable = readConfigChoice<api::WhenUnsatisfiable>(node["whenUnsatisfiable"]);
   }
   if (const ConfigNode selector = node["labelSelector"]; selector.isSet()) {
-    selector.mistake(selector.path() +
-                     ": Forbidden: constraint must not define a selector, as they deduced for each pod");
+    selector.forbidden("constraint must not define a selector, as they deduced for each pod");
   }
   constraint.minDomains = node["minDomains"].int32();
   constraint.nodeAffinityPolicy = readConfigPolicy(node["nodeAffinityPolicy"]);
@@ -228,8 +226,8 @@ void readVolumeBindingArgs(const ConfigNode& args, api::PluginArgs& out) {
   for (const auto& [utilization, score] : out.volumeBinding.shape) {
     points.push_back(concat(R"({"Utilization":)", utilization, R"(,"Score":)", score, '}'));
   }
-  const std::string start = concat(shape.path(), ": Invalid value: [", join(points, ","),
-                                   "]: unexpected field `shape`, remove it or turn on the ");
+  const std::string start = api::invalidPrintedValue(shape.path(), concat('[', join(points, ","), ']'),
+                                                     "unexpected field `shape`, remove it or turn on the ");
   shape.mistake(start + "feature gate VolumeCapacityPriority").without = {Behaviour::VolumeCapacityScores,
                                                                           Behaviour::ConfigNamesStorageCapacityScoring};
   api::ConfigMistake& renamed = shape.mistake(start + "feature gate StorageCapacityScoring");
@@ -249,7 +247,7 @@ void checkTimeout(const ConfigNode& node, const TimeoutRule& rule) {
   const std::optional<Duration> value = node.duration();
   if (!value) return;
   if (*value < rule.least) node.invalid(toString(*value), rule.whyInvalid).with = {rule.known, rule.allowed};
-  api::ConfigMistake& forbidden = node.mistake(concat(node.path(), ": Forbidden: ", rule.whyForbidden));
+  api::ConfigMistake& forbidden = node.forbidden(rule.whyForbidden);
   forbidden.with = {rule.known};
   forbidden.without = {rule.allowed};
 }

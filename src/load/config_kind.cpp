@@ -156,8 +156,9 @@ void checkCommonQueueSort(const std::vector<ConfigNode>& nodes, const std::vecto
     if (profiles[i].plugins.at("queueSort") == first) continue;
     const ConfigNode set = nodes[i]["plugins"]["queueSort"];
     const api::PluginSet& own = profiles[i].plugins.at("queueSort");
-    set.mistake(concat(set.path(), R"(: Invalid value: {"Enabled":)", entriesAsJson(own.enabled), R"(,"Disabled":)",
-                       entriesAsJson(own.disabled), "}: must be the same for all profiles"));
+    const std::string printed =
+        concat(R"({"Enabled":)", entriesAsJson(own.enabled), R"(,"Disabled":)", entriesAsJson(own.disabled), '}');
+    set.mistake(api::invalidPrintedValue(set.path(), printed, "must be the same for all profiles"));
   }
 }
 

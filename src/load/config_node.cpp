@@ -121,6 +121,10 @@ api::ConfigMistake& ConfigNode::invalid(std::string_view value, std::string_view
   return mistake(api::invalidValue(path_, value, detail));
 }
 
+api::ConfigMistake& ConfigNode::forbidden(std::string_view detail) const {
+  return mistake(api::forbiddenField(path_, detail));
+}
+
 void ConfigNode::knownOnlyWith(release::Behaviour behaviour, api::ConfigMistakes& unknownFields) const {
   if (!isSet()) return;
   unknownFields.push_back({.origin = origin_,

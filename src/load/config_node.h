@@ -48,6 +48,7 @@ class ConfigNode {
   // "PATH: Invalid value: VALUE: DETAIL".
   api::ConfigMistake& invalid(std::int64_t value, std::string_view detail) const;
   api::ConfigMistake& invalid(std::string_view value, std::string_view detail) const;
+  api::ConfigMistake& forbidden(std::string_view detail) const;
   // A field that only releases with the behaviour know.
   void knownOnlyWith(release::Behaviour behaviour, api::ConfigMistakes& unknownFields) const;
 

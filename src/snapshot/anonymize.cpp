@@ -9,6 +9,7 @@
 #include "api/config.h"
 #include "api/event.h"
 #include "api/vpod.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "load/objects.h"
 #include "snapshot/vocabulary.h"
@@ -27,6 +28,16 @@ std::size_t celTokenLength(std::string_view text) {
   std::size_t end = 1;
   while (end < text.size() && text[end] != quote) end += text[end] == '\\' ? 2 : 1;
   return std::min(end + 1, text.size());
+}
+
+bool isCelString(std::string_view token) { return token.size() > 1 && (token.front() == '"' || token.front() == '\''); }
+
+// A keyword, a number, a function, a member of `device`, or the text of a quantity or a version.
+bool isCelVocabulary(std::string_view before, std::string_view token, std::string_view after) {
+  constexpr std::array<std::string_view, 6> kKeywords{"device", "cel", "in", "null", "true", "false"};
+  // Of quantity() and isQuantity(), semver() and isSemver().
+  if (isCelString(token)) return before.ends_with("uantity(") || before.ends_with("emver(");
+  return contains(kKeywords, token) || isDigit(token.front()) || after.starts_with('(') || before.ends_with("device.");
 }
 
 // Renames the encoded form of objects.
@@ -77,6 +88,7 @@ class Renamer {
     if (parseTime(text)) return std::string(text);
     if (field == "expression") return expression(text);
     if (field == "matchAttribute" || field == "distinctAttribute") return deviceKey(text);
+    // The parent is `resources` or `managedResources`.
     if (inConfig_ && (field == "ignoredResources" || (field == "name" && parent.ends_with("esources")))) {
       return resourceName(text);
     }
@@ -91,8 +103,9 @@ class Renamer {
     if (!isPublicDomain(domain)) return names_.rename(text);
     // Under these domains, users choose a part of the key.
     for (const std::string_view ofClass : {".storageclass.storage.k8s.io", ".deviceclass.resource.k8s.io"}) {
-      if (domain.ends_with(ofClass))
+      if (domain.ends_with(ofClass)) {
         return concat(name(domain.substr(0, domain.size() - ofClass.size())), ofClass, rest);
+      }
     }
     const bool isOwnRole = domain == "node-role.kubernetes.io" && rest != "/control-plane" && rest != "/master";
     if (rest.empty() || !(isOwnRole || domain == "deviceclass.resource.kubernetes.io")) return std::string(text);
@@ -122,23 +135,19 @@ class Renamer {
   }
 
   std::string expression(std::string_view text) {
-    constexpr std::array<std::string_view, 6> kLanguage{"device", "cel", "in", "null", "true", "false"};
     std::string out;
     while (!text.empty()) {
       const std::string_view token = text.substr(0, celTokenLength(text));
       text.remove_prefix(token.size());
-      const bool isLiteral = token.size() > 1 && (token.front() == '"' || token.front() == '\'');
-      const std::string_view words = isLiteral ? token.substr(1, token.size() - 2) : token;
-      const bool stays = isLiteral ? out.ends_with("uantity(") || out.ends_with("emver(")
-                                   : std::isdigit(static_cast<unsigned char>(token.front())) != 0 ||
-                                         text.starts_with('(') || out.ends_with("device.") ||
-                                         std::count(kLanguage.begin(), kLanguage.end(), token) > 0;
-      if (!stays && deviceWords_ == DeviceWords::Keep) names_.keep(words);
-      out += stays       ? std::string(token)
-             : isLiteral ? concat(token.front(), name(words), token.back())
-                         : names_.rename(token);
+      out += isCelVocabulary(out, token, text) ? std::string(token) : celToken(token);
     }
     return out;
+  }
+
+  std::string celToken(std::string_view token) {
+    const std::string_view words = isCelString(token) ? token.substr(1, token.size() - 2) : token;
+    if (deviceWords_ == DeviceWords::Keep) names_.keep(words);
+    return isCelString(token) ? concat(token.front(), name(words), token.back()) : names_.rename(token);
   }
 
   Pseudonyms& names_;
@@ -157,6 +166,7 @@ Anonymized anonymize(const api::Snapshot& source, DeviceWords deviceWords) {
 
   out.names.keep(kMeaningfulWords);
   Renamer renamer(out.names, deviceWords);
+  // A first pass only gathers the words.
   for (const api::ObjectPtr& object : source.replaced) renamer.rename(*object);
   for (const api::ObjectPtr& object : objects) {
     const bool isKnative = object->kind().group().ends_with("knative.dev") || api::as<api::VPod>(object) != nullptr;

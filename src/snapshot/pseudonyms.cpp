@@ -10,7 +10,6 @@
 namespace ksched::snapshot {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
 constexpr std::size_t kLongestShortNumber = 5;
 
 bool isWordByte(unsigned char byte) { return std::isalnum(byte) != 0 || byte >= 0x80; }

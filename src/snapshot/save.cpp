@@ -9,6 +9,7 @@
 
 #include "api/config_map.h"
 #include "api/event.h"
+#include "base/lists.h"
 #include "load/objects.h"
 #include "load/snapshot_info.h"
 
@@ -28,8 +29,7 @@ void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& policyC
   for (std::vector<api::ObjectPtr>* objects : {&snapshot.objects, &snapshot.replaced}) {
     std::erase_if(*objects, [&](const api::ObjectPtr& object) {
       if (const auto* event = api::as<api::Event>(object)) return !event->isFailedScheduling();
-      return api::as<api::ConfigMap>(object) != nullptr &&
-             std::count(policyConfigMaps.begin(), policyConfigMaps.end(), object->metadata.name.text()) == 0;
+      return api::as<api::ConfigMap>(object) != nullptr && !contains(policyConfigMaps, object->metadata.name.text());
     });
   }
 }

@@ -48,8 +48,7 @@ bool isReservedValue(std::string_view text) {
   static const WordSet kValues = wordSet(
       "0.0.0.0 DeletionCandidateOfClusterAutoscaler ToBeDeletedByClusterAutoscaler controller-revision-hash "
       "pod-template-hash applicationId koord-scheduler metadata.name system-cluster-critical system-node-critical "
-      "volcano "
-      "yunikorn");
+      "volcano yunikorn");
   return kValues.contains(text);
 }
 
@@ -62,9 +61,8 @@ bool isSettingAnnotation(std::string_view key) {
 bool isPublicDomain(std::string_view domain) {
   static const std::vector<std::string_view> kDomains = split(
       "kschedctl kubernetes.io k8s.io x-k8s.io koordinator.sh volcano.sh yunikorn.apache.org knative.dev karpenter.sh "
-      "nvidia.com "
-      "amd.com csi.aws.com csi.storage.gke.io topology.gke.io csi.azure.com csi.openstack.org csi.vsphere.vmware.com "
-      "pxd.portworx.com",
+      "nvidia.com amd.com csi.aws.com csi.storage.gke.io topology.gke.io csi.azure.com csi.openstack.org "
+      "csi.vsphere.vmware.com pxd.portworx.com",
       " ");
   return std::any_of(kDomains.begin(), kDomains.end(), [&](std::string_view known) {
     return domain.ends_with(known) &&

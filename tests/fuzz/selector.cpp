@@ -1,5 +1,5 @@
 #include "base/input_error.h"
-#include "commands/label_selector.h"
+#include "commands/steps/label_selector.h"
 #include "fuzz/fuzz.h"
 
 // A selector that we print reads back as one that prints alike and matches alike.
