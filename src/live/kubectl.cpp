@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/input_error.h"
-#include "live/process.h"
 
 namespace ksched::live {
 namespace {
@@ -33,12 +32,12 @@ std::string reasonIn(std::string_view cause) {
 
 }  // namespace
 
-Reply Kubectl::get(const std::string& path, bool mayAskForLogin) const {
+Reply Kubectl::get(const std::string& path, Terminal terminal) const {
   std::vector<std::string> arguments{"kubectl", "get", "--raw", path};
   arguments.insert(arguments.end(), flags_.begin(), flags_.end());
   try {
     // Collecting garbage is over a quarter of what a start of kubectl costs. The user's own GOGC comes first, and wins.
-    Finished finished = runProgram(std::move(arguments), "GOGC=800", mayAskForLogin);
+    Finished finished = runProgram(std::move(arguments), "GOGC=800", terminal);
     if (finished.succeeded) return {.succeeded = true, .body = std::move(finished.out)};
     const std::string cause = causeIn(finished.err);
     return {.cause = cause, .reason = reasonIn(cause)};

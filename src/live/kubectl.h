@@ -2,7 +2,10 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "live/process.h"
 
 namespace ksched::live {
 
@@ -20,7 +23,7 @@ class Kubectl {
   explicit Kubectl(std::vector<std::string> flags) : flags_(std::move(flags)) {}
 
   // Thread-safe. Throws InputError if kubectl cannot be run.
-  Reply get(const std::string& path, bool mayAskForLogin = false) const;
+  Reply get(const std::string& path, Terminal terminal = Terminal::Withheld) const;
 
  private:
   std::vector<std::string> flags_;

@@ -15,7 +15,7 @@
 #include "base/phrases.h"
 #include "base/progress.h"
 #include "doc/reader.h"
-#include "live/discovery.h"
+#include "live/server.h"
 #include "load/kinds.h"
 #include "load/load.h"
 
@@ -33,10 +33,12 @@ struct Listing {
   std::string fieldSelector;
 
   std::vector<api::Snapshot> pages;
-  Reply refusal{.succeeded = true};  // of the list across all namespaces
-  bool hasOneNamespace = false;
+  Reply ending;                  // of the list across all namespaces
+  bool hasOneNamespace = false;  // which was read instead
 
-  bool refused() const { return !refusal.succeeded && refusal.reason != "NotFound"; }
+  bool isServed() const { return ending.reason != "NotFound"; }
+  bool refused() const { return !ending.succeeded && isServed(); }
+  bool forbidden() const { return ending.reason == "Forbidden"; }
 };
 
 std::vector<Listing> plan(const Server& server, const Options& options) {
@@ -49,8 +51,9 @@ std::vector<Listing> plan(const Server& server, const Options& options) {
     if (kind != &api::ConfigMap::kKind) {
       listings.push_back({kind, roots, kind == &api::Event::kKind ? "reason=FailedScheduling" : ""});
     } else if (hasKnative || options.alwaysConfigMaps) {
-      for (const std::string& name : options.configMaps)
+      for (const std::string& name : options.configMaps) {
         listings.push_back({kind, roots, concat("metadata.name=", name)});
+      }
     }
   }
   // The longest first.
@@ -87,8 +90,9 @@ Reply fetchPages(const Kubectl& kubectl, const std::string& path, Listing& listi
     listing.pages.push_back(load::loadText(reply.body, source));
     if (!next.valid()) return {.succeeded = true};
     reply = next.get();
-    if (!reply.succeeded)
+    if (!reply.succeeded) {
       throw InputError(concat("cannot read all ", load::qualifiedResource(*listing.kind), ": ", reply.cause));
+    }
   }
   return reply;
 }
@@ -96,19 +100,19 @@ Reply fetchPages(const Kubectl& kubectl, const std::string& path, Listing& listi
 void fetch(const Kubectl& kubectl, Listing& listing, Symbol fallbackNamespace) {
   const api::Kind& kind = *listing.kind;
   for (const std::string& root : listing.roots) {
-    listing.refusal = fetchPages(kubectl, concat(root, '/', kind.resource), listing);
-    if (listing.refusal.reason == "Forbidden" && kind.namespaced && !fallbackNamespace.empty()) {
+    listing.ending = fetchPages(kubectl, concat(root, '/', kind.resource), listing);
+    if (listing.forbidden() && kind.namespaced && !fallbackNamespace.empty()) {
       const std::string path =
           concat(root, "/namespaces/", percentEncoded(fallbackNamespace.text()), '/', kind.resource);
       listing.hasOneNamespace = fetchPages(kubectl, path, listing).succeeded;
     }
-    if (listing.refusal.reason != "NotFound") break;
+    if (listing.isServed()) break;
   }
   // A custom kind can fail alone, as when its conversion webhook is down.
-  const bool isGap =
-      listing.refusal.reason == "Forbidden" || (!listing.refusal.reason.empty() && !kind.group().empty());
-  if (listing.refused() && !isGap)
-    throw InputError(concat("cannot list ", load::qualifiedResource(kind), ": ", listing.refusal.cause));
+  const bool isGap = listing.forbidden() || (!listing.ending.reason.empty() && !kind.group().empty());
+  if (listing.refused() && !isGap) {
+    throw InputError(concat("cannot list ", load::qualifiedResource(kind), ": ", listing.ending.cause));
+  }
 }
 
 void fetchAll(const Kubectl& kubectl, std::vector<Listing>& listings, Symbol fallbackNamespace) {
@@ -130,11 +134,11 @@ void warnOfGaps(const std::vector<Listing>& listings, Symbol fallbackNamespace, 
   std::map<bool, std::vector<std::string>> forbidden;  // by whether one namespace was read
   for (const Listing& listing : listings) {
     const std::string name = load::qualifiedResource(*listing.kind);
-    if (listing.refusal.reason == "Forbidden") {
+    if (listing.forbidden()) {
       std::vector<std::string>& names = forbidden[listing.hasOneNamespace];
       if (names.empty() || names.back() != name) names.push_back(name);
     } else if (listing.refused()) {
-      warnings.push_back({"MissingKind", concat("the server did not list ", name, ": ", listing.refusal.cause)});
+      warnings.push_back({"MissingKind", concat("the server did not list ", name, ": ", listing.ending.cause)});
     }
   }
   for (const auto& [oneNamespace, names] : forbidden) {
@@ -167,9 +171,7 @@ api::Snapshot readCluster(const Options& options) {
   // A kind that the server lacks is no gap either.
   for (const api::Kind* kind : load::servedKinds()) {
     const auto isGap = [&](const Listing& listing) { return listing.kind == kind && listing.refused(); };
-    if (std::none_of(listings.begin(), listings.end(), isGap)) {
-      snapshot.listedKinds.push_back(kind);
-    }
+    if (std::none_of(listings.begin(), listings.end(), isGap)) snapshot.listedKinds.push_back(kind);
   }
   return snapshot;
 }

@@ -40,7 +40,7 @@ class Pipe {
 };
 
 pid_t spawn(std::vector<std::string>& arguments, std::string& setting, const Pipe& out, const Pipe& err,
-            bool interactive) {
+            Terminal terminal) {
   std::vector<char*> argv;
   argv.reserve(arguments.size() + 1);
   for (std::string& argument : arguments) argv.push_back(argument.data());
@@ -51,12 +51,10 @@ pid_t spawn(std::vector<std::string>& arguments, std::string& setting, const Pip
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (!interactive || isatty(STDIN_FILENO) == 0) {
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  }
+  const auto shares = [terminal](int stream) { return terminal == Terminal::Shared && isatty(stream) != 0; };
+  if (!shares(STDIN_FILENO)) posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, out.writing(), STDOUT_FILENO);
-  if (!interactive || isatty(STDERR_FILENO) == 0)
-    posix_spawn_file_actions_adddup2(&actions, err.writing(), STDERR_FILENO);
+  if (!shares(STDERR_FILENO)) posix_spawn_file_actions_adddup2(&actions, err.writing(), STDERR_FILENO);
   pid_t child = 0;
   const int error = posix_spawnp(&child, argv.front(), &actions, nullptr, argv.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
@@ -81,10 +79,10 @@ void drain(const Pipe& out, const Pipe& err, Finished& result) {
 
 }  // namespace
 
-Finished runProgram(std::vector<std::string> arguments, std::string setting, bool interactive) {
+Finished runProgram(std::vector<std::string> arguments, std::string setting, Terminal terminal) {
   Pipe out;
   Pipe err;
-  const pid_t child = spawn(arguments, setting, out, err, interactive);
+  const pid_t child = spawn(arguments, setting, out, err, terminal);
   out.closeWriting();
   err.closeWriting();
   Finished result;

@@ -1,4 +1,4 @@
-#include "live/discovery.h"
+#include "live/server.h"
 
 #include "base/input_error.h"
 #include "doc/parse.h"
@@ -6,8 +6,8 @@
 namespace ksched::live {
 namespace {
 
-doc::Tree askServer(const Kubectl& kubectl, const std::string& path, std::string_view member, bool first) {
-  const Reply reply = kubectl.get(path, first);
+doc::Tree askServer(const Kubectl& kubectl, const std::string& path, std::string_view member, Terminal terminal) {
+  const Reply reply = kubectl.get(path, terminal);
   if (!reply.succeeded) throw InputError(concat("cannot read the cluster: ", reply.cause, " (to use files, give -f)"));
   doc::Tree answer = reply.body.starts_with('{') ? doc::parseOneText(reply.body, concat("GET ", path)) : doc::Tree();
   if (answer[member].isNull()) throw InputError(concat("the answer to GET ", path, " is not that of an API server"));
@@ -18,8 +18,8 @@ doc::Tree askServer(const Kubectl& kubectl, const std::string& path, std::string
 
 // One call runs alone first, so that a login is asked for once.
 Server::Server(const Kubectl& kubectl)
-    : version_(askServer(kubectl, "/version", "gitVersion", true)["gitVersion"].text()) {
-  const doc::Tree apis = askServer(kubectl, "/apis", "groups", false);
+    : version_(askServer(kubectl, "/version", "gitVersion", Terminal::Shared)["gitVersion"].text()) {
+  const doc::Tree apis = askServer(kubectl, "/apis", "groups", Terminal::Withheld);
   for (const doc::Tree& group : apis["groups"]) {
     for (const doc::Tree& version : group["versions"]) {
       groupVersions_[group["name"].text()].push_back(version["groupVersion"].text());
