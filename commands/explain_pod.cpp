@@ -11,7 +11,6 @@
 #include "commands/steps/output.h"
 #include "commands/steps/refused_pods.h"
 #include "commands/steps/session.h"
-#include "framework/wording.h"
 #include "render/explanation.h"
 #include "render/fixes.h"
 #include "render/triage.h"
@@ -19,6 +18,8 @@
 
 namespace ksched::commands {
 namespace {
+
+using Entries = std::vector<outcome::PodOutcome>;
 
 constexpr Flag kOneNode{
     .name = "node", .value = Value::Node, .valueName = "NAME", .help = "Show every check on this node"};
@@ -66,9 +67,8 @@ NodeId chosenNode(const Session& session) {
       concat("--node: no node ", goQuoted(name), " in the snapshot", didYouMean(nearSpellings(name, names))));
 }
 
-void printPod(Session& session, PodId pod, NodeId node, const analysis::Explanation& explanation,
+void printPod(render::Page& page, Session& session, PodId pod, NodeId node, const analysis::Explanation& explanation,
               const std::string& aside, bool wide) {
-  render::Page page = session.invocation().out.prosePage();
   const bool pending = session.cluster().pod(pod).pending();
   render::printVerdict(page, explanation);
   if (!aside.empty()) page.paragraph(aside);
@@ -93,65 +93,71 @@ void printPod(Session& session, PodId pod, NodeId node, const analysis::Explanat
   render::printBasis(page, session.basis(), explanation);
 }
 
+// Finishes an Outcome with these entries and the refused ones. As text, the refused pods come before `printOthers`.
+Exit printWithRefused(Session& session, Entries entries, const Entries& refused, const PrintText& printOthers) {
+  entries.insert(entries.end(), refused.begin(), refused.end());
+  const outcome::Outcome& outcome = session.finish({.pods = std::move(entries)});
+  return printOutcome(session, outcome, [&](render::Page& /*unwrapped*/, bool wide) {
+    render::Page page = session.invocation().out.prosePage();
+    printRefused(page, session, outcome);
+    if (printOthers) printOthers(page, wide);
+  });
+}
+
 // `others` are the rest of the pods that were asked for, all with the same cause.
-Exit explainOne(Session& session, PodId pod, std::vector<outcome::PodOutcome> others,
-                const std::vector<outcome::PodOutcome>& refused) {
-  const Invocation& invocation = session.invocation();
+Exit explainOne(Session& session, PodId pod, Entries others, const Entries& refused) {
   const NodeId node = chosenNode(session);
-  const bool inFull = isData(outputForm(invocation)) || outputForm(invocation) == OutputForm::Wide;
+  const OutputForm form = outputForm(session.invocation());
+  const bool inFull = isData(form) || form == OutputForm::Wide;
   analysis::Explanation explanation = analysis::explainPod(
       session.scheduler(), session.cluster(), pod, {.detail = inFull ? outcome::Detail::Full : outcome::Detail::Brief});
   session.markGaps(explanation.outcome);
+  session.warn(explanation.warnings);
   analysis::compareWithRecord(session.cluster(), explanation);
   const std::string aside = others.empty() ? "" : concat("The same goes for ", counted(others.size(), "more pod"), '.');
   others.insert(others.begin(), explanation.outcome);
-  others.insert(others.end(), refused.begin(), refused.end());
-  const outcome::Outcome& outcome = session.finish({.warnings = explanation.warnings, .pods = std::move(others)});
-  return printOutcome(session, outcome, [&](render::Page& page, bool wide) {
-    printRefused(page, session, outcome);
-    printPod(session, pod, node, explanation, aside, wide);
+  return printWithRefused(session, std::move(others), refused, [&](render::Page& page, bool wide) {
+    printPod(page, session, pod, node, explanation, aside, wide);
   });
+}
+
+bool asksAboutNodes(const Invocation& invocation) { return invocation.has(kOneNode) || invocation.has(kShowNodes); }
+
+// Whether pods that all have one cause get a full explanation, and not a line in a list.
+bool asksInDepth(const Invocation& invocation) { return !invocation.arguments.empty() || asksAboutNodes(invocation); }
+
+Exit explainPending(Session& session, const std::vector<PodId>& pods, const Entries& refused) {
+  const Invocation& invocation = session.invocation();
+  const OutputForm form = outputForm(invocation);
+  const bool withBestFix = !invocation.arguments.empty() || form == OutputForm::Wide;
+  const std::size_t fixes = isData(form) ? analysis::ExplainOptions().fixes : (withBestFix ? 1 : 0);
+  analysis::Triage triage = analysis::triage(session.scheduler(), session.cluster(), pods, fixes);
+  session.warn(triage.warnings);
+  for (analysis::Triage::Group& group : triage.groups) session.markGaps(group.first.outcome);
+  if (triage.groups.size() == 1 && asksInDepth(invocation)) {
+    return explainOne(session, pods[0], {triage.pods.begin() + 1, triage.pods.end()}, refused);
+  }
+  if (asksAboutNodes(invocation)) throw InputError("--node and --show-nodes are about one pod: name it");
+  return printWithRefused(session, triage.pods, refused,
+                          [&](render::Page& page, bool /*wide*/) { render::printTriage(page, triage, withBestFix); });
 }
 
 Exit runExplainPod(const Invocation& invocation) {
   Session& session = Session::open(invocation);
-  Cluster& cluster = session.cluster();
-  const bool named = !invocation.arguments.empty();
-  const bool aboutNodes = invocation.has(kOneNode) || invocation.has(kShowNodes);
   if (invocation.has(kSettled)) session.settle();
   session.warn(session.admission().unfinished());
-  ChosenPods chosen = chooseWithRefused(session, [&] { return chosenPods(session); });
-  std::vector<PodId>& pods = chosen.existing;
-  if (pods.empty() && !chosen.refused.empty()) {
-    const outcome::Outcome& outcome = session.finish({.pods = chosen.refused});
-    return printOutcome(session, outcome,
-                        [&](render::Page& page, bool /*wide*/) { printRefused(page, session, outcome); });
-  }
+  const auto [pods, refused] = chooseWithRefused(session, [&] { return chosenPods(session); });
+  if (pods.empty() && !refused.empty()) return printWithRefused(session, {}, refused, nullptr);
   warnIfReplicasAreTriedAlone(session, pods);
-  if (pods.size() == 1 && (named || aboutNodes)) return explainOne(session, pods[0], {}, chosen.refused);
-  if (named && std::none_of(pods.begin(), pods.end(), [&](PodId pod) { return cluster.pod(pod).pending(); })) {
-    session.warn(Warning{"NonePending", concat(counted(pods.size(), "pod"), " match, and none is waiting for a node")});
-    return explainOne(session, pods[0], {}, chosen.refused);
-  }
-  std::erase_if(pods, [&](PodId pod) { return !cluster.pod(pod).pending(); });
+  if (pods.size() == 1 && asksInDepth(invocation)) return explainOne(session, pods[0], {}, refused);
 
-  const bool withVerdicts = named || outputForm(invocation) == OutputForm::Wide;
-  const std::size_t fixes = isData(outputForm(invocation)) ? 3 : withVerdicts ? 1 : 0;
-  analysis::Triage triage = analysis::triage(session.scheduler(), cluster, pods, fixes);
-  session.warn(triage.warnings);
-  for (analysis::Triage::Group& group : triage.groups) session.markGaps(group.first.outcome);
-  if (triage.groups.size() == 1 && (named || aboutNodes)) {
-    return explainOne(session, pods[0], {triage.pods.begin() + 1, triage.pods.end()}, chosen.refused);
+  std::vector<PodId> pending = pods;
+  std::erase_if(pending, [&](PodId pod) { return !session.cluster().pod(pod).pending(); });
+  if (pending.empty() && !pods.empty()) {
+    session.warn(Warning{"NonePending", concat(counted(pods.size(), "pod"), " match, and none is waiting for a node")});
+    return explainOne(session, pods[0], {}, refused);
   }
-  if (aboutNodes) throw InputError("--node and --show-nodes are about one pod: name it");
-  std::vector<outcome::PodOutcome> entries = triage.pods;
-  entries.insert(entries.end(), chosen.refused.begin(), chosen.refused.end());
-  const outcome::Outcome& outcome = session.finish({.pods = std::move(entries)});
-  return printOutcome(session, outcome, [&](render::Page& /*page*/, bool /*wide*/) {
-    render::Page page = invocation.out.prosePage();
-    printRefused(page, session, outcome);
-    render::printTriage(page, triage, withVerdicts);
-  });
+  return explainPending(session, pending, refused);
 }
 
 }  // namespace

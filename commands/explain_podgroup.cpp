@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/explanation.h"
 #include "analysis/gang_names.h"
 #include "commands/commands.h"
 #include "commands/steps/flags.h"
@@ -35,9 +36,9 @@ Exit runExplainPodGroup(const Invocation& invocation) {
   const std::vector<const Gang*> gangs = chosenGangs(session);
   const bool single = gangs.size() == 1;
   const bool inFull = single && isData(outputForm(invocation));
-  const analysis::GangExplanations explained =
-      analysis::explainGangs(session.scheduler(), session.cluster(), gangs,
-                             inFull ? outcome::Detail::Full : outcome::Detail::Brief, single ? 3 : 0);
+  const analysis::GangExplanations explained = analysis::explainGangs(
+      session.scheduler(), session.cluster(), gangs, inFull ? outcome::Detail::Full : outcome::Detail::Brief,
+      single ? analysis::ExplainOptions().fixes : 0);
 
   outcome::Outcome result{.warnings = explained.warnings};
   for (const analysis::GangExplanation& gang : explained.gangs) {

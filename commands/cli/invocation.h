@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <iosfwd>
 #include <map>
@@ -10,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
 #include "base/warning.h"
 #include "commands/cli/command.h"
 #include "render/page.h"
@@ -53,9 +53,7 @@ struct Invocation {
   // For a Value::Choice whose choices are all among the names of `Enum`. Unset with neither a value nor a fallback.
   template <class Enum>
   std::optional<Enum> choice(const Flag& flag) const {
-    constexpr auto kNames = namesOf(Enum{});
-    const auto found = std::find(kNames.begin(), kNames.end(), value(flag));
-    return found != kNames.end() ? std::optional(static_cast<Enum>(found - kNames.begin())) : std::nullopt;
+    return parseEnum<Enum>(value(flag));
   }
 
   // Throws InputError if more than one of them was given.

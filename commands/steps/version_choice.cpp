@@ -5,6 +5,7 @@
 
 #include "api/node.h"
 #include "api/pod.h"
+#include "api/well_known.h"
 
 namespace ksched::commands {
 namespace {
@@ -21,13 +22,13 @@ std::optional<release::Version> schedulerImageVersion(std::string_view image) {
 
 VersionChoice versionShownBy(const api::Snapshot& snapshot) {
   if (const auto server = release::parseVersion(snapshot.serverVersion)) return {*server, "server"};
-  const Symbol system("kube-system");
   std::optional<release::Version> scheduler;
   std::optional<release::Version> kubelet;
   for (const api::ObjectPtr& object : snapshot.objects) {
     if (const auto* node = api::as<api::Node>(object)) {
       kubelet = std::max(kubelet, release::parseVersion(node->status.nodeInfo.kubeletVersion.text()));
-    } else if (const auto* pod = api::as<api::Pod>(object); pod != nullptr && pod->metadata.ns == system) {
+    } else if (const auto* pod = api::as<api::Pod>(object);
+               pod != nullptr && pod->metadata.ns == api::kSystemNamespace) {
       if (!pod->hasNode() || pod->ended()) continue;
       for (const api::Container& container : pod->spec.containers) {
         scheduler = std::max(scheduler, schedulerImageVersion(container.image.text()));
