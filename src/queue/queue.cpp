@@ -92,6 +92,12 @@ bool Queue::activate(PodId pod) {
   return true;
 }
 
+void Queue::gate(PodId pod, Symbol plugin) {
+  Entry& entry = entries_.at(pod);
+  detach(entry);
+  toPoolAsGated(entry, plugin);
+}
+
 void Queue::retryAtOnce(PodId pod) {
   Entry& entry = entries_.at(pod);
   detach(entry);
@@ -222,8 +228,7 @@ PodHeap& Queue::backoffHeapOf(const Entry& entry) {
 bool Queue::admit(Entry& entry) {
   entry.gatedBy = setup_.preEnqueue(entry.id());
   if (entry.gatedBy.empty()) return true;
-  addOnce(entry.rejectors, entry.gatedBy);
-  toPool(entry);
+  toPoolAsGated(entry, entry.gatedBy);
   return false;
 }
 
@@ -251,6 +256,12 @@ void Queue::toPool(Entry& entry) {
   pool_.insert(entry);
   if (isFlushable(entry)) flushOrder_.emplace(entry.failedAt, entry.id());
   if (setup_.journal != nullptr) setup_.journal->enteredPool(entry.id(), entry.group);
+}
+
+void Queue::toPoolAsGated(Entry& entry, Symbol plugin) {
+  entry.gatedBy = plugin;
+  addOnce(entry.rejectors, plugin);
+  toPool(entry);
 }
 
 void Queue::detach(Entry& entry) {

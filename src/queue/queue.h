@@ -60,6 +60,8 @@ class Queue {
   bool requeue(PodId pod);
   // From the pool or backoffQ to activeQ. False if it was in neither, or PreEnqueue refuses it.
   bool activate(PodId pod);
+  // From wherever it is to the pool, as if that plugin's PreEnqueue had refused it.
+  void gate(PodId pod, Symbol plugin);
   // To activeQ, ahead of the pods of its rank.
   void retryAtOnce(PodId pod);
   // The pod's object has changed.
@@ -91,6 +93,7 @@ class Queue {
   bool sendOn(Entry& entry);
   void toActive(Entry& entry);
   void toPool(Entry& entry);
+  void toPoolAsGated(Entry& entry, Symbol plugin);
   void detach(Entry& entry);
   void releaseBackoffs(PodHeap& heap);
   void flush();

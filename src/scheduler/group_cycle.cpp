@@ -31,6 +31,10 @@ class GroupCycle {
   }
 
   std::size_t run() {
+    if (asOne_ && hasGatedMember()) {
+      holdBack();
+      return 0;
+    }
     for (const PodId pod : group_.members) loop_.beginAttempt(pod);
     GroupPlacement placement{.code = Code::Error, .searchStart = cluster_.searchStart()};
     if (std::string error = disagreement(); !error.empty()) {
@@ -47,15 +51,27 @@ class GroupCycle {
  private:
   std::vector<PodId> queuedMembers(const Gang& gang) const {
     std::vector<PodId> members = pendingMembers(cluster_, gang);
-    std::erase_if(members, [&](PodId pod) {
-      return loop_.queue().find(pod) == nullptr || !cluster_.pod(pod).spec.schedulingGates.empty();
-    });
+    std::erase_if(members, [&](PodId pod) { return !loop_.summon(pod); });
     const auto rank = [&](PodId pod) {
       return std::tuple(-std::int64_t{cluster_.pod(pod).priority()}, asOne_ ? -loop_.record(pod).attempts : 0,
                         loop_.queue().find(pod)->queued.firstQueued);
     };
     std::stable_sort(members.begin(), members.end(), [&](PodId a, PodId b) { return rank(a) < rank(b); });
     return members;
+  }
+
+  bool hasGatedMember() const {
+    return std::any_of(group_.gang.members.begin(), group_.gang.members.end(), [&](PodId pod) {
+      const queue::Entry* entry = loop_.queue().find(pod);
+      return entry != nullptr && entry->place == queue::Place::Gated;
+    });
+  }
+
+  // The real queue holds the whole group, and has no text for it. The gated member's turn summons the others.
+  void holdBack() {
+    Status refusal(Code::UnschedulableAndUnresolvable, "waiting for another pod in the pod group, which is gated");
+    refusal.plugin = Symbol("GangScheduling");
+    for (const PodId pod : group_.members) loop_.gate(pod, refusal);
   }
 
   std::string disagreement() const {

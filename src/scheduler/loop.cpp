@@ -79,6 +79,14 @@ void Loop::requeueAll() {
   for (const PodId pod : queue_.pool().pods()) requeue(pod);
 }
 
+bool Loop::summon(PodId pod) {
+  if (!isQueued(pod)) return false;
+  if (!queue_.find(pod)->inPool()) return true;
+  const bool admitted = queue_.activate(pod);
+  drain();
+  return admitted;
+}
+
 void Loop::tick() {
   queue_.tick();
   drain();
@@ -86,20 +94,28 @@ void Loop::tick() {
 }
 
 Symbol Loop::preEnqueue(PodId pod) {
-  Record& entry = record(pod);
   Effects effects;
-  const Status refusal = runPreEnqueue(context(*entry.profile), pod, effects);
+  const Status refusal = runPreEnqueue(context(*record(pod).profile), pod, effects);
   absorb(std::move(effects));
   if (refusal.ok()) return {};
+  markGated(pod, refusal);
+  return refusal.plugin;
+}
 
-  // `schedule` reports a plugin's first refusal, and a replay its latest.
+void Loop::gate(PodId pod, const Status& refusal) {
+  markGated(pod, refusal);
+  queue_.gate(pod, refusal.plugin);
+}
+
+// `schedule` reports a plugin's first refusal, and a replay its latest.
+void Loop::markGated(PodId pod, const Status& refusal) {
+  Record& entry = record(pod);
   const outcome::Diagnosis& last = entry.outcome.diagnosis;
   const bool sameGate =
       entry.outcome.result == outcome::Result::Gated && last.unschedulablePlugins[0] == refusal.plugin;
-  if (sameGate && (!setup_.timers || last.preEnqueueMsg == refusal.message())) return refusal.plugin;
+  if (sameGate && (!setup_.timers || last.preEnqueueMsg == refusal.message())) return;
   if (entry.attempts == 0) entry.outcome = gatedEntry(cluster_.pod(pod), *entry.profile, refusal);
   note(pod, Step::Gated, concat(refusal.plugin, ": ", refusal.message()));
-  return refusal.plugin;
 }
 
 void Loop::deliver(const Edit& edit, bool changesAnnotations) {

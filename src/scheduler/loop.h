@@ -63,6 +63,11 @@ class Loop {
   PodId pop() { return queue_.pop(); }
   void requeue(PodId pod);
   void requeueAll();
+  // For a pod whose turn comes with another's: takes it out of the pool, unless PreEnqueue refuses it. Says whether it
+  // may be tried.
+  bool summon(PodId pod);
+  // Holds a queued pod back, as a refusal by PreEnqueue does.
+  void gate(PodId pod, const Status& refusal);
   // The queue's timers, then the Permit timeouts that are due.
   void tick();
   // A change from outside the scheduler.
@@ -100,6 +105,7 @@ class Loop {
   };
 
   Symbol preEnqueue(PodId pod);
+  void markGated(PodId pod, const Status& refusal);
   void follow(const Change& change);
   void withdraw(PodId pod);
 

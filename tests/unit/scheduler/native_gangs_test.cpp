@@ -139,6 +139,15 @@ TEST(NativeGang, WaitsWithoutAConditionForItsPodGroupItsMembersAndTheirGates) {
   }
 }
 
+constexpr const char* kMissingClaimSpec = "resourceClaims: [{name: gpu, resourceClaimName: missing}]";
+
+TEST(NativeGang, WaitsForAMemberWhoseClaimIsMissing) {
+  const SettledGroups run(nodeWithCpu("n1", 9) + nativeGroup("g", 2) + groupMembers(2) +
+                          yamlOf({.name = "spare", .group = "g", .spec = kMissingClaimSpec}));
+  for (const char* member : {"g-0", "g-1", "spare"}) EXPECT_EQ(run[member].result, Result::Gated) << member;
+  EXPECT_EQ(run.condition(), "");
+}
+
 TEST(NativeGang, CountsBoundMembers) {
   const SettledGroups run(nodeWithCpu("n1", 3) + nativeGroup("g", 3) + groupMembers(2) +
                           yamlOf({.name = "old", .group = "g", .node = "n1"}));
@@ -327,6 +336,22 @@ TEST(NativeGangOf136, PreemptsMemberByMember) {
 TEST(NativeGangOf136, IsNotHeldByAGatedSpare) {
   const SettledGroups run(nodeWithCpu("n1", 9) + nativeGroup("g", 2) + groupMembers(2) +
                               yamlOf({.name = "spare", .group = "g", .spec = kGateSpec}),
+                          "1.36", kGatesOf136);
+  EXPECT_EQ(run.group().placed, 2);
+}
+
+TEST(NativeGangOf136, LeavesOutAMemberWhoseClaimIsMissing) {
+  const SettledGroups run(nodeWithCpu("n1", 9) + nativeGroup("g", 2) + groupMembers(2) +
+                              yamlOf({.name = "spare", .group = "g", .spec = kMissingClaimSpec}),
+                          "1.36", kGatesOf136);
+  EXPECT_EQ(run.group().placed, 2);
+  EXPECT_EQ(run["spare"].result, Result::Gated);
+}
+
+TEST(NativeGangOf136, TriesAMemberWhoseGatesNoPluginReads) {
+  const SettledGroups run(nodeWithCpu("n1", 9) + nativeGroup("g", 2) + groupMembers(2, {.spec = kGateSpec}) +
+                              "---\n{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration, "
+                              "profiles: [{plugins: {multiPoint: {disabled: [{name: SchedulingGates}]}}}]}\n",
                           "1.36", kGatesOf136);
   EXPECT_EQ(run.group().placed, 2);
 }
