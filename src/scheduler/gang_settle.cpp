@@ -43,7 +43,7 @@ class GangRounds {
  public:
   explicit GangRounds(Loop& loop) : loop_(loop), cluster_(loop.cluster()) {}
 
-  // Says whether it bound or evicted anything.
+  // Says whether it made progress.
   bool run() {
     const std::uint64_t before = loop_.progress();
     drainQueue();

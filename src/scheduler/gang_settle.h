@@ -6,7 +6,7 @@
 // half fits, so each driver has a rule for when to stop.
 namespace ksched::scheduler {
 
-// For Coscheduling and GangScheduling, with events on: rounds, five minutes apart, until one binds and evicts nothing.
+// For Coscheduling and GangScheduling, with events on: rounds, five minutes apart, until one makes no progress.
 void settleGangs(Loop& loop);
 
 // For Koordinator, with events off: passes over the pods that PreEnqueue admitted, and then over those that failed.

@@ -36,15 +36,16 @@ class GroupCycle {
       return 0;
     }
     for (const PodId pod : group_.members) loop_.beginAttempt(pod);
-    GroupPlacement placement{.code = Code::Error, .searchStart = cluster_.searchStart()};
+    GroupPlacement placement{.code = Code::Error};
     if (std::string error = disagreement(); !error.empty()) {
       placement.reasons = {std::move(error)};
     } else {
       const Transaction trial(cluster_);
       placement = placeGroup(loop_, group_);
     }
-    loop_.apply({.edits = {SetSearchStart{placement.searchStart}}});
+    const std::vector<PodId> helped = applyEffects(placement);
     placement.code == Code::Success ? bindPlaced(placement) : reject(placement);
+    for (const PodId pod : helped) loop_.requeue(pod);
     return group_.members.size();
   }
 
@@ -97,6 +98,17 @@ class GroupCycle {
       }
     }
     return "";
+  }
+
+  // Returns the members whose PostFilter freed a claim: they are not yet in the pool, where they would hear of it.
+  std::vector<PodId> applyEffects(GroupPlacement& placement) {
+    std::vector<PodId> helped;
+    for (GroupPlacement::Member& member : placement.tried) {
+      const std::uint64_t before = loop_.progress();
+      loop_.apply(std::move(member.effects));
+      if (loop_.progress() != before) helped.push_back(member.pod);
+    }
+    return helped;
   }
 
   void bindPlaced(GroupPlacement& placement) {

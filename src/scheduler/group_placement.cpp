@@ -13,6 +13,7 @@ GroupPlacement::Member placeMember(Loop& loop, const Profile& profile, PodId pod
   Cluster& cluster = loop.cluster();
   Decision decision = runCycle(loop.context(profile), pod, {.runPostFilter = mayPreempt, .runPermit = false});
   GroupPlacement::Member member{pod, loop.describe(decision)};
+  member.effects = decision.effects;
   if (decision.result == outcome::Result::Scheduled) {
     placeAsDecided(cluster, decision, Placed::Assumed);
     member.node = decision.node;
@@ -51,7 +52,6 @@ GroupPlacement placeGroup(Loop& loop, const QueuedGroup& group) {
       break;
     }
   }
-  placement.searchStart = loop.cluster().searchStart();
   if (!placement.reasons.empty()) return placement;
 
   const bool preempts = std::any_of(placement.tried.begin(), placement.tried.end(), [](const auto& member) {

@@ -23,7 +23,8 @@ struct GroupPlacement {
   struct Member {
     PodId pod;
     outcome::PodOutcome entry;
-    NodeId node;  // none if it was rejected
+    NodeId node;      // none if it was rejected
+    Effects effects;  // they hold whatever becomes of the group
     Edits reservations;
     std::optional<Symbol> nominate;
     std::vector<PodId> victims;  // where members preempt one by one; `node` is then the nominated one
@@ -33,7 +34,6 @@ struct GroupPlacement {
   Code code = Code::Unschedulable;
   std::vector<std::string> reasons;
   bool awaitsVictims = false;  // it is placed once they are gone
-  std::size_t searchStart = 0;
 };
 
 inline constexpr const char* kGroupUnschedulable = "pod group is unschedulable";

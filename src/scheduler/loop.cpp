@@ -5,6 +5,8 @@
 #include <utility>
 #include <variant>
 
+#include "api/resource_claim.h"
+
 namespace ksched::scheduler {
 namespace {
 
@@ -177,7 +179,11 @@ void Loop::announce(Change change) {
 
 // The edits count at once, for the next plugin that looks.
 void Loop::absorb(Effects effects) {
-  for (const Edit& one : effects.edits) announce(edit(one));
+  for (const Edit& one : effects.edits) {
+    Change change = edit(one);
+    if (change.is<api::ResourceClaim>()) ++progress_;  // PostFilter frees one claim in each attempt
+    announce(std::move(change));
+  }
   if (effects.reorder) queue_.reorder();
   if (!effects.activate.empty() || !effects.allow.empty() || !effects.reject.empty()) {
     deferred_.push_back(std::move(effects));

@@ -50,7 +50,7 @@ class Loop {
   // In order of arrival.
   std::deque<Record>& records() { return records_; }
   Record& record(PodId pod) { return *recordOf_.at(pod); }
-  // Binds and evictions so far.
+  // Binds, evictions and freed claims so far.
   std::uint64_t progress() const { return progress_; }
   // Grows with each change to an object.
   std::uint64_t version() const { return version_; }

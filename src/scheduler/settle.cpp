@@ -15,7 +15,7 @@ bool holdsPods(const Scheduler& scheduler) {
                      [](const Profile& profile) { return !profile.at(Point::Permit).empty(); });
 }
 
-// Says whether it bound or evicted anything.
+// Says whether it made progress.
 bool runPass(Loop& loop) {
   const std::uint64_t before = loop.progress();
   while (const PodId pod = loop.pop()) {

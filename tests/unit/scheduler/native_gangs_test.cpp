@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "support/devices.h"
 #include "support/world.h"
 
 namespace ksched::test {
@@ -331,6 +332,35 @@ TEST(NativeGangOf136, PreemptsMemberByMember) {
   EXPECT_EQ(run["g-0"].firstMessage, "pod group is unschedulable, pod group is waiting for preemption to complete");
   EXPECT_THAT(run.victims(), ElementsAre("low"));
   EXPECT_EQ(run.condition(), "PodGroupScheduled=True Scheduled: ");
+}
+
+TEST(NativeGangOf136, APreemptingMemberClearsLowerNominations) {
+  const SettledGroups run(urgentGroup() + threeResidents() +
+                              yamlOf({.name = "nominee", .spec = kGateSpec, .status = "nominatedNodeName: n1"}),
+                          "1.36", kGatesOf136);
+  EXPECT_EQ(run.world.cluster.pod(run.world.pod("nominee")).status.nominatedNodeName, "");
+}
+
+// Its device was on a node that is gone.
+std::string strandedClaim(std::string_view name) {
+  return concat(
+      "---\n{apiVersion: resource.k8s.io/v1, kind: ResourceClaim, metadata: {name: ", name,
+      "}, spec: {devices: {requests: [", gpuRequest("r"),
+      "]}}, status: {allocation: {devices: {results: [{request: r, driver: gpu.io, pool: gone, device: ", name,
+      "}]}, nodeSelector: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: "
+      "[gone]}]}]}}}}\n");
+}
+
+TEST(StrandedClaims, AreFreedOneByOneUntilThePodFitsInAGroupOrAlone) {
+  const std::string devices =
+      gpuCluster() + gpuSlice("s", numberedGpus(3)) + strandedClaim("a") + strandedClaim("b") + strandedClaim("c");
+  const std::string claims =
+      "resourceClaims: [{name: a, resourceClaimName: a}, {name: b, resourceClaimName: b}, "
+      "{name: c, resourceClaimName: c}]";
+  const SettledGroups alone(devices + yamlOf({.name = "alone", .spec = claims}), "1.35", "");
+  EXPECT_EQ(alone["alone"].node, "n1");
+  const SettledGroups member(devices + nativeGroup("g", 1) + groupMembers(1, {.spec = claims}), "1.36", kGatesOf136);
+  EXPECT_EQ(member["g-0"].node, "n1");
 }
 
 TEST(NativeGangOf136, IsNotHeldByAGatedSpare) {
