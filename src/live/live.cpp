@@ -130,25 +130,35 @@ void fetchAll(const Kubectl& kubectl, std::vector<Listing>& listings, Symbol fal
   for (std::future<void>& worker : workers) worker.get();
 }
 
-void warnOfGaps(const std::vector<Listing>& listings, Symbol fallbackNamespace, Warnings& warnings) {
-  std::map<bool, std::vector<std::string>> forbidden;  // by whether one namespace was read
+Warning forbiddenWarning(const std::vector<const api::Kind*>& kinds, Symbol fallbackNamespace, bool hasOneNamespace) {
+  std::vector<std::string> names;
+  for (const api::Kind* kind : kinds) names.push_back(load::qualifiedResource(*kind));
+  const bool mayHaveOwnPods = fallbackNamespace.empty() && contains(kinds, &api::Pod::kKind);
+  return {"MissingKind",
+          concat("you may not list ", listed(names),
+                 hasOneNamespace ? concat(" outside namespace ", fallbackNamespace) : "",
+                 ", so answers that depend on them may be wrong; ",
+                 mayHaveOwnPods ? "name your namespace with -n, or " : "",
+                 "add with --live -f what someone else gets from: kubectl get ", join(names, ","), " -A -o json")};
+}
+
+void noteRefusals(const std::vector<Listing>& listings, Symbol fallbackNamespace, api::Snapshot& snapshot) {
+  const auto note = [&snapshot](const api::Kind* kind, const Warning& warning) {
+    snapshot.refusedKinds.emplace_back(kind, warning);
+    addOnce(snapshot.warnings, warning);
+  };
+  std::map<bool, std::vector<const api::Kind*>> forbidden;  // by whether one namespace was read
   for (const Listing& listing : listings) {
-    const std::string name = load::qualifiedResource(*listing.kind);
     if (listing.forbidden()) {
-      std::vector<std::string>& names = forbidden[listing.hasOneNamespace];
-      if (names.empty() || names.back() != name) names.push_back(name);
+      addOnce(forbidden[listing.hasOneNamespace], listing.kind);
     } else if (listing.refused()) {
-      warnings.push_back({"MissingKind", concat("the server did not list ", name, ": ", listing.ending.cause)});
+      const std::string name = load::qualifiedResource(*listing.kind);
+      note(listing.kind, {"MissingKind", concat("the server did not list ", name, ": ", listing.ending.cause)});
     }
   }
-  for (const auto& [oneNamespace, names] : forbidden) {
-    const bool mayHaveOwnPods = fallbackNamespace.empty() && contains(names, api::Pod::kKind.resource);
-    warnings.push_back({"MissingKind", concat("you may not list ", listed(names),
-                                              oneNamespace ? concat(" outside namespace ", fallbackNamespace) : "",
-                                              ", so answers that depend on them may be wrong; ",
-                                              mayHaveOwnPods ? "name your namespace with -n, or " : "",
-                                              "add with --live -f what someone else gets from: kubectl get ",
-                                              join(names, ","), " -A -o json")});
+  for (const auto& [hasOneNamespace, kinds] : forbidden) {
+    const Warning warning = forbiddenWarning(kinds, fallbackNamespace, hasOneNamespace);
+    for (const api::Kind* kind : kinds) note(kind, warning);
   }
 }
 
@@ -161,7 +171,7 @@ api::Snapshot readCluster(const Options& options) {
   fetchAll(kubectl, listings, options.fallbackNamespace);
 
   api::Snapshot snapshot{.serverVersion = server.version()};
-  warnOfGaps(listings, options.fallbackNamespace, snapshot.warnings);
+  noteRefusals(listings, options.fallbackNamespace, snapshot);
   for (const Listing& listing : listings) {
     for (const api::Snapshot& page : listing.pages) {
       snapshot.objects.insert(snapshot.objects.end(), page.objects.begin(), page.objects.end());
