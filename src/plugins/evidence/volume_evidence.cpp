@@ -16,11 +16,40 @@ namespace {
 // "in zone north-c", "on node wk-1".
 std::string placed(const std::string& place) { return concat(place.starts_with("node") ? "on " : "in ", place); }
 
+// Of the labels that a volume requires, the first that suffices: every node that has it can reach the volume.
+std::optional<api::Requirement> findConfinement(const Cluster& cluster, const api::PersistentVolume& volume) {
+  const std::optional<api::NodeSelector>& affinity = volume.spec.nodeAffinity;
+  if (affinity && affinity->nodeSelectorTerms.size() != 1) return std::nullopt;
+  std::vector<api::Requirement> required;
+  if (affinity) required = affinity->nodeSelectorTerms[0].matchExpressions;
+  for (const ZoneLimit& limit : zoneLimitsOf(volume)) {
+    required.push_back({limit.key, api::SelectorOperator::In, limit.values});
+  }
+  // A zone says more than its region.
+  std::stable_partition(required.begin(), required.end(),
+                        [](const auto& one) { return domainNoun(one.key) != "region"; });
+  for (const api::Requirement& label : required) {
+    const auto belies = [&](NodeId node) {
+      const api::Labels& labels = cluster.node(node).labels();
+      return label.matches(labels) && !volume.reaches(labels);
+    };
+    if (label.op != api::SelectorOperator::In) continue;
+    if (std::none_of(cluster.nodeOrder().begin(), cluster.nodeOrder().end(), belies)) return label;
+  }
+  return std::nullopt;
+}
+
 // A bound claim's volume, by its node affinity or its zone labels. The two say the same, so they are one obstacle.
 class VolumeElsewhere final : public Cause {
  public:
   VolumeElsewhere(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
-      : Cause(Topic::Volume), cycle_(cycle), claim_(claim), alone_(cycle.cluster, {&claim}, {}) {}
+      : Cause(Topic::Volume),
+        cycle_(cycle),
+        claim_(claim),
+        volume_(cycle.cluster.find<api::PersistentVolume>(claim.spec.volumeName)),
+        alone_(cycle.cluster, {&claim}, {}) {
+    if (volume_ != nullptr) confinement_ = findConfinement(cycle.cluster, *volume_);
+  }
 
   VolumePlan::Snag snagOn(NodeId node) const { return alone_.plan(node).bound.snag; }
 
@@ -29,10 +58,10 @@ class VolumeElsewhere final : public Cause {
   }
   std::string stops(const Stopped& stopped) const override {
     const std::vector<NodeId>& nodes = cycle_.cluster.nodeOrder();
-    const bool reachable = !volume().spec.nodeAffinity || std::any_of(nodes.begin(), nodes.end(), [&](NodeId node) {
+    const bool reachable = !volume_->spec.nodeAffinity || std::any_of(nodes.begin(), nodes.end(), [&](NodeId node) {
       return snagOn(node) == VolumePlan::Snag::None;
     });
-    if (!reachable && !confinement()) return narrows({}) + ", and there is no such node";
+    if (!reachable && !confinement_) return narrows({}) + ", and there is no such node";
     if (reachable) return concat(label({}), ", out of reach of ", stopped.object());
     return concat(narrows({}),
                   keyOfPlace() == api::kHostnameLabel ? ", which is not in the cluster" : ", which has no node");
@@ -56,34 +85,17 @@ class VolumeElsewhere final : public Cause {
   }
 
  private:
-  const api::PersistentVolume& volume() const {
-    return *cycle_.cluster.find<api::PersistentVolume>(claim_.spec.volumeName);
-  }
-
-  // The narrowest label that confines the volume; none if its affinity is more involved than that.
-  std::optional<api::Requirement> confinement() const {
-    const std::optional<api::NodeSelector>& affinity = volume().spec.nodeAffinity;
-    std::vector<api::Requirement> all;
-    if (affinity && affinity->nodeSelectorTerms.size() != 1) return std::nullopt;
-    if (affinity) all = affinity->nodeSelectorTerms[0].matchExpressions;
-    for (const ZoneLimit& limit : zoneLimitsOf(volume()))
-      all.push_back({limit.key, api::SelectorOperator::In, limit.values});
-    std::erase_if(all, [](const api::Requirement& one) { return one.op != api::SelectorOperator::In; });
-    std::stable_partition(all.begin(), all.end(), [](const auto& one) { return domainNoun(one.key) != "region"; });
-    return all.empty() ? std::nullopt : std::optional(all[0]);
-  }
-  Symbol keyOfPlace() const {
-    const std::optional<api::Requirement> label = confinement();
-    return label ? label->key : api::kHostnameLabel;
-  }
+  Symbol keyOfPlace() const { return confinement_ ? confinement_->key : api::kHostnameLabel; }
   std::string place() const {
-    if (const std::optional<api::Requirement> label = confinement()) return placeName(label->key, label->values);
-    return "nodes with " + toString(volume().spec.nodeAffinity.value_or(api::NodeSelector()));
+    if (confinement_) return placeName(confinement_->key, confinement_->values);
+    return "nodes with " + toString(volume_->spec.nodeAffinity.value_or(api::NodeSelector()));
   }
 
   const Cycle& cycle_;
   const api::PersistentVolumeClaim& claim_;
+  const api::PersistentVolume* volume_;  // if it is missing, only snagOn() is asked
   VolumePlanner alone_;
+  std::optional<api::Requirement> confinement_;
 };
 
 }  // namespace
