@@ -123,34 +123,31 @@ class StorageShort final : public LateClaimCause {
   }
 };
 
-// The class has no provisioner. `value` names a volume on the node that is not in use, if there is one.
+// The class has no provisioner.
 class NoVolumeSuits final : public LateClaimCause {
  public:
   NoVolumeSuits(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
       : LateClaimCause(Topic::Storage, cycle, claim), spare_(cycle.cluster.all<api::PersistentVolume>()) {
-    // Each is matched against every node.
-    constexpr std::size_t kMostSpareVolumes = 16;
     std::erase_if(spare_,
                   [&](const api::PersistentVolume* volume) { return volume->className() != claim.className(); });
     inClass_ = spare_.size();
     std::erase_if(spare_, [](const api::PersistentVolume* volume) { return volume->status.phase == "Bound"; });
     std::stable_sort(spare_.begin(), spare_.end(), [](const auto* a, const auto* b) { return b->size() < a->size(); });
-    spare_.resize(std::min(spare_.size(), kMostSpareVolumes));
   }
 
+  // Every node is asked, and only the order of nodes depends on it, so the few largest volumes will do.
   Obstacle on(const api::Labels& labels) const {
-    for (const api::PersistentVolume* volume : spare_) {
-      if (volume->reaches(labels))
-        return {.shortfall = shortfallOf(volume->size().value()), .value = volume->metadata.name};
+    for (std::size_t i = 0; i < std::min(spare_.size(), kMostVolumesTried); ++i) {
+      if (spare_[i]->reaches(labels)) return {.shortfall = shortfallOf(spare_[i]->size().value())};
     }
     return {.shortfall = 1.1};
   }
 
   std::string label(Obstacles /*obstacles*/) const override { return concat("no free volume suits ", name()); }
   std::string onNode(const Obstacle& obstacle) const override {
-    const auto* volume = cluster_.find<api::PersistentVolume>(obstacle.value);
-    if (volume == nullptr) return concat("no free volume of class ", claim_.className());
-    return concat("volume ", obstacle.value, ' ', flawOf(*volume));
+    const std::vector<const api::PersistentVolume*> spare = spareOn(obstacle.node);
+    if (spare.empty()) return concat("no free volume of class ", claim_.className());
+    return concat("volume ", spare[0]->metadata.name, ' ', flawOf(*spare[0]));
   }
   std::string stops(const Stopped& stopped) const override {
     std::string why = inClass_ == 0 ? "the class has no volumes" : "all the class's volumes are in use";
@@ -161,8 +158,7 @@ class NoVolumeSuits final : public LateClaimCause {
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     const api::Node& node = cluster_.node(obstacle.node);
-    for (const api::PersistentVolume* volume : spare_) {
-      if (!volume->reaches(node.labels())) continue;
+    for (const api::PersistentVolume* volume : spareOn(obstacle.node)) {
       if (!volume->spec.claimRef) proposeSmallerClaim(claim_, volume->size().value(), out);
       if (volume->status.phase == "Released") out.push_back(reusing(*volume));
     }
@@ -180,6 +176,18 @@ class NoVolumeSuits final : public LateClaimCause {
   }
 
  private:
+  static constexpr std::size_t kMostVolumesTried = 16;
+
+  // The largest few that the node can reach.
+  std::vector<const api::PersistentVolume*> spareOn(NodeId node) const {
+    const api::Labels& labels = cluster_.node(node).labels();
+    std::vector<const api::PersistentVolume*> found;
+    for (std::size_t i = 0; i < spare_.size() && found.size() < kMostVolumesTried; ++i) {
+      if (spare_[i]->reaches(labels)) found.push_back(spare_[i]);
+    }
+    return found;
+  }
+
   std::string flawOf(const api::PersistentVolume& volume) const {
     const std::optional<api::ClaimReference>& held = volume.spec.claimRef;
     if (volume.status.phase == "Released") return "is Released, and still names its old claim";
