@@ -209,6 +209,36 @@ class UnmetRequirement final : public Cause {
   std::optional<Requirement> meant_;
 };
 
+// A term with a value that the API server lets through and the scheduler does not, such as 1.5 for Gt.
+class UnparsableTerm final : public Cause {
+ public:
+  UnparsableTerm(const Cycle& cycle, const api::NodeSelectorTerm& term, std::size_t index)
+      : Cause(Topic::Selector),
+        cycle_(cycle),
+        term_(term),
+        errors_(api::parseErrors(term, concat("nodeSelectorTerms[", index, ']'))) {}
+
+  bool applies() const { return !errors_.empty(); }
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    return concat("node affinity ", toString(term_), " is not valid");
+  }
+  std::string stops(const Stopped& stopped) const override {
+    return concat("its ", label(stopped.obstacles), ", so it matches no node");
+  }
+  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
+    out.sentences.push_back(concat("The scheduler cannot parse ", errors_[0], '.'));
+  }
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    out.push_back(droppingNodeAffinity(cycle_));
+  }
+
+ private:
+  const Cycle& cycle_;
+  const api::NodeSelectorTerm& term_;
+  std::vector<std::string> errors_;
+};
+
 // The pod's affinity names nodes, as the DaemonSet controller writes it.
 class PinnedElsewhere final : public Cause {
  public:
@@ -271,12 +301,19 @@ const Requirement* refusingField(const api::NodeSelectorTerm& term, Symbol nodeN
 
 // Any one term is enough, so a node's obstacles are those of the term that it comes nearest to.
 void reportNearestTerm(const Cycle& cycle, const api::NodeSelector& required, const api::Node& node, Evidence& out) {
+  const std::vector<api::NodeSelectorTerm>& terms = required.nodeSelectorTerms;
+  const auto indexOf = [&terms](const api::NodeSelectorTerm& term) {
+    return static_cast<std::size_t>(&term - terms.data());
+  };
+  const auto unparsable = [&](const api::NodeSelectorTerm& term) -> const UnparsableTerm& {
+    return out.cause<UnparsableTerm>({.item = indexOf(term)}, cycle, term, indexOf(term));
+  };
   const auto misses = [&](const api::NodeSelectorTerm& term) -> std::ptrdiff_t {
     if (term.empty() || refusingField(term, node.metadata.name) != nullptr) return PTRDIFF_MAX;
+    if (unparsable(term).applies()) return PTRDIFF_MAX - 1;
     return std::count_if(term.matchExpressions.begin(), term.matchExpressions.end(),
                          [&](const Requirement& requirement) { return !requirement.matches(node.labels()); });
   };
-  const std::vector<api::NodeSelectorTerm>& terms = required.nodeSelectorTerms;
   const auto nearest =
       std::min_element(terms.begin(), terms.end(), [&](const auto& a, const auto& b) { return misses(a) < misses(b); });
   if (nearest == terms.end() || nearest->empty()) return out.fact("an empty node affinity term", Topic::Selector);
@@ -284,7 +321,8 @@ void reportNearestTerm(const Cycle& cycle, const api::NodeSelector& required, co
     if (field->op == SelectorOperator::In) return out.add<PinnedElsewhere>({}, {}, cycle);
     return out.fact("its node affinity excludes the node by name", Topic::Selector);
   }
-  const auto term = static_cast<std::size_t>(nearest - terms.begin());
+  if (const UnparsableTerm& cause = unparsable(*nearest); cause.applies()) return out.add(cause, {});
+  const std::size_t term = indexOf(*nearest);
   for (std::size_t i = 0; i < nearest->matchExpressions.size(); ++i) {
     const Requirement& requirement = nearest->matchExpressions[i];
     if (requirement.matches(node.labels())) continue;
