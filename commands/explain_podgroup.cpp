@@ -14,7 +14,7 @@
 namespace ksched::commands {
 namespace {
 
-// With no name, those that have a pending member. -l chooses a gang by its PodGroup or by any member.
+// With no name, those that have a pending member.
 std::vector<const Gang*> chosenGangs(Session& session) {
   const Cluster& cluster = session.cluster();
   const std::vector<std::string>& names = session.invocation().arguments;
@@ -22,10 +22,7 @@ std::vector<const Gang*> chosenGangs(Session& session) {
       names.empty() ? distinctGangs(session.scheduler(), cluster)
                     : analysis::gangsNamed(session.scheduler(), cluster, names[0], session.chosenNamespace());
   std::erase_if(gangs, [&](const Gang* gang) {
-    const bool selected = (gang->object != nullptr && session.selects(*gang->object)) ||
-                          std::any_of(gang->members.begin(), gang->members.end(),
-                                      [&](PodId pod) { return session.selects(cluster.pod(pod)); });
-    return !selected || (names.empty() && gang->bound == gang->size());
+    return !session.selects(*gang) || (names.empty() && gang->bound == gang->size());
   });
   if (gangs.empty() && !names.empty()) throw InputError(concat("-l selects no gang of ", goQuoted(names[0])));
   return gangs;

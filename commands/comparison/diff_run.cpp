@@ -6,7 +6,9 @@
 #include "commands/comparison/outdated_gangs.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
+#include "commands/steps/keys.h"
 #include "commands/steps/output.h"
+#include "commands/steps/vpods.h"
 #include "diff/outcome_shape.h"
 #include "diff/stated.h"
 #include "diff/update.h"
@@ -124,6 +126,11 @@ void DiffRun::readActual() {
 outcome::Outcome& DiffRun::compute(Session& session, outcome::Detail detail) {
   session_ = &session;
   outcome::Outcome& outcome = subject_.compute(session, detail);
+  if (outcome.vreplica && invocation_.has(kSelector)) {
+    for (const vreplica::VPod& vpod : allVPods(session)) {
+      if (!session.selects(*vpod.object)) vpodsLeftOut_.insert(vpod.key());
+    }
+  }
   failOn_.emplace(session, outcome);
   return outcome;
 }
@@ -170,11 +177,13 @@ void DiffRun::observe() {
   context_.actualName = concat("computed as ", session_->basis().kubeVersion);
 }
 
-// -n and -l narrow both sides. A pod that does not exist has no labels to leave it out by.
-bool DiffRun::selects(std::string_view section, std::string_view key) const {
-  if (session_ != nullptr && section == "pods") return session_->selects(keyFrom(key));
+// -n and -l narrow both sides.
+bool DiffRun::selects(std::string_view section, std::string_view text) const {
+  const api::NamespacedName key = keyFrom(text);
+  if (session_ != nullptr && section == "pods") return session_->selectsPod(key);
+  if (session_ != nullptr && section == "podGroups") return session_->selectsGang(key);
   const std::optional<Symbol> ns = chosenNamespace(invocation_);
-  return !ns || keyFrom(key).ns == *ns;
+  return (!ns || key.ns == *ns) && !vpodsLeftOut_.contains(key);
 }
 
 const api::Pod* DiffRun::podOf(const diff::Entry& entry) const {

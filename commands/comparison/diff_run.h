@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <unordered_set>
 
 #include "commands/comparison/diff_sides.h"
 #include "commands/comparison/expectation.h"
@@ -56,6 +57,7 @@ class DiffRun {
   std::optional<FailOn> failOn_;
   Sides sides_;
   Twins twins_;
+  std::unordered_set<api::NamespacedName> vpodsLeftOut_;  // by -l
   diff::Options options_;
   diff::Comparison comparison_;
   render::DiffContext context_;

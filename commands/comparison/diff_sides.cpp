@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "commands/steps/keys.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {
@@ -68,11 +69,6 @@ doc::Tree withoutEchoes(doc::Tree outcome, const Twins* twins) {
 }
 
 }  // namespace
-
-api::NamespacedName keyFrom(std::string_view text) {
-  const std::size_t slash = text.find('/');
-  return {Symbol(text.substr(0, slash)), Symbol(text.substr(slash + 1))};
-}
 
 doc::Tree statedPart(const outcome::Outcome& outcome, const doc::Tree& statedPods) {
   if (statedPods.empty() || diff::oneOfIn(statedPods) != nullptr) return render::toTree(outcome);

@@ -16,9 +16,6 @@ struct Sides {
   doc::Tree actual;
 };
 
-// Of "namespace/name".
-api::NamespacedName keyFrom(std::string_view text);
-
 // `statedPods` is the `pods` of an expected file. Other pods keep their keys alone.
 doc::Tree statedPart(const outcome::Outcome& outcome, const doc::Tree& statedPods);
 

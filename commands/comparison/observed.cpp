@@ -14,7 +14,7 @@ Sides observeGangs(Session& session) {
   outcome::Outcome controlled;
   for (const Gang* gang : distinctGangs(session.scheduler(), cluster)) {
     const api::PodGroupStatus* status = plugins::storedStatus(*gang);
-    if (status == nullptr || !gang->object->stored || !session.selects(*gang->object) ||
+    if (status == nullptr || !gang->object->stored || !session.selects(*gang) ||
         readsOtherDialect(session.scheduler(), cluster.release(), gang->dialect)) {
       continue;
     }

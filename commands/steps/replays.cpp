@@ -29,7 +29,7 @@ Duration durationOf(const Invocation& invocation, const Flag& flag) {
 void abridgeIfLong(Session& session, outcome::Outcome& outcome) {
   std::size_t decisions = 0;
   for (const outcome::PodOutcome& pod : outcome.pods) {
-    if (pod.history && session.selects(pod.key)) decisions += pod.history->decisionCount();
+    if (pod.history && session.selectsPod(pod.key)) decisions += pod.history->decisionCount();
   }
   if (decisions <= kMostDecisionsListed || session.invocation().has(kAllDecisions)) return;
   for (const outcome::PodOutcome& pod : outcome.pods) {

@@ -9,6 +9,7 @@
 #include "base/phrases.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
+#include "commands/steps/keys.h"
 #include "commands/steps/label_selector.h"
 #include "commands/steps/what_if.h"
 #include "scheduler/configure.h"
@@ -89,12 +90,27 @@ void Session::warn(const Warnings& warnings) {
 }
 
 bool Session::selects(const api::Object& object) const {
-  return (!namespace_ || object.metadata.ns == *namespace_) && selector_.matches(object.labels());
+  return inChosenNamespace(object.metadata.ns) && selector_.matches(object.labels());
 }
 
-bool Session::selects(api::NamespacedName key) const {
+bool Session::selects(const Gang& gang) const {
+  return (gang.object != nullptr && selects(*gang.object)) ||
+         std::any_of(gang.members.begin(), gang.members.end(), [&](PodId id) { return selects(cluster_->pod(id)); });
+}
+
+bool Session::selectsPod(api::NamespacedName key) const {
   const api::Pod* found = pod(key);
-  return found != nullptr ? selects(*found) : !namespace_ || key.ns == *namespace_;
+  return found != nullptr ? selects(*found) : inChosenNamespace(key.ns);
+}
+
+bool Session::selectsGang(api::NamespacedName key) const {
+  bool exists = false;
+  for (const api::Dialect dialect : api::kDialects) {
+    const Gang* gang = cluster_->index<Gangs>().find(dialect, key);
+    if (gang != nullptr && selects(*gang)) return true;
+    exists = exists || gang != nullptr;
+  }
+  return !exists && inChosenNamespace(key.ns);
 }
 
 const api::Pod* Session::pod(api::NamespacedName key) const {
@@ -145,15 +161,14 @@ void Session::markGaps(outcome::PodOutcome& entry) {
 outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   warn(outcome.warnings);
   const auto hidden = std::count_if(outcome.pods.begin(), outcome.pods.end(), [&](const outcome::PodOutcome& pod) {
-    return admission_->proposesChange() && underTest(pod.key) && !selects(pod.key);
+    return admission_->proposesChange() && underTest(pod.key) && !selectsPod(pod.key);
   });
   if (hidden > 0 && invocation_.has(kFailOn)) {
     warn(Warning{"NotSelected", concat("-n and -l keep ", counted(hidden, "new pod"), " from --fail-on")});
   }
-  std::erase_if(outcome.pods, [&](const outcome::PodOutcome& pod) { return !selects(pod.key); });
-  std::erase_if(outcome.podGroups, [&](const outcome::PodGroupOutcome& group) {
-    return namespace_ && !group.key.starts_with(concat(*namespace_, '/'));
-  });
+  std::erase_if(outcome.pods, [&](const outcome::PodOutcome& pod) { return !selectsPod(pod.key); });
+  std::erase_if(outcome.podGroups,
+                [&](const outcome::PodGroupOutcome& group) { return !selectsGang(keyFrom(group.key)); });
   for (outcome::PodOutcome& entry : outcome.pods) markGaps(entry);
   outcome.basis = basis_;
   outcome.warnings = warnings();

@@ -10,6 +10,7 @@
 #include "api/selector.h"
 #include "api/snapshot.h"
 #include "cluster/cluster.h"
+#include "cluster/gangs.h"
 #include "commands/cli/invocation.h"
 #include "commands/steps/version_choice.h"
 #include "outcome/outcome.h"
@@ -48,7 +49,10 @@ class Session {
   std::optional<Symbol> chosenNamespace() const { return namespace_; }
   // Whether -n and -l choose it.
   bool selects(const api::Object& object) const;
-  bool selects(api::NamespacedName pod) const;
+  bool selects(const Gang& gang) const;  // by its PodGroup, or by any member
+  // What does not exist has no labels to leave it out by.
+  bool selectsPod(api::NamespacedName key) const;
+  bool selectsGang(api::NamespacedName key) const;
   // A pod of the Outcome as it was before the run, or else as it is now. Null if neither exists.
   const api::Pod* pod(api::NamespacedName key) const;
   // "Deployment shop/web"; empty for a pod without a controller.
@@ -69,6 +73,7 @@ class Session {
   outcome::Outcome& finish(outcome::Outcome outcome);
 
  private:
+  bool inChosenNamespace(Symbol ns) const { return !namespace_ || ns == *namespace_; }
   void warnOfUnknownNamespace();
 
   const Invocation& invocation_;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "commands/steps/keys.h"
 
 namespace ksched::commands {
 namespace {
@@ -61,10 +62,9 @@ Flags vpodFlags() {
 }
 
 vreplica::Overrides vpodOverrides(const Invocation& invocation) {
-  const std::string set = invocation.value(kVPodStatefulSet);
-  const std::size_t slash = set.find('/');
-  return {.ns = Symbol(slash == std::string::npos ? "" : set.substr(0, slash)),
-          .spec = {.statefulSet = Symbol(set.substr(slash + 1)),
+  const api::NamespacedName set = keyFrom(invocation.value(kVPodStatefulSet));
+  return {.ns = set.ns,
+          .spec = {.statefulSet = set.name,
                    .podCapacity = vpodCount(invocation, kVPodCapacity, 1),
                    .algorithm = invocation.choice<api::VPodAlgorithm>(kVPodAlgorithm),
                    .vpodKind = invocation.choice<api::VPodKind>(kVPodKind),
