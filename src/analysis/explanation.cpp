@@ -140,7 +140,7 @@ void explainSkipped(const scheduler::Scheduler& scheduler, const api::Pod& pod, 
   for (const Profile& profile : scheduler.profiles) names.push_back(profile.schedulerName.str());
   out.cause = concat("it asks for the scheduler ", pod.schedulerName(), ", but the only ",
                      names.size() == 1 ? "profile is " : "profiles are ", someOf(names));
-  if (api::findCondition(*pod.status.conditions, "PodScheduled") != nullptr) {
+  if (api::scheduledCondition(pod) != nullptr) {
     out.headline = "belongs to another scheduler";
   } else if (pod.stored) {
     out.background.sentences.emplace_back(

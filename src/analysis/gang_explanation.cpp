@@ -299,7 +299,7 @@ class GangExplainer {
     }
     std::vector<std::string> messages;
     for (const PodId pod : pending_) {
-      const api::Condition* recorded = api::findCondition(*cluster_.pod(pod).status.conditions, "PodScheduled");
+      const api::Condition* recorded = api::scheduledCondition(cluster_.pod(pod));
       if (recorded != nullptr) messages.push_back(recorded->message.str());
     }
     const bool recorded = !messages.empty();

@@ -6,10 +6,10 @@
 #include "analysis/gang_proposals.h"
 #include "analysis/victims.h"
 #include "api/well_known.h"
+#include "cluster/pod_order.h"
 #include "plugins/gangs/gang_flaws.h"
 #include "plugins/gangs/gang_remedies.h"
 #include "plugins/gangs/quorum.h"
-#include "scheduler/settle.h"
 
 namespace ksched::analysis {
 namespace {
@@ -104,8 +104,7 @@ class GangGoal final : public Goal {
     for (const PodId rival : outlook_.rivals) {
       if (cluster.exists(rival) && cluster.pod(rival).pending()) pods.push_back(rival);
     }
-    std::sort(pods.begin(), pods.end(),
-              [&](PodId a, PodId b) { return api::arrivesBefore(cluster.pod(a), cluster.pod(b)); });
+    sortByArrival(cluster, pods);
     pods.erase(std::unique(pods.begin(), pods.end()), pods.end());
     const outcome::Outcome settled = scheduleSome(scheduler_, cluster, pods, outcome::Detail::Brief);
     if (gang_.bound < needed) return {};

@@ -1,6 +1,5 @@
 #include "analysis/gang_names.h"
 
-#include "analysis/shell.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "plugins/gangs/gang_remedies.h"

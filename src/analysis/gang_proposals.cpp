@@ -115,8 +115,7 @@ class RoomProposer {
     std::int64_t members = needed_ - room.total();
     std::vector<std::int64_t> free;
     for (const NodeId node : crowded_) {
-      std::int64_t& left = free.emplace_back(
-          wrappingSubtract(cluster_.allocatable(node).get(resource), cluster_.load(node).requested.get(resource)));
+      std::int64_t& left = free.emplace_back(cluster_.unrequested(node, resource));
       const auto placed = room.placed().find(node);
       if (placed == room.placed().end()) continue;
       for (const PodId member : placed->second) {

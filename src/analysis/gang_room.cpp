@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "cluster/pod_order.h"
 #include "framework/placement.h"
 #include "plugins/gangs/koordinator_groups.h"
 #include "scheduler/gang_plugins.h"
@@ -60,16 +61,14 @@ std::vector<PodId> podsThatStartWith(const Cluster& cluster, const Gang& gang) {
     const std::vector<PodId> more = pendingMembers(cluster, *partner);
     pods.insert(pods.end(), more.begin(), more.end());
   }
-  std::sort(pods.begin(), pods.end(),
-            [&](PodId a, PodId b) { return api::arrivesBefore(cluster.pod(a), cluster.pod(b)); });
+  sortByArrival(cluster, pods);
   return pods;
 }
 
 GangRoom::GangRoom(const scheduler::Scheduler& plain, Cluster& cluster, const Gang& gang)
     : plain_(plain), cluster_(cluster), gang_(gang) {
   std::vector<PodId> members(gang.members.begin(), gang.members.end());
-  std::sort(members.begin(), members.end(),
-            [&](PodId a, PodId b) { return api::arrivesBefore(cluster.pod(a), cluster.pod(b)); });
+  sortByArrival(cluster, members);
   std::vector<Symbol> labels;
   for (const PodId id : members) {
     const api::Pod& pod = cluster.pod(id);

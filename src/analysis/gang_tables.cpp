@@ -65,10 +65,6 @@ class NodeTable {
     return found != room_.placed().end() ? found->second.size() : 0;
   }
 
-  std::int64_t leftOn(NodeId node, Symbol resource) const {
-    return wrappingSubtract(cluster_.allocatable(node).get(resource), cluster_.load(node).requested.get(resource));
-  }
-
   // The resource that most of the usable nodes run out of; a device before cpu and memory.
   Symbol scarcest() const {
     std::vector<Symbol> resources;
@@ -79,7 +75,7 @@ class NodeTable {
     for (const Symbol resource : resources) {
       const std::int64_t needed = needs_.get(resource);
       const auto lacking = std::count_if(usable_.begin(), usable_.end(), [&](const Survey::Node* node) {
-        return needed > 0 && leftOn(node->id, resource) < needed;
+        return needed > 0 && cluster_.unrequested(node->id, resource) < needed;
       });
       if (lacking <= most) continue;
       scarcest = resource;
@@ -90,7 +86,7 @@ class NodeTable {
 
   // Adds who holds the resource on the node, and returns what was free before the gang's members came.
   std::int64_t tally(NodeId node, Holdings& holdings) const {
-    std::int64_t free = leftOn(node, resource_);
+    std::int64_t free = cluster_.unrequested(node, resource_);
     const auto placed = room_.placed().find(node);
     for (const Load::Resident resident : cluster_.load(node).pods) {
       const std::int64_t held = cluster_.footprint(resident.id).requests.get(resource_);
@@ -125,7 +121,7 @@ class NodeTable {
   GangTables::Node rowOf(const Survey::Node& node) const {
     GangTables::Node row{cluster_.nodeName(node.id).str(), "", membersOn(node.id)};
     std::vector<std::string> parts;
-    const std::int64_t left = resource_.empty() ? 0 : leftOn(node.id, resource_);
+    const std::int64_t left = resource_.empty() ? 0 : cluster_.unrequested(node.id, resource_);
     if (!resource_.empty()) {
       Holdings holdings;
       row.free = share(tally(node.id, holdings), cluster_.allocatable(node.id).get(resource_));

@@ -30,7 +30,7 @@ Warning missingKindGap(const api::Kind& kind, std::string_view use, std::string_
                     resources.empty() ? kind.resource : resources, kind.namespaced || !resources.empty());
 }
 
-bool holdsSystemPods(Symbol ns) { return ns == "kube-system" || ns.text().starts_with("openshift-"); }
+bool holdsSystemPods(Symbol ns) { return ns == api::kSystemNamespace || ns.text().starts_with("openshift-"); }
 
 bool readsNamespaceLabels(const api::PodAffinityTerm& term) {
   return term.namespaceSelector && !term.namespaceSelector->empty();
@@ -129,7 +129,7 @@ void Gaps::findMissingPods(const api::Snapshot& snapshot) {
     if (pod == nullptr || !pod->stored) continue;
     bound = bound || pod->hasNode();
     system = system || holdsSystemPods(pod->metadata.ns);
-    others = others || (pod->metadata.ns != "kube-system" && pod->metadata.ns != api::kDefaultNamespace);
+    others = others || (pod->metadata.ns != api::kSystemNamespace && pod->metadata.ns != api::kDefaultNamespace);
     if (bound && system && others) return;
   }
   std::vector<std::string> names;

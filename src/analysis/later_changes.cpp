@@ -110,7 +110,7 @@ void LaterChanges::readBinds(Newest& found) const {
   for (std::size_t slot = 0; slot < cluster_.podSlots(); ++slot) {
     if (!cluster_.exists(PodId(slot)) || !cluster_.nodeOf(PodId(slot))) continue;
     const api::Pod& pod = cluster_.pod(PodId(slot));
-    const api::Condition* scheduled = api::findCondition(*pod.status.conditions, "PodScheduled");
+    const api::Condition* scheduled = api::scheduledCondition(pod);
     const std::optional<Time> at =
         scheduled != nullptr ? scheduled->lastTransitionTime : pod.metadata.creationTimestamp;
     if (at > found.podBound.at) found.podBound = {at, concat(toString(pod.key()), " was bound to ", pod.spec.nodeName)};

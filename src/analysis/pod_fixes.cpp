@@ -5,7 +5,7 @@
 
 #include "analysis/pod_proposals.h"
 #include "analysis/victims.h"
-#include "scheduler/settle.h"
+#include "api/well_known.h"
 
 namespace ksched::analysis {
 namespace {
@@ -17,9 +17,7 @@ std::size_t queueBudget(const Cluster& cluster) {
 
 bool mayUse(const Cluster& cluster, PodId pod, NodeId node) {
   const Resources& wants = cluster.footprint(pod).requests;
-  const Resources& taken = cluster.load(node).requested;
-  return wants.cpu <= wrappingSubtract(cluster.allocatable(node).cpu, taken.cpu) &&
-         wants.memory <= wrappingSubtract(cluster.allocatable(node).memory, taken.memory) &&
+  return wants.cpu <= cluster.unrequested(node, api::kCpu) && wants.memory <= cluster.unrequested(node, api::kMemory) &&
          allowsNode(cluster.pod(pod).spec, cluster.nodeName(node), cluster.node(node).labels());
 }
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/lists.h"
-#include "scheduler/settle.h"
 
 namespace ksched::analysis {
 namespace {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "analysis/owner.h"
+#include "api/well_known.h"
 #include "api/workloads.h"
 #include "base/phrases.h"
 #include "cluster/pod_order.h"
@@ -14,7 +15,8 @@ namespace {
 
 const api::Deployment* deploymentOf(const Cluster& cluster, const api::Pod& pod) {
   const Owner owner = ownerOf(cluster, pod);
-  return owner.kind == "Deployment" ? cluster.find<api::Deployment>(owner.key.ns, owner.key.name) : nullptr;
+  return owner.kind == api::Deployment::kKind.name ? cluster.find<api::Deployment>(owner.key.ns, owner.key.name)
+                                                   : nullptr;
 }
 
 // How much of what the pod needs is missing, summed over resources as shares of the need.
@@ -36,7 +38,7 @@ std::vector<PodId> replicasInTheWay(const Cluster& cluster, PodId pod, NodeId no
   std::vector<PodId> candidates;
   for (const Load::Resident resident : cluster.load(node).pods) {
     const api::Pod& other = cluster.pod(resident.id);
-    const bool spared = other.assumed || other.terminating() || other.metadata.ns == "kube-system";
+    const bool spared = other.assumed || other.terminating() || other.metadata.ns == api::kSystemNamespace;
     if (!spared && deploymentOf(cluster, other) != nullptr) candidates.push_back(resident.id);
   }
   sortByKey(cluster, candidates);

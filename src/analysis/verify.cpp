@@ -44,7 +44,7 @@ Result resultOfReason(Symbol reason) {
 // better.
 void readRecord(const api::Pod& pod, const api::Event* event, Verification& out) {
   out.recorded.nominatedNode = pod.status.nominatedNodeName;
-  const api::Condition* condition = api::findCondition(*pod.status.conditions, "PodScheduled");
+  const api::Condition* condition = api::scheduledCondition(pod);
   if (condition != nullptr && condition->status == "False") {
     out.source = RecordSource::Condition;
     out.recorded.result = resultOfReason(condition->reason);

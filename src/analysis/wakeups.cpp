@@ -60,7 +60,7 @@ void addTrigger(std::vector<Wakeups::Trigger>& triggers, Wakeups::Trigger trigge
 std::optional<Wakeups> wakeupsOf(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod,
                                  const outcome::PodOutcome& now) {
   const api::Pod& object = cluster.pod(pod);
-  const api::Condition* recorded = api::findCondition(*object.status.conditions, "PodScheduled");
+  const api::Condition* recorded = api::scheduledCondition(object);
   if (!object.pending() || now.result != outcome::Result::Scheduled || recorded == nullptr ||
       recorded->reason != "Unschedulable") {
     return std::nullopt;
