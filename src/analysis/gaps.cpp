@@ -25,11 +25,6 @@ Warning gapWarning(std::string_view code, std::string_view what, std::string_vie
           concat(what, "; add the output of: kubectl get ", resources, namespaced ? " -A" : "", " -o json")};
 }
 
-Warning missingKindGap(const api::Kind& kind, std::string_view use, std::string_view resources = "") {
-  return gapWarning("MissingKind", concat("the input lacks ", kind.name, " objects, ", use),
-                    resources.empty() ? kind.resource : resources, kind.namespaced || !resources.empty());
-}
-
 bool holdsSystemPods(Symbol ns) { return ns == api::kSystemNamespace || ns.text().starts_with("openshift-"); }
 
 bool readsNamespaceLabels(const api::PodAffinityTerm& term) {
@@ -46,6 +41,7 @@ bool readsNamespaceLabels(const api::PodAffinity& terms) {
 
 Gaps::Gaps(const api::Snapshot& snapshot) {
   for (const api::Kind* kind : snapshot.listedKinds) holdings_[kind].listed = true;
+  for (const auto& [kind, warning] : snapshot.refusedKinds) holdings_[kind].refusal = warning;
   for (const auto* objects : {&snapshot.objects, &snapshot.replaced}) {
     for (const api::ObjectPtr& object : *objects) {
       if (!object->stored) continue;
@@ -91,6 +87,13 @@ bool Gaps::wasLeftOut(const api::Kind& kind, Symbol ns) const {
   return held.namespaces.empty() || (!ns.empty() && held.namespaces.size() == 1 && held.namespaces[0] != ns);
 }
 
+// The command is of no use to someone whom the server has just refused, so the warning of that refusal stands in.
+Warning Gaps::missingKindGap(const api::Kind& kind, std::string_view use, std::string_view resources) const {
+  return holding(kind).refusal.value_or(
+      gapWarning("MissingKind", concat("the input lacks ", kind.name, " objects, ", use),
+                 resources.empty() ? kind.resource : resources, kind.namespaced || !resources.empty()));
+}
+
 void Gaps::findMissingNodes(const api::Snapshot& snapshot) {
   std::unordered_set<Symbol> known;
   for (const api::Node* node : snapshot.all<api::Node>()) known.insert(node->metadata.name);
@@ -114,10 +117,11 @@ void Gaps::findMissingNodes(const api::Snapshot& snapshot) {
   if (noNodes && (needsNodes || !missing.empty())) {
     general_.push_back(missingKindGap(api::Node::kKind, "so no pod can fit"));
   } else if (!missing.empty()) {
-    general_.push_back(
-        gapWarning("MissingNodes",
-                   concat("pods run on ", counted(missing.size(), "node"), " that the input lacks: ", someOf(missing)),
-                   api::Node::kKind.resource, false));
+    general_.push_back(holding(api::Node::kKind)
+                           .refusal.value_or(gapWarning("MissingNodes",
+                                                        concat("pods run on ", counted(missing.size(), "node"),
+                                                               " that the input lacks: ", someOf(missing)),
+                                                        api::Node::kKind.resource, false)));
   }
 }
 
@@ -139,9 +143,10 @@ void Gaps::findMissingPods(const api::Snapshot& snapshot) {
                            : names.size() == kNamespacesNoted
                                ? "no pod of namespace kube-system"
                                : concat("only the pods of namespace", names.size() == 1 ? " " : "s ", listed(names));
-  general_.push_back(gapWarning("MissingPods",
-                                concat("the input has ", what, ", so nodes may look emptier than they are"),
-                                api::Pod::kKind.resource, true));
+  general_.push_back(holding(api::Pod::kKind)
+                         .refusal.value_or(gapWarning(
+                             "MissingPods", concat("the input has ", what, ", so nodes may look emptier than they are"),
+                             api::Pod::kKind.resource, true)));
 }
 
 Warnings Gaps::affecting(const Cluster& cluster, const api::Pod& pod, const outcome::PodOutcome& answer) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -23,12 +25,14 @@ class Gaps {
   // What the input has of one kind, manifests aside.
   struct Holding {
     bool listed = false;
+    std::optional<Warning> refusal;  // a live server would not list it
     std::vector<Symbol> namespaces;  // the first few; one empty name for a kind that has none
   };
 
   const Holding& holding(const api::Kind& kind) const;
   bool lacks(const api::Kind& kind) const;
   bool wasLeftOut(const api::Kind& kind, Symbol ns = {}) const;
+  Warning missingKindGap(const api::Kind& kind, std::string_view use, std::string_view resources = "") const;
 
   void findMissingNodes(const api::Snapshot& snapshot);
   void findMissingPods(const api::Snapshot& snapshot);
