@@ -1,5 +1,7 @@
 #include "load/snapshot_info.h"
 
+#include <array>
+
 #include "base/lists.h"
 #include "load/kind_of.h"
 #include "load/objects.h"
@@ -10,13 +12,24 @@ struct SnapshotInfo : api::ObjectOf<SnapshotInfo> {
   static constexpr api::Kind kKind{"kschedctl/v1", "SnapshotInfo", "", false};
 
   std::string serverVersion;
+  api::Snapshot::PinnedVersion pinned;
   std::vector<Symbol> listed;
   std::vector<Symbol> cutShort;
 };
 
 Fields<SnapshotInfo> fieldsOf(Of<SnapshotInfo>) {
   using T = SnapshotInfo;
-  return {{"serverVersion", &T::serverVersion}, {"listed", &T::listed}, {"cutShort", &T::cutShort}};
+  using Pinned = api::Snapshot::PinnedVersion;
+  return Fields<T>{{"serverVersion", &T::serverVersion},
+                   {"kubeVersion", &T::pinned, &Pinned::version},
+                   {"versionFrom", &T::pinned, &Pinned::from},
+                   {"listed", &T::listed},
+                   {"cutShort", &T::cutShort}}
+      .afterRead([](Decoder& from, T& info) {
+        constexpr std::array<std::string_view, 3> kSources{"flag", "scheduler", "kubelets"};
+        if (info.pinned.version.empty() || contains(kSources, info.pinned.from)) return;
+        from.in.fail(concat("kubeVersion needs a versionFrom, which is one of ", join(kSources, ", ")));
+      });
 }
 
 void addSnapshotInfoKind(Kinds& kinds) { kinds.push_back(kindOf<SnapshotInfo>()); }
@@ -44,6 +57,7 @@ doc::Tree snapshotInfoOf(const api::Snapshot& snapshot) {
   info.metadata.name = Symbol("cluster");
   info.stored = false;
   info.serverVersion = snapshot.serverVersion;
+  info.pinned = snapshot.pinned;
   info.listed = resourcesOf(snapshot.listedKinds);
   info.cutShort = resourcesOf(snapshot.cutKinds);
   return encodeObject(info);
@@ -52,6 +66,8 @@ doc::Tree snapshotInfoOf(const api::Snapshot& snapshot) {
 void absorbSnapshotInfo(api::Snapshot& snapshot) {
   for (const SnapshotInfo* info : snapshot.all<SnapshotInfo>()) {
     if (snapshot.serverVersion.empty()) snapshot.serverVersion = info->serverVersion;
+    if (!info->pinned.version.empty()) snapshot.pinned = info->pinned;
+    snapshot.saved = true;
     addKindsOf(info->listed, snapshot.listedKinds);
     addKindsOf(info->cutShort, snapshot.cutKinds);
   }

@@ -55,6 +55,8 @@ TEST(Load, NamesFileLineObjectFieldAndCause) {
            {"{\"kind\": \"Pod\",\n\"spec\": {\"a\": [1,\n",
             "input:2: the text ends before its brackets are closed; was the file cut off?"},
            {"kind: Pod\nspec: {}\n", "input:1: Pod: metadata.name is missing"},
+           {"{kind: SnapshotInfo, metadata: {name: c}, kubeVersion: 1.34.3, versionFrom: guess}",
+            "input:1: SnapshotInfo c: kubeVersion needs a versionFrom, which is one of flag, scheduler, kubelets"},
            {"metadata: {name: p}\n", "input:1: kind is missing"},
            {"kind: Status\napiVersion: v1\nstatus: Failure\nmessage: Unauthorized\n",
             R"(input:1: this is an error from the API server: "Unauthorized")"},
