@@ -1,16 +1,18 @@
 #include "load/core_fields.h"
 
 #include "load/annotations.h"
+#include "load/read_object.h"
 
 namespace ksched::load {
 namespace {
 
-void readResourceVersion(Decoder& from, api::ObjectMeta& /*metadata*/) {
+void readResourceVersion(Decoder& from, api::ObjectMeta& metadata) {
+  if (&metadata != from.ownMetadata) return;
   if (!from.in.isNull() && !from.in.stringOrNumber().empty()) from.stored = true;
 }
 
-void readGenerateName(Decoder& from, api::ObjectMeta& /*metadata*/) {
-  if (from.generateName.empty()) readValue(from, from.generateName);
+void readGenerateName(Decoder& from, api::ObjectMeta& metadata) {
+  if (&metadata == from.ownMetadata) readValue(from, from.generateName);
 }
 
 }  // namespace
@@ -39,7 +41,7 @@ Fields<api::ObjectMeta> fieldsOf(Of<api::ObjectMeta>) {
       {"generateName", readGenerateName},
   }
       .afterRead([](Decoder& from, T& metadata) {
-        if (!metadata.uid.empty() || metadata.creationTimestamp) from.stored = true;
+        if (&metadata == from.ownMetadata && looksStored(metadata)) from.stored = true;
       });
 }
 

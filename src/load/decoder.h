@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "api/object.h"
 #include "base/input_error.h"
 #include "doc/reader.h"
 
@@ -25,6 +26,8 @@ struct Decoder {
   SubtreeCache* cache = nullptr;  // null to share nothing
   bool keepsAllAnnotations = true;
   bool strict = false;  // an unknown field is an error; a Fields list turns it on for itself and all below it
+  // That of the object itself, which alone sets the next two. A template has metadata too.
+  const api::ObjectMeta* ownMetadata = nullptr;
   bool stored = false;  // the metadata shows that an API server has stored the object
   Symbol generateName;
   std::vector<Remark> remarks;

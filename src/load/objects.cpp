@@ -14,8 +14,6 @@ void encodeFields(doc::Writer& out, const api::Object& object, const KindEntry& 
   });
 }
 
-bool looksStored(const api::ObjectMeta& metadata) { return !metadata.uid.empty() || metadata.creationTimestamp; }
-
 }  // namespace
 
 std::shared_ptr<api::Object> decodeObject(const doc::Tree& document, Symbol defaultNamespace) {
@@ -26,7 +24,7 @@ std::shared_ptr<api::Object> decodeObject(const doc::Tree& document, Symbol defa
     if (type.kind.empty()) in.fail("kind is missing");
     const KindEntry* entry = resolveKind(in, type);
     if (entry == nullptr) return nullptr;
-    Decoder from{in, type.apiVersion};
+    Decoder from{.in = in, .apiVersion = type.apiVersion};
     std::shared_ptr<api::Object> object = readObject(*entry, from, defaultNamespace);
     if (object->metadata.name.empty()) object->metadata.name = from.generateName;
     return object;
@@ -56,8 +54,10 @@ std::shared_ptr<api::Object> patched(const api::Object& object, const doc::Tree&
 void encodeObject(doc::Writer& out, const api::Object& object) {
   const KindEntry& entry = entryOf(object.kind());
   if (entry.toTree != nullptr) return out.value(entry.toTree(object));
-  if (entry.schema == nullptr || !object.stored || looksStored(object.metadata))
+  if (entry.schema == nullptr || !object.stored || looksStored(object.metadata)) {
     return encodeFields(out, object, entry);
+  }
+  // Only its resourceVersion showed it as stored, and we keep none.
   doc::TreeWriter fields;
   encodeFields(fields, object, entry);
   doc::Tree tree = fields.take();

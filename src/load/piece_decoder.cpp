@@ -40,10 +40,7 @@ bool cannotAffectScheduling(doc::Reader& in, const api::Kind& kind) {
     const std::string_view phase = peekString(in, "status", "phase");
     return phase == "Succeeded" || phase == "Failed";
   }
-  const bool stored = !peekString(in, "metadata", "uid").empty() ||
-                      !peekString(in, "metadata", "resourceVersion").empty() ||
-                      !peekString(in, "metadata", "creationTimestamp").empty();
-  return stored &&
+  return looksStoredAtCursor(in) &&
          (kind.name == "Deployment" || kind.name == "DaemonSet" || kind.name == "Job" || kind.name == "CronJob");
 }
 

@@ -14,6 +14,13 @@ std::string_view peekString(doc::Reader& in, std::string_view key, std::string_v
   return text;
 }
 
+bool looksStored(const api::ObjectMeta& metadata) { return !metadata.uid.empty() || metadata.creationTimestamp; }
+
+bool looksStoredAtCursor(doc::Reader& in) {
+  const auto has = [&in](std::string_view field) { return !peekString(in, "metadata", field).empty(); };
+  return has("uid") || has("creationTimestamp") || has("resourceVersion");
+}
+
 const KindEntry* resolveKind(doc::Reader& in, TypeMeta type) {
   if (!type.apiVersion.empty()) return findKind(type.apiVersion, type.kind);
   const KindEntry* only = nullptr;
@@ -32,6 +39,7 @@ std::shared_ptr<api::Object> readObject(const KindEntry& entry, Decoder& from, S
   if (entry.fromTree != nullptr) return object;
 
   if (from.apiVersion.empty()) from.apiVersion = entry.kind->apiVersion;
+  from.ownMetadata = &object->metadata;
   entry.schema().read(from, dynamic_cast<void*>(object.get()));
   object->stored = from.stored;
   api::ObjectMeta& metadata = object->metadata;

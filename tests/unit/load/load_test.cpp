@@ -103,6 +103,17 @@ TEST(Load, ALaterObjectTakesThePlaceOfAnEarlier) {
   EXPECT_TRUE(loadText(stored + manifest + stored).replaced.empty());
 }
 
+TEST(Load, ATemplatesMetadataSaysNothingOfItsOwner) {
+  const auto deployment = [](std::string_view own, std::string_view ofTemplate) {
+    return concat("{kind: Deployment, metadata: {", own, "}, spec: {template: {metadata: {", ofTemplate, "}}}}");
+  };
+  for (const std::string_view mark : {"uid: u", "resourceVersion: '7'", "creationTimestamp: 2025-01-31T09:00:00Z"}) {
+    EXPECT_FALSE(loadText(deployment("name: d", mark)).objects.at(0)->stored) << mark;
+    EXPECT_TRUE(loadText(deployment(concat("name: d, ", mark), "")).objects.at(0)->stored) << mark;
+  }
+  EXPECT_EQ(test::loadErrorOf(deployment("", "generateName: d-")), "input:1: Deployment: metadata.name is missing");
+}
+
 TEST(Load, TimesBeyondTheRangeMeetAtItsEnds) {
   const auto printed = [](std::string_view text) { return toString(parseTime(text).value()); };
   EXPECT_EQ(printed("4048-03-29T23:59:59.5-05:30"), "2200-01-01T00:00:00Z");
