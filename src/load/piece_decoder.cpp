@@ -20,6 +20,14 @@ bool hasKey(doc::Reader& in, std::string_view key) {
   return found;
 }
 
+// As in kubectl, an item's own kind outranks that of its list.
+TypeMeta typeAtCursor(doc::Reader& in, TypeMeta implied) {
+  const std::string_view kind = peekString(in, "kind");
+  if (kind.empty()) return implied;
+  const std::string_view apiVersion = peekString(in, "apiVersion");
+  return {apiVersion.empty() && kind == implied.kind ? implied.apiVersion : apiVersion, kind};
+}
+
 // kubectl's output for people is no YAML, or is YAML by accident.
 void refuseOutputForPeople(const doc::Piece& piece) {
   const std::string_view text = piece.text;
@@ -96,8 +104,7 @@ void PieceDecoder::readDocument(doc::Reader& in, TypeMeta implied, std::size_t d
   }
   if (in.type() == doc::Type::Array) return readItems(in, {}, depth);
   if (depth == 0 && piece_->continued) return readList(in, {peekString(in, "apiVersion"), peekString(in, "kind")}, 0);
-  TypeMeta type = implied;
-  if (type.kind.empty()) type = {peekString(in, "apiVersion"), peekString(in, "kind")};
+  const TypeMeta type = typeAtCursor(in, implied);
   if (type.kind.empty()) return readWithoutKind(in, depth);
   type.kind.ends_with(kListSuffix) && hasKey(in, "items") ? readList(in, type, depth) : readTyped(in, type);
 }

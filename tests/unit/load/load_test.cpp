@@ -114,6 +114,14 @@ TEST(Load, ATemplatesMetadataSaysNothingOfItsOwner) {
   EXPECT_EQ(test::loadErrorOf(deployment("", "generateName: d-")), "input:1: Deployment: metadata.name is missing");
 }
 
+TEST(Load, AnItemsOwnKindOutranksItsLists) {
+  const api::Snapshot snapshot =
+      loadText("{apiVersion: v1, kind: PodList, items: [{metadata: {name: a}}, {kind: Node, metadata: {name: b}}]}");
+  ASSERT_EQ(snapshot.objects.size(), 2U);
+  EXPECT_EQ(describe(*snapshot.objects[0]), "Pod default/a");
+  EXPECT_EQ(describe(*snapshot.objects[1]), "Node b");
+}
+
 TEST(Load, TimesBeyondTheRangeMeetAtItsEnds) {
   const auto printed = [](std::string_view text) { return toString(parseTime(text).value()); };
   EXPECT_EQ(printed("4048-03-29T23:59:59.5-05:30"), "2200-01-01T00:00:00Z");
