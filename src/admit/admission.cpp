@@ -13,31 +13,6 @@
 namespace ksched::admit {
 namespace {
 
-// The stored template has defaults that the manifest lacks, so the manifest need only be part of it.
-bool keepsTemplate(const api::ControllerSpec& manifest, const api::ControllerSpec& stored,
-                   const release::Release& release) {
-  const auto normalized = [&](api::PodSpec spec) {
-    editContainers(spec, [](api::Container& container) {
-      for (api::ContainerPort& port : container.ports) port.protocol = port.protocolOrDefault();
-    });
-    for (api::Volume& volume : spec.volumes.edit()) {
-      if (volume.ephemeral.isSet() && volume.ephemeral->spec.volumeMode == "Filesystem")
-        volume.ephemeral.edit().spec.volumeMode = {};
-    }
-    applyDefaults(spec, release);
-    return spec;
-  };
-  return normalized(manifest.podTemplate.spec) == normalized(stored.podTemplate.spec) &&
-         manifest.podTemplate.metadata.labels == stored.podTemplate.metadata.labels &&
-         std::includes(stored.templateDigest.begin(), stored.templateDigest.end(), manifest.templateDigest.begin(),
-                       manifest.templateDigest.end());
-}
-
-bool replacesItsPods(const api::Object& workload) {
-  if (const auto* deployment = api::as<api::Deployment>(&workload)) return !deployment->spec.paused;
-  return api::as<api::StatefulSet>(&workload) != nullptr || api::as<api::DaemonSet>(&workload) != nullptr;
-}
-
 // Applying a claim or a volume again keeps what it is bound to.
 api::ObjectPtr reapplied(const api::ObjectPtr& manifest, const Lookup& replaced) {
   const bool keepsState = api::as<api::PersistentVolumeClaim>(manifest) != nullptr ||
@@ -110,37 +85,6 @@ void Admission::createPods() {
   }
 }
 
-Applied Admission::prepare(const api::ObjectPtr& workload, const api::Object* before,
-                           const std::vector<const api::Pod*>& nearby) const {
-  std::vector<const api::Pod*> pods;
-  std::copy_if(nearby.begin(), nearby.end(), std::back_inserter(pods),
-               [&](const api::Pod* pod) { return !pod->ended() && controls(*workload, *pod); });
-  std::sort(pods.begin(), pods.end(), [](const api::Pod* a, const api::Pod* b) { return api::arrivesBefore(*a, *b); });
-
-  const api::ControllerSpec& spec = *api::controllerSpecOf(*workload);
-  Applied applied{.workload = workload, .replicas = wantedPods(*workload)};
-  for (const api::Pod* pod : pods) applied.pods.push_back(pod->key());
-  // Without the stored workload we cannot tell, and a rollout is the harder test.
-  const bool hasStoredPods = !pods.empty() && pods.front()->stored;
-  applied.newTemplate =
-      replacesItsPods(*workload) &&
-      (before != nullptr ? !keepsTemplate(spec, *api::controllerSpecOf(*before), release_) : hasStoredPods);
-  if (!spec.replicas && api::jobSpecOf(*workload) == nullptr) {  // left to an autoscaler
-    if (before != nullptr) {
-      applied.replicas = wantedPods(*before);
-    } else if (hasStoredPods) {
-      applied.replicas =
-          std::count_if(pods.begin(), pods.end(), [](const api::Pod* pod) { return !pod->terminating(); });
-    }
-  }
-  const auto* deployment = api::as<api::Deployment>(workload);
-  const bool paused = deployment != nullptr && deployment->spec.paused;
-  if (paused && before == nullptr) applied.replicas = std::ssize(pods);
-  applied.blueprint = blueprintOf(paused && before != nullptr ? *before : *workload,
-                                  applied.newTemplate || pods.empty() ? nullptr : pods.back());
-  return applied;
-}
-
 void Admission::startControllers(const Lookup& replaced) {
   const std::vector<api::ObjectPtr> objects = server_->store.appliedTo(admitted_);
   std::unordered_map<Symbol, std::vector<const api::Pod*>> podsIn;
@@ -155,7 +99,8 @@ void Admission::startControllers(const Lookup& replaced) {
     // A Deployment's own ReplicaSet makes no pods of its own.
     if (object->metadata.controller() != nullptr && api::as<api::ReplicaSet>(object) != nullptr) continue;
     validateWorkload(*object);
-    Applied applied = prepare(object, replaced(object->kind(), object->key()).get(), podsIn[object->metadata.ns]);
+    Applied applied =
+        compareToCluster(object, replaced(object->kind(), object->key()).get(), podsIn[object->metadata.ns], release_);
     const bool daemons = api::as<api::DaemonSet>(object) != nullptr;
     total += daemons ? std::ssize(nodes) : applied.replicas;
     if (total > kMostNewPods) {

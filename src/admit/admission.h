@@ -41,8 +41,6 @@ class Admission {
   void createClaims();
   void createPods();
   void startControllers(const Lookup& replaced);
-  Applied prepare(const api::ObjectPtr& workload, const api::Object* before,
-                  const std::vector<const api::Pod*>& nearby) const;
   void warnOfAbsentNamespaces();
 
   release::Release release_;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "admit/blueprint.h"
+#include "admit/applied.h"
 #include "api/node.h"
 
 namespace ksched::admit {
@@ -17,15 +17,6 @@ struct Refusal {
   std::string message;
 };
 using Refusals = std::map<api::NamespacedName, Refusal, api::ByKey>;
-
-// A manifest of a workload, and what the cluster has of it.
-struct Applied {
-  api::ObjectPtr workload;
-  std::int64_t replicas = 0;
-  std::vector<api::NamespacedName> pods;  // those that exist and have not ended, oldest first
-  bool newTemplate = false;               // those pods are of an earlier one
-  Blueprint blueprint;
-};
 
 // Brings one workload towards its manifest. A pod counts as ready once it is bound.
 class Controller {
