@@ -4,11 +4,14 @@
 #include <memory>
 #include <utility>
 
+#include "admit/daemon_pods.h"
 #include "api/well_known.h"
 #include "base/hash.h"
 
 namespace ksched::admit {
 namespace {
+
+const Symbol kRevisionLabel{"controller-revision-hash"};
 
 // It depends on the workload's name alone, so that an expected file outlives a change to the template.
 Symbol newRevision(const api::Object& workload) {
@@ -21,23 +24,6 @@ void addJobLabels(const api::Object& job, api::Labels& labels) {
     labels[Symbol(concat(prefix, "job-name"))] = job.metadata.name;
     labels[Symbol(concat(prefix, "controller-uid"))] = newRevision(job);
   }
-}
-
-void addDaemonTolerations(api::PodSpec& spec) {
-  const auto tolerate = [&](std::string_view condition, api::TaintEffect effect) {
-    const api::Toleration wanted{
-        Symbol(concat("node.kubernetes.io/", condition)), api::TolerationOperator::Exists, {}, effect};
-    std::erase_if(spec.tolerations.edit(), [&](const api::Toleration& one) {
-      return one.key == wanted.key && one.op == wanted.op && one.effect == effect;
-    });
-    spec.tolerations.edit().push_back(wanted);
-  };
-  for (const std::string_view condition : {"not-ready", "unreachable"})
-    tolerate(condition, api::TaintEffect::NoExecute);
-  for (const std::string_view condition : {"disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"}) {
-    tolerate(condition, api::TaintEffect::NoSchedule);
-  }
-  if (spec.hostNetwork) tolerate("network-unavailable", api::TaintEffect::NoSchedule);
 }
 
 Blueprint blueprintOfPod(const api::Pod& original) {
@@ -53,6 +39,7 @@ Blueprint blueprintOfPod(const api::Pod& original) {
   return blueprint;
 }
 
+// Mounts the pod's own claim of that template, and creates it unless it exists. Returns "", or the refusal.
 std::string claimForOrdinal(ApiServer& server, const api::VolumeClaimTemplate& source, api::Pod& pod) {
   api::PersistentVolumeClaim claim;
   claim.metadata = {.name = Symbol(concat(source.metadata.name, '-', pod.metadata.name)),
@@ -65,8 +52,8 @@ std::string claimForOrdinal(ApiServer& server, const api::VolumeClaimTemplate& s
   std::vector<api::Volume>& volumes = pod.spec.volumes.edit();
   std::erase_if(volumes, [&](const api::Volume& volume) { return volume.name == source.metadata.name; });
   volumes.insert(volumes.begin(), {.name = source.metadata.name, .claimName = claim.metadata.name});
-  return server.store.find<api::PersistentVolumeClaim>(claim.key()) != nullptr ? ""
-                                                                               : server.createClaim(std::move(claim));
+  if (server.store.find<api::PersistentVolumeClaim>(claim.key()) != nullptr) return "";
+  return server.createClaim(std::move(claim));
 }
 
 }  // namespace

@@ -15,11 +15,9 @@ struct Blueprint {
   std::vector<api::VolumeClaimTemplate> claims;  // a StatefulSet's
   bool indexed = false;                          // its pods carry their number as a label
 
-  // Named after its number, or `name`.
+  // `number` is its ordinal or index, and matters only if `indexed`.
   api::Pod podNumbered(std::int64_t number, Symbol name) const;
 };
-
-inline const Symbol kRevisionLabel{"controller-revision-hash"};
 
 // Of a Pod, or of anything that has a controllerSpecOf(). With `sibling`, the pods are of that pod's revision.
 Blueprint blueprintOf(const api::Object& object, const api::Pod* sibling = nullptr);

@@ -1,9 +1,12 @@
+#include "admit/clone_node.h"
+
 #include <memory>
 #include <unordered_set>
 
-#include "admit/controller.h"
-#include "admit/what_if.h"
+#include "admit/api_server.h"
+#include "admit/daemon_pods.h"
 #include "api/devices.h"
+#include "api/node.h"
 #include "api/storage.h"
 #include "api/well_known.h"
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "admit/applied.h"
+#include "admit/daemon_pods.h"
 #include "api/node.h"
 
 namespace ksched::admit {
@@ -58,9 +59,5 @@ std::unique_ptr<Controller> makeReplicaController(Applied applied, ApiServer& se
 std::unique_ptr<Controller> makeStatefulSetController(Applied applied, ApiServer& server, Refusals& refusals);
 std::unique_ptr<Controller> makeDaemonSetController(Applied applied, ApiServer& server, Refusals& refusals,
                                                     const std::vector<const api::Node*>& nodes);
-
-// The node that a DaemonSet's pod is on or is meant for, and how it is tied to one.
-Symbol daemonNodeOf(const api::Pod& pod);
-void pinToNode(api::Pod& pod, Symbol node);
 
 }  // namespace ksched::admit

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "admit/controller.h"
-#include "api/well_known.h"
+#include "admit/daemon_pods.h"
 
 namespace ksched::admit {
 namespace {
@@ -73,24 +73,6 @@ class DaemonSetController final : public Controller {
 };
 
 }  // namespace
-
-Symbol daemonNodeOf(const api::Pod& pod) {
-  const std::optional<api::NodeSelector>& required = pod.spec.affinity->nodeAffinity.required;
-  if (pod.hasNode() || !required) return pod.spec.nodeName;
-  for (const api::NodeSelectorTerm& term : required->nodeSelectorTerms) {
-    for (const api::Requirement& field : term.matchFields) {
-      if (field.key == api::kNodeNameField && field.op == api::SelectorOperator::In && field.values.size() == 1) {
-        return field.values.front();
-      }
-    }
-  }
-  return {};
-}
-
-void pinToNode(api::Pod& pod, Symbol node) {
-  const api::NodeSelectorTerm term{.matchFields = {{api::kNodeNameField, api::SelectorOperator::In, {node}}}};
-  pod.spec.affinity.edit().nodeAffinity.required = api::NodeSelector{{term}};
-}
 
 std::unique_ptr<Controller> makeDaemonSetController(Applied applied, ApiServer& server, Refusals& refusals,
                                                     const std::vector<const api::Node*>& nodes) {

@@ -4,12 +4,16 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "admit/controller.h"
+#include "admit/clone_node.h"
+#include "admit/daemon_pods.h"
 #include "api/disruption_budget.h"
+#include "api/workloads.h"
 #include "base/phrases.h"
 
 namespace ksched::admit {
 namespace {
+
+constexpr std::int64_t kMostNewNodes = 5'000;
 
 // Takes the pods off the nodes that go, as `kubectl drain --force` or the loss of a machine does.
 class Evacuation {

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "admit/api_server.h"
+#include "admit/clone_node.h"
+#include "api/node.h"
 #include "api/selector.h"
 
 namespace ksched::admit {
@@ -31,14 +33,9 @@ struct WhatIf {
   bool empty() const { return add.empty() && !displaces(); }
 };
 
-constexpr std::int64_t kMostNewNodes = 5'000;
-
 // In the order of their names. Throws InputError, naming `flag`, if there is none.
 std::vector<const api::Node*> chosenNodes(const std::vector<api::ObjectPtr>& objects, const NodeChoice& choice,
                                           std::string_view flag);
-
-// `count` ready and empty nodes named LIKE-new-1 and so on, with their CSINodes, ResourceSlices and DaemonSet pods.
-std::vector<api::ObjectPtr> cloneNode(const std::vector<api::ObjectPtr>& objects, Symbol like, std::int64_t count);
 
 // `objects` are those that the server's store starts with.
 void applyWhatIf(const WhatIf& whatIf, const std::vector<api::ObjectPtr>& objects, ApiServer& server);
