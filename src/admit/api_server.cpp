@@ -17,15 +17,6 @@ std::string forbidden(const api::Object& object, std::string_view why) {
   return concat(object.kind().resource, ' ', goQuoted(object.metadata.name.text()), " is forbidden: ", why);
 }
 
-// Of several defaults the newest counts, then the first by name.
-bool outranks(const api::StorageClass& a, const api::StorageClass& b) {
-  if (a.stored != b.stored) return b.stored;
-  if (a.metadata.creationTimestamp != b.metadata.creationTimestamp) {
-    return a.metadata.creationTimestamp > b.metadata.creationTimestamp;
-  }
-  return ByText()(a.metadata.name, b.metadata.name);
-}
-
 template <class T>
 T ownedBy(const api::Pod& pod, Symbol name) {
   T object;
@@ -51,10 +42,6 @@ ApiServer::ApiServer(const std::vector<api::ObjectPtr>& objects, const release::
     : store(std::move(lookup)), release_(&release), classes_(objects), quotas_(objects, release), volumes_(objects) {
   for (const api::ObjectPtr& object : objects) {
     if (const auto* range = api::as<api::LimitRange>(object)) limitRanges_[range->metadata.ns].push_back(range);
-    const auto* storageClass = api::as<api::StorageClass>(object);
-    if (storageClass == nullptr || !storageClass->isDefault()) continue;
-    if (defaultStorageClass_ == nullptr || outranks(*storageClass, *defaultStorageClass_))
-      defaultStorageClass_ = storageClass;
   }
 }
 
@@ -111,8 +98,7 @@ void ApiServer::recreatePod(const api::Pod& pod) {
 }
 
 std::string ApiServer::createClaim(api::PersistentVolumeClaim claim) {
-  if (!claim.namesClass() && defaultStorageClass_ != nullptr)
-    claim.spec.storageClassName = defaultStorageClass_->metadata.name;
+  classes_.applyStorage(claim);
   for (const api::LimitRange* range : limitRanges_[claim.metadata.ns]) {
     const std::vector<std::string> objections = checkLimitRange(*range, claim.spec);
     if (!objections.empty()) return forbidden(claim, api::aggregate(objections));

@@ -46,7 +46,6 @@ class ApiServer {
   VolumeController volumes_;
   std::unordered_set<api::NamespacedName> guessedClaims_;
   std::unordered_map<Symbol, std::vector<const api::LimitRange*>> limitRanges_;  // by namespace
-  const api::StorageClass* defaultStorageClass_ = nullptr;
 };
 
 // The reference by which `object` controls another.

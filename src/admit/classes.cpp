@@ -16,6 +16,15 @@ void warnOfMissingKind(const api::Kind& kind, Symbol name, std::string_view assu
 
 constexpr std::string_view kTakenAsAbsent = "is taken not to exist";
 
+// Of several defaults the newest counts, then the first by name.
+bool outranks(const api::StorageClass& a, const api::StorageClass& b) {
+  if (a.stored != b.stored) return b.stored;
+  if (a.metadata.creationTimestamp != b.metadata.creationTimestamp) {
+    return a.metadata.creationTimestamp > b.metadata.creationTimestamp;
+  }
+  return ByText()(a.metadata.name, b.metadata.name);
+}
+
 }  // namespace
 
 Classes::Classes(const std::vector<api::ObjectPtr>& objects) {
@@ -32,14 +41,22 @@ Classes::Classes(const std::vector<api::ObjectPtr>& objects) {
   for (const api::ObjectPtr& object : objects) {
     if (const auto* pod = api::as<api::Pod>(object); pod != nullptr && pod->stored) learnFrom(*pod);
     if (const auto* runtime = api::as<api::RuntimeClass>(object)) runtimes_[runtime->metadata.name] = *runtime;
-    if (const auto* priority = api::as<api::PriorityClass>(object)) {
-      priorities_[priority->metadata.name] = *priority;
-      if (priority->globalDefault &&
-          (defaultPriority_.empty() || priority->value < priorities_[defaultPriority_].value)) {
-        defaultPriority_ = priority->metadata.name;
-      }
-    }
+    if (const auto* priority = api::as<api::PriorityClass>(object)) add(*priority);
+    if (const auto* storage = api::as<api::StorageClass>(object)) add(*storage);
   }
+}
+
+// Of several global defaults the lowest counts.
+void Classes::add(const api::PriorityClass& priority) {
+  priorities_[priority.metadata.name] = priority;
+  if (priority.globalDefault && (defaultPriority_.empty() || priority.value < priorities_[defaultPriority_].value)) {
+    defaultPriority_ = priority.metadata.name;
+  }
+}
+
+void Classes::add(const api::StorageClass& storage) {
+  if (storage.isDefault() && (defaultStorage_ == nullptr || outranks(storage, *defaultStorage_)))
+    defaultStorage_ = &storage;
 }
 
 void Classes::learnFrom(const api::Pod& stored) {
@@ -92,7 +109,7 @@ std::string Classes::applyRuntime(api::PodSpec& spec, Warnings& warnings) const 
   }
   if (name.empty()) return "";
   const api::RuntimeClass& runtime = found->second;
-  if (runtime.metadata.name.empty()) {
+  if (runtime.metadata.name.empty()) {  // learnt from a pod
     warnOfMissingKind(api::RuntimeClass::kKind, name,
                       "gives the overhead of a pod that uses it, and no node selector or toleration", warnings);
   }
@@ -112,6 +129,10 @@ std::string Classes::applyRuntime(api::PodSpec& spec, Warnings& warnings) const 
     spec.tolerations.edit().push_back(toleration);
   }
   return "";
+}
+
+void Classes::applyStorage(api::PersistentVolumeClaim& claim) const {
+  if (!claim.namesClass() && defaultStorage_ != nullptr) claim.spec.storageClassName = defaultStorage_->metadata.name;
 }
 
 }  // namespace ksched::admit

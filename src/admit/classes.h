@@ -6,25 +6,33 @@
 
 #include "api/policies.h"
 #include "api/priority_class.h"
+#include "api/storage.h"
 #include "base/warning.h"
 
 namespace ksched::admit {
 
-// The PriorityClasses and RuntimeClasses. Where a dump leaves one out, a stored pod that uses it stands in for it.
+// The PriorityClasses, the RuntimeClasses and the default StorageClass. Where a dump lacks either of the first two
+// kinds, a stored pod that uses a class stands in for it.
 class Classes {
  public:
+  // `objects` must outlive it.
   explicit Classes(const std::vector<api::ObjectPtr>& objects);
 
   // Each changes the pod and returns "", or says why the pod is refused, in the API server's words.
   std::string applyPriority(api::PodSpec& spec, Warnings& warnings) const;
   std::string applyRuntime(api::PodSpec& spec, Warnings& warnings) const;
+  // Gives the default class to a claim that names none.
+  void applyStorage(api::PersistentVolumeClaim& claim) const;
 
  private:
+  void add(const api::PriorityClass& priority);
+  void add(const api::StorageClass& storage);
   void learnFrom(const api::Pod& stored);
 
   std::unordered_map<Symbol, api::PriorityClass> priorities_;
   std::unordered_map<Symbol, api::RuntimeClass> runtimes_;
   Symbol defaultPriority_;
+  const api::StorageClass* defaultStorage_ = nullptr;
   bool dumpLacksPriorities_ = false;
   bool dumpLacksRuntimes_ = false;
 };
