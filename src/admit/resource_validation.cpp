@@ -1,0 +1,87 @@
+#include "admit/resource_validation.h"
+
+#include <algorithm>
+
+#include "admit/usage.h"
+#include "api/field_error.h"
+#include "api/well_known.h"
+#include "base/text.h"
+
+namespace ksched::admit {
+namespace {
+
+bool isWholePages(Symbol resource, const api::Quantity& amount) {
+  const std::optional<api::Quantity> page = api::Quantity::parse(resource.text().substr(resource.text().find('-') + 1));
+  return page && page->value() > 0 && amount.value() % page->value() == 0;
+}
+
+void validateAmounts(const api::ResourceList& amounts, const std::string& path, Faults& out) {
+  for (const auto& [name, amount] : amounts) {
+    const std::string field = concat(path, '[', name, ']');
+    const bool standard = api::isComputeResource(name) || api::isHugePages(name);
+    if (!standard && name.text().find('/') == std::string::npos) {
+      out.push_back(api::invalidValue(field, name.text(), "must be a standard resource type or fully qualified"));
+      out.push_back(api::invalidValue(field, name.text(), "must be a standard resource for containers"));
+    }
+    if (amount < api::Quantity())
+      out.push_back(api::invalidValue(field, toString(amount), "must be greater than or equal to 0"));
+    if (api::isExtendedResource(name) && amount.milliValue() % 1000 != 0) {
+      out.push_back(api::invalidValue(field, toString(amount), "must be an integer"));
+    }
+    if (api::isHugePages(name) && !isWholePages(name, amount)) {
+      out.push_back(api::invalidValue(field, toString(amount),
+                                      concat(toString(amount), " is not positive integer multiple of ", name)));
+    }
+  }
+}
+
+void validateResources(const api::ResourceRequirements& resources, const std::string& path, Faults& out) {
+  validateAmounts(resources.limits, path + ".limits", out);
+  validateAmounts(resources.requests, path + ".requests", out);
+  for (const auto& [name, request] : resources.requests) {
+    const bool exact = api::isExtendedResource(name) || api::isHugePages(name);
+    const api::Quantity* limit = resources.limits.find(name);
+    if (limit == nullptr) {
+      if (exact)
+        out.push_back(api::requiredValue(path + ".limits", "Limit must be set for non overcommitable resources"));
+    } else if (exact ? request != *limit : request > *limit) {
+      out.push_back(api::invalidValue(path + ".requests", toString(request),
+                                      concat(exact ? "must be equal to " : "must be less than or equal to ", name,
+                                             " limit of ", toString(*limit))));
+    }
+  }
+  const api::ResourceList& asked = resources.requests;
+  const bool hugePages =
+      std::any_of(asked.begin(), asked.end(), [](const auto& one) { return api::isHugePages(one.first); });
+  if (hugePages && !asked.contains(api::kCpu) && !asked.contains(api::kMemory)) {
+    out.push_back(api::forbiddenField(path, "HugePages require cpu or memory"));
+  }
+}
+
+}  // namespace
+
+void validateContainerResources(const api::Container& container, const std::string& path, Faults& out) {
+  validateResources(container.resources, path + ".resources", out);
+}
+
+void validatePodResources(const api::PodSpec& spec, const release::Release& release, Faults& out) {
+  if (!spec.resources.isSet()) return;
+  validateResources(*spec.resources, "spec.resources", out);
+  for (const auto& [name, total] : containerRequests(spec, release)) {
+    const api::Quantity* whole = spec.resources->requests.find(name);
+    if (whole == nullptr || *whole >= total) continue;
+    out.push_back(
+        api::invalidValue(concat("spec.resources.requests[", name, ']'), toString(*whole),
+                          "must be greater than or equal to aggregate container requests of " + toString(total)));
+  }
+  for (std::size_t i = 0; i < spec.containers.size(); ++i) {
+    for (const auto& [name, limit] : spec.containers[i].resources.limits) {
+      const api::Quantity* whole = spec.resources->limits.find(name);
+      if (whole == nullptr || *whole >= limit) continue;
+      out.push_back(api::invalidValue(concat("spec.resources.containers[", i, "][", name, "].limits"), toString(limit),
+                                      "must be less than or equal to pod limits of " + toString(*whole)));
+    }
+  }
+}
+
+}  // namespace ksched::admit
