@@ -11,6 +11,7 @@
 namespace ksched::release {
 namespace {
 
+// The flag takes "kube:NAME", and a gate needs those that it depends on.
 constexpr Version kComponentPrefixSince{31, 0};
 constexpr Version kDependenciesSince{35, 0};
 
@@ -70,8 +71,11 @@ std::map<std::string_view, bool> parseGateFlag(std::string_view flag, Version ve
 Gates::Gates(Version version, std::string_view flag, bool outsideTable) : version_(version) {
   readDefaults();
   for (const auto& [name, value] : parseGateFlag(flag, version)) {
-    if (name == "AllAlpha" || name == "AllBeta") {
-      setAll(name == "AllAlpha", value);
+    if (name == "AllAlpha") {
+      setUnnamed(GateStage::Alpha, value);
+    } else if (name == "AllBeta") {
+      setUnnamed(GateStage::BetaOff, value);
+      setUnnamed(GateStage::BetaOn, value);
     } else if (outsideTable && !gates_.contains(name)) {
       unknown_.push_back({"NotModelled", concat("feature gate ", name, " is unknown to us, and is ignored")});
     } else {
@@ -114,10 +118,9 @@ void Gates::set(std::string_view name, bool value) {
   gate.named = true;
 }
 
-void Gates::setAll(bool alpha, bool value) {
+void Gates::setUnnamed(GateStage stage, bool value) {
   for (auto& [name, gate] : gates_) {
-    const bool beta = gate.stage == GateStage::BetaOff || gate.stage == GateStage::BetaOn;
-    if (!gate.named && (alpha ? gate.stage == GateStage::Alpha : beta)) gate.enabled = value;
+    if (gate.stage == stage && !gate.named) gate.enabled = value;
   }
 }
 

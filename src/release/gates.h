@@ -35,7 +35,7 @@ class Gates {
 
   void readDefaults();
   void set(std::string_view name, bool value);
-  void setAll(bool alpha, bool value);
+  void setUnnamed(GateStage stage, bool value);
   void checkDependencies() const;
   [[noreturn]] void refuseUnknown(std::string_view name) const;
 

@@ -9,7 +9,7 @@ namespace {
 
 bool namesPatch(std::string_view version) { return split(version, ".").size() == 3; }
 
-Version firstOf(std::string_view text) {
+Version earliestOf(std::string_view text) {
   Version version = parseVersion(text).value_or(Version{});
   assert(version.minor != 0);
   if (!namesPatch(text)) version.patch = 0;
@@ -19,18 +19,18 @@ Version firstOf(std::string_view text) {
 }  // namespace
 
 Rule since(std::string_view version) {
-  return {[first = firstOf(version)](Setting& setting) { return setting.version >= first; }};
+  return {[first = earliestOf(version)](Setting& setting) { return setting.version >= first; }};
 }
 
 Rule before(std::string_view version) { return !since(version); }
 
 Rule only(std::string_view version) {
   if (!namesPatch(version)) return backportedTo(version);
-  return {[exact = firstOf(version)](Setting& setting) { return setting.version == exact; }};
+  return {[exact = earliestOf(version)](Setting& setting) { return setting.version == exact; }};
 }
 
 Rule backportedTo(std::string_view version) {
-  return {[first = firstOf(version)](Setting& setting) {
+  return {[first = earliestOf(version)](Setting& setting) {
     return setting.version.minor == first.minor && setting.version >= first;
   }};
 }
