@@ -1,6 +1,7 @@
 #include "api/pod_requests.h"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "api/well_known.h"
 #include "release/behaviour.h"
@@ -23,18 +24,24 @@ bool hasPodLevelRequests(const Pod& pod, const release::Release& release) {
          std::any_of(requests.begin(), requests.end(), [](const auto& entry) { return isPodLevel(entry.first); });
 }
 
+enum class Role : std::uint8_t { App, Init };
+
 // One computation of a pod's total.
 class RequestTotal {
  public:
-  RequestTotal(const Pod& pod, const release::Release& release, bool useStatus)
-      : pod_(pod), release_(release), useStatus_(useStatus && release.has(Behaviour::ResizeStatusCounts)) {}
+  RequestTotal(const Pod& pod, const release::Release& release, RequestOptions options)
+      : pod_(pod),
+        release_(release),
+        useStatus_(options.useStatus && release.has(Behaviour::ResizeStatusCounts)),
+        skipPodLevel_(options.skipPodLevel),
+        defaults_(options.fillMissing ? &scoringDefaults() : nullptr) {}
 
   // Each container that lacks one of these requests counts as having it.
   void fillWith(const ResourceList& defaults) { defaults_ = &defaults; }
 
-  ResourceList total(bool podLevel) const {
+  ResourceList total() const {
     ResourceList sum = useStatus_ && release_.has(Behaviour::ResizeComparesPodTotals) ? largestTotal() : resizedTotal();
-    if (podLevel && hasPodLevelRequests(pod_, release_)) overrideByPodLevel(sum);
+    if (!skipPodLevel_ && hasPodLevelRequests(pod_, release_)) overrideByPodLevel(sum);
     addTo(sum, *pod_.spec.overhead);
     return sum;
   }
@@ -46,7 +53,7 @@ class RequestTotal {
       fillFrom(requests, scoringDefaults());
       return requests;
     };
-    for (const Container& container : pod_.spec.containers) addTo(apps, filled(resized(container, false)));
+    for (const Container& container : pod_.spec.containers) addTo(apps, filled(resized(container, Role::App)));
     for (const Container& container : pod_.spec.initContainers) {
       ResourceList running = sidecars;
       addTo(running, container.resources.requests);
@@ -59,23 +66,24 @@ class RequestTotal {
   }
 
  private:
+  // Sidecars run beside the app containers, and beside each init container that starts after them.
   template <class RequestsOf>
   ResourceList aggregate(RequestsOf requestsOf) const {
-    const auto counted = [&](const Container& container, bool init) {
-      ResourceList requests = requestsOf(container, init);
+    const auto counted = [&](const Container& container, Role role) {
+      ResourceList requests = requestsOf(container, role);
       if (defaults_ != nullptr) fillFrom(requests, *defaults_);
       return requests;
     };
     ResourceList sum, peak, sidecars;
     for (const Container& container : pod_.spec.containers) {
       if (sum.empty()) {
-        sum = counted(container, false);
+        sum = counted(container, Role::App);
       } else {
-        addTo(sum, counted(container, false));
+        addTo(sum, counted(container, Role::App));
       }
     }
     for (const Container& container : pod_.spec.initContainers) {
-      ResourceList running = counted(container, true);
+      ResourceList running = counted(container, Role::Init);
       addTo(running, sidecars);
       if (container.isSidecar()) sidecars = running;
       raiseTo(peak, running);
@@ -86,12 +94,14 @@ class RequestTotal {
   }
 
   ResourceList resizedTotal() const {
-    return aggregate([this](const Container& container, bool init) { return resized(container, init); });
+    return aggregate([this](const Container& container, Role role) { return resized(container, role); });
   }
 
-  ResourceList resized(const Container& container, bool init) const {
-    const bool readsStatus = !init || (container.isSidecar() && release_.has(Behaviour::ResizeReadsSidecars));
-    const ContainerStatus* status = useStatus_ && readsStatus ? statusOf(container, init) : nullptr;
+  // During a resize a container counts for the larger of its old and its new requests.
+  ResourceList resized(const Container& container, Role role) const {
+    const bool readsStatus =
+        role == Role::App || (container.isSidecar() && release_.has(Behaviour::ResizeReadsSidecars));
+    const ContainerStatus* status = useStatus_ && readsStatus ? statusOf(container, role) : nullptr;
     const bool readsRequests = release_.has(Behaviour::ResizeReadsStatusRequests);
     if (status == nullptr || (readsRequests && !status->resources.isSet())) return container.resources.requests;
     ResourceList requests = infeasible() ? ResourceList() : container.resources.requests;
@@ -103,18 +113,18 @@ class RequestTotal {
   // The largest of what the spec asks, what the kubelet allocated, and what it applied.
   ResourceList largestTotal() const {
     const bool keepsSpec = !infeasible();
-    const auto wanted = [&](const Container& container, bool /*init*/) {
+    const auto wanted = [&](const Container& container, Role /*role*/) {
       return keepsSpec ? container.resources.requests : ResourceList();
     };
-    const auto allocated = [&](const Container& container, bool init) {
-      const ContainerStatus* status = statusOf(container, init);
+    const auto allocated = [&](const Container& container, Role role) {
+      const ContainerStatus* status = statusOf(container, role);
       return status != nullptr && !status->allocatedResources.empty() ? status->allocatedResources
-                                                                      : wanted(container, init);
+                                                                      : wanted(container, role);
     };
-    const auto applied = [&](const Container& container, bool init) {
-      const ContainerStatus* status = statusOf(container, init);
+    const auto applied = [&](const Container& container, Role role) {
+      const ContainerStatus* status = statusOf(container, role);
       return status != nullptr && !status->resources->requests.empty() ? status->resources->requests
-                                                                       : allocated(container, init);
+                                                                       : allocated(container, role);
     };
     const PodStatus& status = pod_.status;
     const bool podReports = release_.has(Behaviour::PodLevelResize) && !status.allocatedResources.empty() &&
@@ -138,8 +148,9 @@ class RequestTotal {
     }
   }
 
-  const ContainerStatus* statusOf(const Container& container, bool init) const {
-    for (const ContainerStatus& status : init ? pod_.status.initContainerStatuses : pod_.status.containerStatuses) {
+  const ContainerStatus* statusOf(const Container& container, Role role) const {
+    const auto& statuses = role == Role::Init ? pod_.status.initContainerStatuses : pod_.status.containerStatuses;
+    for (const ContainerStatus& status : statuses) {
       if (status.name == container.name) return &status;
     }
     return nullptr;
@@ -150,7 +161,8 @@ class RequestTotal {
   const Pod& pod_;
   const release::Release& release_;
   bool useStatus_;
-  const ResourceList* defaults_ = nullptr;
+  bool skipPodLevel_;
+  const ResourceList* defaults_;
 };
 
 }  // namespace
@@ -162,20 +174,18 @@ bool resizeIsInfeasible(const Pod& pod, const release::Release& release) {
 }
 
 ResourceList podRequests(const Pod& pod, const release::Release& release, RequestOptions options) {
-  RequestTotal total(pod, release, options.useStatus);
-  if (options.fillMissing) total.fillWith(scoringDefaults());
-  return total.total(!options.skipPodLevel);
+  return RequestTotal(pod, release, options).total();
 }
 
 ResourceList scoredUsage(const Pod& pod, const release::Release& release) {
-  RequestTotal total(pod, release, true);
-  if (!release.has(Behaviour::SidecarsAddToScoredUsage)) return total.usageWithoutSidecars();
+  RequestTotal sum(pod, release, {.useStatus = true});
+  if (!release.has(Behaviour::SidecarsAddToScoredUsage)) return sum.usageWithoutSidecars();
   ResourceList defaults = scoringDefaults();
   if (hasPodLevelRequests(pod, release)) {
-    for (const auto& entry : total.total(true)) defaults.erase(entry.first);
+    for (const auto& entry : sum.total()) defaults.erase(entry.first);
   }
-  total.fillWith(defaults);
-  return total.total(true);
+  sum.fillWith(defaults);
+  return sum.total();
 }
 
 }  // namespace ksched::api
