@@ -56,10 +56,10 @@ std::string ApiServer::admitPod(api::Pod& pod) {
   if (why.empty()) why = classes_.applyRuntime(pod.spec, warnings);
   if (!why.empty()) return forbidden(pod, why);
 
-  if (const std::vector<std::string> faults = validatePod(pod, *release_); !faults.empty()) {
+  mergeLabelKeys(pod, *release_);
+  if (const Faults faults = validatePod(pod, *release_); !faults.empty()) {
     return concat("Pod ", goQuoted(pod.metadata.name.text()), " is invalid: ", api::aggregate(faults));
   }
-  mergeLabelKeys(pod, *release_);
   for (const api::LimitRange* range : ranges) {
     const std::vector<std::string> objections = checkLimitRange(*range, pod, *release_);
     if (!objections.empty()) return forbidden(pod, api::aggregate(objections));

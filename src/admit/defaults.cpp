@@ -23,7 +23,9 @@ void defaultPodLevelRequests(api::PodSpec& spec, const release::Release& release
   for (const Symbol name : {api::kCpu, api::kMemory}) {
     if (total.contains(name) && !resources.requests.contains(name)) resources.requests[name] = total.get(name);
   }
-  fillFrom(resources.requests, resources.limits);
+  for (const auto& [name, limit] : resources.limits) {
+    if (api::isPodLevelResource(name) && !resources.requests.contains(name)) resources.requests[name] = limit;
+  }
 }
 
 void mergeKeys(std::optional<api::LabelSelector>& selector, const std::vector<Symbol>& keys, api::SelectorOperator op,
@@ -32,8 +34,7 @@ void mergeKeys(std::optional<api::LabelSelector>& selector, const std::vector<Sy
   std::vector<api::Requirement>& requirements = selector->matchExpressions;
   for (const Symbol key : keys) {
     if (!labels.contains(key)) continue;
-    const api::Requirement wanted{key, op, {labels.get(key)}};
-    addOnce(requirements, wanted);
+    addOnce(requirements, {key, op, {labels.get(key)}});  // the copy of an admitted pod has it already
   }
 }
 

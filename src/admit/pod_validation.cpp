@@ -5,6 +5,7 @@
 #include "admit/selector_validation.h"
 #include "admit/validation.h"
 #include "api/field_error.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "release/behaviour.h"
 
@@ -68,17 +69,38 @@ void validateTolerations(const std::vector<api::Toleration>& tolerations, const 
     }
     if ((one.op == Lt || one.op == Gt) && !release.has(release::Behaviour::TolerationsCompareNumbers)) {
       out.push_back(api::unsupportedValue(path + "operator", nameOf(one.op), {"Equal", "Exists"}));
+    } else if ((one.op == Lt || one.op == Gt) && !api::canonicalInteger(one.value)) {
+      out.push_back(
+          api::invalidValue(path + "value", one.value.text(), "must be a valid decimal integer in canonical form"));
+    }
+    if (one.effect == api::TaintEffect::None) {
+      out.push_back(
+          api::unsupportedValue(path + "effect", nameOf(one.effect), {"NoSchedule", "PreferNoSchedule", "NoExecute"}));
     }
   }
 }
 
-// Of an affinity term or a spread constraint.
-template <class Term>
-void validatePodSelector(const Term& term, const std::string& path, Faults& out) {
-  if (term.labelSelector) {
-    validateSelector(*term.labelSelector, path + ".labelSelector", out);
-  } else if (!term.matchLabelKeys.empty()) {
-    out.push_back(api::forbiddenField(path + ".matchLabelKeys", "must not be specified when labelSelector is not set"));
+// Of matchLabelKeys or mismatchLabelKeys.
+void validateLabelKeys(const std::vector<Symbol>& keys, const std::optional<api::LabelSelector>& selector,
+                       const std::string& path, Faults& out) {
+  if (!keys.empty() && !selector) {
+    out.push_back(api::forbiddenField(path, "must not be specified when labelSelector is not set"));
+    return;
+  }
+  for (std::size_t i = 0; i < keys.size(); ++i) validateKey(keys[i], concat(path, '[', i, ']'), out);
+}
+
+// The selector may test a key of matchLabelKeys `allowed` times: once where the keys have been merged into it.
+void validateKeysAreNew(const std::vector<Symbol>& keys, const std::optional<api::LabelSelector>& selector,
+                        std::ptrdiff_t allowed, const std::string& path, Faults& out) {
+  for (std::size_t i = 0; selector && i < keys.size(); ++i) {
+    const std::vector<api::Requirement>& expressions = selector->matchExpressions;
+    const auto testsKey = [&](const api::Requirement& one) { return one.key == keys[i]; };
+    const std::ptrdiff_t tests = std::count_if(expressions.begin(), expressions.end(), testsKey) +
+                                 (selector->matchLabels.contains(keys[i]) ? 1 : 0);
+    if (tests <= allowed) continue;
+    out.push_back(api::invalidValue(concat(path, '[', i, ']'), keys[i].text(),
+                                    "exists in both matchLabelKeys and labelSelector"));
   }
 }
 
@@ -108,27 +130,54 @@ void validateNodeAffinity(const api::NodeAffinity& affinity, const release::Rele
   }
 }
 
-void validateAffinityTerm(const api::PodAffinityTerm& term, const std::string& path, Faults& out) {
-  validatePodSelector(term, path, out);
+void validateTermKeys(const api::PodAffinityTerm& term, const std::string& path, Faults& out) {
+  const std::vector<Symbol>& keys = term.matchLabelKeys;
+  validateLabelKeys(keys, term.labelSelector, path + ".matchLabelKeys", out);
+  validateLabelKeys(term.mismatchLabelKeys, term.labelSelector, path + ".mismatchLabelKeys", out);
+  validateKeysAreNew(keys, term.labelSelector, /*allowed=*/1, path, out);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (!contains(term.mismatchLabelKeys, keys[i])) continue;
+    out.push_back(api::invalidValue(concat(path, ".matchLabelKeys[", i, ']'), keys[i].text(),
+                                    "exists in both matchLabelKeys and mismatchLabelKeys"));
+  }
+}
+
+void validateAffinityTerm(const api::PodAffinityTerm& term, const std::string& path, const release::Release& release,
+                          Faults& out) {
+  if (term.labelSelector) validateSelector(*term.labelSelector, path + ".labelSelector", out);
+  if (term.namespaceSelector) validateSelector(*term.namespaceSelector, path + ".namespaceSelector", out);
+  // A release without the feature drops the keys unseen.
+  if (release.has(release::Behaviour::AdmissionMergesAffinityKeys)) validateTermKeys(term, path, out);
   if (term.topologyKey.empty()) out.push_back(api::requiredValue(path + ".topologyKey", "can not be empty"));
   validateKey(term.topologyKey, path + ".topologyKey", out);
 }
 
-void validatePodAffinity(const api::PodAffinity& affinity, std::string_view field, Faults& out) {
+void validatePodAffinity(const api::PodAffinity& affinity, std::string_view field, const release::Release& release,
+                         Faults& out) {
   for (std::size_t i = 0; i < affinity.required.size(); ++i) {
     validateAffinityTerm(affinity.required[i],
                          concat("spec.affinity.", field, ".requiredDuringSchedulingIgnoredDuringExecution[", i, ']'),
-                         out);
+                         release, out);
   }
   for (std::size_t i = 0; i < affinity.preferred.size(); ++i) {
     const std::string path =
         concat("spec.affinity.", field, ".preferredDuringSchedulingIgnoredDuringExecution[", i, ']');
     validateWeight(affinity.preferred[i].weight, path, out);
-    validateAffinityTerm(affinity.preferred[i].podAffinityTerm, path + ".podAffinityTerm", out);
+    validateAffinityTerm(affinity.preferred[i].podAffinityTerm, path + ".podAffinityTerm", release, out);
   }
 }
 
-void validateSpread(const std::vector<api::TopologySpreadConstraint>& constraints, Faults& out) {
+void validateSpreadKeys(const api::TopologySpreadConstraint& constraint, const std::string& path,
+                        const release::Release& release, Faults& out) {
+  if (!release.has(release::Behaviour::SpreadMergesMatchLabelKeys)) return;
+  const std::string field = path + ".matchLabelKeys";
+  const bool merged = release.has(release::Behaviour::AdmissionMergesSpreadKeys);
+  validateLabelKeys(constraint.matchLabelKeys, constraint.labelSelector, field, out);
+  validateKeysAreNew(constraint.matchLabelKeys, constraint.labelSelector, merged ? 1 : 0, merged ? path : field, out);
+}
+
+void validateSpread(const std::vector<api::TopologySpreadConstraint>& constraints, const release::Release& release,
+                    Faults& out) {
   for (std::size_t i = 0; i < constraints.size(); ++i) {
     const api::TopologySpreadConstraint& one = constraints[i];
     const std::string path = concat("spec.topologySpreadConstraints[", i, ']');
@@ -149,7 +198,8 @@ void validateSpread(const std::vector<api::TopologySpreadConstraint>& constraint
           api::invalidValue(path + ".minDomains", *one.minDomains,
                             "can only use minDomains if whenUnsatisfiable=DoNotSchedule, not ScheduleAnyway"));
     }
-    validatePodSelector(one, path, out);
+    validateSpreadKeys(one, path, release, out);
+    if (one.labelSelector) validateSelector(*one.labelSelector, path + ".labelSelector", out);
   }
 }
 
@@ -163,9 +213,9 @@ Faults validatePod(const api::Pod& pod, const release::Release& release) {
   validatePodResources(spec, release, faults);
   validateLabels(*spec.nodeSelector, "spec.nodeSelector", faults);
   validateNodeAffinity(spec.affinity->nodeAffinity, release, faults);
-  validatePodAffinity(spec.affinity->podAffinity, "podAffinity", faults);
-  validatePodAffinity(spec.affinity->podAntiAffinity, "podAntiAffinity", faults);
-  validateSpread(*spec.topologySpreadConstraints, faults);
+  validatePodAffinity(spec.affinity->podAffinity, "podAffinity", release, faults);
+  validatePodAffinity(spec.affinity->podAntiAffinity, "podAntiAffinity", release, faults);
+  validateSpread(*spec.topologySpreadConstraints, release, faults);
   validateTolerations(*spec.tolerations, release, faults);
   if (pod.hasNode() && !spec.schedulingGates.empty()) {
     faults.push_back(api::forbiddenField("spec.nodeName", "cannot be set until all schedulingGates have been cleared"));

@@ -10,19 +10,31 @@
 namespace ksched::admit {
 namespace {
 
+using ValidateName = void (*)(Symbol name, const std::string& field, Faults& out);
+
+void validateContainerResourceName(Symbol name, const std::string& field, Faults& out) {
+  if (api::isComputeResource(name) || api::isHugePages(name) || name.text().find('/') != std::string::npos) return;
+  out.push_back(api::invalidValue(field, name.text(), "must be a standard resource type or fully qualified"));
+  out.push_back(api::invalidValue(field, name.text(), "must be a standard resource for containers"));
+}
+
+void validatePodResourceName(Symbol name, const std::string& field, Faults& out) {
+  if (api::isPodLevelResource(name)) return;
+  const bool known = api::isComputeResource(name) || name.text().find('/') != std::string::npos;
+  out.push_back(known ? api::unsupportedValue(field, name.text(), {"cpu", "hugepages-", "memory"})
+                      : api::invalidValue(field, name.text(), "must be a standard resource type or fully qualified"));
+}
+
 bool isWholePages(Symbol resource, const api::Quantity& amount) {
   const std::optional<api::Quantity> page = api::Quantity::parse(resource.text().substr(resource.text().find('-') + 1));
   return page && page->value() > 0 && amount.value() % page->value() == 0;
 }
 
-void validateAmounts(const api::ResourceList& amounts, const std::string& path, Faults& out) {
+void validateAmounts(const api::ResourceList& amounts, const std::string& path, ValidateName validateName,
+                     Faults& out) {
   for (const auto& [name, amount] : amounts) {
     const std::string field = concat(path, '[', name, ']');
-    const bool standard = api::isComputeResource(name) || api::isHugePages(name);
-    if (!standard && name.text().find('/') == std::string::npos) {
-      out.push_back(api::invalidValue(field, name.text(), "must be a standard resource type or fully qualified"));
-      out.push_back(api::invalidValue(field, name.text(), "must be a standard resource for containers"));
-    }
+    validateName(name, field, out);
     if (amount < api::Quantity())
       out.push_back(api::invalidValue(field, toString(amount), "must be greater than or equal to 0"));
     if (api::isExtendedResource(name) && amount.milliValue() % 1000 != 0) {
@@ -35,9 +47,10 @@ void validateAmounts(const api::ResourceList& amounts, const std::string& path, 
   }
 }
 
-void validateResources(const api::ResourceRequirements& resources, const std::string& path, Faults& out) {
-  validateAmounts(resources.limits, path + ".limits", out);
-  validateAmounts(resources.requests, path + ".requests", out);
+void validateResources(const api::ResourceRequirements& resources, const std::string& path, ValidateName validateName,
+                       Faults& out) {
+  validateAmounts(resources.limits, path + ".limits", validateName, out);
+  validateAmounts(resources.requests, path + ".requests", validateName, out);
   for (const auto& [name, request] : resources.requests) {
     const bool exact = api::isExtendedResource(name) || api::isHugePages(name);
     const api::Quantity* limit = resources.limits.find(name);
@@ -61,12 +74,12 @@ void validateResources(const api::ResourceRequirements& resources, const std::st
 }  // namespace
 
 void validateContainerResources(const api::Container& container, const std::string& path, Faults& out) {
-  validateResources(container.resources, path + ".resources", out);
+  validateResources(container.resources, path + ".resources", validateContainerResourceName, out);
 }
 
 void validatePodResources(const api::PodSpec& spec, const release::Release& release, Faults& out) {
   if (!spec.resources.isSet()) return;
-  validateResources(*spec.resources, "spec.resources", out);
+  validateResources(*spec.resources, "spec.resources", validatePodResourceName, out);
   for (const auto& [name, total] : containerRequests(spec, release)) {
     const api::Quantity* whole = spec.resources->requests.find(name);
     if (whole == nullptr || *whole >= total) continue;

@@ -1,5 +1,7 @@
 #include "admit/selector_validation.h"
 
+#include <cstdint>
+
 #include "api/field_error.h"
 #include "api/well_known.h"
 #include "base/text.h"
@@ -7,7 +9,13 @@
 namespace ksched::admit {
 namespace {
 
-void validateRequirements(const std::vector<api::Requirement>& requirements, const std::string& path, Faults& out) {
+constexpr std::string_view kBadOperator = "not a valid selector operator";
+
+// Only a selector of nodes may compare numbers.
+enum class Selects : std::uint8_t { Nodes, Others };
+
+void validateRequirements(const std::vector<api::Requirement>& requirements, Selects selects, const std::string& path,
+                          Faults& out) {
   using enum api::SelectorOperator;
   for (std::size_t i = 0; i < requirements.size(); ++i) {
     const auto& [key, op, values] = requirements[i];
@@ -17,6 +25,8 @@ void validateRequirements(const std::vector<api::Requirement>& requirements, con
     } else if ((op == Exists || op == DoesNotExist) && !values.empty()) {
       out.push_back(
           api::forbiddenField(field + "values", "may not be specified when `operator` is 'Exists' or 'DoesNotExist'"));
+    } else if ((op == Gt || op == Lt) && selects != Selects::Nodes) {
+      out.push_back(api::invalidValue(field + "operator", nameOf(op), kBadOperator));
     } else if ((op == Gt || op == Lt) && values.size() != 1) {
       out.push_back(
           api::requiredValue(field + "values", "must be specified single value when `operator` is 'Lt' or 'Gt'"));
@@ -45,7 +55,7 @@ void validateLabels(const api::Labels& labels, std::string_view path, Faults& ou
 
 void validateSelector(const api::LabelSelector& selector, const std::string& path, Faults& out) {
   validateLabels(selector.matchLabels, path + ".matchLabels", out);
-  validateRequirements(selector.matchExpressions, path, out);
+  validateRequirements(selector.matchExpressions, Selects::Others, path, out);
   validateValues(selector.matchExpressions, path, out);
 }
 
@@ -58,11 +68,13 @@ void validateValues(const std::vector<api::Requirement>& requirements, const std
 }
 
 void validateNodeTerm(const api::NodeSelectorTerm& term, const std::string& path, Faults& out) {
-  validateRequirements(term.matchExpressions, path, out);
+  validateRequirements(term.matchExpressions, Selects::Nodes, path, out);
   for (std::size_t i = 0; i < term.matchFields.size(); ++i) {
     const api::Requirement& one = term.matchFields[i];
     const std::string field = concat(path, ".matchFields[", i, "].");
-    if (one.values.size() != 1) {
+    if (one.op != api::SelectorOperator::In && one.op != api::SelectorOperator::NotIn) {
+      out.push_back(api::invalidValue(field + "operator", nameOf(one.op), kBadOperator));
+    } else if (one.values.size() != 1) {
       out.push_back(api::requiredValue(
           field + "values", "must be only one value when `operator` is 'In' or 'NotIn' for node field selector"));
     }

@@ -11,6 +11,7 @@ namespace ksched::admit {
 using Faults = std::vector<std::string>;
 
 // Why the API server would call the pod invalid, in its words. Only what scheduling reads is checked.
+// Call mergeLabelKeys() first.
 Faults validatePod(const api::Pod& pod, const release::Release& release);
 
 // Throws InputError for a workload that the API server would not store.

@@ -16,12 +16,11 @@ const ResourceList& scoringDefaults() {
   return defaults;
 }
 
-bool isPodLevel(Symbol resource) { return resource == kCpu || resource == kMemory || isHugePages(resource); }
-
 bool hasPodLevelRequests(const Pod& pod, const release::Release& release) {
   const ResourceList& requests = pod.spec.resources->requests;
   return release.has(Behaviour::PodLevelResources) &&
-         std::any_of(requests.begin(), requests.end(), [](const auto& entry) { return isPodLevel(entry.first); });
+         std::any_of(requests.begin(), requests.end(),
+                     [](const auto& entry) { return isPodLevelResource(entry.first); });
 }
 
 enum class Role : std::uint8_t { App, Init };
@@ -144,7 +143,7 @@ class RequestTotal {
       raiseTo(effective, *pod_.status.allocatedResources);
     }
     for (const auto& entry : release_.has(Behaviour::ResizeComparesPodTotals) ? effective : wanted) {
-      if (isPodLevel(entry.first)) sum[entry.first] = effective.get(entry.first);
+      if (isPodLevelResource(entry.first)) sum[entry.first] = effective.get(entry.first);
     }
   }
 

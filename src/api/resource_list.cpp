@@ -37,6 +37,8 @@ bool isInBytes(Symbol resource) {
   return resource == kMemory || resource == kEphemeralStorage || isHugePages(resource);
 }
 
+bool isPodLevelResource(Symbol resource) { return resource == kCpu || resource == kMemory || isHugePages(resource); }
+
 bool isExtendedResource(Symbol resource) {
   return resource.text().find('/') != std::string_view::npos && !isInKubernetesDomain(resource) &&
          !resource.text().starts_with("requests.");

@@ -18,6 +18,8 @@ bool isComputeResource(Symbol resource);
 bool isHugePages(Symbol resource);
 // Memory, ephemeral storage or huge pages.
 bool isInBytes(Symbol resource);
+// What spec.resources may name.
+bool isPodLevelResource(Symbol resource);
 // Named in a domain other than kubernetes.io, as nvidia.com/gpu is.
 bool isExtendedResource(Symbol resource);
 // What the scheduler counts besides cpu, memory, ephemeral storage and pods.

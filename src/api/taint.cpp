@@ -9,12 +9,6 @@
 namespace ksched::api {
 namespace {
 
-// Tolerations compare only numbers in canonical form: no plus sign, no leading zero.
-std::optional<std::int64_t> canonicalInteger(Symbol text) {
-  const std::optional<std::int64_t> number = parseInteger(text.text());
-  return number && text == std::to_string(*number) ? number : std::nullopt;
-}
-
 bool valueMatches(const Toleration& toleration, const Taint& taint, const release::Release& release) {
   if (toleration.op == TolerationOperator::Exists) return true;
   if (toleration.op != TolerationOperator::Lt && toleration.op != TolerationOperator::Gt) {
@@ -27,6 +21,11 @@ bool valueMatches(const Toleration& toleration, const Taint& taint, const releas
 }
 
 }  // namespace
+
+std::optional<std::int64_t> canonicalInteger(Symbol text) {
+  const std::optional<std::int64_t> number = parseInteger(text.text());
+  return number && text == std::to_string(*number) ? number : std::nullopt;
+}
 
 bool tolerates(const std::vector<Toleration>& tolerations, const Taint& taint, const release::Release& release) {
   return std::any_of(tolerations.begin(), tolerations.end(), [&](const Toleration& toleration) {

@@ -44,6 +44,9 @@ struct Toleration {
   bool operator==(const Toleration&) const = default;
 };
 
+// Lt and Gt compare only numbers in canonical form: no plus sign, no leading zero.
+std::optional<std::int64_t> canonicalInteger(Symbol text);
+
 bool tolerates(const std::vector<Toleration>& tolerations, const Taint& taint, const release::Release& release);
 // Whether the taint keeps a pod with these tolerations from being scheduled.
 bool blocks(const Taint& taint, const std::vector<Toleration>& tolerations, const release::Release& release);
