@@ -105,7 +105,7 @@ void Admission::startControllers(const Lookup& replaced) {
     total += daemons ? std::ssize(nodes) : applied.replicas;
     if (total > kMostNewPods) {
       throw api::badField(
-          *object, api::jobSpecOf(*object) != nullptr ? "spec.parallelism" : "spec.replicas",
+          *object, countField(*object),
           concat("the manifests would make ", counted(total, "pod"), "; the limit is ", withCommas(kMostNewPods)));
     }
     if (daemons) {

@@ -16,5 +16,7 @@ Faults validatePod(const api::Pod& pod, const release::Release& release);
 
 // Throws InputError for a workload that the API server would not store.
 void validateWorkload(const api::Object& workload);
+// The path of the field that says how many pods it runs at a time.
+std::string countField(const api::Object& workload);
 
 }  // namespace ksched::admit

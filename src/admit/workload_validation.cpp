@@ -5,6 +5,10 @@
 namespace ksched::admit {
 namespace {
 
+std::string specField(const api::Object& workload) {
+  return api::as<api::CronJob>(&workload) != nullptr ? "spec.jobTemplate.spec" : "spec";
+}
+
 void requireNotNegative(const api::Object& workload, std::string_view field, std::optional<std::int32_t> value) {
   if (!value || *value >= 0) return;
   throw api::badField(workload, field, concat("Invalid value: ", *value, ": must be greater than or equal to 0"));
@@ -28,12 +32,16 @@ void validateStrategy(const api::Object& workload, const std::string& field, con
 
 }  // namespace
 
+std::string countField(const api::Object& workload) {
+  return specField(workload) + (api::jobSpecOf(workload) != nullptr ? ".parallelism" : ".replicas");
+}
+
 void validateWorkload(const api::Object& workload) {
   const api::ControllerSpec& spec = *api::controllerSpecOf(workload);
   requireNotNegative(workload, "spec.replicas", spec.replicas);
   if (const api::JobSpec* job = api::jobSpecOf(workload)) {
-    requireNotNegative(workload, "spec.parallelism", job->parallelism);
-    requireNotNegative(workload, "spec.completions", job->completions);
+    requireNotNegative(workload, countField(workload), job->parallelism);
+    requireNotNegative(workload, specField(workload) + ".completions", job->completions);
     return;
   }
   if (workload.kind().group() == "apps" && (!spec.selector || spec.selector->empty())) {
