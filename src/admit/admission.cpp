@@ -1,6 +1,7 @@
 #include "admit/admission.h"
 
 #include <algorithm>
+#include <iterator>
 #include <unordered_map>
 #include <utility>
 
@@ -22,6 +23,13 @@ api::ObjectPtr reapplied(const api::ObjectPtr& manifest, const Lookup& replaced)
   return before ? before : withDefaults(manifest);
 }
 
+// A quota's status counts the pods that manifests replace, so the server starts with them and then deletes them.
+std::vector<api::ObjectPtr> withReplacedPods(std::vector<api::ObjectPtr> objects, const api::Snapshot& snapshot) {
+  std::copy_if(snapshot.replaced.begin(), snapshot.replaced.end(), std::back_inserter(objects),
+               [](const api::ObjectPtr& object) { return api::as<api::Pod>(object) != nullptr; });
+  return objects;
+}
+
 }  // namespace
 
 Admission::Admission(const api::Snapshot& snapshot, release::Release release, const WhatIf& whatIf)
@@ -39,8 +47,11 @@ Admission::Admission(const api::Snapshot& snapshot, release::Release release, co
     admitted_ = given_;
     return;
   }
-  server_ = std::make_unique<ApiServer>(given_, release_, lookupIn(given_));
+  server_ = std::make_unique<ApiServer>(withReplacedPods(given_, snapshot), release_, lookupIn(given_));
   warnOfAbsentNamespaces();
+  for (const api::ObjectPtr& object : snapshot.replaced) {
+    if (const auto* pod = api::as<api::Pod>(object)) server_->deletePod(*pod);
+  }
   createClaims();
   createPods();
   admitted_ = server_->store.appliedTo(given_);

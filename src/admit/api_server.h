@@ -15,7 +15,7 @@ namespace ksched::admit {
 // Creates and deletes pods and volume claims as the API server does, with the claims that controllers make for a pod.
 class ApiServer {
  public:
-  // `objects` and `release` must outlive it.
+  // `release` must outlive it, and so must the objects other than pods.
   ApiServer(const std::vector<api::ObjectPtr>& objects, const release::Release& release, Lookup lookup);
 
   // Each returns "", or the API server's refusal.
