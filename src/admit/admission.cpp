@@ -53,6 +53,7 @@ Admission::Admission(const api::Snapshot& snapshot, release::Release release, co
     if (const auto* pod = api::as<api::Pod>(object)) server_->deletePod(*pod);
   }
   createClaims();
+  createGroups();
   createPods();
   admitted_ = server_->store.appliedTo(given_);
   server_->store.takeWrites();
@@ -82,6 +83,13 @@ void Admission::createClaims() {
     if (refusal.empty()) continue;
     server_->warn({"ClaimRefused", refusal});
     server_->store.remove(*claim);
+  }
+}
+
+void Admission::createGroups() {
+  for (const api::ObjectPtr& object : given_) {
+    const auto* group = api::as<api::NativePodGroup>(object);
+    if (group != nullptr && !group->stored) server_->createGroup(*group);
   }
 }
 

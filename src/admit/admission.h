@@ -39,6 +39,7 @@ class Admission {
 
  private:
   void createClaims();
+  void createGroups();
   void createPods();
   void startControllers(const Lookup& replaced);
   void warnOfAbsentNamespaces();

@@ -79,6 +79,11 @@ std::string ApiServer::createPod(api::Pod pod) {
   return "";
 }
 
+void ApiServer::createGroup(api::NativePodGroup group) {
+  classes_.applyPriority(group);
+  store.putCopy(std::move(group));
+}
+
 void ApiServer::deletePod(const api::Pod& pod) {
   quotas_.refund(pod);
   releaseDevices(pod);

@@ -12,7 +12,8 @@
 
 namespace ksched::admit {
 
-// Creates and deletes pods and volume claims as the API server does, with the claims that controllers make for a pod.
+// Creates and deletes pods, their groups and volume claims as the API server does, with the claims that controllers
+// make for a pod.
 class ApiServer {
  public:
   // `release` must outlive it, and so must the objects other than pods.
@@ -21,6 +22,8 @@ class ApiServer {
   // Each returns "", or the API server's refusal.
   std::string createPod(api::Pod pod);
   std::string createClaim(api::PersistentVolumeClaim claim);
+
+  void createGroup(api::NativePodGroup group);
   void deletePod(const api::Pod& pod);
   // Deletes a pod and makes it again without a node. What admission and webhooks did to it stays.
   void recreatePod(const api::Pod& pod);

@@ -97,6 +97,12 @@ std::string Classes::applyPriority(api::PodSpec& spec, Warnings& warnings) const
   return "";
 }
 
+void Classes::applyPriority(api::NativePodGroup& group) const {
+  const Symbol named = group.spec.priorityClassName;
+  const auto found = priorities_.find(named.empty() ? defaultPriority_ : named);
+  if (!group.spec.priority && found != priorities_.end()) group.spec.priority = found->second.value;
+}
+
 std::string Classes::applyRuntime(api::PodSpec& spec, Warnings& warnings) const {
   const Symbol name = spec.runtimeClassName;
   const auto found = runtimes_.find(name);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "api/gangs.h"
 #include "api/policies.h"
 #include "api/priority_class.h"
 #include "api/storage.h"
@@ -21,6 +22,8 @@ class Classes {
   // Each changes the pod and returns "", or says why the pod is refused, in the API server's words.
   std::string applyPriority(api::PodSpec& spec, Warnings& warnings) const;
   std::string applyRuntime(api::PodSpec& spec, Warnings& warnings) const;
+  // Gives a group without a priority that of its class, or of the default one, if we know it.
+  void applyPriority(api::NativePodGroup& group) const;
   // Gives the default class to a claim that names none.
   void applyStorage(api::PersistentVolumeClaim& claim) const;
 
