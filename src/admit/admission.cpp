@@ -10,6 +10,7 @@
 #include "api/config.h"
 #include "api/namespace.h"
 #include "api/resource_claim.h"
+#include "base/phrases.h"
 
 namespace ksched::admit {
 namespace {
@@ -28,6 +29,14 @@ std::vector<api::ObjectPtr> withReplacedPods(std::vector<api::ObjectPtr> objects
   std::copy_if(snapshot.replaced.begin(), snapshot.replaced.end(), std::back_inserter(objects),
                [](const api::ObjectPtr& object) { return api::as<api::Pod>(object) != nullptr; });
   return objects;
+}
+
+std::unique_ptr<Controller> makeController(Applied applied, ApiServer& server, Refusals& refusals,
+                                           const std::vector<const api::Node*>& nodes) {
+  const api::Kind* kind = &applied.workload->kind();
+  if (kind == &api::DaemonSet::kKind) return makeDaemonSetController(std::move(applied), server, refusals, nodes);
+  if (kind == &api::StatefulSet::kKind) return makeStatefulSetController(std::move(applied), server, refusals);
+  return makeReplicaController(std::move(applied), server, refusals);
 }
 
 }  // namespace
@@ -59,7 +68,7 @@ Admission::Admission(const api::Snapshot& snapshot, release::Release release, co
   server_->store.takeWrites();
   server_->store.readFrom(lookupIn(admitted_));
   if (!whatIf.empty()) applyWhatIf(whatIf, admitted_, *server_);
-  startControllers(replaced);
+  startControllers(snapshot, replaced);
   admitted_ = server_->store.appliedTo(admitted_);
   server_->store.takeWrites();
 }
@@ -104,7 +113,7 @@ void Admission::createPods() {
   }
 }
 
-void Admission::startControllers(const Lookup& replaced) {
+void Admission::startControllers(const api::Snapshot& snapshot, const Lookup& replaced) {
   const std::vector<api::ObjectPtr> objects = server_->store.appliedTo(admitted_);
   std::unordered_map<Symbol, std::vector<const api::Pod*>> podsIn;
   std::vector<const api::Node*> nodes;
@@ -113,29 +122,30 @@ void Admission::startControllers(const Lookup& replaced) {
     if (const auto* node = api::as<api::Node>(object)) nodes.push_back(node);
   }
   std::int64_t total = 0;
+  std::vector<std::string> assumedChanged;
   for (const api::ObjectPtr& object : objects) {
     if (object->stored || api::controllerSpecOf(*object) == nullptr) continue;
     // A Deployment's own ReplicaSet makes no pods of its own.
     if (object->metadata.controller() != nullptr && api::as<api::ReplicaSet>(object) != nullptr) continue;
     validateWorkload(*object);
-    Applied applied =
-        compareToCluster(object, replaced(object->kind(), object->key()).get(), podsIn[object->metadata.ns], release_);
-    const bool daemons = api::as<api::DaemonSet>(object) != nullptr;
-    total += daemons ? std::ssize(nodes) : applied.replicas;
+    const api::ObjectPtr before = replaced(object->kind(), object->key());
+    Applied applied = compareToCluster(object, before.get(), podsIn[object->metadata.ns], release_);
+    if (snapshot.saved && applied.change == TemplateChange::OtherFields && before->origin.file != object->origin.file) {
+      assumedChanged.push_back(describe(*object));
+    }
+    total += api::as<api::DaemonSet>(object) != nullptr ? std::ssize(nodes) : applied.replicas;
     if (total > kMostNewPods) {
       throw api::badField(
           *object, countField(*object),
           concat("the manifests would make ", counted(total, "pod"), "; the limit is ", withCommas(kMostNewPods)));
     }
-    if (daemons) {
-      controllers_.push_back(makeDaemonSetController(std::move(applied), *server_, refusals_, nodes));
-    } else if (api::as<api::StatefulSet>(object) != nullptr) {
-      controllers_.push_back(makeStatefulSetController(std::move(applied), *server_, refusals_));
-    } else {
-      controllers_.push_back(makeReplicaController(std::move(applied), *server_, refusals_));
-    }
+    controllers_.push_back(makeController(std::move(applied), *server_, refusals_, nodes));
     controllers_.back()->step();
   }
+  if (assumedChanged.empty()) return;
+  server_->warn(
+      {"RolloutAssumed", "a saved snapshot has only part of each pod template, so these are taken to have changed: " +
+                             someOf(assumedChanged)});
 }
 
 std::vector<Write> Admission::step(const Lookup& current) {

@@ -41,7 +41,7 @@ class Admission {
   void createClaims();
   void createGroups();
   void createPods();
-  void startControllers(const Lookup& replaced);
+  void startControllers(const api::Snapshot& snapshot, const Lookup& replaced);
   void warnOfAbsentNamespaces();
 
   release::Release release_;

@@ -20,13 +20,16 @@ api::PodSpec normalized(api::PodSpec spec, const release::Release& release) {
   return spec;
 }
 
-// The stored template has defaults that the manifest lacks, so the manifest need only be part of it.
-bool keepsTemplate(const api::ControllerSpec& manifest, const api::ControllerSpec& stored,
-                   const release::Release& release) {
-  return normalized(manifest.podTemplate.spec, release) == normalized(stored.podTemplate.spec, release) &&
-         manifest.podTemplate.metadata.labels == stored.podTemplate.metadata.labels &&
-         std::includes(stored.templateDigest.begin(), stored.templateDigest.end(), manifest.templateDigest.begin(),
-                       manifest.templateDigest.end());
+TemplateChange changeOf(const api::ControllerSpec& manifest, const api::ControllerSpec& stored,
+                        const release::Release& release) {
+  if (normalized(manifest.podTemplate.spec, release) != normalized(stored.podTemplate.spec, release) ||
+      manifest.podTemplate.metadata.labels != stored.podTemplate.metadata.labels) {
+    return TemplateChange::ReadFields;
+  }
+  // The stored template has defaults that the manifest lacks, so the manifest need only be part of it.
+  const bool isPart = std::includes(stored.templateDigest.begin(), stored.templateDigest.end(),
+                                    manifest.templateDigest.begin(), manifest.templateDigest.end());
+  return isPart ? TemplateChange::None : TemplateChange::OtherFields;
 }
 
 bool isPaused(const api::Object& workload) {
@@ -69,13 +72,12 @@ Applied compareToCluster(const api::ObjectPtr& workload, const api::Object* befo
   const std::vector<const api::Pod*> pods = livePodsOf(*workload, candidates);
   Applied applied{.workload = workload, .replicas = replicasAfter(*workload, before, pods)};
   for (const api::Pod* pod : pods) applied.pods.push_back(pod->key());
-  if (replacesItsPods(*workload)) {
-    // Without the stored workload we cannot tell, and a rollout is the harder test.
-    applied.newTemplate =
-        before != nullptr ? !keepsTemplate(*api::controllerSpecOf(*workload), *api::controllerSpecOf(*before), release)
-                          : hasStoredPod(pods);
+  if (replacesItsPods(*workload) && before != nullptr) {
+    applied.change = changeOf(*api::controllerSpecOf(*workload), *api::controllerSpecOf(*before), release);
+  } else if (replacesItsPods(*workload) && hasStoredPod(pods)) {
+    applied.change = TemplateChange::Unknown;
   }
-  const api::Pod* sibling = applied.newTemplate || pods.empty() ? nullptr : pods.back();
+  const api::Pod* sibling = applied.newTemplate() || pods.empty() ? nullptr : pods.back();
   applied.blueprint = blueprintOf(isPaused(*workload) && before != nullptr ? *before : *workload, sibling);
   return applied;
 }

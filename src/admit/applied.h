@@ -8,13 +8,23 @@
 
 namespace ksched::admit {
 
+enum class TemplateChange : std::uint8_t {
+  None,         // or the workload does not replace its pods for one
+  ReadFields,   // in what scheduling reads
+  OtherFields,  // only elsewhere, such as in a variable
+  Unknown,      // the stored workload is missing; a rollout is the harder test
+};
+
 // A manifest of a workload, and what the cluster has of it.
 struct Applied {
   api::ObjectPtr workload;
   std::int64_t replicas = 0;
   std::vector<api::NamespacedName> pods;  // those that exist and have not ended, oldest first
-  bool newTemplate = false;               // those pods are of an earlier one
+  TemplateChange change = TemplateChange::None;
   Blueprint blueprint;
+
+  // Whether the pods that exist are of an earlier template.
+  bool newTemplate() const { return change != TemplateChange::None; }
 };
 
 // `before` is the stored workload that the manifest replaces, or null. `candidates` are the pods of its namespace.

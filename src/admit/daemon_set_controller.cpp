@@ -50,7 +50,7 @@ class DaemonSetController final : public Controller {
     const api::UpdateStrategy& strategy = api::as<api::DaemonSet>(&workload())->spec.updateStrategy;
     if (!runsOn(node, /*alreadyThere=*/true)) {
       deletePod(old);
-    } else if (applied().newTemplate && strategy.type != api::UpdateType::OnDelete) {
+    } else if (applied().newTemplate() && strategy.type != api::UpdateType::OnDelete) {
       const bool replaced = runsOn(node, /*alreadyThere=*/false);
       const bool surges = replaced && strategy.maxSurge && strategy.maxSurge->value > 0 && isReady(old);
       if (!surges) deletePod(old);

@@ -18,7 +18,7 @@ class ReplicaController final : public Controller {
   ReplicaController(Applied given, ApiServer& apiServer, Refusals& refusals)
       : Controller(std::move(given), apiServer, refusals) {
     const auto* deployment = api::as<api::Deployment>(&workload());
-    std::vector<api::NamespacedName>& pods = applied().newTemplate ? old_ : current_;
+    std::vector<api::NamespacedName>& pods = applied().newTemplate() ? old_ : current_;
     for (const api::NamespacedName key : applied().pods) {
       if (!pod(key)->terminating()) pods.push_back(key);
     }

@@ -14,7 +14,7 @@ class StatefulSetController final : public Controller {
         ordered_(spec_.podManagementPolicy != api::PodManagement::Parallel),
         next_(spec_.firstOrdinal),
         end_(next_ + applied().replicas) {
-    const bool rolls = applied().newTemplate && spec_.updateStrategy.type != api::UpdateType::OnDelete;
+    const bool rolls = applied().newTemplate() && spec_.updateStrategy.type != api::UpdateType::OnDelete;
     for (const api::NamespacedName key : applied().pods) {
       const std::string_view name = key.name.text();
       const std::int64_t ordinal = parseInteger(name.substr(name.rfind('-') + 1)).value_or(-1);
