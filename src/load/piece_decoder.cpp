@@ -188,7 +188,8 @@ void PieceDecoder::passOverUnknown(doc::Reader& in, TypeMeta type) {
   }
   const auto isNameLetter = [](unsigned char letter) { return std::isalnum(letter) != 0; };
   const api::Kind* meant = kindNamedLike(type.apiVersion, type.kind);
-  if (meant == nullptr) meant = kindSpeltLike(type);
+  // What an API server has stored is of a real kind, however near to one of ours.
+  if (meant == nullptr && !looksStoredAtCursor(in)) meant = kindSpeltLike(type);
   if (meant != nullptr || (!type.apiVersion.empty() && !std::ranges::all_of(type.kind, isNameLetter))) {
     warn("SkippedObject", in.origin(),
          concat(describeAtCursor(in, type.kind), " of ", type.apiVersion, " is skipped",

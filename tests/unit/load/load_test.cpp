@@ -82,6 +82,7 @@ TEST(Load, WarnsOfWhatItPassesOver) {
            "input:1: Deployment d of v1 is skipped; did you mean Deployment of apps/v1?"},
           {"apiVersion: v1\nkind: A Pod\n", "input:1: A Pod of v1 is skipped: no kind is spelled so"},
           {"apiVersion: v1\nkind: Secret\nmetadata: {name: s}\n", ""},
+          {"apiVersion: resource.k8s.io/v1alpha2\nkind: ResourceClass\nmetadata: {name: c, uid: u}\n", ""},
           {"apiVersion: serving.knative.dev/v1\nkind: Service\nmetadata: {name: s}\n", ""},
           {podWith("priority: x\nstatus: {phase: Failed}"),
            R"(input:4: Pod p: spec.priority: expected a number, found a string: "x"; skipped, as it cannot affect scheduling)"},
