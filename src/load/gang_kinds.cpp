@@ -93,6 +93,8 @@ Fields<api::NativePodGroup::Spec> fieldsOf(Of<api::NativePodGroup::Spec>) {
        [](Decoder& from, T& spec) { noteUnmodelledField(from, spec, "schedulingConstraints"); }},
       {"parentCompositePodGroupName",
        [](Decoder& from, T& spec) { noteUnmodelledField(from, spec, "parentCompositePodGroupName"); }},
+      // A saved snapshot has only the names of those four.
+      {"kschedctl/unmodelled", &T::unmodelled},
   };
 }
 

@@ -25,7 +25,7 @@ bool holdsNoNames(std::string_view field) {
       "operator phase plugins podManagementPolicy predicates preemptionPolicy priorities protocol reason "
       "requestPolicy resize resource resourceVersion restartPolicy scopeName scopes status strategy type "
       "updateStrategy version volumeBindingMode volumeMode vpodKind whenUnsatisfiable");
-  return kFields.contains(field) || field.ends_with("Timeout");
+  return kFields.contains(field) || field.ends_with("Timeout") || field == "kschedctl/unmodelled";
 }
 
 bool isResourceMap(std::string_view field) {
