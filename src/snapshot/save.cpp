@@ -9,7 +9,9 @@
 
 #include "api/config_map.h"
 #include "api/event.h"
+#include "api/workloads.h"
 #include "base/lists.h"
+#include "doc/parse.h"
 #include "load/objects.h"
 #include "load/snapshot_info.h"
 
@@ -23,6 +25,24 @@ std::vector<api::ObjectPtr> itemsOf(const api::Snapshot& snapshot) {
   return items;
 }
 
+// A change to a field that we do not save, such as a variable, starts a rollout too. An annotation stands in for it:
+// the template's digest is not saved, since a short secret could be guessed from its hash.
+void markChangedTemplates(api::Snapshot& snapshot) {
+  const doc::Tree mark =
+      doc::parseOneText("spec: {template: {metadata: {annotations: {kschedctl/template-changed: 'true'}}}}");
+  for (api::ObjectPtr& object : snapshot.objects) {
+    const api::ControllerSpec* manifest = object->stored ? nullptr : api::controllerSpecOf(*object);
+    if (manifest == nullptr) continue;
+    const auto stored = std::ranges::find_if(snapshot.replaced, [&](const api::ObjectPtr& old) {
+      return &old->kind() == &object->kind() && old->key() == object->key();
+    });
+    if (stored == snapshot.replaced.end()) continue;
+    if (!std::ranges::includes(*api::controllerSpecOf(**stored)->templateDigest, *manifest->templateDigest)) {
+      object = load::patched(*object, mark);
+    }
+  }
+}
+
 }  // namespace
 
 void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& policyConfigMaps) {
@@ -32,6 +52,7 @@ void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& policyC
       return api::as<api::ConfigMap>(object) != nullptr && !contains(policyConfigMaps, object->metadata.name.text());
     });
   }
+  markChangedTemplates(snapshot);
 }
 
 std::string serialize(const api::Snapshot& snapshot, doc::Format format) {

@@ -9,7 +9,8 @@
 
 namespace ksched::snapshot {
 
-// Drops the ConfigMaps other than those named, and the Events other than FailedScheduling.
+// Drops the ConfigMaps other than those named, and the Events other than FailedScheduling. Of what a manifest changes
+// in the unread fields of a pod template, it keeps only that there is a change.
 void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& policyConfigMaps);
 
 // One List. As JSON, it has an object on each line.
