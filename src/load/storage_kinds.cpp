@@ -49,7 +49,7 @@ Fields<api::StorageClass> fieldsOf(Of<api::StorageClass>) {
 
 Fields<api::CsiNodeDriver> fieldsOf(Of<api::CsiNodeDriver>) {
   using T = api::CsiNodeDriver;
-  return {{"name", &T::name}, {"nodeID", &T::nodeID}, {"allocatable.count", &T::count}};
+  return {{"name", &T::name}, {"allocatable.count", &T::count}};
 }
 
 Fields<api::CsiNode> fieldsOf(Of<api::CsiNode>) { return {{"spec.drivers", &api::CsiNode::drivers}}; }
