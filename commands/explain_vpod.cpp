@@ -96,6 +96,7 @@ Command explainVPodCommand() {
           .examples = {{"Explain a KafkaSource of the current cluster", "kschedctl explain vpod orders -n shop"},
                        {"Try the policy in the ConfigMaps",
                         "kschedctl explain vpod orders -f dump.yaml --vpod-algorithm policy --vpod-capacity 10"}},
+          .exitsWithOne = "a vpod meets --fail-on",
           .run = runExplainVPod};
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,29 +12,35 @@
 
 namespace ksched::commands {
 
-// --fail-on, applied to a finished Outcome. Without the flag it checks nothing.
+// Of several that a pod meets, the first is reported.
+enum class FailCondition : std::uint8_t { Unschedulable, Stuck, Partial };
+constexpr std::array<std::string_view, 3> namesOf(FailCondition) { return {"unschedulable", "stuck", "partial"}; }
+
+// --fail-on, applied to a finished Outcome, which must outlive this. Without the flag it checks nothing.
 class FailOn {
  public:
   FailOn(const Session& session, const outcome::Outcome& outcome);
 
-  bool failed() const { return !failedPods_.empty(); }
   render::Report report() const;
-  // What was wanted of the pods that failed, against what they are.
+  // What was wanted of the pods and vpods that failed, against what they are.
   std::string unified() const;
   // Says on standard error why the command fails, if it does.
   Exit conclude() const;
 
  private:
   struct Judged {
-    const outcome::PodOutcome* pod;
-    std::string_view fault;  // the condition that it meets, if any
+    api::NamespacedName key;
+    bool isVPod = false;
+    std::string_view result;
+    std::string_view message;
+    std::optional<FailCondition> fault;
   };
 
+  static std::string faultInWords(const Judged& judged);
   std::string headline() const;
 
   const Session& session_;
   std::vector<Judged> judged_;
-  std::vector<std::string> failedPods_;
 };
 
 }  // namespace ksched::commands
