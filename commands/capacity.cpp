@@ -28,7 +28,7 @@ constexpr Flag kMaxLimit{.name = "max-limit",
                          .help = "Stop at this many copies; 0 is no limit"};
 constexpr Flag kExcludeNodes{
     .name = "exclude-nodes",
-    .value = Value::Node,
+    .value = Value::Nodes,
     .valueName = "NODES",
     .repeatable = true,
     .help = "Leave out these nodes and their pods: names with commas between, or a label selector"};

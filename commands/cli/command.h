@@ -24,6 +24,8 @@ enum class Value : std::uint8_t {
   FeatureGates,
   Namespace,
   Node,
+  Nodes,         // several, with commas between
+  CountedNodes,  // COUNT:NODES
   Pod,
   PodGroup,
   VPod,

@@ -159,6 +159,7 @@ Candidates itemCandidates(Value value, std::string_view choices, std::string_vie
     case Value::Namespace:
       return namespaceCandidates(line);
     case Value::Node:
+    case Value::Nodes:
       return nodeCandidates(line);
     case Value::Pod:
       return nameCandidates(pendingPodKeys(line), typed, line);
@@ -179,7 +180,12 @@ Candidates withPrefix(std::string_view prefix, Candidates found) {
 }
 
 Candidates valueCandidates(Value value, std::string_view choices, std::string_view typed, const Invocation& line) {
-  const bool isList = value == Value::Choices || value == Value::FeatureGates || value == Value::Node;
+  if (value == Value::CountedNodes) {
+    const std::string_view count = typed.substr(0, typed.find(':') + 1);
+    if (count.empty()) return {};
+    return withPrefix(count, valueCandidates(Value::Nodes, choices, typed.substr(count.size()), line));
+  }
+  const bool isList = value == Value::Choices || value == Value::FeatureGates || value == Value::Nodes;
   const std::string_view earlier = typed.substr(0, isList ? typed.rfind(',') + 1 : 0);
   return withPrefix(earlier, itemCandidates(value, choices, typed.substr(earlier.size()), line));
 }

@@ -43,19 +43,19 @@ inline constexpr Flag kOutOfTreePlugin{
     .repeatable = true,
     .help = "A plugin of the configuration that is built into your scheduler, and is no misspelling"};
 inline constexpr Flag kAddNodes{.name = "add-nodes",
-                                .value = Value::Text,
+                                .value = Value::CountedNodes,
                                 .valueName = "COUNT:NODE",
                                 .repeatable = true,
                                 .help = "What if there were more nodes like this one: 3:worker-1, or 3:pool=gpu"};
 inline constexpr Flag kDrainNodes{
     .name = "drain-nodes",
-    .value = Value::Node,
+    .value = Value::Nodes,
     .valueName = "NODES",
     .repeatable = true,
     .help =
         "What if these nodes were cordoned and their pods made again: names with commas between, or a label selector"};
 inline constexpr Flag kRemoveNodes{.name = "remove-nodes",
-                                   .value = Value::Node,
+                                   .value = Value::Nodes,
                                    .valueName = "NODES",
                                    .repeatable = true,
                                    .help = "What if these nodes were gone and their pods made again"};
