@@ -17,7 +17,9 @@ constexpr Flag kAnonymize{.name = "anonymize",
 constexpr Flag kMinimize{.name = "minimize",
                          .value = Value::Pod,
                          .valueName = "POD",
-                         .help = "Keep only the objects that give this pending pod its result and its reasons"};
+                         .help =
+                             "Keep only the objects that give this pending pod, or the first of a workload such as "
+                             "deploy/web, its result and its reasons"};
 constexpr Flag kSnapshotFormat{
     .name = "output",
     .letter = 'o',

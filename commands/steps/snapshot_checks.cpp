@@ -6,9 +6,13 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "analysis/owner.h"
+#include "analysis/pod_names.h"
 #include "base/phrases.h"
 #include "base/progress.h"
+#include "cluster/pod_order.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/schedules.h"
 #include "load/snapshot_info.h"
@@ -42,25 +46,18 @@ class QuietSession {
   Session& session_;
 };
 
-api::NamespacedName pendingPodNamed(const Cluster& cluster, std::string_view typed, std::string_view ns) {
-  const std::size_t slash = typed.find('/');
-  const std::string_view name = typed.substr(slash + 1);
-  if (slash != std::string_view::npos) ns = typed.substr(0, slash);
-  std::vector<api::NamespacedName> named;
-  std::vector<api::NamespacedName> started;
-  std::vector<std::string> names;
-  for (const PodId id : cluster.pendingPods()) {
-    const api::NamespacedName key = cluster.pod(id).key();
-    if (!ns.empty() && key.ns != ns) continue;
-    names.push_back(key.name.str());
-    if (key.name.text().starts_with(name)) (key.name == name ? named : started).push_back(key);
-  }
-  const std::vector<api::NamespacedName>& found = named.empty() ? started : named;
-  if (found.size() == 1) return found.front();
-  std::vector<std::string> choices = found.empty() ? nearSpellings(name, names) : std::vector<std::string>();
-  for (const api::NamespacedName key : found) choices.push_back(toString(key));
-  throw InputError(concat("--minimize: ", found.empty() ? "no pending pod is " : "several pending pods match ",
-                          goQuoted(typed), choices.empty() ? "" : concat("; did you mean ", someOf(choices), '?')));
+// Of a workload's pending pods, the first stands for all.
+api::NamespacedName pendingPodNamed(const Cluster& cluster, std::string_view typed, std::optional<Symbol> ns) {
+  std::vector<PodId> pods = analysis::podsNamed(cluster, typed, ns);
+  sortByKey(cluster, pods);
+  const api::Pod& first = cluster.pod(pods.front());
+  if (!first.pending()) throw InputError(concat("--minimize: ", toString(first.key()), " is not waiting for a node"));
+  const analysis::Owner owner = analysis::ownerOf(cluster, first);
+  const auto isOther = [&](PodId id) { return analysis::ownerOf(cluster, cluster.pod(id)) != owner; };
+  if (std::none_of(pods.begin(), pods.end(), isOther)) return first.key();
+  std::vector<std::string> keys;
+  for (const PodId id : pods) keys.push_back(toString(cluster.pod(id).key()));
+  throw InputError(concat("--minimize: ", goQuoted(typed), " could be any of ", someOf(keys)));
 }
 
 // Why the pod fares as it does, without the counts of nodes. Empty if it is not pending.
@@ -104,7 +101,7 @@ api::Snapshot minimized(const Invocation& invocation, api::Snapshot source, std:
   const VersionChoice shown = versionShownBy(source);
   if (shown.from != "default") source.serverVersion = toString(shown.version);
   const api::NamespacedName key =
-      pendingPodNamed(QuietSession(invocation, source)->cluster(), pod, invocation.value(kNamespace));
+      pendingPodNamed(QuietSession(invocation, source)->cluster(), pod, chosenNamespace(invocation));
   const std::set<std::string> cause = causeOf(invocation, source, key);
   // If the source has all that the pod needs, then what is dropped opens no gap.
   if (!cause.contains(kPartial)) {

@@ -8,7 +8,7 @@
 // The forms of a snapshot that are checked by scheduling again.
 namespace ksched::commands {
 
-// `pod` is a pending pod's name, the start of one, or NAMESPACE/NAME.
+// `pod` names a pending pod, or a workload that has one, as for `explain`.
 api::Snapshot minimized(const Invocation& invocation, api::Snapshot source, std::string_view pod);
 
 // Throws InputError rather than return a snapshot in which a verdict differs.
