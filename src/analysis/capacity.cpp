@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "admit/daemon_pods.h"
 #include "analysis/rollout.h"
 #include "base/lists.h"
 #include "base/progress.h"

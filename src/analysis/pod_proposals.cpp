@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "admit/what_if.h"
+#include "admit/clone_node.h"
 #include "analysis/fix_search.h"
 #include "analysis/survey.h"
 #include "api/devices.h"

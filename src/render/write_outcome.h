@@ -4,7 +4,7 @@
 #include "outcome/outcome.h"
 #include "render/write_parts.h"
 
-// The kschedctl/v1 Outcome. src/diff/shape.cpp lists the same fields.
+// The kschedctl/v1 Outcome. src/diff/outcome_shape.cpp lists the same fields.
 namespace ksched::render {
 
 void writeOutcome(doc::Writer& out, const outcome::Outcome& outcome);
