@@ -53,13 +53,17 @@ std::vector<PodsAlike> groupAlike(const Cluster& cluster, const std::vector<outc
     const outcome::PodOutcome& pod = outcomes[i];
     const PodId id = cluster.podId(pod.key);
     const Owner owner = ownerOf(cluster, cluster.pod(id));
-    std::string workload = owner.isPod()
-                               ? concat(pod.key.ns, ' ', cluster.pod(id).schedulerName(), ' ', needsOf(cluster, id))
-                               : toString(owner);
-    const auto [place, isNew] =
-        places.try_emplace({std::move(workload), pod.result, withoutName(pod.message, pod.key.name)}, groups.size());
-    if (isNew) groups.push_back({i, 0, pod.result == outcome::Result::Scheduled});
-    ++groups[place->second].count;
+    const std::string workload =
+        owner.isPod() ? concat(pod.key.ns, ' ', cluster.pod(id).schedulerName(), ' ', needsOf(cluster, id))
+                      : toString(owner);
+    // Equal messages are matched first, because a short name such as "node" also occurs in them by chance.
+    const auto [same, isNewMessage] = places.try_emplace({workload, pod.result, pod.message}, groups.size());
+    if (isNewMessage) {
+      same->second = places.try_emplace({workload, pod.result, withoutName(pod.message, pod.key.name)}, groups.size())
+                         .first->second;
+    }
+    if (same->second == groups.size()) groups.push_back({i, 0, pod.result == outcome::Result::Scheduled});
+    ++groups[same->second].count;
   }
   std::stable_sort(groups.begin(), groups.end(), [](const PodsAlike& a, const PodsAlike& b) {
     return a.fits != b.fits ? b.fits : a.count > b.count;
