@@ -1,8 +1,11 @@
 #include "load/timeline.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "api/workloads.h"
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "doc/parse.h"
 #include "load/timeline_document.h"
 #include "load/watch_stream.h"
@@ -25,6 +28,38 @@ void warnOfUnplayed(api::Timeline& timeline) {
     timeline.warnings.push_back(
         {"EventsNotPlayed",
          concat("events of these kinds change nothing, because scheduling does not read them: ", join(unread, ", "))});
+  }
+}
+
+bool lacksAdmission(const api::Pod& pod) {
+  const auto limitsWithoutRequest = [](const api::Container& container) {
+    const auto& [requests, limits] = container.resources;
+    return std::any_of(limits.begin(), limits.end(),
+                       [&](const auto& limit) { return !requests.contains(limit.first); });
+  };
+  return (!pod.spec.priority && !pod.spec.priorityClassName.empty()) ||
+         std::any_of(pod.spec.containers.begin(), pod.spec.containers.end(), limitsWithoutRequest);
+}
+
+// A manifest pasted into a Timeline does less than it would in a cluster.
+void warnOfManifests(api::Timeline& timeline) {
+  std::vector<std::string> workloads;
+  std::vector<std::string> pods;
+  for (const api::TimelineEvent& event : timeline.events) {
+    if (!event.object) continue;
+    if (api::controllerSpecOf(*event.object) != nullptr) workloads.push_back(describe(*event.object));
+    const auto* pod = api::as<api::Pod>(event.object);
+    if (pod != nullptr && lacksAdmission(*pod)) pods.push_back(toString(pod->key()));
+  }
+  if (!workloads.empty()) {
+    timeline.warnings.push_back(
+        {"TakenAsStored", concat("no controller runs in a replay, so no pod comes of ", someOf(workloads))});
+  }
+  if (!pods.empty()) {
+    timeline.warnings.push_back(
+        {"TakenAsStored", concat("a Timeline's pods get no defaults, so a limit is no request and a priorityClassName "
+                                 "no priority; state them in ",
+                                 someOf(pods))});
   }
 }
 
@@ -57,6 +92,7 @@ class EventsReader {
     if (!written_) timeline.until = usualEndOf(timeline);
     timeline.until = options_.until.value_or(timeline.until);
     warnOfUnplayed(timeline);
+    if (written_) warnOfManifests(timeline);
     return timeline;
   }
 

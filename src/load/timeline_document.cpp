@@ -1,14 +1,12 @@
 #include "load/timeline_document.h"
 
-#include <algorithm>
 #include <initializer_list>
 #include <memory>
 #include <utility>
 
 #include "api/node.h"
-#include "api/workloads.h"
+#include "api/pod.h"
 #include "base/lists.h"
-#include "base/phrases.h"
 #include "load/kinds.h"
 #include "load/objects.h"
 
@@ -158,38 +156,6 @@ std::vector<api::TimelineEvent> readEvents(const TimelinePart& part, doc::Tree* 
   return events;
 }
 
-bool lacksAdmission(const api::Pod& pod) {
-  const auto limitsWithoutRequest = [](const api::Container& container) {
-    const auto& [requests, limits] = container.resources;
-    return std::any_of(limits.begin(), limits.end(),
-                       [&](const auto& limit) { return !requests.contains(limit.first); });
-  };
-  return (!pod.spec.priority && !pod.spec.priorityClassName.empty()) ||
-         std::any_of(pod.spec.containers.begin(), pod.spec.containers.end(), limitsWithoutRequest);
-}
-
-// A manifest pasted into a Timeline does less than it would in a cluster.
-void warnOfManifests(api::Timeline& timeline) {
-  std::vector<std::string> workloads;
-  std::vector<std::string> pods;
-  for (const api::TimelineEvent& event : timeline.events) {
-    if (!event.object) continue;
-    if (api::controllerSpecOf(*event.object) != nullptr) workloads.push_back(describe(*event.object));
-    const auto* pod = api::as<api::Pod>(event.object);
-    if (pod != nullptr && lacksAdmission(*pod)) pods.push_back(toString(pod->key()));
-  }
-  if (!workloads.empty()) {
-    timeline.warnings.push_back(
-        {"TakenAsStored", concat("no controller runs in a replay, so no pod comes of ", someOf(workloads))});
-  }
-  if (!pods.empty()) {
-    timeline.warnings.push_back(
-        {"TakenAsStored", concat("a Timeline's pods get no defaults, so a limit is no request and a priorityClassName "
-                                 "no priority; state them in ",
-                                 someOf(pods))});
-  }
-}
-
 }  // namespace
 
 api::Timeline decodeTimeline(doc::Tree document, Symbol defaultNamespace) {
@@ -200,7 +166,6 @@ api::Timeline decodeTimeline(doc::Tree document, Symbol defaultNamespace) {
   }
   api::Timeline timeline{.events = readEvents(part, document.find("events"), defaultNamespace)};
   timeline.until = document["until"].isNull() ? usualEndOf(timeline) : part.duration("until");
-  warnOfManifests(timeline);
   return timeline;
 }
 
