@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -15,8 +14,7 @@ namespace ksched::plugins {
 
 inline Status gangRefusal(std::string reason) { return {Code::UnschedulableAndUnresolvable, std::move(reason)}; }
 
-// The framework holds no pod for longer than 15 minutes.
-inline PermitResult waitAtPermit(Duration timeout) { return {Status(Code::Wait), std::min(timeout, minutes(15))}; }
+inline PermitResult waitAtPermit(Duration timeout) { return {Status(Code::Wait), timeout}; }
 
 // Why the profile's scheduler would not try a pending member.
 enum class Holdup : std::uint8_t { None, Terminating, OtherScheduler, Gated };

@@ -30,9 +30,8 @@ api::Quantity uncovered(const Cluster& cluster, const Gang& gang, Symbol resourc
   api::Quantity::Nanos left = wanted.nanos();
   std::int64_t given = 0;
   for (const NodeId node : cluster.nodeOrder()) {
-    const Resources& allocatable = cluster.allocatable(node);
-    if (!isScalar || allocatable.scalars.contains(resource)) {
-      std::int64_t free = wrappingSubtract(allocatable.get(resource), cluster.load(node).requested.get(resource));
+    if (!isScalar || cluster.allocatable(node).scalars.contains(resource)) {
+      std::int64_t free = cluster.unrequested(node, resource);
       if (!heldByGang.empty()) free = wrappingAdd(free, heldByGang[node.index()]);
       left -= free * unit;
       given = wrappingAdd(given, free);

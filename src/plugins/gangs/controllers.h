@@ -1,3 +1,0 @@
-#pragma once
-
-#include "plugins/gangs/podgroup_status.h"
