@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "plugins/dra/dead_ends.h"
-#include "release/behaviour.h"
 
 namespace ksched::plugins::dra {
 namespace {
@@ -43,8 +42,7 @@ const Allocation& DeviceFilter::allocationOn(NodeId node) const {
 
 bool DeviceFilter::isAvailable(const api::ResourceClaim& claim, NodeId node) const {
   if (!claim.status.allocation) return true;
-  if (!isReachable(cycle_.cluster, claim, node)) return false;
-  return !cycle_.release.has(release::Behaviour::DeviceBindingConditions) || bindingOf(claim) != Binding::Failed;
+  return isReachable(cycle_.cluster, claim, node) && bindingOf(claim, cycle_.release) != Binding::Failed;
 }
 
 bool DeviceFilter::blamesAllocatedClaim(Verdict verdict) const {

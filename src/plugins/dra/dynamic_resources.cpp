@@ -45,7 +45,7 @@ void warnAboutClaims(const Cycle& cycle, const dra::Claims& claims) {
                                        " pods, the most that the API server allows; one more fails to bind"));
     }
     if (claim->status.allocation && claim->status.allocation->allocationTimestamp &&
-        dra::bindingOf(*claim) == dra::Binding::Waiting) {
+        dra::bindingOf(*claim, cycle.release) == dra::Binding::Waiting) {
       cycle.warn("NotModelled",
                  concat(describe(*claim), " waits for its devices to attach; it is assumed not to have timed out"));
     }

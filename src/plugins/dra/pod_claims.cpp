@@ -115,7 +115,8 @@ bool isReachable(const Cluster& cluster, const api::ResourceClaim& claim, NodeId
   return !reach.isSet() || reach->matches(cluster.nodeName(node), cluster.node(node).labels());
 }
 
-Binding bindingOf(const api::ResourceClaim& claim) {
+Binding bindingOf(const api::ResourceClaim& claim, const release::Release& release) {
+  if (!release.has(release::Behaviour::DeviceBindingConditions)) return Binding::Ready;
   for (const api::AllocatedDevice& result : claim.status.allocation->results) {
     if (result.bindingConditions.empty()) continue;
     const auto reported = [&](Symbol type) { return deviceReports(claim, result.id, type); };

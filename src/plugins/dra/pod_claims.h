@@ -42,8 +42,8 @@ std::span<const api::DeviceDemand> demandsOf(const api::DeviceRequest& request);
 // Whether the devices of an allocated claim can be used from the node.
 bool isReachable(const Cluster& cluster, const api::ResourceClaim& claim, NodeId node);
 
-// What the binding conditions of an allocated claim's devices say.
+// What the binding conditions of an allocated claim's devices say. A release that does not read them finds all ready.
 enum class Binding : std::uint8_t { Ready, Waiting, Failed };
-Binding bindingOf(const api::ResourceClaim& claim);
+Binding bindingOf(const api::ResourceClaim& claim, const release::Release& release);
 
 }  // namespace ksched::plugins::dra

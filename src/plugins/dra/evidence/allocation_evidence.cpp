@@ -134,7 +134,7 @@ void explainAllocation(const Cycle& cycle, const Plan& plan, NodeId node, const 
 }
 
 void explainUnavailableClaim(const Cycle& cycle, const api::ResourceClaim& claim, Evidence& out) {
-  if (bindingOf(claim) == Binding::Failed) {
+  if (bindingOf(claim, cycle.release) == Binding::Failed) {
     return out.fact(concat("a device of claim ", claim.metadata.name, " reports that it failed to attach"));
   }
   out.add<AllocatedElsewhere>({claim.metadata.name}, {}, cycle, claim);
