@@ -56,9 +56,7 @@ void warnAboutClaims(const Cycle& cycle, const dra::Claims& claims) {
 const api::ResourceClaim* claimToDeallocate(const Cycle& cycle, const DeviceFilter& filter, const Failure& failure) {
   for (const api::ResourceClaim* claim : filter.claims()) {
     const std::vector<api::ClaimConsumer>& consumers = claim->status.reservedFor;
-    const auto isSelf = [&](const api::ClaimConsumer& consumer) {
-      return consumer.uid == cycle.pod.metadata.uid && consumer.name == cycle.pod.metadata.name;
-    };
+    const auto isSelf = [&](const api::ClaimConsumer& consumer) { return dra::isPod(consumer, cycle.pod); };
     if (!claim->status.allocation || !std::all_of(consumers.begin(), consumers.end(), isSelf)) continue;
     for (const Rejection& rejection : failure.rejections) {
       if (cycle.filters[rejection.filter].filter.get() == &filter && filter.blamesAllocatedClaim(rejection.verdict) &&

@@ -39,6 +39,11 @@ std::string demandName(const api::DeviceRequest& request, const api::DeviceDeman
 // Its `exactly`, or its alternatives.
 std::span<const api::DeviceDemand> demandsOf(const api::DeviceRequest& request);
 
+// By uid too, so an earlier pod of the same name is another consumer.
+inline bool isPod(const api::ClaimConsumer& consumer, const api::Pod& pod) {
+  return consumer.uid == pod.metadata.uid && consumer.name == pod.metadata.name;
+}
+
 // Whether the devices of an allocated claim can be used from the node.
 bool isReachable(const Cluster& cluster, const api::ResourceClaim& claim, NodeId node);
 

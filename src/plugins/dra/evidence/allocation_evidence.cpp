@@ -85,7 +85,8 @@ class AllocatedElsewhere final : public Cause {
   void addBackground(Obstacles /*obstacles*/, Background& out) const override {
     std::vector<std::string> others;
     for (const api::ClaimConsumer& consumer : claim_.status.reservedFor) {
-      if (consumer.name != cycle_.pod.metadata.name) others.push_back(consumer.name.str());
+      if (isPod(consumer, cycle_.pod)) continue;
+      others.push_back(concat(consumer.name, consumer.name == cycle_.pod.metadata.name ? " (an earlier one)" : ""));
     }
     out.sentences.push_back(
         others.empty()
