@@ -25,11 +25,15 @@ std::string deviceHolders(const Cluster& cluster, const std::vector<const PoolDe
 
 Census::Census(const Cluster& cluster, NodeId node, const Option& wanted) : option(wanted) {
   const DevicePicker idle(cluster, node);
+  std::vector<Candidate> candidates;
   for (const DevicePool* pool : cluster.index<DeviceCatalog>().poolsOn(node).pools) {
     for (const PoolDevice& device : pool->devices) {
-      if (idle.reaches(device)) count(cluster, idle, {pool, &device});
+      if (!idle.reaches(device)) continue;
+      candidates.push_back({pool, &device});
+      allIncludesSome_ = allIncludesSome_ || (option.wantsAll() && idle.countsTowardsAll(option, device));
     }
   }
+  for (const Candidate candidate : candidates) count(cluster, idle, candidate);
 }
 
 void Census::count(const Cluster& cluster, const DevicePicker& idle, Candidate candidate) {
@@ -39,6 +43,11 @@ void Census::count(const Cluster& cluster, const DevicePicker& idle, Candidate c
   ++inClass;
   if (refusal < option.selectors.size()) {
     selector = std::max(selector, refusal);
+    return;
+  }
+  // A device that "all" leaves out is in the way only if it leaves out every one.
+  if (allIncludesSome_ && !idle.countsTowardsAll(option, device)) {
+    ++leftOutOfAll;
     return;
   }
   Hurdle hurdle = idle.selection(option, device);
@@ -112,7 +121,8 @@ std::string Census::summary(const Cluster& cluster) const {
   const auto mention = [&parts](std::int64_t number, const auto& text) {
     if (number > 0) parts.push_back(concat(number, ' ', text()));
   };
-  mention(inClass - matching - tooSmall, [] { return "not selected"; });
+  mention(inClass - matching - tooSmall - leftOutOfAll, [] { return "not selected"; });
+  mention(leftOutOfAll, [] { return R"(that "all" leaves out)"; });
   mention(tooSmall, [] { return "without the capacity"; });
   mention(inFlawedPool, [&] {
     return concat(

@@ -25,7 +25,8 @@ struct Census {
   std::int64_t inClass = 0;
   std::int64_t matching = 0;  // of those in the class; each is free or in one of the groups below
   std::int64_t free = 0;
-  std::int64_t tooSmall = 0;  // these do not match
+  std::int64_t tooSmall = 0;  // these two do not match
+  std::int64_t leftOutOfAll = 0;
   std::int64_t inFlawedPool = 0;
   std::int64_t needFeature = 0;
   std::int64_t lackAttribute = 0;
@@ -53,6 +54,8 @@ struct Census {
  private:
   void count(const Cluster& cluster, const DevicePicker& idle, Candidate candidate);
   void measure(const Cluster& cluster, const PoolDevice& device);
+
+  bool allIncludesSome_ = false;
 };
 
 // "claim train-0", or "request gpu of claim train-0" if it has several; "it" for a pod's extended resources.
