@@ -5,6 +5,7 @@
 #include <string>
 
 #include "api/well_known.h"
+#include "base/json_string.h"
 #include "base/phrases.h"
 #include "release/behaviour.h"
 
@@ -25,7 +26,7 @@ std::shared_ptr<T> newGangObject(api::NamespacedName key) {
 Proposal creatingObject(const api::ObjectPtr& object, const std::string& spec, std::string_view version = "") {
   std::vector<std::string> annotations;
   for (const auto& [key, value] : object->metadata.annotations) {
-    annotations.push_back(concat(goQuoted(key.text()), ':', goQuoted(value.text())));
+    annotations.push_back(concat(jsonQuoted(key.text()), ':', jsonQuoted(value.text())));
   }
   return {
       .action = "declare-gang",
@@ -34,8 +35,8 @@ Proposal creatingObject(const api::ObjectPtr& object, const std::string& spec, s
       .size = 0.5,
       .edits = {Put{object}},
       .manifests = {concat(R"({"apiVersion":")", version.empty() ? object->kind().apiVersion : version, R"(","kind":")",
-                           object->kind().name, R"(","metadata":{"namespace":)", goQuoted(object->metadata.ns.text()),
-                           R"(,"name":)", goQuoted(object->metadata.name.text()),
+                           object->kind().name, R"(","metadata":{"namespace":)", jsonQuoted(object->metadata.ns.text()),
+                           R"(,"name":)", jsonQuoted(object->metadata.name.text()),
                            annotations.empty() ? "" : concat(R"(,"annotations":{)", join(annotations, ","), '}'),
                            R"(},"spec":)", spec, '}')}};
 }
@@ -114,7 +115,7 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) 
     out.push_back(creatingObject(
         group,
         concat(R"({"schedulingPolicy":)", gangPolicyJson(size),
-               priority.empty() ? "" : concat(R"(,"priorityClassName":)", goQuoted(priority.text())), '}'),
+               priority.empty() ? "" : concat(R"(,"priorityClassName":)", jsonQuoted(priority.text())), '}'),
         cluster.release().has(release::Behaviour::PodGroupIsQueueEntry) ? "" : "scheduling.k8s.io/v1alpha2"));
   } else {
     const api::WorkloadReference& reference = *member.spec.workloadRef;
@@ -122,7 +123,7 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) 
     if (cluster.find<api::Workload>(gang.key.ns, reference.name) != nullptr) return;
     const auto workload = newGangObject<api::Workload>({gang.key.ns, reference.name});
     workload->spec.podGroups = {{reference.podGroup, {api::GroupPolicy::Gang{size}}}};
-    out.push_back(creatingObject(workload, concat(R"({"podGroups":[{"name":)", goQuoted(reference.podGroup.text()),
+    out.push_back(creatingObject(workload, concat(R"({"podGroups":[{"name":)", jsonQuoted(reference.podGroup.text()),
                                                   R"(,"policy":)", gangPolicyJson(size), "}]}")));
   }
   out.back().summary += concat(" with ", minimumField(gang), ' ', size);
@@ -181,7 +182,7 @@ void proposeMinResources(const api::PodGroup& group, const api::ResourceList& ga
   for (const auto& [resource, missing] : gap) {
     lowered[resource] = std::max(lowered.get(resource) - missing, api::Quantity());
     words.push_back(concat(resource, ' ', toString(lowered.get(resource))));
-    json.push_back(concat(goQuoted(resource.text()), ':', goQuoted(toString(lowered.get(resource)))));
+    json.push_back(concat(jsonQuoted(resource.text()), ':', jsonQuoted(toString(lowered.get(resource)))));
   }
   out.push_back({.action = "gang-resources",
                  .summary = concat("Lower minResources to ", listed(words), " in ", describe(group)),

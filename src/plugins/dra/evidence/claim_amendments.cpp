@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/json_string.h"
 #include "base/text.h"
 #include "cluster/device_resources.h"
 #include "plugins/dra/allocator.h"
@@ -102,7 +103,7 @@ void proposeExpression(const Cycle& cycle, const Option& option, std::size_t sel
   if (!index) return;
   Amendment change(cycle, option);
   change.demand().selectors[*index].expression = Symbol(expression);
-  change.note(concat("selectors/", *index, "/cel/expression"), goQuoted(expression));
+  change.note(concat("selectors/", *index, "/cel/expression"), jsonQuoted(expression));
   change.propose(std::move(proposal), out);
 }
 
@@ -137,9 +138,9 @@ void proposeLessCapacity(const Cycle& cycle, const Census& census, Proposals& ou
   if (amount <= api::Quantity()) return;
   Amendment change(cycle, census.option);
   Amounts& requests = change.demand().capacity;
-  const std::string json = goQuoted(toString(amount));
+  const std::string json = jsonQuoted(toString(amount));
   if (requests.empty()) {
-    change.note("capacity", concat(R"({"requests":{)", goQuoted(room.name.text()), ':', json, "}}"));
+    change.note("capacity", concat(R"({"requests":{)", jsonQuoted(room.name.text()), ':', json, "}}"));
   } else {
     change.note("capacity/requests/" + pathStep(room.name), json);
   }
@@ -151,7 +152,7 @@ void proposeLessCapacity(const Cycle& cycle, const Census& census, Proposals& ou
 
 void proposeToleration(const Cycle& cycle, const Option& option, const api::Taint& taint, Proposals& out) {
   Amendment change(cycle, option);
-  const std::string json = concat(R"({"key":)", goQuoted(taint.key.text()), R"(,"operator":"Exists","effect":")",
+  const std::string json = concat(R"({"key":)", jsonQuoted(taint.key.text()), R"(,"operator":"Exists","effect":")",
                                   nameOf(taint.effect), "\"}");
   std::vector<api::Toleration>& tolerations = change.demand().tolerations;
   if (tolerations.empty()) {
@@ -225,7 +226,7 @@ void proposeOtherClass(const Cluster& cluster, const api::Pod& pod, const api::R
       change.turnTo(request, rank);
       if (change.demand().deviceClassName != typed) continue;
       change.demand().deviceClassName = meant;
-      change.note("deviceClassName", goQuoted(meant.text()));
+      change.note("deviceClassName", jsonQuoted(meant.text()));
     }
   }
   change.propose({.action = "device-class", .summary = concat("Use DeviceClass ", meant), .risk = Risk::Slight}, out);
