@@ -88,10 +88,10 @@ outcome::Fix scaleUpFix(Fleet fleet, std::size_t added) {
   fleet.grow(added);
   const auto scaled = std::make_shared<api::StatefulSet>(fleet.object());
   scaled->spec.replicas = static_cast<std::int32_t>(before + added);
-  outcome::Fix fix{
-      .summary = concat("Scale StatefulSet ", toString(set), " from ", before, " to ", before + added),
-      .commands = {concat("kubectl -n ", set.ns, " scale statefulset/", set.name, " --replicas=", before + added)},
-      .edits = {{fleet.object().clone(), scaled}}};
+  outcome::Fix fix{.summary = concat("Scale StatefulSet ", toString(set), " from ", before, " to ", before + added),
+                   .commands = {concat("kubectl -n ", shellWord(set.ns.text()), " scale statefulset/",
+                                       shellWord(set.name.text()), " --replicas=", before + added)},
+                   .edits = {{fleet.object().clone(), scaled}}};
   for (Ordinal ordinal = before; ordinal < before + added; ++ordinal) {
     const auto pod = std::make_shared<api::Pod>();
     pod->metadata = {.name = fleet.pods()[ordinal].name, .ns = set.ns};

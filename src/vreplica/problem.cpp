@@ -20,9 +20,10 @@ const T* findObject(const api::Snapshot& snapshot, api::NamespacedName key) {
 InputError absentObject(const api::VPodScheduler& settings, std::string_view field, const api::Kind& kind,
                         Symbol name) {
   const api::NamespacedName key{settings.metadata.ns, name};
-  return api::badField(settings, field,
-                       concat("the snapshot has no ", kind.name, ' ', toString(key), "; add it with: kubectl -n ",
-                              key.ns, " get ", kind.resource, ' ', key.name, " -o yaml"));
+  return api::badField(
+      settings, field,
+      concat("the snapshot has no ", kind.name, ' ', toString(key), "; add it with: kubectl -n ",
+             shellWord(key.ns.text()), " get ", kind.resource, ' ', shellWord(name.text()), " -o yaml"));
 }
 
 class PolicyFinder {
