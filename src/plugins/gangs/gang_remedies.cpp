@@ -1,6 +1,7 @@
 #include "plugins/gangs/gang_remedies.h"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <string>
 
@@ -61,12 +62,13 @@ Proposal creatingKoordinatorGroup(const Cluster& cluster, const Gang& gang, std:
   const Gangs::Declaration* declared = cluster.index<Gangs>().declaration(gang);
   const api::Object& source = declared != nullptr ? *declared->source : cluster.pod(*gang.members.begin());
   for (const auto& [key, value] : source.metadata.annotations) {
-    const std::string_view text = key.text();
-    if (text.ends_with("/mode") || text.ends_with("/match-policy") || text.ends_with("/groups")) {
-      group->metadata.annotations.edit()[key] = value;
-    }
+    if (api::isGroupSetting(key)) group->metadata.annotations.edit()[key] = value;
   }
-  return creatingObject(group, minMemberJson(minimum));
+  if (declared == nullptr || !declared->settings.waitingTime) return creatingObject(group, minMemberJson(minimum));
+  const double wait = std::min<double>(std::ceil(declared->settings.waitingTime->inSeconds()), INT32_MAX);
+  group->spec.scheduleTimeoutSeconds = static_cast<std::int32_t>(wait);
+  return creatingObject(group, concat(R"({"minMember":)", minimum, R"(,"scheduleTimeoutSeconds":)",
+                                      *group->spec.scheduleTimeoutSeconds, '}'));
 }
 
 // "kubectl -n NS VERB... pod/a pod/b ARGUMENTS...", for pods of one namespace.
