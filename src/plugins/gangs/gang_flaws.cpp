@@ -158,6 +158,22 @@ class FlawFinder {
     return flaw;
   }
 
+  // "a-0, a-1 ask for the scheduler x". Each object has a clause of its own, up to a few.
+  void addClauses(std::vector<PodId> pods, std::string_view one, std::string_view many,
+                  Symbol (*objectOf)(const api::Pod&), std::vector<std::string>& clauses) const {
+    constexpr int kMostClauses = 3;
+    for (int count = 0; count < kMostClauses && !pods.empty(); ++count) {
+      const Symbol object = objectOf(cluster_.pod(pods[0]));
+      const auto others = std::stable_partition(pods.begin(), pods.end(),
+                                                [&](PodId id) { return objectOf(cluster_.pod(id)) == object; });
+      const std::vector<PodId> alike(pods.begin(), others);
+      clauses.push_back(concat(memberNames(cluster_, alike), alike.size() == 1 ? one : many, object));
+      pods.erase(pods.begin(), others);
+    }
+    if (!pods.empty())
+      clauses.push_back(memberNames(cluster_, pods) + (pods.size() == 1 ? " has another" : " have others"));
+  }
+
   // Members that exist, but that this scheduler will not try.
   void addUnavailable(std::int32_t needed, std::vector<GangFlaw>& flaws) const {
     std::vector<PodId> gated;
@@ -174,14 +190,14 @@ class FlawFinder {
     if (left >= needed && !oneHoldsAll) return;
 
     std::vector<std::string> parts;
-    const auto add = [&](const std::vector<PodId>& pods, std::string_view one, std::string_view many, Symbol object) {
-      if (!pods.empty()) parts.push_back(concat(memberNames(cluster_, pods), pods.size() == 1 ? one : many, object));
-    };
-    add(gated, " has the scheduling gate ", " have the scheduling gate ",
-        gated.empty() ? Symbol() : cluster_.pod(gated[0]).spec.schedulingGates[0].name);
-    add(foreign, " asks for the scheduler ", " ask for the scheduler ",
-        foreign.empty() ? Symbol() : cluster_.pod(foreign[0]).schedulerName());
-    add(leaving, " is being deleted", " are being deleted", {});
+    addClauses(
+        gated, " has the scheduling gate ", " have the scheduling gate ",
+        [](const api::Pod& pod) { return pod.spec.schedulingGates[0].name; }, parts);
+    addClauses(
+        foreign, " asks for the scheduler ", " ask for the scheduler ",
+        [](const api::Pod& pod) { return pod.schedulerName(); }, parts);
+    addClauses(
+        leaving, " is being deleted", " are being deleted", [](const api::Pod& /*pod*/) { return Symbol(); }, parts);
     GangFlaw& flaw = flaws.emplace_back();
     flaw.text = concat(join(parts, "; "),
                        left >= needed ? ", and one gated member holds the whole group"
