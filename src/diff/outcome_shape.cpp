@@ -151,7 +151,9 @@ Shape podGroupShape() {
   const Shape condition = element(
       {text("status", "True or False."), text("reason", "As in the API."), message("message", "As in the API.")});
   return element({
-      text("api", "scheduler-plugins, koordinator, lightweight or workload."),
+      text("api",
+           "scheduler-plugins, koordinator, lightweight or workload; or one that is not modelled: volcano, kueue or "
+           "yunikorn."),
       boolean("podGroupObject", "Whether a PodGroup object exists."),
       partialShape(),
       number("minMember", "How many members must fit at once."),

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Check YAML or JSON documents against a schema of schemas/.
 
-    validate.py outcome|test|timeline FILE...
+    validate.py NAME FILE...     for schemas/NAME.schema.json
 """
 from __future__ import annotations
 
@@ -17,12 +17,15 @@ SCHEMAS = Path(__file__).resolve().parents[2] / "schemas"
 
 
 def schema_named(name: str) -> Any:
-    """With the Outcome's schema in place of a reference to its file."""
+    """With the schemas that it refers to in place of the references to their files."""
     text = (SCHEMAS / f"{name}.schema.json").read_text()
-    schema = json.loads(text.replace('"outcome.schema.json"', '"#/definitions/outcome"'))
+    schema = json.loads(text.replace('"outcome.schema.json"', '"#/definitions/outcome"').replace(
+        '"common.schema.json#', '"#'))
     if name == "test":
         outcome = schema_named("outcome")
         schema["definitions"] = {"outcome": outcome, **outcome["definitions"]}
+    elif "common.schema.json" in text:
+        schema["definitions"] = schema_named("common")["definitions"]
     jsonschema.Draft7Validator.check_schema(schema)
     return schema
 
