@@ -40,7 +40,7 @@ Exit runSnapshot(const Invocation& invocation) {
   const std::optional<VersionChoice> pinned = versionAskedFor(invocation, kKubeVersion);
   api::Snapshot& cluster = invocation.keep(readInputs(invocation));
   for (const Warning& warning : cluster.warnings) invocation.warn(warning);
-  if (pinned) cluster.serverVersion = toString(pinned->version);
+  if (pinned) pinVersion(cluster, *pinned);
   snapshot::dropUnread(cluster, policyConfigMaps(invocation, cluster));
   if (invocation.has(kMinimize)) cluster = minimized(invocation, cluster, invocation.value(kMinimize));
   if (invocation.has(kAnonymize)) cluster = anonymized(invocation, cluster);

@@ -15,7 +15,7 @@
 #include "cluster/pod_order.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/schedules.h"
-#include "load/snapshot_info.h"
+#include "load/kinds.h"
 #include "outcome/vpod_outcome.h"
 #include "snapshot/anonymize.h"
 #include "snapshot/minimize.h"
@@ -98,8 +98,7 @@ std::map<std::string, std::string> verdictsOf(const Invocation& invocation, cons
 
 api::Snapshot minimized(const Invocation& invocation, api::Snapshot source, std::string_view pod) {
   // What shows the version may go.
-  const VersionChoice shown = versionShownBy(source);
-  if (shown.from != "default") source.serverVersion = toString(shown.version);
+  pinVersion(source, versionShownBy(source));
   const api::NamespacedName key =
       pendingPodNamed(QuietSession(invocation, source)->cluster(), pod, chosenNamespace(invocation));
   const std::set<std::string> cause = causeOf(invocation, source, key);
@@ -109,16 +108,10 @@ api::Snapshot minimized(const Invocation& invocation, api::Snapshot source, std:
     source.cutKinds.clear();
   }
   Progress progress("Minimizing", 0);
-  api::Snapshot small = snapshot::minimize(std::move(source), [&](const api::Snapshot& smaller) {
+  return snapshot::minimize(std::move(source), [&](const api::Snapshot& smaller) {
     progress.advance();
     return causeOf(invocation, smaller, key) == cause;
   });
-  std::erase_if(small.replaced, [&](const api::ObjectPtr& old) {
-    return std::none_of(small.objects.begin(), small.objects.end(), [&](const api::ObjectPtr& kept) {
-      return &kept->kind() == &old->kind() && kept->key() == old->key();
-    });
-  });
-  return small;
 }
 
 api::Snapshot anonymized(const Invocation& invocation, const api::Snapshot& source) {
@@ -127,8 +120,7 @@ api::Snapshot anonymized(const Invocation& invocation, const api::Snapshot& sour
   for (const snapshot::DeviceWords words : {snapshot::DeviceWords::Rename, snapshot::DeviceWords::Keep}) {
     snapshot::Anonymized result = snapshot::anonymize(source, words);
     // The image of the kube-scheduler pod may no longer show the version.
-    if (versionShownBy(source).from == "scheduler")
-      result.snapshot.serverVersion = toString(versionShownBy(source).version);
+    pinVersion(result.snapshot, versionShownBy(source));
     std::map<std::string, std::string> after = verdictsOf(invocation, result.snapshot);
     const auto differs = [&](const auto& entry) { return after[result.names.rename(entry.first)] != entry.second; };
     if (const auto pod = std::find_if(before.begin(), before.end(), differs); pod != before.end()) {

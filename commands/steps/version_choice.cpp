@@ -22,6 +22,9 @@ std::optional<release::Version> schedulerImageVersion(std::string_view image) {
 
 VersionChoice versionShownBy(const api::Snapshot& snapshot) {
   if (const auto server = release::parseVersion(snapshot.serverVersion)) return {*server, "server"};
+  if (const auto pinned = release::parseVersion(snapshot.pinned.version)) {
+    return {*pinned, Symbol(snapshot.pinned.from).text()};  // outlives the snapshot
+  }
   std::optional<release::Version> scheduler;
   std::optional<release::Version> kubelet;
   for (const api::ObjectPtr& object : snapshot.objects) {
@@ -38,6 +41,12 @@ VersionChoice versionShownBy(const api::Snapshot& snapshot) {
   if (scheduler) return {*scheduler, "scheduler"};
   if (kubelet) return {*kubelet, "kubelets"};
   return {release::newestChecked(), "default"};
+}
+
+void pinVersion(api::Snapshot& snapshot, const VersionChoice& choice) {
+  if (choice.from == "server" || choice.from == "default") return;  // neither rests on an object
+  snapshot.serverVersion.clear();
+  snapshot.pinned = {toString(choice.version), std::string(choice.from)};
 }
 
 std::optional<VersionChoice> versionAskedFor(const Invocation& invocation, const Flag& flag) {

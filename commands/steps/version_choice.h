@@ -14,8 +14,12 @@ struct VersionChoice {
   std::string_view from;  // an Outcome's `basis.versionFrom`
 };
 
-// The server's version, else the kube-scheduler pod's image tag, else the newest kubelet's, else the newest checked.
+// The first that there is: the server's version, a pinned one, the kube-scheduler pod's image tag, the newest
+// kubelet's, the newest checked.
 VersionChoice versionShownBy(const api::Snapshot& snapshot);
+
+// Makes versionShownBy() give this choice, whatever becomes of the objects.
+void pinVersion(api::Snapshot& snapshot, const VersionChoice& choice);
 
 // What `flag` says, if it is given. Throws InputError if that is no version.
 std::optional<VersionChoice> versionAskedFor(const Invocation& invocation, const Flag& flag);

@@ -2,7 +2,6 @@
 
 #include "api/snapshot.h"
 #include "doc/tree.h"
-#include "load/kinds.h"
 
 // The first item of a saved snapshot: what is known of a cluster besides its objects.
 namespace ksched::load {

@@ -49,6 +49,11 @@ api::Snapshot minimize(api::Snapshot snapshot, const StillHolds& holds) {
       dropWhatCanGo(snapshot, candidates, holds);
     }
   }
+  std::erase_if(snapshot.replaced, [&](const api::ObjectPtr& old) {
+    return std::none_of(snapshot.objects.begin(), snapshot.objects.end(), [&](const api::ObjectPtr& kept) {
+      return &kept->kind() == &old->kind() && kept->key() == old->key();
+    });
+  });
   return snapshot;
 }
 
