@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "admit/applied.h"
-#include "admit/daemon_pods.h"
 #include "api/node.h"
 
 namespace ksched::admit {

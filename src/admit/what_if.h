@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "admit/api_server.h"
-#include "admit/clone_node.h"
 #include "api/node.h"
 #include "api/selector.h"
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "api/host_port.h"
 #include "api/pod.h"
 #include "release/release.h"
 

@@ -94,7 +94,6 @@ struct StorageClass : ObjectOf<StorageClass> {
 
 struct CsiNodeDriver {
   Symbol name;
-  Symbol nodeID;
   std::optional<std::int32_t> count;  // allocatable.count
 
   bool operator==(const CsiNodeDriver&) const = default;
