@@ -2,9 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include <stdexcept>
-
-#include "base/parallel.h"
 #include "base/utf8.h"
 
 namespace ksched {
@@ -52,15 +49,6 @@ TEST(Text, DecodesOnlyWellFormedUtf8) {
   EXPECT_EQ(firstCharacter("\xf4\x8f\xbf\xbf").length, 4U);
   for (const char* text : {"\x80", "\xc0\xaf", "\xe2\x82", "\xe2\x82!", "\xed\xa0\x80", "\xf4\x90\x80\x80"})
     EXPECT_EQ(firstCharacter(text).length, 0U) << goQuoted(text);
-}
-
-TEST(Parallel, RethrowsTheErrorOfTheLowestItem) {
-  const auto run = [] {
-    parallelFor(100, [](std::size_t item, std::size_t /*worker*/) {
-      if (item % 10 == 7) throw std::runtime_error(std::to_string(item));
-    });
-  };
-  EXPECT_THAT(run, testing::ThrowsMessage<std::runtime_error>(testing::StrEq("7")));
 }
 
 }  // namespace
