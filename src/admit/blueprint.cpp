@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "admit/daemon_pods.h"
+#include "admit/defaults.h"
 #include "api/well_known.h"
 #include "base/hash.h"
 
@@ -36,6 +37,7 @@ Blueprint blueprintOfPod(const api::Pod& original) {
   // Admission works these out again.
   pod.spec.priority.reset();
   pod.spec.preemptionPolicy = api::PreemptionPolicy::Unset;
+  unmergeSpreadKeys(pod);
   return blueprint;
 }
 

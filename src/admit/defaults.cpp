@@ -98,6 +98,17 @@ void mergeLabelKeys(api::Pod& pod, const release::Release& release) {
   }
 }
 
+void unmergeSpreadKeys(api::Pod& pod) {
+  if (pod.spec.topologySpreadConstraints.empty()) return;
+  for (api::TopologySpreadConstraint& one : pod.spec.topologySpreadConstraints.edit()) {
+    if (!one.labelSelector) continue;
+    for (const Symbol key : one.matchLabelKeys) {
+      std::erase(one.labelSelector->matchExpressions,
+                 api::Requirement{key, api::SelectorOperator::In, {pod.labels().get(key)}});
+    }
+  }
+}
+
 api::ObjectPtr withDefaults(const api::ObjectPtr& object) {
   if (const auto* range = api::as<api::LimitRange>(object)) return limitRangeWithDefaults(*range);
   if (const auto* node = api::as<api::Node>(object); node != nullptr && node->status.allocatable.empty()) {
