@@ -79,6 +79,8 @@ Applied compareToCluster(const api::ObjectPtr& workload, const api::Object* befo
   }
   const api::Pod* sibling = applied.newTemplate() || pods.empty() ? nullptr : pods.back();
   applied.blueprint = blueprintOf(isPaused(*workload) && before != nullptr ? *before : *workload, sibling);
+  if (applied.newTemplate() && before != nullptr)
+    applied.earlier = blueprintOf(*before, pods.empty() ? nullptr : pods.front());
   return applied;
 }
 

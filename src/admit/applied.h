@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "admit/blueprint.h"
@@ -22,6 +23,7 @@ struct Applied {
   std::vector<api::NamespacedName> pods;  // those that exist and have not ended, oldest first
   TemplateChange change = TemplateChange::None;
   Blueprint blueprint;
+  std::optional<Blueprint> earlier;  // of the stored workload, if the template changes
 
   // Whether the pods that exist are of an earlier template.
   bool newTemplate() const { return change != TemplateChange::None; }

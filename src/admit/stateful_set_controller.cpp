@@ -22,7 +22,7 @@ class StatefulSetController final : public Controller {
         condemned_.push_back(key);
       } else if (pod(key)->terminating()) {
         deletePod(key);
-      } else if (rolls && ordinal >= next_ + spec_.updateStrategy.partition) {
+      } else if (rolls && !isSpared(ordinal)) {
         outdated_.insert(ordinal);
       }
     }
@@ -54,6 +54,9 @@ class StatefulSetController final : public Controller {
  private:
   api::NamespacedName keyOf(std::int64_t ordinal) const { return keyWith(concat(ordinal)); }
 
+  // Below the partition a pod keeps the earlier template, even one that is made anew.
+  bool isSpared(std::int64_t ordinal) const { return ordinal - spec_.firstOrdinal < spec_.updateStrategy.partition; }
+
   bool needsPod(std::int64_t ordinal) const {
     const api::Pod* existing = pod(keyOf(ordinal));
     return !asked_.contains(ordinal) && (existing == nullptr || existing->ended());
@@ -61,7 +64,8 @@ class StatefulSetController final : public Controller {
 
   void submitOrdinal(std::int64_t ordinal) {
     asked_.insert(ordinal);
-    submit(applied().blueprint.podNumbered(ordinal, keyOf(ordinal).name));
+    const Blueprint& blueprint = isSpared(ordinal) && applied().earlier ? *applied().earlier : applied().blueprint;
+    submit(blueprint.podNumbered(ordinal, keyOf(ordinal).name));
   }
 
   const api::StatefulSet::Spec& spec_;
