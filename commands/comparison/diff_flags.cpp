@@ -1,10 +1,12 @@
 #include "commands/comparison/diff_flags.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/input_error.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
+#include "commands/steps/replays.h"
 
 namespace ksched::commands {
 namespace {
@@ -32,7 +34,8 @@ void checkDiffFlags(const Invocation& invocation, bool hasExpectation) {
   for (const Flag& flag : flags) {
     if (!isAmong(withStored, flag)) invocation.allowOneOf({kActual, flag});
   }
-  invocation.allowOneOf({kObserved, kFailOn});
+  // --observed looks at the snapshot as it is, and a status holds only some of an Outcome's fields.
+  for (const Flag& flag : Flags{kFailOn, kExact} + replayFlags()) invocation.allowOneOf({kObserved, flag});
   checkStandardInput(invocation);
 }
 
