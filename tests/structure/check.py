@@ -13,12 +13,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 # The start of an #include <...>, and of the only paths that may have it.
-LIBRARIES = {"simdjson": "src/doc/", "yaml": "src/doc/", "CLI/": "commands/parse.cpp", "dtl/": "src/diff/words.cpp",
+LIBRARIES = {"simdjson": "src/doc/", "yaml": "src/doc/", "CLI/": "commands/cli/parse.cpp", "dtl/": "src/diff/words.cpp",
              "rang.hpp": "src/render/page.cpp", "iostream": "commands/main.cpp"}
-# Gates that share their name with a plugin.
-ALSO_PLUGINS = {"GangScheduling", "NodeDeclaredFeatures"}
-COMPARES_VERSION = re.compile(r"\.(minor|patch)\s*[<>=!]=?\s*\d|\bVersion\s*[{(]\s*\d|parseVersion\(\""
-                              r"|\bversion\(\)\s*(\.minor|\.patch|[<>]=?\s|[=!]=)")
+# Gates that share their name with a plugin, an access mode or a feature that a node declares.
+ALSO_OTHER_THINGS = {"GangScheduling", "NodeDeclaredFeatures", "ReadWriteOncePod", "VolumeBindMountOptions",
+                     "RestartAllContainersOnContainerExits", "UserNamespacesHostNetworkSupport"}
+# Reads a part of a version, states one, orders by the release's, or asks a table directly.
+COMPARES_VERSION = re.compile(r"(\.|->)minor\b|\bVersion( \w+( =)?)? ?[{(]\s*[.\d]|\"v?1\.[23]\d(\.\d+)?\""
+                              r"|\bversion\(\)\s*(\.patch|[<>]=?\s|[=!]=)|\s[<>]=? [\w.()]*version\(\)"
+                              r"|\"release/(rule|gate_table)\.h\"")
 
 
 def code_lines() -> Iterator[tuple[str, int, str]]:
@@ -40,15 +43,15 @@ def layer_faults() -> Iterator[str]:
 
 
 def release_faults() -> Iterator[str]:
-    tables = "".join(file.read_text() for file in ROOT.glob("src/release/*.cpp"))
-    gates = set(re.findall(r'\bgate\("(\w+)"', tables)) - ALSO_PLUGINS
+    table = (ROOT / "src/release/gate_table.cpp").read_text()
+    gates = {name for row in re.findall(r'"([\w ]+)"', table) for name in row.split()} - ALSO_OTHER_THINGS
     if not gates:
         yield "src/release: found no feature gate to look for"
     idle = set(re.findall(r"(?m)^ +\{(\w+),", (ROOT / "src/release/behaviour.cpp").read_text()))
     for path, number, line in code_lines():
         if path.startswith("src/release/"):
             continue
-        idle.difference_update(re.findall(r"\w+", line))
+        idle.difference_update(re.findall(r"\w+", re.sub(r'"[^"]*"', "", line)))
         if COMPARES_VERSION.search(line):
             yield f"{path}:{number}: compares a version; ask for a Behaviour"
         for gate in sorted(gates.intersection(re.findall(r'"(\w+)(?:=true|=false)?"', line))):
