@@ -82,7 +82,7 @@ class GroupCycle {
     }
     constexpr std::string_view kSame = "all pods in a single pod group should have the same ";
     const auto* object = api::as<api::NativePodGroup>(group_.gang.object);
-    const std::int32_t priority = object != nullptr ? priorityOf(cluster_, *object) : 0;
+    const std::int32_t priority = object != nullptr ? object->spec.priority.value_or(0) : 0;
     const api::Pod& first = cluster_.pod(checked.front());
     for (const PodId id : checked) {
       const api::Pod& pod = cluster_.pod(id);

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "base/random.h"
-#include "load/timeline.h"
+#include "doc/parse.h"
+#include "load/timeline_document.h"
 #include "outcome/queue_history.h"
 #include "support/world.h"
 
@@ -24,9 +25,8 @@ class Replayed {
   Replayed(std::string_view objects, std::string_view events, std::string_view until, std::string_view version,
            std::string_view gates = "") {
     test::World world(objects, version, gates);
-    const api::Timeline timeline = load::loadTimelineText(
-        concat("apiVersion: kschedctl/v1\nkind: Timeline\nuntil: ", until, "\nevents: [", events, "]\n"),
-        world.snapshot);
+    const api::Timeline timeline = load::decodeTimeline(doc::parseOneText(
+        concat("apiVersion: kschedctl/v1\nkind: Timeline\nuntil: ", until, "\nevents: [", events, "]\n")));
     outcome_ = scheduler::replay(world.scheduler, world.cluster, timeline, outcome::Detail::Brief);
   }
 
