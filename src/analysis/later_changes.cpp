@@ -1,6 +1,5 @@
 #include "analysis/later_changes.h"
 
-#include <algorithm>
 #include <map>
 
 #include "analysis/victims.h"

@@ -1,6 +1,5 @@
 #include "render/capacity.h"
 
-#include <algorithm>
 #include <functional>
 #include <map>
 
