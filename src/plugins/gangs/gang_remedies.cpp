@@ -71,6 +71,49 @@ Proposal creatingKoordinatorGroup(const Cluster& cluster, const Gang& gang, std:
                                       *group->spec.scheduleTimeoutSeconds, '}'));
 }
 
+// The release that queues a PodGroup as one entry also serves it as beta, with a minCount that can be changed.
+bool podGroupIsBeta(const Cluster& cluster) { return cluster.release().has(release::Behaviour::PodGroupIsQueueEntry); }
+
+template <class Group>
+Proposal settingMinMember(const Group& group, std::int32_t minimum) {
+  return {.summary = "in " + describe(group),
+          .edits = {edited(group, [&](Group& copy) { copy.spec.minMember = minimum; })},
+          .commands = {patchingSpec(group, minMemberJson(minimum))}};
+}
+
+// The change in the gang's dialect. Its summary only says where it is made: "in PodGroup ml/train".
+Proposal settingMinimum(const Cluster& cluster, const Gang& gang, std::int32_t minimum) {
+  constexpr const char* kImmutable = "This release does not let it change in place: create the object anew.";
+  if (const auto* group = api::as<api::PodGroup>(gang.object)) return settingMinMember(*group, minimum);
+  if (const auto* group = api::as<api::KoordinatorPodGroup>(gang.object)) return settingMinMember(*group, minimum);
+  if (const auto* group = api::as<api::NativePodGroup>(gang.object)) {
+    Proposal change{
+        .summary = "in " + describe(*group),
+        .edits = {edited(*group, [&](api::NativePodGroup& copy) { copy.spec.schedulingPolicy.gang = {minimum}; })}};
+    if (podGroupIsBeta(cluster)) {
+      change.commands = {patchingSpec(*group, concat(R"({"schedulingPolicy":)", gangPolicyJson(minimum), '}'))};
+    } else {
+      change.caution = kImmutable;
+    }
+    return change;
+  }
+  if (gang.dialect == Dialect::Koordinator) {
+    Proposal change = creatingKoordinatorGroup(cluster, gang, minimum);
+    change.summary = "with a new PodGroup";
+    change.caution = "Koordinator reads the pods' own minimum only once.";
+    return change;
+  }
+  // A gang of the Workload API has no object of its own, so it exists only through its members.
+  const api::WorkloadReference& reference = *cluster.pod(*gang.members.begin()).spec.workloadRef;
+  const api::Workload& workload = *cluster.find<api::Workload>(gang.key.ns, reference.name);
+  const auto setMinCount = [&](api::Workload& copy) {
+    for (api::Workload::Group& group : copy.spec.podGroups) {
+      if (group.name == reference.podGroup) group.policy.gang = {minimum};
+    }
+  };
+  return {.summary = "in " + describe(workload), .edits = {edited(workload, setMinCount)}, .caution = kImmutable};
+}
+
 // "kubectl -n NS VERB... pod/a pod/b ARGUMENTS...", for pods of one namespace.
 Command commandOnPods(const Cluster& cluster, const Command& verb, const std::vector<PodId>& pods,
                       const Command& arguments) {
@@ -118,7 +161,7 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) 
         group,
         concat(R"({"schedulingPolicy":)", gangPolicyJson(size),
                priority.empty() ? "" : concat(R"(,"priorityClassName":)", jsonQuoted(priority.text())), '}'),
-        cluster.release().has(release::Behaviour::PodGroupIsQueueEntry) ? "" : "scheduling.k8s.io/v1alpha2"));
+        podGroupIsBeta(cluster) ? "" : "scheduling.k8s.io/v1alpha2"));
   } else {
     const api::WorkloadReference& reference = *member.spec.workloadRef;
     // The groups of an existing Workload cannot be changed.
@@ -134,45 +177,13 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) 
 void proposeMinimum(const Cluster& cluster, const Gang& gang, std::int32_t minimum, Proposals& out) {
   const std::int32_t old = minimumOf(cluster, gang).value_or(0);
   if (minimum < 1 || minimum >= old || !api::isModelled(gang.dialect)) return;
-  Proposal lower{.caution = concat("The job must be able to start with ", withCommas(minimum), " of its ",
-                                   withCommas(old), " members.")};
-  const auto setMinMember = [minimum](auto& group) { group.spec.minMember = minimum; };
-  constexpr std::string_view kImmutable = " This release does not let it change in place: create the object anew.";
-  const api::Object* changed = gang.object;
-
-  if (const auto* group = api::as<api::PodGroup>(gang.object)) {
-    lower.edits = {edited(*group, setMinMember)};
-    lower.commands = {patchingSpec(*group, minMemberJson(minimum))};
-  } else if (const auto* older = api::as<api::KoordinatorPodGroup>(gang.object)) {
-    lower.edits = {edited(*older, setMinMember)};
-    lower.commands = {patchingSpec(*older, minMemberJson(minimum))};
-  } else if (const auto* native = api::as<api::NativePodGroup>(gang.object)) {
-    lower.edits = {edited(*native, [&](api::NativePodGroup& copy) { copy.spec.schedulingPolicy.gang = {minimum}; })};
-    if (cluster.release().has(release::Behaviour::PodGroupIsQueueEntry)) {
-      lower.commands = {patchingSpec(*native, concat(R"({"schedulingPolicy":)", gangPolicyJson(minimum), '}'))};
-    } else {
-      lower.caution += kImmutable;
-    }
-  } else if (gang.dialect == Dialect::Koordinator) {
-    const std::string caution = lower.caution + " Koordinator reads the pods' own minimum only once.";
-    lower = creatingKoordinatorGroup(cluster, gang, minimum);
-    lower.caution = caution;
-  } else if (!gang.members.empty()) {
-    const api::WorkloadReference& reference = *cluster.pod(*gang.members.begin()).spec.workloadRef;
-    const auto* workload = cluster.find<api::Workload>(gang.key.ns, reference.name);
-    changed = workload;
-    lower.edits = {edited(*workload, [&](api::Workload& copy) {
-      for (api::Workload::Group& one : copy.spec.podGroups) {
-        if (one.name == reference.podGroup) one.policy.gang = {minimum};
-      }
-    })};
-    lower.caution += kImmutable;
-  }
+  Proposal lower = settingMinimum(cluster, gang, minimum);
   lower.action = "gang-minimum";
-  lower.summary = concat("Set ", minimumField(gang), " to ", minimum,
-                         changed != nullptr ? concat(" in ", describe(*changed)) : " with a new PodGroup");
+  lower.summary = concat("Set ", minimumField(gang), " to ", minimum, ' ', lower.summary);
   lower.risk = Risk::Serious;
   lower.size = 0.3 + 0.5 * (old - minimum) / old;
+  lower.caution = concat("The job must be able to start with ", withCommas(minimum), " of its ", withCommas(old),
+                         " members.", lower.caution.empty() ? "" : " ", lower.caution);
   out.push_back(std::move(lower));
 }
 
