@@ -165,6 +165,11 @@ void Loop::apply(Effects effects) {
   drain();
 }
 
+void Loop::noteLastingProgress() {
+  ++progress_;
+  preemptedWaiters_.clear();
+}
+
 Change Loop::edit(const Edit& edit) {
   Change change = cluster_.apply(edit);
   if (change.object() == nullptr) return change;
@@ -181,7 +186,7 @@ void Loop::announce(Change change) {
 void Loop::absorb(Effects effects) {
   for (const Edit& one : effects.edits) {
     Change change = edit(one);
-    if (change.is<api::ResourceClaim>()) ++progress_;  // PostFilter frees one claim in each attempt
+    if (change.is<api::ResourceClaim>()) noteLastingProgress();  // PostFilter frees one claim in each attempt
     announce(std::move(change));
   }
   if (effects.reorder) queue_.reorder();

@@ -5,6 +5,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -50,7 +51,8 @@ class Loop {
   // In order of arrival.
   std::deque<Record>& records() { return records_; }
   Record& record(PodId pod) { return *recordOf_.at(pod); }
-  // Binds, evictions and freed claims so far.
+  // Binds, evictions and freed claims so far. A waiter comes back after its preemption, so that counts only once
+  // between two of the others.
   std::uint64_t progress() const { return progress_; }
   // Grows with each change to an object.
   std::uint64_t version() const { return version_; }
@@ -123,6 +125,7 @@ class Loop {
   void unreserve(PodId pod);
   void stopKeepingEventsIfNobodyWaits();
 
+  void noteLastingProgress();
   Change edit(const Edit& edit);
   void announce(Change change);
   void absorb(Effects effects);
@@ -141,6 +144,7 @@ class Loop {
   WarningSet warnings_;
   KnownFailures known_;
   std::uint64_t progress_ = 0;
+  std::set<PodId> preemptedWaiters_;  // since the last lasting progress
   std::uint64_t version_ = 0;
   std::optional<Progress> firstAttempts_;
 

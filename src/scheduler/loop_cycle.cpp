@@ -115,14 +115,15 @@ void Loop::fail(PodId pod, outcome::PodOutcome entry, std::optional<Symbol> nomi
 
 void Loop::evict(PodId victim, PodId preemptor) {
   if (!cluster_.exists(victim)) return;
-  ++progress_;
   if (isWaiting(victim)) {
+    if (preemptedWaiters_.insert(victim).second) ++progress_;
     rejectWaiter({victim, Symbol("DefaultPreemption"), "preempted"});
     drain();
     if (cluster_.release().has(release::Behaviour::PreemptedWaiterBacksOff)) requeue(victim);
     return;
   }
   if (!cluster_.nodeOf(victim)) return;  // a waiter that went with an earlier victim's gang
+  noteLastingProgress();
 
   if (recordOf_.contains(victim)) {
     const std::string by = toString(cluster_.pod(preemptor).key());
@@ -158,7 +159,7 @@ void Loop::update(Record& record, outcome::PodOutcome entry) {
 void Loop::markBound(PodId pod, Symbol node, queue::Journal::Step step) {
   queue_.forget(pod);
   announce(edit(placedOn(cluster_.pod(pod), node, Placed::Bound)));
-  ++progress_;
+  noteLastingProgress();
   note(pod, step, node.text());
 }
 
