@@ -1,8 +1,6 @@
 // Why a pod's claims stop it before any node is tried.
 #include "plugins/evidence/claim_evidence.h"
 
-#include <algorithm>
-
 #include "base/json_string.h"
 #include "base/phrases.h"
 #include "framework/wording.h"

@@ -1,8 +1,6 @@
-#include <algorithm>
-
 #include "api/well_known.h"
 #include "base/json_string.h"
-#include "base/phrases.h"
+#include "base/text.h"
 #include "framework/wording.h"
 #include "plugins/evidence/names.h"
 #include "plugins/node_unschedulable.h"
