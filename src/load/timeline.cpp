@@ -115,11 +115,4 @@ api::Timeline loadTimeline(const std::vector<std::string>& paths, const api::Sna
   return reader.finish(paths.front());
 }
 
-api::Timeline loadTimelineText(std::string_view text, const api::Snapshot& snapshot, const TimelineOptions& options) {
-  constexpr std::string_view kName = "events";
-  EventsReader reader(snapshot, options);
-  for (doc::Tree& document : doc::parseText(text, kName)) reader.add(std::move(document));
-  return reader.finish(kName);
-}
-
 }  // namespace ksched::load

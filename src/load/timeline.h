@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "api/snapshot.h"
@@ -20,8 +19,5 @@ struct TimelineOptions {
 // One Timeline, or any number of recorded watches. `snapshot` is the cluster that the events will be played on.
 api::Timeline loadTimeline(const std::vector<std::string>& paths, const api::Snapshot& snapshot,
                            const TimelineOptions& options = {});
-
-api::Timeline loadTimelineText(std::string_view text, const api::Snapshot& snapshot,
-                               const TimelineOptions& options = {});
 
 }  // namespace ksched::load
