@@ -1,6 +1,5 @@
 #include "cluster/device_pool.h"
 
-#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 

@@ -1,5 +1,7 @@
 #include "cluster/storage_index.h"
 
+#include <vector>
+
 #include "api/well_known.h"
 
 namespace ksched {

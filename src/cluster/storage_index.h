@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 #include <unordered_map>
-#include <vector>
 
 #include "api/storage.h"
 #include "cluster/cluster.h"

@@ -1,6 +1,6 @@
 #include "scheduler/event_edits.h"
 
-#include <string>
+#include <string_view>
 
 namespace ksched::scheduler {
 namespace {

@@ -6,8 +6,8 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <string_view>
 #include <unordered_map>
-#include <vector>
 
 #include "base/progress.h"
 #include "queue/waker.h"
