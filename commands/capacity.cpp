@@ -1,10 +1,10 @@
-#include "analysis/capacity.h"
+#include "analysis/capacity/capacity.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "admit/validation.h"
-#include "analysis/pod_names.h"
+#include "analysis/names/pod_names.h"
 #include "commands/commands.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"

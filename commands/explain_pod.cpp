@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "analysis/gang_names.h"
-#include "analysis/pod_names.h"
-#include "analysis/wakeups.h"
+#include "analysis/names/gang_names.h"
+#include "analysis/names/pod_names.h"
+#include "analysis/pods/wakeups.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "cluster/pod_order.h"

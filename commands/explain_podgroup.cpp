@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/explanation.h"
-#include "analysis/gang_names.h"
+#include "analysis/names/gang_names.h"
+#include "analysis/pods/explanation.h"
 #include "commands/commands.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"

@@ -1,4 +1,4 @@
-#include "analysis/verify.h"
+#include "analysis/verify/verify.h"
 
 #include <algorithm>
 

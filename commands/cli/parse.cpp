@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "analysis/pod_names.h"
+#include "analysis/names/pod_names.h"
 #include "base/input_error.h"
 #include "base/lists.h"
 #include "base/phrases.h"

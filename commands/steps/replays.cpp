@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/release_comparison.h"
+#include "analysis/pods/release_comparison.h"
 #include "commands/steps/flags.h"
 #include "load/timeline.h"
 #include "outcome/queue_history.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "analysis/owner.h"
-#include "analysis/rollout.h"
+#include "analysis/common/owner.h"
+#include "analysis/common/rollout.h"
 #include "api/config.h"
 #include "base/phrases.h"
 #include "commands/steps/flags.h"

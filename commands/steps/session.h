@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "admit/admission.h"
-#include "analysis/gaps.h"
+#include "analysis/common/gaps.h"
 #include "api/selector.h"
 #include "api/snapshot.h"
 #include "cluster/cluster.h"

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/owner.h"
-#include "analysis/pod_names.h"
+#include "analysis/common/owner.h"
+#include "analysis/names/pod_names.h"
 #include "base/phrases.h"
 #include "base/progress.h"
 #include "cluster/pod_order.h"

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "analysis/explanation.h"
-#include "analysis/node_checks.h"
+#include "analysis/causes/node_checks.h"
+#include "analysis/pods/explanation.h"
 #include "outcome/outcome.h"
 #include "render/page.h"
 

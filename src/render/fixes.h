@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fix_search.h"
+#include "analysis/fixes/fix_search.h"
 #include "render/page.h"
 
 namespace ksched::render {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/gang_explanation.h"
+#include "analysis/gangs/gang_explanation.h"
 #include "render/page.h"
 
 namespace ksched::render {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/triage.h"
+#include "analysis/pods/triage.h"
 #include "render/page.h"
 
 namespace ksched::render {

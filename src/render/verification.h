@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/verify.h"
+#include "analysis/verify/verify.h"
 #include "doc/writer.h"
 #include "render/outcome_text.h"
 #include "render/page.h"

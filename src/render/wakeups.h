@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/wakeups.h"
+#include "analysis/pods/wakeups.h"
 #include "render/page.h"
 
 namespace ksched::render {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/explanation.h"
+#include "analysis/pods/explanation.h"
 #include "load/objects.h"
 #include "render/write_outcome.h"
 #include "support/random_cluster.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/gang_explanation.h"
+#include "analysis/gangs/gang_explanation.h"
 #include "base/random.h"
 #include "scheduler/gang_report.h"
 #include "support/world.h"

@@ -1,4 +1,4 @@
-#include "analysis/gaps.h"
+#include "analysis/common/gaps.h"
 
 #include <gtest/gtest.h>
 

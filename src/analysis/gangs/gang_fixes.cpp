@@ -1,0 +1,135 @@
+#include "analysis/gangs/gang_fixes.h"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/common/victims.h"
+#include "analysis/gangs/gang_proposals.h"
+#include "api/well_known.h"
+#include "cluster/pod_order.h"
+#include "plugins/gangs/gang_flaws.h"
+#include "plugins/gangs/gang_remedies.h"
+#include "plugins/gangs/quorum.h"
+
+namespace ksched::analysis {
+namespace {
+
+constexpr std::size_t kMostGangRivals = 80;
+
+class GangGoal final : public Goal {
+ public:
+  GangGoal(const scheduler::Scheduler& scheduler, const Profile& profile, const Cluster& cluster, const Gang& gang,
+           const GangOutlook& outlook)
+      : scheduler_(scheduler),
+        gang_(gang),
+        outlook_(outlook),
+        profile_(profile),
+        plain_(withoutGangRules(scheduler, cluster, cluster.pendingPods())) {}
+
+  Probe probe(Cluster& cluster, const FixSteps& steps) override {
+    if (std::vector<plugins::GangFlaw> flaws = plugins::flawsOf(cluster, profile_, gang_); !flaws.empty()) {
+      return {.proposals = std::move(flaws[0].proposals)};
+    }
+    if (!steps.empty()) {
+      const Transaction trial(cluster);
+      if (Probe result = run(cluster); result.reached || steps.size() == kMostStepsInAFix) return result;
+    }
+    const Transaction settled(cluster);
+    cluster.applyAll(outlook_.edits);
+    Probe failure;
+    if (const Gang* partner = propose(cluster, gang_, failure.proposals)) propose(cluster, *partner, failure.proposals);
+    return failure;
+  }
+
+  // Any pending pod of no lower priority may go first, also one of another scheduler.
+  std::vector<api::NamespacedName> rivals(Cluster& cluster, const Probe& /*success*/) override {
+    const std::vector<PodId> own = podsThatStartWith(cluster, gang_);
+    const std::set<PodId> isOwn(own.begin(), own.end());
+    const std::set<PodId> isRival(outlook_.rivals.begin(), outlook_.rivals.end());  // run() has queued those
+    std::vector<PodId> others = cluster.pendingPods();
+    std::erase_if(others, [&](PodId id) {
+      const api::Pod& other = cluster.pod(id);
+      const auto isAllowed = [&](NodeId node) {
+        return allowsNode(other.spec, cluster.nodeName(node), cluster.node(node).labels());
+      };
+      return isOwn.contains(id) || isRival.contains(id) || other.priority() < cluster.pod(own[0]).priority() ||
+             std::none_of(nodesUsed_.begin(), nodesUsed_.end(), isAllowed);
+    });
+    if (others.empty()) return {};
+    others.resize(std::min(others.size(), kMostGangRivals));
+
+    const std::set<NodeId> wanted = nodesUsed_;
+    std::vector<api::NamespacedName> first;
+    for (const outcome::PodOutcome& pod :
+         scheduleSome(withDefaultProfile(), cluster, others, outcome::Detail::Brief).pods) {
+      if (pod.result == outcome::Result::Scheduled && wanted.contains(cluster.nodeId(pod.node)))
+        first.push_back(pod.key);
+    }
+    return first.empty() || run(cluster).reached ? std::vector<api::NamespacedName>() : first;
+  }
+
+  PodId beneficiary() const override { return beneficiary_; }
+
+ private:
+  std::int32_t membersWanted(const Cluster& cluster, const Gang& gang) const {
+    return std::max(plugins::membersNeeded(cluster, profile_, gang), gang.bound + 1);
+  }
+
+  // Returns a gang that this one starts together with, and that lacks room itself.
+  const Gang* propose(Cluster& cluster, const Gang& gang, Proposals& out) {
+    const std::int32_t needed = membersWanted(cluster, gang);
+    const RoomWanted wanted = proposeRoom(plain_, cluster, gang, needed, out);
+    if (wanted.firstLeftOut && !beneficiary_) beneficiary_ = wanted.firstLeftOut;
+    if (wanted.room > gang.bound && wanted.room < needed) {
+      const std::int32_t uncounted = needed - minimumOf(cluster, gang).value_or(needed);
+      plugins::proposeMinimum(cluster, gang, wanted.room - uncounted, out);
+    }
+    return wanted.shortPartner;
+  }
+
+  // A gang scheduler's configuration seldom has the profile of the default scheduler that runs beside it.
+  scheduler::Scheduler withDefaultProfile() const {
+    scheduler::Scheduler both = scheduler_;
+    for (const Profile& standIn : plain_.profiles) {
+      if (standIn.schedulerName == api::kDefaultScheduler && scheduler_.profileFor(api::Pod()) == nullptr) {
+        both.profiles.push_back(standIn);
+      }
+    }
+    return both;
+  }
+
+  Probe run(Cluster& cluster) {
+    const std::int32_t needed = membersWanted(cluster, gang_);
+    std::vector<PodId> pods = podsThatStartWith(cluster, gang_);
+    for (const PodId rival : outlook_.rivals) {
+      if (cluster.exists(rival) && cluster.pod(rival).pending()) pods.push_back(rival);
+    }
+    sortByArrival(cluster, pods);
+    pods.erase(std::unique(pods.begin(), pods.end()), pods.end());
+    const outcome::Outcome settled = scheduleSome(scheduler_, cluster, pods, outcome::Detail::Brief);
+    if (gang_.bound < needed) return {};
+    nodesUsed_.clear();
+    for (const outcome::PodOutcome& pod : settled.pods) {
+      if (pod.result == outcome::Result::Scheduled) nodesUsed_.insert(cluster.nodeId(pod.node));
+    }
+    return {.reached = true, .result = concat(withCommas(gang_.bound), " bound"), .victims = victimsOf(settled.pods)};
+  }
+
+  const scheduler::Scheduler& scheduler_;
+  const Gang& gang_;
+  const GangOutlook& outlook_;
+  const Profile& profile_;
+  const scheduler::Scheduler plain_;
+  PodId beneficiary_;
+  std::set<NodeId> nodesUsed_;  // by the last run that started the gang
+};
+
+}  // namespace
+
+Fixes fixesForGang(const scheduler::Scheduler& scheduler, const Profile& profile, Cluster& cluster, const Gang& gang,
+                   const GangOutlook& outlook, std::size_t wanted) {
+  GangGoal goal(scheduler, profile, cluster, gang, outlook);
+  return searchFixes(scheduler, cluster, goal, wanted);
+}
+
+}  // namespace ksched::analysis
