@@ -1,5 +1,5 @@
 #include "framework/wording.h"
-#include "plugins/node_declared_features.h"
+#include "plugins/core/node_declared_features.h"
 
 namespace ksched::plugins {
 namespace {

@@ -1,7 +1,7 @@
 #include "base/phrases.h"
 #include "framework/cycle.h"
 #include "framework/evidence.h"
-#include "plugins/scheduling_gates.h"
+#include "plugins/core/scheduling_gates.h"
 
 namespace ksched::plugins {
 namespace {

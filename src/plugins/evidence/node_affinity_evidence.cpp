@@ -6,9 +6,9 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
+#include "plugins/core/node_affinity.h"
 #include "plugins/evidence/names.h"
 #include "plugins/evidence/patch_text.h"
-#include "plugins/node_affinity.h"
 
 namespace ksched::plugins {
 namespace {

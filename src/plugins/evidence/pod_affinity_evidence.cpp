@@ -8,12 +8,12 @@
 #include "cluster/pod_order.h"
 #include "framework/trial.h"
 #include "framework/wording.h"
+#include "plugins/core/inter_pod_affinity.h"
 #include "plugins/evidence/names.h"
 #include "plugins/evidence/own_term.h"
 #include "plugins/evidence/patch_text.h"
 #include "plugins/evidence/repulsion_evidence.h"
 #include "plugins/evidence/vacating.h"
-#include "plugins/inter_pod_affinity.h"
 
 namespace ksched::plugins {
 namespace {

@@ -1,6 +1,6 @@
 #include "framework/wording.h"
+#include "plugins/core/node_ports.h"
 #include "plugins/evidence/vacating.h"
-#include "plugins/node_ports.h"
 
 namespace ksched::plugins {
 namespace {

@@ -4,10 +4,10 @@
 #include "cluster/carried_terms.h"
 #include "cluster/node_label_index.h"
 #include "framework/wording.h"
+#include "plugins/core/inter_pod_affinity.h"
 #include "plugins/evidence/names.h"
 #include "plugins/evidence/patch_text.h"
 #include "plugins/evidence/vacating.h"
-#include "plugins/inter_pod_affinity.h"
 
 namespace ksched::plugins {
 namespace {

@@ -4,11 +4,11 @@
 #include "api/well_known.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
+#include "plugins/core/node_resources_fit.h"
 #include "plugins/evidence/names.h"
 #include "plugins/evidence/request_origin.h"
 #include "plugins/evidence/requests.h"
 #include "plugins/evidence/vacating.h"
-#include "plugins/node_resources_fit.h"
 
 namespace ksched::plugins {
 namespace {

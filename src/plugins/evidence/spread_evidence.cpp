@@ -4,7 +4,7 @@
 #include "base/phrases.h"
 #include "cluster/taint_index.h"
 #include "framework/wording.h"
-#include "plugins/pod_topology_spread.h"
+#include "plugins/core/pod_topology_spread.h"
 
 namespace ksched::plugins {
 namespace {

@@ -2,9 +2,9 @@
 #include "base/json_string.h"
 #include "base/text.h"
 #include "framework/wording.h"
+#include "plugins/core/node_unschedulable.h"
+#include "plugins/core/taint_toleration.h"
 #include "plugins/evidence/names.h"
-#include "plugins/node_unschedulable.h"
-#include "plugins/taint_toleration.h"
 
 namespace ksched::plugins {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "api/pod_term.h"
+#include "plugins/core/inter_pod_affinity.h"
 #include "plugins/hints/common.h"
-#include "plugins/inter_pod_affinity.h"
 
 namespace ksched::plugins {
 namespace {

@@ -1,5 +1,5 @@
+#include "plugins/core/node_affinity.h"
 #include "plugins/hints/common.h"
-#include "plugins/node_affinity.h"
 
 namespace ksched::plugins {
 

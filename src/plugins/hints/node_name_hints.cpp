@@ -1,5 +1,5 @@
+#include "plugins/core/node_name.h"
 #include "plugins/hints/common.h"
-#include "plugins/node_name.h"
 
 namespace ksched::plugins {
 

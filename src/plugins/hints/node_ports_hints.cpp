@@ -1,5 +1,5 @@
+#include "plugins/core/node_ports.h"
 #include "plugins/hints/common.h"
-#include "plugins/node_ports.h"
 
 namespace ksched::plugins {
 namespace {

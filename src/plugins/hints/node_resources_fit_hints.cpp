@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "api/devices.h"
+#include "plugins/core/node_resources_fit.h"
 #include "plugins/hints/common.h"
-#include "plugins/node_resources_fit.h"
 
 namespace ksched::plugins {
 namespace {

@@ -1,5 +1,5 @@
+#include "plugins/core/node_unschedulable.h"
 #include "plugins/hints/common.h"
-#include "plugins/node_unschedulable.h"
 
 namespace ksched::plugins {
 namespace {

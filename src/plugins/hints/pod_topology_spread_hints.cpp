@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "plugins/core/pod_topology_spread.h"
 #include "plugins/hints/common.h"
-#include "plugins/pod_topology_spread.h"
 
 namespace ksched::plugins {
 namespace {

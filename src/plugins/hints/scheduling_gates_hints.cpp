@@ -1,5 +1,5 @@
+#include "plugins/core/scheduling_gates.h"
 #include "plugins/hints/common.h"
-#include "plugins/scheduling_gates.h"
 
 namespace ksched::plugins {
 

@@ -1,5 +1,5 @@
+#include "plugins/core/taint_toleration.h"
 #include "plugins/hints/common.h"
-#include "plugins/taint_toleration.h"
 
 namespace ksched::plugins {
 namespace {

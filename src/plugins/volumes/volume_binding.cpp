@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/lists.h"
-#include "plugins/listed_values.h"
-#include "plugins/score_shape.h"
+#include "plugins/core/listed_values.h"
+#include "plugins/core/score_shape.h"
 #include "plugins/volumes/claims.h"
 #include "release/behaviour.h"
 

@@ -1,9 +1,9 @@
-#include "plugins/node_declared_features.h"
+#include "plugins/core/node_declared_features.h"
 
 #include <algorithm>
 
 #include "base/lists.h"
-#include "plugins/missing_state.h"
+#include "plugins/core/missing_state.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {

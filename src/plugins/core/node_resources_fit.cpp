@@ -1,12 +1,12 @@
-#include "plugins/node_resources_fit.h"
+#include "plugins/core/node_resources_fit.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/lists.h"
-#include "plugins/missing_state.h"
-#include "plugins/resource_usage.h"
-#include "plugins/score_shape.h"
+#include "plugins/core/missing_state.h"
+#include "plugins/core/resource_usage.h"
+#include "plugins/core/score_shape.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {

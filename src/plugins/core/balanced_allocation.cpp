@@ -1,9 +1,9 @@
-#include "plugins/balanced_allocation.h"
+#include "plugins/core/balanced_allocation.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "plugins/resource_usage.h"
+#include "plugins/core/resource_usage.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {

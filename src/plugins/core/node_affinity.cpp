@@ -1,10 +1,10 @@
-#include "plugins/node_affinity.h"
+#include "plugins/core/node_affinity.h"
 
 #include "api/field_error.h"
 #include "api/well_known.h"
 #include "cluster/node_label_index.h"
 #include "framework/scoring.h"
-#include "plugins/listed_values.h"
+#include "plugins/core/listed_values.h"
 
 namespace ksched::plugins {
 namespace {

@@ -1,4 +1,4 @@
-#include "plugins/scheduling_gates.h"
+#include "plugins/core/scheduling_gates.h"
 
 #include "framework/cycle.h"
 

@@ -1,4 +1,4 @@
-#include "plugins/spread_constraint.h"
+#include "plugins/core/spread_constraint.h"
 
 #include "api/workloads.h"
 #include "cluster/node_label_index.h"

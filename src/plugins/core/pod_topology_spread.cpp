@@ -1,9 +1,9 @@
-#include "plugins/pod_topology_spread.h"
+#include "plugins/core/pod_topology_spread.h"
 
 #include <algorithm>
 
 #include "cluster/node_label_index.h"
-#include "plugins/missing_state.h"
+#include "plugins/core/missing_state.h"
 
 namespace ksched::plugins {
 

@@ -1,4 +1,4 @@
-#include "plugins/node_unschedulable.h"
+#include "plugins/core/node_unschedulable.h"
 
 namespace ksched::plugins {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "cluster/carried_terms.h"
-#include "plugins/inter_pod_affinity.h"
-#include "plugins/missing_state.h"
+#include "plugins/core/inter_pod_affinity.h"
+#include "plugins/core/missing_state.h"
 
 namespace ksched::plugins {
 

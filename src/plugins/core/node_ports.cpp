@@ -1,6 +1,6 @@
-#include "plugins/node_ports.h"
+#include "plugins/core/node_ports.h"
 
-#include "plugins/missing_state.h"
+#include "plugins/core/missing_state.h"
 
 namespace ksched::plugins {
 

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "cluster/node_label_index.h"
-#include "plugins/missing_state.h"
-#include "plugins/pod_topology_spread.h"
+#include "plugins/core/missing_state.h"
+#include "plugins/core/pod_topology_spread.h"
 
 namespace ksched::plugins {
 namespace {

@@ -1,4 +1,4 @@
-#include "plugins/resource_usage.h"
+#include "plugins/core/resource_usage.h"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include "cluster/topology.h"
 #include "framework/cycle.h"
-#include "plugins/spread_constraint.h"
+#include "plugins/core/spread_constraint.h"
 
 namespace ksched::plugins {
 

@@ -1,9 +1,9 @@
-#include "plugins/taint_toleration.h"
+#include "plugins/core/taint_toleration.h"
 
 #include <algorithm>
 
 #include "framework/scoring.h"
-#include "plugins/missing_state.h"
+#include "plugins/core/missing_state.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {

@@ -1,4 +1,4 @@
-#include "plugins/image_locality.h"
+#include "plugins/core/image_locality.h"
 
 #include <algorithm>
 
