@@ -2,6 +2,7 @@
 #include "commands/cli/invocation.h"
 #include "commands/commands.h"
 #include "diff/schema.h"
+#include "doc/text_writer.h"
 
 namespace ksched::commands {
 namespace {

@@ -7,6 +7,7 @@
 #include "commands/steps/snapshot_checks.h"
 #include "commands/steps/version_choice.h"
 #include "commands/steps/vpod_flags.h"
+#include "doc/text_writer.h"
 #include "snapshot/save.h"
 
 namespace ksched::commands {

@@ -41,7 +41,7 @@ file(GLOB suites CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/recorded/*.jso
 add_test(NAME recorded/snapshots
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/recorded/snapshots.py $<TARGET_FILE:kschedctl> ${suites})
 
-foreach(rule layers releases)
+foreach(rule layers cycles releases)
   add_test(NAME structure/${rule} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/structure/check.py ${rule})
 endforeach()
 

@@ -15,6 +15,7 @@
 #include "diff/validate.h"
 #include "diff/words.h"
 #include "doc/parse.h"
+#include "doc/text_writer.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {

@@ -7,6 +7,7 @@
 #include "diff/words.h"
 #include "doc/parse.h"
 #include "doc/rewrite.h"
+#include "doc/text_writer.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {

@@ -7,7 +7,7 @@
 #include "commands/steps/flags.h"
 #include "commands/steps/replays.h"
 #include "diff/words.h"
-#include "doc/writer.h"
+#include "doc/text_writer.h"
 #include "outcome/queue_history.h"
 #include "outcome/vpod_outcome.h"
 

@@ -7,6 +7,7 @@
 #include "commands/steps/fail_on.h"
 #include "commands/steps/files.h"
 #include "commands/steps/flags.h"
+#include "doc/text_writer.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {

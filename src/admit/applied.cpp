@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "admit/containers.h"
 #include "admit/defaults.h"
 
 namespace ksched::admit {

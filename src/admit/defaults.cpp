@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "admit/containers.h"
 #include "admit/usage.h"
 #include "api/namespace.h"
 #include "api/node.h"

@@ -17,14 +17,4 @@ void unmergeSpreadKeys(api::Pod& pod);
 // The manifest of any other kind as it would be stored; the object itself if nothing is missing.
 api::ObjectPtr withDefaults(const api::ObjectPtr& object);
 
-// Calls change(container) on the init containers and the containers, which stay shared if none changes.
-template <class Change>
-void editContainers(api::PodSpec& spec, Change change) {
-  for (SharedList<api::Container>* list : {&spec.initContainers, &spec.containers}) {
-    std::vector<api::Container> edited = **list;
-    for (api::Container& container : edited) change(container);
-    if (edited != **list) *list = std::move(edited);
-  }
-}
-
 }  // namespace ksched::admit

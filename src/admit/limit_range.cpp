@@ -1,5 +1,6 @@
 #include "admit/limit_range.h"
 
+#include "admit/containers.h"
 #include "admit/defaults.h"
 #include "admit/usage.h"
 #include "base/text.h"

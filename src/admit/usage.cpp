@@ -1,6 +1,6 @@
 #include "admit/usage.h"
 
-#include "admit/defaults.h"
+#include "admit/containers.h"
 #include "api/pod_requests.h"
 
 namespace ksched::admit {

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "diff/compare.h"
+#include "diff/difference.h"
 
 // The expected and the actual Tree, field by field: the rules that compare() and updated() share.
 namespace ksched::diff {

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <concepts>
-#include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,8 +9,6 @@
 #include "doc/tree.h"
 
 namespace ksched::doc {
-
-enum class Format : std::uint8_t { Json, CompactJson, Yaml };
 
 // Takes one document, a value at a time:
 //   out.object([&] { out.field("name", name); out.key("items").array([&] { out.value(1); }); });
@@ -64,11 +60,6 @@ class Writer {
     end(Type::Array);
   }
 };
-
-// Appends to `out`, which the caller may drain at any time. All but CompactJson end in a newline.
-std::unique_ptr<Writer> makeWriter(Format format, std::string& out);
-
-std::string toString(const Tree& tree, Format format = Format::CompactJson);
 
 class TreeWriter final : public Writer {
  public:

@@ -10,7 +10,7 @@
 #include "api/resource_list.h"
 #include "base/text.h"
 #include "doc/parse.h"
-#include "doc/writer.h"
+#include "doc/text_writer.h"
 #include "load/config_args.h"
 #include "load/config_node.h"
 #include "load/kinds.h"

@@ -5,15 +5,9 @@
 #include <vector>
 
 #include "api/snapshot.h"
+#include "load/options.h"
 
 namespace ksched::load {
-
-struct Options {
-  Symbol defaultNamespace;  // for objects that name none; "default" if empty
-  bool recursive = false;   // read the folders in folders too
-  // If not empty, objects of other kinds are passed over.
-  std::vector<const api::Kind*> onlyKinds;
-};
 
 // Each path is a file, a folder, or `-` for standard input. It counts its bytes in a Progress.
 // Bad input throws InputError.

@@ -9,7 +9,7 @@
 
 #include "api/snapshot.h"
 #include "doc/piece.h"
-#include "load/load.h"
+#include "load/options.h"
 #include "load/read_object.h"
 #include "load/subtree_cache.h"
 

@@ -1,3 +1,5 @@
+#include "release/default_plugins.h"
+
 #include "release/rule.h"
 
 namespace ksched::release {

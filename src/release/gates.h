@@ -6,7 +6,7 @@
 
 #include "base/warning.h"
 #include "release/gate_table.h"
-#include "release/release.h"
+#include "release/version.h"
 
 namespace ksched::release {
 

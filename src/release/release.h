@@ -1,48 +1,18 @@
 #pragma once
 
 #include <bitset>
-#include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/warning.h"
+#include "release/default_plugins.h"
+#include "release/version.h"
 
 namespace ksched::release {
 
 enum class Behaviour : std::uint8_t;  // release/behaviour.h
-
-// A 1.x release.
-struct Version {
-  int minor = 0;
-  int patch = 0;
-
-  auto operator<=>(const Version&) const = default;
-};
-
-// Reads "1.34.3" and "v1.34.3-eks-1a2b". "1.34" is the newest patch that we model.
-std::optional<Version> parseVersion(std::string_view text);
-std::string toString(Version version);
-
-struct ModelledRelease {
-  Version version;            // what "1.34" stands for
-  bool checked = false;       // against recordings; otherwise it follows the source and the release notes
-  std::string_view evidence;  // "recordings of 1.34.3"
-};
-
-// One for each minor version, oldest first.
-const std::vector<ModelledRelease>& modelledReleases();
-// What is assumed when nothing shows the version.
-Version newestChecked();
-
-// An entry of the default multiPoint list.
-struct DefaultPlugin {
-  std::string_view name;
-  std::int32_t weight = 0;
-};
 
 // One version of the scheduler with its feature gates, resolved into named behaviours.
 class Release {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,8 @@
 
 // The words in which the tables of this folder say where something holds.
 namespace ksched::release {
+
+enum class Behaviour : std::uint8_t;  // release/behaviour.h
 
 struct Setting {
   Version version;
@@ -38,6 +41,5 @@ struct BehaviourRow {
 };
 
 const std::vector<BehaviourRow>& behaviourRows();
-std::vector<DefaultPlugin> defaultPluginsOf(Setting& setting);
 
 }  // namespace ksched::release

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "diff/words.h"
+#include "doc/text_writer.h"
 #include "render/field_changes.h"
 #include "render/write_parts.h"
 

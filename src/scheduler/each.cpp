@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "framework/pipeline.h"
 #include "framework/report.h"
 #include "scheduler/entries.h"
 #include "scheduler/gang_report.h"

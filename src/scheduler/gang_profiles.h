@@ -2,7 +2,10 @@
 
 #include <vector>
 
-#include "scheduler/configure.h"
+#include "api/config.h"
+#include "base/warning.h"
+#include "scheduler/choices.h"
+#include "scheduler/scheduler.h"
 
 // Which of the two plugins named Coscheduling is meant, and the profiles that a snapshot's gangs imply.
 namespace ksched::scheduler {

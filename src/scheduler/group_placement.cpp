@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "framework/pipeline.h"
 #include "framework/placement.h"
 #include "release/behaviour.h"
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/lists.h"
+#include "framework/pipeline.h"
 #include "framework/placement.h"
 #include "plugins/preemption/default_preemption.h"
 #include "plugins/preemption/victim_units.h"

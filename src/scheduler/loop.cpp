@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "api/resource_claim.h"
+#include "framework/pipeline.h"
 
 namespace ksched::scheduler {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "framework/pipeline.h"
 #include "framework/placement.h"
 #include "framework/report.h"
 #include "release/behaviour.h"

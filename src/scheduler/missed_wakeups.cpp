@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "framework/pipeline.h"
+
 namespace ksched::scheduler {
 namespace {
 

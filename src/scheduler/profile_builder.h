@@ -1,6 +1,9 @@
 #pragma once
 
-#include "scheduler/configure.h"
+#include "api/config.h"
+#include "base/warning.h"
+#include "framework/profile.h"
+#include "scheduler/choices.h"
 
 namespace ksched::scheduler {
 

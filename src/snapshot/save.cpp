@@ -12,6 +12,7 @@
 #include "api/workloads.h"
 #include "base/lists.h"
 #include "doc/parse.h"
+#include "doc/text_writer.h"
 #include "load/objects.h"
 #include "load/snapshot_info.h"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "api/snapshot.h"
-#include "doc/writer.h"
+#include "doc/text_writer.h"
 
 namespace ksched::snapshot {
 

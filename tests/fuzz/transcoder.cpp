@@ -4,7 +4,7 @@
 #include "doc/parse.h"
 #include "doc/printed_yaml.h"
 #include "doc/reader.h"
-#include "doc/writer.h"
+#include "doc/text_writer.h"
 #include "fuzz/fuzz.h"
 
 // YAML is refused, or becomes valid JSON whose value reads back from what we write, in either format.

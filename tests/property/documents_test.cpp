@@ -10,8 +10,8 @@
 #include "doc/printed_yaml.h"
 #include "doc/source.h"
 #include "doc/splitter.h"
+#include "doc/text_writer.h"
 #include "doc/transcoder.h"
-#include "doc/writer.h"
 #include "load/load.h"
 #include "load/objects.h"
 

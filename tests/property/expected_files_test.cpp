@@ -7,6 +7,7 @@
 #include "diff/validate.h"
 #include "doc/parse.h"
 #include "doc/rewrite.h"
+#include "doc/text_writer.h"
 #include "render/write_outcome.h"
 #include "support/random_cluster.h"
 #include "support/world.h"

@@ -15,6 +15,7 @@
 #include "cluster/pod_tallies.h"
 #include "cluster/taint_index.h"
 #include "cluster/volume_users.h"
+#include "doc/text_writer.h"
 #include "render/write_outcome.h"
 #include "support/random_cluster.h"
 #include "support/snapshots.h"

@@ -2,14 +2,17 @@
 """Check the rules of the source tree that the compiler cannot.
 
     check.py layers      a folder includes only folders above it, and each heavy library enters where it may
+    check.py cycles      no subfolders include each other in a circle, and no headers or their sources do
     check.py releases    only src/release compares a version or names a feature gate, and no Behaviour is idle
 """
 from __future__ import annotations
 
+import graphlib
 import re
 import sys
-from collections.abc import Iterator
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePath
 
 ROOT = Path(__file__).resolve().parents[2]
 # The start of an #include <...>, and of the only paths that may have it.
@@ -42,6 +45,23 @@ def layer_faults() -> Iterator[str]:
                 yield f"{path}:{number}: {library} belongs in {place}"
 
 
+def circle_of(part_of: Callable[[PurePath], PurePath]) -> Iterator[str]:
+    includes: dict[PurePath, set[PurePath]] = defaultdict(set)
+    for path, _, line in code_lines():
+        if ours := re.match(r'#include "(.*)"', line):
+            own = part_of(PurePath(path.removeprefix("src/")))
+            includes[own] |= {part_of(PurePath(ours[1]))} - {own}
+    try:
+        graphlib.TopologicalSorter(includes).prepare()
+    except graphlib.CycleError as error:
+        yield " includes ".join(map(str, reversed(error.args[1])))
+
+
+def cycle_faults() -> Iterator[str]:
+    yield from circle_of(lambda file: file.parent)
+    yield from circle_of(lambda file: file.with_suffix(""))
+
+
 def release_faults() -> Iterator[str]:
     table = (ROOT / "src/release/gate_table.cpp").read_text()
     gates = {name for row in re.findall(r'"([\w ]+)"', table) for name in row.split()} - ALSO_OTHER_THINGS
@@ -61,7 +81,7 @@ def release_faults() -> Iterator[str]:
 
 
 def main() -> int:
-    faults = list({"layers": layer_faults, "releases": release_faults}[sys.argv[1]]())
+    faults = list({"layers": layer_faults, "cycles": cycle_faults, "releases": release_faults}[sys.argv[1]]())
     print(*faults, sep="\n")
     return 1 if faults else 0
 

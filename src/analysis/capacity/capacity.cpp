@@ -10,6 +10,7 @@
 #include "analysis/common/rollout.h"
 #include "base/lists.h"
 #include "base/progress.h"
+#include "framework/pipeline.h"
 #include "framework/placement.h"
 #include "scheduler/gang_plugins.h"
 

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/lists.h"
+#include "framework/pipeline.h"
 
 namespace ksched::analysis {
 namespace {

@@ -4,13 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "framework/proposal.h"
+#include "analysis/fixes/checked_fix.h"
 #include "scheduler/scheduler.h"
 
 namespace ksched::analysis {
-
-// The changes of one fix, in the order in which they are applied.
-using FixSteps = std::vector<const Proposal*>;
 
 // What running the pipeline showed, with some changes in place.
 struct Probe {
@@ -34,12 +31,6 @@ class Goal {
   virtual std::vector<api::NamespacedName> rivals(Cluster& cluster, const Probe& success) = 0;
   // The pod that a proposal makes room for. It holds the proposal's node while displaced pods look for another.
   virtual PodId beneficiary() const { return {}; }
-};
-
-struct CheckedFix {
-  outcome::Fix fix;
-  std::string result;  // the Probe's
-  std::vector<std::string> cautions;
 };
 
 struct Fixes {

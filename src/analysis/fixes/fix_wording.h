@@ -1,6 +1,7 @@
 #pragma once
 
-#include "analysis/fixes/fix_search.h"
+#include "analysis/fixes/checked_fix.h"
+#include "cluster/cluster.h"
 
 namespace ksched::analysis {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "analysis/verify/verify.h"
+#include "analysis/verify/verification.h"
 #include "cluster/cluster.h"
 
 namespace ksched::analysis {

@@ -8,7 +8,7 @@
 
 #include "api/pod.h"
 #include "doc/parse.h"
-#include "doc/writer.h"
+#include "doc/text_writer.h"
 #include "support/snapshots.h"
 
 namespace ksched::load {

@@ -1,4 +1,4 @@
-#include "framework/decision.h"
+#include "framework/pipeline.h"
 
 #include <algorithm>
 
