@@ -1,5 +1,6 @@
 #include <string>
 
+#include "base/phrases.h"
 #include "commands/commands.h"
 #include "commands/steps/files.h"
 #include "commands/steps/flags.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/phrases.h"
 #include "commands/commands.h"
 #include "commands/comparison/diff_flags.h"
 #include "commands/comparison/test_run.h"

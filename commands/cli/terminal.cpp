@@ -10,6 +10,7 @@
 #include <mutex>
 #include <optional>
 
+#include "base/phrases.h"
 #include "base/progress.h"
 #include "base/text.h"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/phrases.h"
 #include "commands/comparison/diff_flags.h"
 #include "commands/comparison/outdated_gangs.h"
 #include "commands/steps/flags.h"

@@ -46,7 +46,7 @@ bool isTest(const doc::Tree& document) {
   const bool looksLikeOne = document.find("expect") != nullptr || document.find("expectFile") != nullptr;
   const bool isOurs = apiVersion.starts_with("kschedctl");
   if (!(isOurs && (kind == "Test" || looksLikeOne)) && !(kind == "Test" && looksLikeOne)) return false;
-  if (apiVersion == "kschedctl/v1" && kind == "Test") return true;
+  if (apiVersion == api::kOwnApiVersion && kind == "Test") return true;
   throw InputError(document.origin(), "a Test must have apiVersion: kschedctl/v1 and kind: Test");
 }
 

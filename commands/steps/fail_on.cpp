@@ -4,6 +4,7 @@
 #include <set>
 
 #include "api/config.h"
+#include "base/phrases.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/replays.h"
 #include "diff/words.h"

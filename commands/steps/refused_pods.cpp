@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "base/phrases.h"
 #include "base/text.h"
 
 namespace ksched::commands {

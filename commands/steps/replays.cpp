@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/pods/release_comparison.h"
+#include "base/phrases.h"
 #include "commands/steps/flags.h"
 #include "load/timeline.h"
 #include "outcome/queue_history.h"

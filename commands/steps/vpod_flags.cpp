@@ -3,6 +3,7 @@
 #include <limits>
 #include <set>
 
+#include "base/phrases.h"
 #include "base/text.h"
 #include "commands/steps/keys.h"
 

@@ -16,6 +16,9 @@
 // The structs of this folder mirror the API's JSON, with its field names, and hold only what scheduling reads.
 namespace ksched::api {
 
+// Of the formats that are ours: Outcome, Test, Timeline and others.
+inline constexpr std::string_view kOwnApiVersion = "kschedctl/v1";
+
 // Each object type has one, as its `kKind`. Kinds are compared by address.
 struct Kind {
   std::string_view apiVersion;  // the version that we write; others of the same group are read too

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "api/well_known.h"
+#include "base/phrases.h"
 #include "release/behaviour.h"
 
 namespace ksched::api {

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "base/text.h"
 
 namespace ksched::api {

@@ -26,7 +26,7 @@ struct VPodStatus {
 };
 
 struct VPod : ObjectOf<VPod> {
-  static constexpr Kind kKind{"kschedctl/v1", "VPod", "vpods", true};
+  static constexpr Kind kKind{kOwnApiVersion, "VPod", "vpods", true};
 
   struct Spec {
     std::optional<std::int32_t> vreplicas;
@@ -82,7 +82,7 @@ constexpr std::array<std::string_view, 3> namesOf(VPodKind) { return {"VPod", "C
 
 // What the real controller gets from its code and its environment.
 struct VPodScheduler : ObjectOf<VPodScheduler> {
-  static constexpr Kind kKind{"kschedctl/v1", "VPodScheduler", "vpodschedulers", true};
+  static constexpr Kind kKind{kOwnApiVersion, "VPodScheduler", "vpodschedulers", true};
 
   struct Spec {
     Symbol statefulSet;

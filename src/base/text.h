@@ -67,24 +67,6 @@ std::optional<std::int64_t> parseInteger(std::string_view text);
 // As Go's strconv.ParseBool: 1, t, T, true, True or TRUE, and the same for false.
 std::optional<bool> parseBool(std::string_view text);
 
-// "5,000".
-std::string withCommas(std::int64_t number);
-template <std::unsigned_integral Number>
-std::string withCommas(Number number) {
-  return withCommas(static_cast<std::int64_t>(number));
-}
-
-// "1 node", "5,000 nodes".
-std::string counted(std::int64_t number, std::string_view noun);
-template <std::unsigned_integral Number>
-std::string counted(Number number, std::string_view noun) {
-  return counted(static_cast<std::int64_t>(number), noun);
-}
-
-// The candidates that `typed` may be a misspelling of, nearest first.
-std::vector<std::string> nearSpellings(std::string_view typed, const std::vector<std::string>& candidates,
-                                       std::size_t most = 3);
-
 // For an enum whose `namesOf(Enum)` lists its spellings in the order of its values.
 template <class Enum>
 std::string_view nameOf(Enum value) {

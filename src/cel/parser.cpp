@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 
+#include "base/phrases.h"
 #include "base/text.h"
 #include "cel/functions.h"
 #include "cel/lexer.h"

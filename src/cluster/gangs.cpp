@@ -5,7 +5,6 @@
 #include <string>
 #include <utility>
 
-#include "api/priority_class.h"
 #include "cluster/pod_order.h"
 
 namespace ksched {
@@ -182,15 +181,6 @@ const api::GroupPolicy* groupPolicy(const Cluster& cluster, const Gang& gang) {
   const auto* workload = cluster.find<api::Workload>(gang.key.ns, Symbol(parts[0]));
   const api::Workload::Group* group = workload != nullptr ? workload->group(Symbol(parts[1])) : nullptr;
   return group != nullptr ? &group->policy : nullptr;
-}
-
-std::int32_t priorityOf(const Cluster& cluster, const api::NativePodGroup& group) {
-  if (group.spec.priority || group.stored) return group.spec.priority.value_or(0);
-  const Symbol named = group.spec.priorityClassName;
-  for (const api::PriorityClass* candidate : cluster.all<api::PriorityClass>()) {
-    if (named.empty() ? candidate->globalDefault : candidate->metadata.name == named) return candidate->value;
-  }
-  return 0;
 }
 
 std::optional<std::int32_t> minimumOf(const Cluster& cluster, const Gang& gang) {

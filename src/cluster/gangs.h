@@ -94,9 +94,6 @@ std::vector<PodId> pendingMembers(const Cluster& cluster, const Gang& gang);
 // The policy of a gang of the Workload API or a native PodGroup. Null if the object that holds it is missing.
 const api::GroupPolicy* groupPolicy(const Cluster& cluster, const Gang& gang);
 
-// A manifest gets it from its PriorityClass, as admission would see to.
-std::int32_t priorityOf(const Cluster& cluster, const api::NativePodGroup& group);
-
 // The fewest members that may start. Unset if nothing declares it, or the policy is `basic`.
 std::optional<std::int32_t> minimumOf(const Cluster& cluster, const Gang& gang);
 

@@ -1,5 +1,6 @@
 #include "diff/validate.h"
 
+#include "api/object.h"
 #include "base/input_error.h"
 #include "base/lists.h"
 #include "base/phrases.h"
@@ -22,7 +23,7 @@ class Validator {
   void checkOutcome(const Tree& outcome) {
     if (!outcome.isObject()) fail(outcome, concat("expected an Outcome, not ", describe(outcome.type())));
     checkHeader(outcome, "kind", "Outcome");
-    checkHeader(outcome, "apiVersion", "kschedctl/v1");
+    checkHeader(outcome, "apiVersion", api::kOwnApiVersion);
     checkMembers(outcome, outcomeShape());
   }
 

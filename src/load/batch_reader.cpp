@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "base/phrases.h"
 #include "base/progress.h"
 #include "base/text.h"
 

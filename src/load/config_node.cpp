@@ -5,6 +5,7 @@
 
 #include "api/field_error.h"
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "base/text.h"
 
 namespace ksched::load {

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/phrases.h"
 #include "base/text.h"
 #include "load/batch_reader.h"
 #include "load/coverage.h"

@@ -5,6 +5,7 @@
 
 #include "api/node.h"
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "base/text.h"
 
 namespace ksched::load {

@@ -9,7 +9,7 @@
 namespace ksched::load {
 
 struct SnapshotInfo : api::ObjectOf<SnapshotInfo> {
-  static constexpr api::Kind kKind{"kschedctl/v1", "SnapshotInfo", "", false};
+  static constexpr api::Kind kKind{api::kOwnApiVersion, "SnapshotInfo", "", false};
 
   std::string serverVersion;
   api::Snapshot::PinnedVersion pinned;

@@ -161,7 +161,7 @@ std::vector<api::TimelineEvent> readEvents(const TimelinePart& part, doc::Tree* 
 api::Timeline decodeTimeline(doc::Tree document, Symbol defaultNamespace) {
   const TimelinePart part(document, "Timeline");
   part.allowOnly({"apiVersion", "kind", "metadata", "until", "events"});
-  if (part.text("apiVersion") != "kschedctl/v1") {
+  if (part.text("apiVersion") != api::kOwnApiVersion) {
     throw part.error(document["apiVersion"], concat("apiVersion is ", part.text("apiVersion"), ", not kschedctl/v1"));
   }
   api::Timeline timeline{.events = readEvents(part, document.find("events"), defaultNamespace)};

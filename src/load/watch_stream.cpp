@@ -6,6 +6,7 @@
 
 #include "api/pod.h"
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "load/objects.h"
 
 namespace ksched::load {

@@ -6,6 +6,7 @@
 
 #include "base/input_error.h"
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "base/text.h"
 
 namespace ksched::release {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/phrases.h"
 #include "render/entry_changes.h"
 #include "render/plugin_changes.h"
 

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/lists.h"
+#include "base/phrases.h"
 
 namespace ksched::render {
 namespace {

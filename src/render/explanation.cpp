@@ -4,6 +4,8 @@
 #include <cctype>
 #include <map>
 
+#include "base/phrases.h"
+
 namespace ksched::render {
 namespace {
 

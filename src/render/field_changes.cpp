@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/phrases.h"
 #include "base/text.h"
 #include "diff/words.h"
 

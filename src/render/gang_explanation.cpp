@@ -1,5 +1,6 @@
 #include "render/gang_explanation.h"
 
+#include "base/phrases.h"
 #include "render/fixes.h"
 #include "render/outcome_text.h"
 

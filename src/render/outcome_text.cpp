@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/phrases.h"
 #include "render/vpod_text.h"
 
 namespace ksched::render {

@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/phrases.h"
 #include "base/symbol.h"
 
 // Text for people. All of it goes through a Page, so no control character from a snapshot reaches a terminal.

@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "render/page.h"
 
 namespace ksched::render {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/phrases.h"
 #include "render/explanation.h"
 #include "render/fixes.h"
 

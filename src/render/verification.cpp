@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "base/phrases.h"
 #include "diff/words.h"
 #include "doc/text_writer.h"
 #include "render/field_changes.h"

@@ -34,7 +34,7 @@ void writeFix(doc::Writer& out, const outcome::Fix& fix) {
 }  // namespace
 
 void writeKind(doc::Writer& out, std::string_view kind) {
-  out.field("apiVersion", std::string_view("kschedctl/v1"));
+  out.field("apiVersion", api::kOwnApiVersion);
   out.field("kind", kind);
 }
 

@@ -7,6 +7,7 @@
 
 #include "api/node.h"
 #include "api/well_known.h"
+#include "base/phrases.h"
 #include "base/text.h"
 
 namespace ksched::vreplica {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "base/phrases.h"
 #include "base/text.h"
 
 namespace ksched::vreplica {

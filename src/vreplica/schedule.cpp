@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "base/phrases.h"
 #include "base/text.h"
 #include "vreplica/autoscaler.h"
 

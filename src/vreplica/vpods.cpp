@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/phrases.h"
 #include "base/text.h"
 
 namespace ksched::vreplica {

@@ -4,6 +4,7 @@
 
 #include "analysis/common/victims.h"
 #include "api/disruption_budget.h"
+#include "base/phrases.h"
 #include "framework/wording.h"
 
 namespace ksched::analysis {

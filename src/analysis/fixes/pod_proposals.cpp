@@ -10,6 +10,7 @@
 #include "api/priority_class.h"
 #include "api/storage.h"
 #include "base/json_string.h"
+#include "base/phrases.h"
 #include "cluster/pod_order.h"
 
 namespace ksched::analysis {

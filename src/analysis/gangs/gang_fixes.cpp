@@ -6,6 +6,7 @@
 #include "analysis/common/victims.h"
 #include "analysis/gangs/gang_proposals.h"
 #include "api/well_known.h"
+#include "base/phrases.h"
 #include "cluster/pod_order.h"
 #include "plugins/gangs/gang_flaws.h"
 #include "plugins/gangs/gang_remedies.h"

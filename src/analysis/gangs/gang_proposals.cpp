@@ -12,6 +12,7 @@
 #include "analysis/fixes/pod_proposals.h"
 #include "analysis/fixes/scale_down.h"
 #include "api/well_known.h"
+#include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/requests.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json_string.h"
+#include "base/phrases.h"
 #include "framework/wording.h"
 
 namespace ksched::plugins {

@@ -1,5 +1,6 @@
 #include "api/well_known.h"
 #include "base/json_string.h"
+#include "base/phrases.h"
 #include "base/text.h"
 #include "framework/wording.h"
 #include "plugins/core/node_unschedulable.h"

@@ -49,7 +49,7 @@ bool groupsAreVictims(const Cluster& cluster) {
 
 std::int32_t victimPriority(const Cluster& cluster, Load::Resident pod) {
   const auto* group = groupsAreVictims(cluster) ? podGroupOfVictim(cluster, cluster.pod(pod.id)) : nullptr;
-  return group != nullptr ? priorityOf(cluster, *group) : pod.priority;
+  return group != nullptr ? group->spec.priority.value_or(0) : pod.priority;
 }
 
 std::vector<VictimUnit> victimUnits(const Cluster& cluster, std::span<const Load::Resident> pods,

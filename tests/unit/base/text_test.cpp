@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "base/phrases.h"
 #include "base/utf8.h"
 
 namespace ksched {

@@ -1,6 +1,7 @@
 #include "plugins/dra/evidence/selector_text.h"
 
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "base/text.h"
 
 namespace ksched::plugins::dra {
