@@ -34,7 +34,8 @@ const api::Object& findVPod(const Session& session, std::string_view typed) {
   std::vector<const api::Object*> started;
   for (const vreplica::VPod& vpod : allVPods(session)) {
     const api::NamespacedName key = vpod.key();
-    if (slash == std::string_view::npos ? !session.selects(*vpod.object) : key.ns != typed.substr(0, slash)) continue;
+    if (!session.selects(*vpod.object)) continue;
+    if (slash != std::string_view::npos && key.ns != typed.substr(0, slash)) continue;
     names.push_back(key.name.str());
     if (key.name == name) named.push_back(vpod.object);
     if (isOwnedBy(*vpod.object, name)) owned.push_back(vpod.object);
