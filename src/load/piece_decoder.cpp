@@ -63,6 +63,31 @@ const api::Kind* kindSpeltLike(TypeMeta type) {
   return near.empty() ? nullptr : findKind(type.apiVersion, near[0])->kind;
 }
 
+// Whether the value at the cursor has a list of `containers` somewhere, as a pod template does. The cursor moves.
+bool holdsContainers(doc::Reader& in, std::size_t depth = 0) {
+  constexpr std::size_t kDeepestTemplate = 12;
+  bool found = false;
+  const auto search = [&] { found = found || (depth < kDeepestTemplate && holdsContainers(in, depth + 1)); };
+  if (in.type() == doc::Type::Array) {
+    in.items(search);
+  } else if (in.type() == doc::Type::Object) {
+    in.fields([&](std::string_view name) {
+      found = found || (name == "containers" && in.type() == doc::Type::Array);
+      search();
+    });
+  }
+  return found;
+}
+
+// A custom workload, such as an Argo Rollout or a PyTorchJob, whose controller would make pods.
+bool isWorkloadManifest(doc::Reader& in) {
+  if (looksStoredAtCursor(in)) return false;
+  const doc::Reader::Mark start = in.mark();
+  const bool found = in.seek("spec") && holdsContainers(in);
+  in.rewind(start);
+  return found;
+}
+
 }  // namespace
 
 Batch PieceDecoder::decode(doc::Piece& piece, bool inNamedFile) {
@@ -196,6 +221,9 @@ void PieceDecoder::passOverUnknown(doc::Reader& in, TypeMeta type) {
          concat(describeAtCursor(in, type.kind), " of ", type.apiVersion, " is skipped",
                 meant != nullptr ? concat("; did you mean ", meant->name, " of ", meant->apiVersion, '?')
                                  : ": no kind is spelled so"));
+  } else if (isWorkloadManifest(in)) {
+    warn("UnknownWorkload", in.origin(),
+         concat(describeAtCursor(in, type.kind), " is skipped: its controller is not modelled, so it makes no pods"));
   }
   in.skip();
 }
