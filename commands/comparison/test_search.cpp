@@ -6,13 +6,15 @@
 #include <fstream>
 #include <set>
 
+#include "base/text.h"
 #include "doc/parse.h"
+#include "load/piece_stream.h"
 
 namespace ksched::commands {
 namespace {
 
 // As in "gpu.test.yaml".
-bool isNamedAsTest(const std::filesystem::path& file) { return file.stem().extension() == ".test"; }
+bool isNamedAsTest(const std::filesystem::path& file) { return lowerCase(file.stem().extension().string()) == ".test"; }
 
 // Snapshots and Helm templates lie among the tests, and must not be parsed. A Test says what it is near its start.
 bool mayHoldTests(const std::filesystem::path& file) {
@@ -38,10 +40,10 @@ void addTestFiles(const std::string& folder, std::set<std::string>& files) {
   std::error_code error;
   for (fs::recursive_directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
     const fs::path& path = at->path();
-    const bool isDocument = path.extension() == ".yaml" || path.extension() == ".yml" || path.extension() == ".json";
     if (path.filename().string().starts_with('.')) {
       at.disable_recursion_pending();
-    } else if (std::error_code broken; isDocument && at->is_regular_file(broken) && mayHoldTests(path)) {
+    } else if (std::error_code broken;
+               load::isDocumentName(path.string()) && at->is_regular_file(broken) && mayHoldTests(path)) {
       files.insert(path.lexically_normal().string());
     }
   }

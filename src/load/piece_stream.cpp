@@ -13,13 +13,6 @@ namespace fs = std::filesystem;
 // Small enough to stay in a core's cache between splitting and decoding.
 constexpr std::size_t kSliceBytes = 256U << 10;
 
-bool isDocumentName(std::string_view path) {
-  if (path.substr(path.rfind('/') + 1).starts_with('.')) return false;
-  if (path.ends_with(".gz")) path.remove_suffix(3);
-  const std::string extension = lowerCase(path.substr(std::min(path.rfind('.'), path.size())));
-  return extension == ".yaml" || extension == ".yml" || extension == ".json";
-}
-
 std::uint64_t sizeOrZero(const fs::path& path) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
@@ -48,6 +41,13 @@ void listFolder(const fs::path& folder, bool recursive, std::vector<InputFile>& 
 }
 
 }  // namespace
+
+bool isDocumentName(std::string_view path) {
+  if (path.substr(path.rfind('/') + 1).starts_with('.')) return false;
+  if (path.ends_with(".gz")) path.remove_suffix(3);
+  const std::string extension = lowerCase(path.substr(std::min(path.rfind('.'), path.size())));
+  return extension == ".yaml" || extension == ".yml" || extension == ".json";
+}
 
 std::vector<InputFile> listFiles(const std::vector<std::string>& paths, bool recursive) {
   std::vector<InputFile> files;

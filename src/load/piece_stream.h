@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "doc/archive.h"
@@ -16,6 +17,9 @@ struct InputFile {
   bool named = true;  // by the user, as opposed to found in a folder
   std::uint64_t size = 0;
 };
+
+// Whether a folder's file of that name counts as YAML or JSON.
+bool isDocumentName(std::string_view path);
 
 // Folders give their YAML and JSON files, by name. The folder of a `cluster-info dump` is always read whole.
 std::vector<InputFile> listFiles(const std::vector<std::string>& paths, bool recursive);
