@@ -11,6 +11,7 @@
 #include "commands/steps/output.h"
 #include "commands/steps/session.h"
 #include "commands/steps/what_if.h"
+#include "load/load.h"
 #include "render/capacity.h"
 
 namespace ksched::commands {
@@ -69,7 +70,7 @@ std::vector<api::ObjectPtr> readSubjects(const Invocation& invocation, api::Snap
   std::vector<api::ObjectPtr> subjects =
       takeAllBut(podspec, [](const api::ObjectPtr& object) { return !analysis::makesPods(*object); });
   if (subjects.empty()) throw InputError(concat(invocation.value(kPodspec), ": holds no pod and no workload"));
-  overlay(snapshot, podspec);
+  load::overlay(snapshot, podspec);
   return subjects;
 }
 

@@ -17,6 +17,7 @@
 #include "diff/words.h"
 #include "doc/parse.h"
 #include "doc/text_writer.h"
+#include "load/load.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {
@@ -154,7 +155,7 @@ void DiffRun::computeBothWorlds() {
   const std::optional<VersionChoice> version = versionAskedFor(invocation_, kAgainstVersion);
   Session& first = Session::open(invocation_);
   api::Snapshot changed = first.snapshot();
-  if (invocation_.has(kAgainstFile)) overlay(changed, readFiles(invocation_, kAgainstFile));
+  if (invocation_.has(kAgainstFile)) load::overlay(changed, readFiles(invocation_, kAgainstFile));
   if (invocation_.has(kAgainstConfig)) addConfig(changed, invocation_.value(kAgainstConfig));
   Session& second = Session::open(invocation_, std::move(changed), version.value_or(first.version()));
 

@@ -1,7 +1,6 @@
 #include "commands/steps/inputs.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "api/config.h"
 #include "commands/steps/flags.h"
@@ -19,7 +18,7 @@ api::Snapshot readLive(const Invocation& invocation, const api::Snapshot& files)
     if (invocation.has(flag)) options.kubectlFlags.push_back(concat("--", flag.name, '=', invocation.value(flag)));
   }
   api::Snapshot cluster = live::readCluster(options);
-  if (!files.objects.empty()) overlay(cluster, files);
+  if (!files.objects.empty()) load::overlay(cluster, files);
   cluster.listedKinds.insert(cluster.listedKinds.end(), files.listedKinds.begin(), files.listedKinds.end());
   return cluster;
 }
@@ -54,20 +53,6 @@ api::Snapshot readInputs(const Invocation& invocation) {
   if (invocation.has(kConfig)) addConfig(snapshot, invocation.value(kConfig));
   if (isLive) return readLive(invocation, snapshot);
   return snapshot;
-}
-
-void overlay(api::Snapshot& snapshot, const api::Snapshot& more) {
-  std::unordered_multimap<api::NamespacedName, const api::Object*> added;
-  for (const api::ObjectPtr& object : more.objects) added.emplace(object->key(), object.get());
-  std::erase_if(snapshot.objects, [&](const api::ObjectPtr& object) {
-    const auto [first, last] = added.equal_range(object->key());
-    const auto same =
-        std::find_if(first, last, [&](const auto& entry) { return &entry.second->kind() == &object->kind(); });
-    if (same != last && object->stored && !same->second->stored) snapshot.replaced.push_back(object);
-    return same != last;
-  });
-  snapshot.objects.insert(snapshot.objects.end(), more.objects.begin(), more.objects.end());
-  snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());
 }
 
 void addConfig(api::Snapshot& snapshot, const std::string& path) {

@@ -21,8 +21,7 @@ api::Snapshot readFiles(const Invocation& invocation, const Flag& flag);
 // What -f and --config name, and the live cluster if there is no -f or there is --live.
 api::Snapshot readInputs(const Invocation& invocation);
 
-// Each adds to `snapshot`. An object replaces the one of its kind and key.
-void overlay(api::Snapshot& snapshot, const api::Snapshot& more);
+// Puts the file's KubeSchedulerConfiguration in the place of any that `snapshot` has.
 void addConfig(api::Snapshot& snapshot, const std::string& path);
 
 }  // namespace ksched::commands

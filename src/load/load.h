@@ -16,4 +16,7 @@ api::Snapshot loadSnapshot(const std::vector<std::string>& paths, const Options&
 // `name` stands for the file in messages.
 api::Snapshot loadText(std::string_view text, std::string_view name = "input", const Options& options = {});
 
+// Adds the objects and warnings of `more`, as if its files had been read after those of `snapshot`.
+void overlay(api::Snapshot& snapshot, const api::Snapshot& more);
+
 }  // namespace ksched::load
