@@ -13,6 +13,7 @@
 #include "plugins/evidence/own_term.h"
 #include "plugins/evidence/patch_text.h"
 #include "plugins/evidence/repulsion_evidence.h"
+#include "plugins/evidence/revisions.h"
 #include "plugins/evidence/vacating.h"
 
 namespace ksched::plugins {
@@ -150,14 +151,15 @@ class AvoidedPodNear final : public Cause {
     return concat("its anti-affinity to ", own_.selectorText(), " leaves ", onlyNodes(cycle_.cluster, left));
   }
   void addBackground(Obstacles obstacles, Background& out) const override {
-    if (allOfOtherRevisions(around({obstacles[0].node}))) {
-      out.sentences.emplace_back("The term also matches the replicas of the old revision, which are still there.");
+    if (const Revision revision = revisionOfAll(around({obstacles[0].node})); revision != Revision::Unrelated) {
+      out.sentences.push_back(concat("The term also matches the replicas of ", revisionPhrase(revision),
+                                     revision == Revision::Older ? ", which are still there." : "."));
     }
   }
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     const std::vector<PodId> pods = around({obstacle.node});
-    if (allOfOtherRevisions(pods)) own_.proposeOwnRevisionOnly(out);
+    if (revisionOfAll(pods) != Revision::Unrelated) own_.proposeOwnRevisionOnly(out);
     proposeVacating(cycle_, pods, 0.5, out);
     if (key_ != api::kHostnameLabel) out.push_back(own_.byNode());
     out.push_back(own_.softened());
@@ -182,10 +184,15 @@ class AvoidedPodNear final : public Cause {
     return found;
   }
 
-  bool allOfOtherRevisions(const std::vector<PodId>& pods) const {
-    return !pods.empty() && std::all_of(pods.begin(), pods.end(), [&](PodId pod) {
-      return isOfOtherRevision(cycle_.cluster.pod(pod), cycle_.pod);
-    });
+  // Unrelated unless each of them is of another revision.
+  Revision revisionOfAll(const std::vector<PodId>& pods) const {
+    Revision common = Revision::Unrelated;
+    for (const PodId pod : pods) {
+      const Revision its = revisionOf(cycle_.cluster, cycle_.cluster.pod(pod), cycle_.pod);
+      if (its == Revision::Unrelated) return its;
+      common = common == Revision::Unrelated || common == its ? its : Revision::Unordered;
+    }
+    return common;
   }
 
   const Cycle& cycle_;

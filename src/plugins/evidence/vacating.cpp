@@ -8,19 +8,22 @@
 #include "cluster/pod_order.h"
 #include "cluster/pod_selectors.h"
 #include "framework/trial.h"
+#include "plugins/evidence/revisions.h"
 
 namespace ksched::plugins {
 namespace {
 
 constexpr std::size_t kMostPodsVacated = 3;
 
-enum class Departure : std::uint8_t { FinishDeleting, RetireReplica, DeleteUnstarted, Move };
+enum class Departure : std::uint8_t { FinishDeleting, RetireOldReplica, RetireReplica, DeleteUnstarted, Move };
 
 std::optional<Departure> departureOf(const Cycle& cycle, const api::Pod& other) {
   if (!other.hasNode() || other.assumed) return std::nullopt;
   if (other.terminating()) return Departure::FinishDeleting;
   if (api::isTiedToNode(other)) return std::nullopt;
-  if (isOfOtherRevision(other, cycle.pod)) return Departure::RetireReplica;
+  if (const Revision revision = revisionOf(cycle.cluster, other, cycle.pod); mayBeRetired(revision)) {
+    return revision == Revision::Older ? Departure::RetireOldReplica : Departure::RetireReplica;
+  }
   if (other.metadata.controller() == nullptr) {
     return isIdle(other) ? std::optional(Departure::DeleteUnstarted) : std::nullopt;
   }
@@ -60,12 +63,17 @@ void describeDeparture(Departure departure, const std::string& names, Proposal& 
       out.risk = Risk::Slight;
       out.caution = "Force it only once its containers have stopped; a finalizer would still hold it.";
       break;
-    case Departure::RetireReplica:
+    case Departure::RetireOldReplica:
+    case Departure::RetireReplica: {
+      const bool isOld = departure == Departure::RetireOldReplica;
       out.action = "retire-replica";
-      out.summary = concat("Remove ", names, " of the old revision first");
+      out.summary =
+          concat("Remove ", names, " of ", revisionPhrase(isOld ? Revision::Older : Revision::Unordered), " first");
       out.risk = Risk::Slight;
-      out.caution = "The rollout does this by itself if its maxUnavailable is at least 1.";
+      out.caution = concat(isOld ? "The" : "Only if that is the old one. Then the",
+                           " rollout does this by itself if its maxUnavailable is at least 1.");
       break;
+    }
     case Departure::DeleteUnstarted:
       out.action = "delete-unstarted";
       out.summary = concat("Delete ", names, ", bound but not started");
@@ -80,14 +88,6 @@ void describeDeparture(Departure departure, const std::string& names, Proposal& 
 }
 
 }  // namespace
-
-bool isOfOtherRevision(const api::Pod& other, const api::Pod& pod) {
-  const Symbol* hash = pod.labels().find(api::kTemplateHashLabel);
-  if (hash == nullptr || other.metadata.ns != pod.metadata.ns || other.labels() == pod.labels()) return false;
-  api::Labels labels = other.labels();
-  labels[api::kTemplateHashLabel] = *hash;
-  return other.labels().contains(api::kTemplateHashLabel) && labels == pod.labels() && labels.size() > 1;
-}
 
 bool isIdle(const api::Pod& pod) {
   return pod.terminating() || !pod.hasNode() || pod.status.phase == api::PodPhase::Pending;

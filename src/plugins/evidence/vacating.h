@@ -8,9 +8,6 @@
 // The pods that are in the way of the cycle's pod, and how to get them off their node.
 namespace ksched::plugins {
 
-// Whether `other` is a replica of the same Deployment as `pod`, made from another template.
-bool isOfOtherRevision(const api::Pod& other, const api::Pod& pod);
-
 // Whether it holds room without running: terminating, nominated, or bound and not started.
 bool isIdle(const api::Pod& pod);
 

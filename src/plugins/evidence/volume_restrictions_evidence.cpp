@@ -1,5 +1,6 @@
 #include "cluster/volume_users.h"
 #include "framework/wording.h"
+#include "plugins/evidence/revisions.h"
 #include "plugins/evidence/vacating.h"
 #include "plugins/volumes/volume_restrictions.h"
 
@@ -21,7 +22,9 @@ class ClaimInUse final : public Cause {
 
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
     const api::Pod& user = cycle_.cluster.pod(user_);
-    if (user.terminating() || isOfOtherRevision(user, cycle_.pod)) return proposeVacating(cycle_, {user_}, 0.5, out);
+    if (user.terminating() || mayBeRetired(revisionOf(cycle_.cluster, user, cycle_.pod))) {
+      return proposeVacating(cycle_, {user_}, 0.5, out);
+    }
     out.push_back({.action = "stop-user",
                    .summary = concat("Stop ", toString(user.key()), ", which has the claim"),
                    .risk = Risk::Serious,
