@@ -3,6 +3,7 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
+#include "cel/lexer.h"
 
 namespace ksched::plugins::dra {
 namespace {
@@ -29,13 +30,23 @@ Respelling respelled(std::string_view expression, std::string_view typed, std::s
   return {std::string(typed), std::string(meant), std::move(text)};
 }
 
+// None if the text is outside our subset.
+std::vector<cel::Token> tokensOf(std::string_view expression) {
+  try {
+    return cel::tokenize(expression);
+  } catch (const cel::NotModelled&) {
+    return {};
+  }
+}
+
+// Those that are written as they read: in one pair of quotes, without an escape.
 std::vector<std::string_view> quotedStrings(std::string_view expression) {
   std::vector<std::string_view> strings;
-  for (std::size_t open = 0; (open = expression.find_first_of("'\"", open)) != std::string_view::npos;) {
-    const std::size_t close = expression.find(expression[open], open + 1);
-    if (close == std::string_view::npos) break;
-    if (close > open + 1) strings.push_back(expression.substr(open + 1, close - open - 1));
-    open = close + 1;
+  for (const cel::Token& token : tokensOf(expression)) {
+    const auto* value = token.literal.as<std::string>();
+    if (value != nullptr && !value->empty() && value->size() + 2 == token.text.size()) {
+      strings.push_back(token.text.substr(1, value->size()));
+    }
   }
   return strings;
 }
@@ -43,16 +54,20 @@ std::vector<std::string_view> quotedStrings(std::string_view expression) {
 }  // namespace
 
 std::string onOneLine(std::string_view expression) {
-  std::vector<std::string_view> lines;
-  for (std::string_view line : split(expression, "\n")) {
-    line = trimmed(line);
-    if (!line.empty() && !line.starts_with("//")) lines.push_back(line);
+  const std::vector<cel::Token> tokens = tokensOf(expression);
+  if (tokens.empty()) return std::string(expression);
+  std::string line;
+  std::size_t end = 0;
+  for (const cel::Token& token : tokens) {
+    if (!line.empty() && !token.text.empty() && token.offset > end) line += ' ';
+    line += token.text;
+    end = token.offset + token.text.size();
   }
-  return join(lines, " ");
+  return line;
 }
 
 bool mentionsEntry(std::string_view expression, std::string_view id) {
-  return findEntry(expression, id, 1) != std::string_view::npos;
+  return findEntry(onOneLine(expression), id, 1) != std::string_view::npos;
 }
 
 std::vector<Respelling> respellStrings(std::string_view expression, const std::vector<std::string>& values) {

@@ -9,7 +9,7 @@
 // A selector as its author wrote it. These read the text and do not parse it: what they find is only suggested.
 namespace ksched::plugins::dra {
 
-// Without line breaks and comment lines.
+// The same expression without its comments, and with one space for each run of blanks. Unchanged if we cannot read it.
 std::string onOneLine(std::string_view expression);
 
 // Whether the expression has `.ID`, `.?ID` or the quoted ID.
