@@ -6,6 +6,7 @@
 #include "base/phrases.h"
 #include "base/text.h"
 #include "framework/wording.h"
+#include "release/behaviour.h"
 
 namespace ksched::plugins::dra {
 namespace {
@@ -19,6 +20,15 @@ std::string deviceHolders(const Cluster& cluster, const std::vector<const PoolDe
     }
   }
   return someOf({names.begin(), names.end()}, 2);
+}
+
+// The entry of a request that stands for the device's capacity; the device's own spelling if there is none.
+Symbol nameInRequest(const Amounts& requested, Symbol capacity, Symbol driver, const release::Release& release) {
+  if (!release.has(release::Behaviour::CapacityNamesMayOmitDriver)) return capacity;
+  for (const auto& entry : requested) {
+    if (api::QualifiedName(entry.first, driver) == api::QualifiedName(capacity, driver)) return entry.first;
+  }
+  return capacity;
 }
 
 }  // namespace
@@ -81,11 +91,13 @@ void Census::measure(const Cluster& cluster, const PoolDevice& device) {
   const DeviceUse* use = cluster.index<DeviceUsage>().useOf(device);
   if (use != nullptr && use->exclusive > 0) return;
   const Amounts& requested = option.demand->capacity;
-  const Amounts wanted = consumption(requested, device, cluster.release()).value_or(requested);
+  const std::optional<Amounts> granted = consumption(requested, device, cluster.release());
   for (const auto& [name, capacity] : device.spec->capacity) {
     api::Quantity left = use != nullptr ? capacity.value - use->consumed.get(name) : capacity.value;
     left = largestGrant(*capacity.requestPolicy, left);
-    if (left < wanted.get(name) && (!roomiest || left > roomiest->left)) roomiest = {name, wanted.get(name), left};
+    const Symbol typed = nameInRequest(requested, name, device.id.driver, cluster.release());
+    const api::Quantity wanted = granted ? granted->get(name) : requested.get(typed);
+    if (left < wanted && (!roomiest || left > roomiest->left)) roomiest = {typed, wanted, left};
   }
 }
 

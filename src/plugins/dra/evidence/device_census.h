@@ -16,7 +16,7 @@ struct Census {
 
   // A capacity of which a device has too little for the option.
   struct Room {
-    Symbol name;
+    Symbol name;  // as the request spells it
     api::Quantity wanted;
     api::Quantity left;  // the most that a request could get
   };
