@@ -108,6 +108,7 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {PodsJoinWorkloads, only("1.35") & gate("GenericWorkload")},
       {PodGroupCycle, since("1.36") & gate("GenericWorkload")},
       {PodGroupIsQueueEntry, since("1.37") & gate("GenericWorkload")},
+      {PodGroupIsBeta, since("1.37")},
       {PodGroupPreemptionUnmodelled, only("1.36") & gate("WorkloadAwarePreemption")},
       {LoneMemberRanksAsPod, since("1.38") & gate("GenericWorkload")},
       {GroupPreemptionClearsNominations, since("1.38") & gate("GenericWorkload")},

@@ -104,6 +104,7 @@ enum class Behaviour : std::uint8_t {
   PodsJoinWorkloads,
   PodGroupCycle,
   PodGroupIsQueueEntry,
+  PodGroupIsBeta,  // and its minCount can be changed
   PodGroupPreemptionUnmodelled,
   LoneMemberRanksAsPod,
   GroupPreemptionClearsNominations,

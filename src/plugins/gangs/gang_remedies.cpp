@@ -71,9 +71,6 @@ Proposal creatingKoordinatorGroup(const Cluster& cluster, const Gang& gang, std:
                                       *group->spec.scheduleTimeoutSeconds, '}'));
 }
 
-// The release that queues a PodGroup as one entry also serves it as beta, with a minCount that can be changed.
-bool podGroupIsBeta(const Cluster& cluster) { return cluster.release().has(release::Behaviour::PodGroupIsQueueEntry); }
-
 template <class Group>
 Proposal settingMinMember(const Group& group, std::int32_t minimum) {
   return {.summary = "in " + describe(group),
@@ -90,7 +87,7 @@ Proposal settingMinimum(const Cluster& cluster, const Gang& gang, std::int32_t m
     Proposal change{
         .summary = "in " + describe(*group),
         .edits = {edited(*group, [&](api::NativePodGroup& copy) { copy.spec.schedulingPolicy.gang = {minimum}; })}};
-    if (podGroupIsBeta(cluster)) {
+    if (cluster.release().has(release::Behaviour::PodGroupIsBeta)) {
       change.commands = {patchingSpec(*group, concat(R"({"schedulingPolicy":)", gangPolicyJson(minimum), '}'))};
     } else {
       change.caution = kImmutable;
@@ -161,7 +158,7 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) 
         group,
         concat(R"({"schedulingPolicy":)", gangPolicyJson(size),
                priority.empty() ? "" : concat(R"(,"priorityClassName":)", jsonQuoted(priority.text())), '}'),
-        podGroupIsBeta(cluster) ? "" : "scheduling.k8s.io/v1alpha2"));
+        cluster.release().has(release::Behaviour::PodGroupIsBeta) ? "" : "scheduling.k8s.io/v1alpha2"));
   } else {
     const api::WorkloadReference& reference = *member.spec.workloadRef;
     // The groups of an existing Workload cannot be changed.
