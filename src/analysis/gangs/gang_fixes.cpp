@@ -82,8 +82,7 @@ class GangGoal final : public Goal {
     const RoomWanted wanted = proposeRoom(plain_, cluster, gang, needed, out);
     if (wanted.firstLeftOut && !beneficiary_) beneficiary_ = wanted.firstLeftOut;
     if (wanted.room > gang.bound && wanted.room < needed) {
-      const std::int32_t uncounted = needed - minimumOf(cluster, gang).value_or(needed);
-      plugins::proposeMinimum(cluster, gang, wanted.room - uncounted, out);
+      plugins::proposeMinimum(cluster, gang, plugins::membersCounted(cluster, profile_, gang, wanted.room), out);
     }
     return wanted.shortPartner;
   }

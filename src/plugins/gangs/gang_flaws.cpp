@@ -40,9 +40,6 @@ class FlawFinder {
 
   std::string minimumText() const { return concat(minimumField(gang_), " is ", *minimum_); }
 
-  // So many members, less the bound ones if those do not count towards the minimum.
-  std::int32_t countedOf(std::int32_t members, std::int32_t needed) const { return members - (needed - *minimum_); }
-
   GangFlaw undeclared() const {
     const api::Pod& member = cluster_.pod(*gang_.members.begin());
     GangFlaw flaw;
@@ -131,7 +128,7 @@ class FlawFinder {
   }
 
   GangFlaw tooFew(std::int32_t needed) const {
-    const std::int32_t present = countedOf(gang_.size(), needed);
+    const std::int32_t present = membersCounted(cluster_, profile_, gang_, gang_.size());
     GangFlaw flaw;
     if (needed > *minimum_) {
       flaw.text = concat(minimumText(), ", and its policy only-waiting counts the ", present,
@@ -203,7 +200,7 @@ class FlawFinder {
                        left >= needed ? ", and one gated member holds the whole group"
                                       : concat(". That leaves ", counted(left, "member"), ", and ", minimumText()));
     if (!gated.empty()) proposeUngating(cluster_, gated, flaw.proposals);
-    if (!oneHoldsAll) proposeMinimum(cluster_, gang_, countedOf(left, needed), flaw.proposals);
+    if (!oneHoldsAll) proposeMinimum(cluster_, gang_, membersCounted(cluster_, profile_, gang_, left), flaw.proposals);
   }
 
   void addResourceGap(const api::PodGroup& group, std::vector<GangFlaw>& flaws) const {

@@ -14,4 +14,9 @@ std::int32_t membersNeeded(const Cluster& cluster, const Profile& profile, const
   return minimumOf(cluster, gang).value_or(gang.size());
 }
 
+std::int32_t membersCounted(const Cluster& cluster, const Profile& profile, const Gang& gang, std::int32_t members) {
+  const std::int32_t needed = membersNeeded(cluster, profile, gang);
+  return members - (needed - minimumOf(cluster, gang).value_or(needed));
+}
+
 }  // namespace ksched::plugins
