@@ -14,6 +14,7 @@
 #include "api/well_known.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
+#include "plugins/evidence/actions.h"
 #include "plugins/evidence/requests.h"
 
 namespace ksched::analysis {
@@ -72,7 +73,7 @@ class RoomProposer {
     for (Proposal& one : proposalsFor(plain_, cluster_, pod, attempt)) {
       const bool forOneMore = shortfall == 1 && one.obstaclesLeft == 0 && !one.displaced.empty();
       if (one.patched == pod) {
-        if (one.action != "lower-request") patches.push_back(std::move(one));
+        if (one.action != plugins::kLowerRequest) patches.push_back(std::move(one));
       } else if (forOneMore || refusedAsAWhole) {
         out.push_back(std::move(one));
       }
@@ -142,7 +143,7 @@ class RoomProposer {
   // Takes steps, each on another node, for as long as members are missing. Those that gain none are dropped.
   void repeatOverNodes(GangRoom room, const Proposals& steps, Proposals& out) {
     if (steps.empty()) return;
-    const bool uncordons = steps[0].action == "uncordon";
+    const bool uncordons = steps[0].action == plugins::kUncordon;
     const Transaction trial(cluster_);
     std::vector<const Proposal*> taken;
     for (std::size_t i = 0; i < steps.size() && room.total() < needed_ && (uncordons || i < kMostRepeatedSteps); ++i) {

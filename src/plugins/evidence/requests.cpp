@@ -5,6 +5,7 @@
 
 #include "base/json_string.h"
 #include "framework/wording.h"
+#include "plugins/evidence/actions.h"
 #include "plugins/evidence/patch_text.h"
 #include "plugins/evidence/request_origin.h"
 
@@ -114,7 +115,7 @@ void proposeLowerRequest(const Cycle& cycle, Symbol resource, std::int64_t most,
   const std::int64_t lowered = requestIn(podRequests(pod, cycle.release), resource);
   const double kept =
       static_cast<double>(lowered) / static_cast<double>(cycle.cluster.footprint(cycle.podId).requests.get(resource));
-  Proposal proposal{.action = "lower-request",
+  Proposal proposal{.action = kLowerRequest,
                     .summary = concat("Lower ", resource, " to ", amountText(resource, lowered)),
                     .size = 1 - kept,
                     .edits = {Put{std::make_shared<api::Pod>(pod)}},

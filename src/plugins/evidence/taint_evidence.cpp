@@ -5,6 +5,7 @@
 #include "framework/wording.h"
 #include "plugins/core/node_unschedulable.h"
 #include "plugins/core/taint_toleration.h"
+#include "plugins/evidence/actions.h"
 #include "plugins/evidence/names.h"
 
 namespace ksched::plugins {
@@ -24,7 +25,7 @@ class Cordoned final : public Cause {
       std::erase_if(copy.spec.taints.edit(),
                     [](const api::Taint& taint) { return taint.key == api::kUnschedulableTaintKey; });
     };
-    out.push_back({.action = "uncordon",
+    out.push_back({.action = kUncordon,
                    .summary = concat("Uncordon ", node.metadata.name),
                    .risk = Risk::Slight,
                    .size = 0.4,
