@@ -9,7 +9,7 @@
 #include "doc/json_text.h"
 #include "doc/layout.h"
 #include "doc/parse.h"
-#include "doc/writer.h"
+#include "doc/text_writer.h"
 
 namespace ksched::doc {
 namespace {
