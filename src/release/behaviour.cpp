@@ -100,7 +100,7 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {DeviceSearchTriesEveryOrder, before("1.36")},
       {DeviceSearchTimeoutIsError, since("1.36")},
       {AllDevicesWorksAsAlternative, since("1.36")},
-      {AllocatedClaimsScore, since("1.36")},
+      {AllocatedClaimsScore, backportedTo("1.35.6") | since("1.36.2")},
       {ClaimOwnerMessageCapitalized, since("1.36")},
       {IdleDevicePostFilterIsSilent, since("1.37")},
 

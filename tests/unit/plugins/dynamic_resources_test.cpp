@@ -134,13 +134,16 @@ TEST(DynamicResources, UnknownCelIsAPartialError) {
             "Error: claim default/c: selector #0: CEL is not modelled: the function reverse() (?)");
 }
 
-TEST(DynamicResources, AllocatedClaimsBreakTheScoreUntil136) {
+TEST(DynamicResources, AllocatedClaimsBreakTheScoreUntil1356And1362) {
   const std::string yaml = gpuSlice("s", numberedGpus(2), "allNodes: true") + allocatedGpuClaim("old", "d0") +
                            gpuClaim("c", gpuRequest("r")) + podClaiming("app", "old c");
-  EXPECT_EQ(deviceVerdict(yaml, "1.35"),
-            "Error: running Score plugins: plugin \"DynamicResources\" failed with: number of "
-            "allocations 1 is smaller than number of claims");
-  EXPECT_EQ(deviceVerdict(yaml, "1.36"), "d0 d1");
+  for (const char* version : {"1.35.5", "1.36.1"}) {
+    EXPECT_EQ(deviceVerdict(yaml, version),
+              "Error: running Score plugins: plugin \"DynamicResources\" failed with: number of "
+              "allocations 1 is smaller than number of claims");
+  }
+  EXPECT_EQ(deviceVerdict(yaml, "1.35.6"), "d0 d1");
+  EXPECT_EQ(deviceVerdict(yaml, "1.36.2"), "d0 d1");
 }
 
 TEST(DynamicResources, CountingEndsAHopelessSearch) {
