@@ -86,6 +86,7 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {CounterSlicesReachEveryNode, since("1.35") & before("1.37")},
       {FractionalCapacitySteps, since("1.37") & gate("DRAFractionalCapacityRange")},
       {SelectorErrorsNameDevice, since("1.37")},
+      {DistinctAttributeComparesValues, since("1.35")},
       {DistinctAttributeSeesEveryDevice, since("1.37")},
       {DeviceBindingConditions,
        since("1.34") & gate("DRADeviceBindingConditions") & gate("DRAResourceClaimDeviceStatus")},

@@ -83,6 +83,7 @@ enum class Behaviour : std::uint8_t {
   CounterSlicesReachEveryNode,
   FractionalCapacitySteps,
   SelectorErrorsNameDevice,
+  DistinctAttributeComparesValues,
   DistinctAttributeSeesEveryDevice,
   DeviceBindingConditions,
   DevicesBackExtendedResources,

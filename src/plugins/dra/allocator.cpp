@@ -232,7 +232,10 @@ class Search {
       const PoolDevice& device = *candidates_[at].device;
       const Hurdle hurdle = picker_.hurdle(option, candidates_[at]);
       if (hurdle == Hurdle::SelectorFailed) return stopAtSelector(option, device);
-      if (hurdle != Hurdle::None) continue;
+      if (hurdle != Hurdle::None) {
+        picker_.passOver(option, candidates_[at], hurdle);
+        continue;
+      }
       picker_.pick(option, candidates_[at]);
       const Step step = fill(index, option, have + 1, resumeAt(option, at));
       if (step == Step::Found) return step;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/lists.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins::dra {
@@ -10,7 +9,7 @@ namespace ksched::plugins::dra {
 using release::Behaviour;
 
 DevicePicker::DevicePicker(const Cluster& cluster, NodeId node)
-    : release_(cluster.release()), usage_(cluster.index<DeviceUsage>()), node_(cluster.node(node)) {}
+    : release_(cluster.release()), usage_(cluster.index<DeviceUsage>()), node_(cluster.node(node)), constraints_(release_) {}
 
 Hurdle DevicePicker::hurdle(const Option& option, Candidate candidate) const {
   if (isTaken(option, *candidate.device)) return Hurdle::Taken;
@@ -39,10 +38,7 @@ Hurdle DevicePicker::availability(const Option& option, Candidate candidate) con
     return Hurdle::FeatureOff;
   if (drawsCounters(device) && !hasCounters(candidate)) return Hurdle::CountersUsed;
   if (blockingTaint(option, device) != nullptr) return Hurdle::Tainted;
-  for (const api::DeviceConstraint* constraint : option.constraints) {
-    if (!meets(*constraint, option.claimIndex, device)) return Hurdle::Constraint;
-  }
-  return Hurdle::None;
+  return constraints_.accepts(option, device) ? Hurdle::None : Hurdle::Constraint;
 }
 
 bool DevicePicker::skips(const DevicePool& pool) const {
@@ -136,43 +132,23 @@ const PoolDevice::Taint* DevicePicker::blockingTaint(const Option& option, const
   return nullptr;
 }
 
-bool DevicePicker::meets(const api::DeviceConstraint& constraint, std::size_t claimIndex,
-                         const PoolDevice& device) const {
-  const api::DeviceAttribute* value = constrainedAttribute(constraint, device);
-  if (value == nullptr) return false;
-  for (auto pick = picks_.begin(); pick != picks_.end(); ++pick) {
-    const auto& covering = pick->option->constraints;
-    // Claims from one template can share their constraints' address.
-    if (pick->option->claimIndex != claimIndex || !contains(covering, &constraint)) {
-      continue;
-    }
-    const bool same = *constrainedAttribute(constraint, *pick->device) == *value;
-    if (!constraint.isDistinct()) return same;
-    // Older allocators remember only the last device of each request.
-    const bool forgotten = pick + 1 != picks_.end() && (pick + 1)->option == pick->option &&
-                           !release_.has(Behaviour::DistinctAttributeSeesEveryDevice);
-    if (same && !forgotten) return false;
-  }
-  return true;
-}
-
 void DevicePicker::pick(const Option& option, Candidate candidate) {
   const PoolDevice& device = *candidate.device;
   Pick pick{candidate, &option, isShareable(device), drawsCounters(device)};
   if (pick.shared) pick.consumed = *consumption(option.demand->capacity, device, release_);
   if (pick.drewCounters) draw(candidate, 1);
+  constraints_.add(option, device);
   picks_.push_back(std::move(pick));
 }
 
 void DevicePicker::unpick() {
   if (picks_.back().drewCounters) draw(picks_.back(), -1);
+  constraints_.remove(*picks_.back().option);
   picks_.pop_back();
 }
 
-const api::DeviceAttribute* constrainedAttribute(const api::DeviceConstraint& constraint, const PoolDevice& device) {
-  const Symbol name = constraint.attribute();
-  if (const api::DeviceAttribute* exact = device.spec->attributes.find(name)) return exact;
-  return api::findQualified(device.spec->attributes, device.id.driver, {name, device.id.driver});
+void DevicePicker::passOver(const Option& option, Candidate candidate, Hurdle hurdle) {
+  if (hurdle == Hurdle::Constraint) constraints_.refuse(option, *candidate.device);
 }
 
 }  // namespace ksched::plugins::dra

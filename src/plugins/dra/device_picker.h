@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cluster/device_usage.h"
+#include "plugins/dra/constraint_ledger.h"
 #include "plugins/dra/consumable_capacity.h"
 #include "plugins/dra/search_plan.h"
 
@@ -67,6 +68,8 @@ class DevicePicker {
 
   void pick(const Option& option, Candidate candidate);
   void unpick();
+  // For a device that the search came to and could not have, which can leave traces.
+  void passOver(const Option& option, Candidate candidate, Hurdle hurdle);
   const std::vector<Pick>& picks() const { return picks_; }
 
  private:
@@ -80,7 +83,6 @@ class DevicePicker {
   Hurdle room(const Option& option, const PoolDevice& device) const;
   bool drawsCounters(const PoolDevice& device) const;
   bool hasCounters(Candidate candidate) const;
-  bool meets(const api::DeviceConstraint& constraint, std::size_t claimIndex, const PoolDevice& device) const;
   Balance& balanceOf(const DevicePool& pool) const;
   void draw(Candidate candidate, int sign);
 
@@ -88,10 +90,8 @@ class DevicePicker {
   const DeviceUsage& usage_;
   const api::Node& node_;
   std::vector<Pick> picks_;
+  ConstraintLedger constraints_;
   mutable std::vector<Balance> balances_;
 };
-
-// The attribute that the constraint compares; null if the device lacks it.
-const api::DeviceAttribute* constrainedAttribute(const api::DeviceConstraint& constraint, const PoolDevice& device);
 
 }  // namespace ksched::plugins::dra

@@ -293,6 +293,30 @@ TEST(DynamicResources, DistinctAttributeSeesEveryDeviceFrom137) {
   EXPECT_EQ(deviceVerdict(yaml, "1.37"), kNoDevicesFit);
 }
 
+std::string gpuOn(std::string_view name, int card, int numa) {
+  return concat("{name: ", name, ", attributes: {card: {int: ", card, "}, numa: {int: ", numa, "}}},");
+}
+
+TEST(DynamicResources, DistinctAttributeForgetsOnARetreatUntil137) {
+  const std::string yaml = gpuSlice("s", gpuOn("d0", 0, 0) + gpuOn("wanted", 1, 1) + gpuOn("twin", 0, 0)) +
+                           appAsking(gpuRequest("a", "count: 2") + gpuRequest("b", gpuWhere("numa == 1")),
+                                     "{distinctAttribute: gpu.io/card}");
+  EXPECT_EQ(deviceVerdict(yaml, "1.36"), "d0 twin wanted");
+  EXPECT_EQ(deviceVerdict(yaml, "1.37"), kNoDevicesFit);
+}
+
+TEST(DynamicResources, DistinctAttributeForgetsWhenALaterConstraintRefusesUntil137) {
+  const auto constrained = [](std::string_view constraints) {
+    return gpuSlice("s", gpuOn("d0", 0, 0) + gpuOn("far", 1, 1) + gpuOn("twin", 0, 0)) +
+           appAsking(gpuRequest("r", "count: 2"), constraints);
+  };
+  const std::string distinctFirst = constrained("{distinctAttribute: gpu.io/card}, {matchAttribute: gpu.io/numa}");
+  EXPECT_EQ(deviceVerdict(distinctFirst, "1.36"), "d0 twin");
+  EXPECT_EQ(deviceVerdict(distinctFirst, "1.37"), kNoDevicesFit);
+  EXPECT_EQ(deviceVerdict(constrained("{matchAttribute: gpu.io/numa}, {distinctAttribute: gpu.io/card}"), "1.36"),
+            kNoDevicesFit);
+}
+
 TEST(DynamicResources, DevicesThatBindLateComeLastFrom136) {
   const std::string late =
       gpuSlice("a", "{name: late, bindingConditions: [Attached]}", "nodeName: n1", "name: a, resourceSliceCount: 1");
