@@ -22,14 +22,7 @@ constexpr int kRetreatsBeforeForecast = 8;
 // About what the real allocator manages in its ten seconds.
 constexpr double kPlacementsBeforeTimeout = 2e6;
 
-// Faults of older allocators that we do not reproduce.
-void warnOfSharingFaults(const Cycle& cycle, const DevicePool& pool, const std::vector<const DevicePool*>& pools) {
-  if (cycle.release.has(Behaviour::DeviceSharingIsAlpha) &&
-      (!pool.counters.empty() || cycle.release.has(Behaviour::ConsumableCapacity))) {
-    cycle.warn("NotModelled",
-               "shared counters and consumable capacity are alpha in this release, and its allocator has faults "
-               "that can change the answer; they are not reproduced");
-  }
+void warnOfMixedCounters(const Cycle& cycle, const DevicePool& pool, const std::vector<const DevicePool*>& pools) {
   if (pool.counters.empty() || !cycle.release.has(Behaviour::DeviceCountersMiscountAcrossDrivers)) return;
   if (std::any_of(pools.begin(), pools.end(), [&](const DevicePool* other) {
         return other != &pool && other->name == pool.name && !other->counters.empty();
@@ -38,6 +31,13 @@ void warnOfSharingFaults(const Cycle& cycle, const DevicePool& pool, const std::
                "this release mixes up the shared counters of two drivers whose pools have one name; "
                "they are counted apart here");
   }
+}
+
+// Whether a device that is tried and given up can change what comes of the later ones.
+bool isPathDependent(const release::Release& release, const std::vector<const DevicePool*>& pools) {
+  return release.has(Behaviour::CapacityIsRecheckedByPosition) ||
+         (release.has(Behaviour::DeviceSearchLeaks) &&
+          std::any_of(pools.begin(), pools.end(), [](const DevicePool* pool) { return !pool->counters.empty(); }));
 }
 
 std::string selectorError(const Cycle& cycle, const Option& option, const PoolDevice& device) {
@@ -70,6 +70,7 @@ class Search {
         plan_(plan),
         node_(node),
         pools_(cycle.cluster.index<DeviceCatalog>().poolsOn(node).pools),
+        pathDependent_(isPathDependent(release_, pools_)),
         picker_(cycle.cluster, node),
         stepsLeft_(steps) {}
 
@@ -84,7 +85,9 @@ class Search {
     });
     return {.code = Code::UnschedulableAndUnresolvable,
             .reason = std::string(invalid ? "invalid resource pools were encountered" : kClaimsDoNotFit),
-            .exhausted = true};
+            .exhausted = true,
+ .lasting = !invalid && !pathDependent_,
+ .misled = picker_.misled()};
   }
 
   std::int64_t stepsLeft() const { return stepsLeft_; }
@@ -119,7 +122,7 @@ class Search {
         cycle_.warn("NotModelled", pool->unmodelled);
         return refuse(pool->unmodelled);
       }
-      warnOfSharingFaults(cycle_, *pool, pools_);
+      warnOfMixedCounters(cycle_, *pool, pools_);
     }
     return true;
   }
@@ -178,10 +181,19 @@ class Search {
           stopAtSelector(option, device);
           return false;
         }
-        if (picker_.countsTowardsAll(option, device)) everything_[option.number].push_back({pool, &device});
+        if (!picker_.countsTowardsAll(option, device)) continue;
+        everything_[option.number].push_back({pool, &device});
+        if (!device.counters.empty() && release_.has(Behaviour::AllDevicesCrashesOnCounters)) {
+          warnOfCrash(option, "a request for all devices comes to one that consumes counters");
+        }
       }
     }
     return true;
+  }
+
+  void warnOfCrash(const Option& option, std::string_view when) const {
+    cycle_.warn("NotModelled", concat(option.subject(), ": this release's scheduler crashes when ", when,
+                                      "; the answer is as if it did not"));
   }
 
   bool refuseAll(const Option& option, const DevicePool& pool) {
@@ -232,11 +244,7 @@ class Search {
       const PoolDevice& device = *candidates_[at].device;
       const Hurdle hurdle = picker_.hurdle(option, candidates_[at]);
       if (hurdle == Hurdle::SelectorFailed) return stopAtSelector(option, device);
-      if (hurdle != Hurdle::None) {
-        picker_.passOver(option, candidates_[at], hurdle);
-        continue;
-      }
-      picker_.pick(option, candidates_[at]);
+      if (!take(option, candidates_[at], have, hurdle)) continue;
       const Step step = fill(index, option, have + 1, resumeAt(option, at));
       if (step == Step::Found) return step;
       picker_.unpick();
@@ -247,25 +255,41 @@ class Search {
     return stop(Code::Error, concat("pool ", fatalPool_->name, " is invalid: ", fatalPool_->invalidity));
   }
 
+  // Picks the candidate as the option's next device, if its hurdle and a closing test of capacity allow.
+  bool take(const Option& option, Candidate candidate, std::int64_t have, Hurdle hurdle) {
+    if (hurdle == Hurdle::None) return picker_.pick(option, candidate, recheckedFor(option, *candidate.device, have));
+    picker_.passOver(option, candidate, hurdle);
+    return false;
+  }
+
+  // The device whose capacity that test reads; null if it would only repeat an earlier one. 1.34 takes the device's
+  // position in the request for its position in the slice.
+  const PoolDevice* recheckedFor(const Option& option, const PoolDevice& device, std::int64_t have) const {
+    if (!release_.has(Behaviour::CapacityIsRecheckedByPosition)) return option.wantsAll() ? &device : nullptr;
+    const PoolDevice* firstOfSlice = &device - (device.spec - device.slice->devices->data());
+    if (have < std::ssize(*device.slice->devices)) return firstOfSlice + have;
+    warnOfCrash(option, "a request takes more devices than the slice of the latest one has");
+    return &device;
+  }
+
   // Older allocators start over for each device. That changes the answer only where they may take a shared device
-  // twice, or where they forget the values of a distinctAttribute.
+  // twice, where they forget the values of a distinctAttribute, or where each try leaves traces.
   std::size_t resumeAt(const Option& option, std::size_t picked) const {
     if (!release_.has(Behaviour::DeviceSearchTriesEveryOrder)) return picked + 1;
     const bool distinct = std::any_of(option.constraints.begin(), option.constraints.end(),
                                       [](const auto* constraint) { return constraint->isDistinct(); });
-    return distinct ? 0 : picked;
+    return distinct || pathDependent_ ? 0 : picked;
   }
 
   Step fillWithAll(std::size_t index, const Option& option, std::int64_t have) {
     if (--stepsLeft_ < 0) return giveUp();
     const Candidate candidate = everything_[option.number][static_cast<std::size_t>(have)];
-    const Hurdle hurdle = picker_.availability(option, candidate);
+    const Hurdle hurdle = picker_.admission(option, candidate);
     if (hurdle == Hurdle::Constraint) {
       return stop(Code::Error, concat(option.subject(), ": cannot add device ", toString(candidate.device->id),
                                       " because a claim constraint would not be satisfied"));
     }
-    if (hurdle != Hurdle::None) return Step::Failed;
-    picker_.pick(option, candidate);
+    if (!take(option, candidate, have, hurdle)) return Step::Failed;
     const Step step = fill(index, option, have + 1, 0);
     if (step != Step::Found) picker_.unpick();
     return step;
@@ -300,6 +324,7 @@ class Search {
   std::vector<Candidate> candidates_;
   const DevicePool* fatalPool_ = nullptr;           // follows the candidates; to reach it is an error
   std::vector<std::vector<Candidate>> everything_;  // for each option that wants all devices
+  bool pathDependent_;
   DevicePicker picker_;
   std::int64_t stepsLeft_;
   int retreats_ = 0;

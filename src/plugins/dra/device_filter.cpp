@@ -36,7 +36,7 @@ const Allocation& DeviceFilter::allocationOn(NodeId node) const {
   const auto [entry, isNew] = variant.allocations.try_emplace({&pools, pools.reachVariesByDevice ? node : NodeId()});
   if (isNew) entry->second = allocator_.allocate(variant.plan, node);
   // A dead end would not repeat a warning.
-  if (entry->second.reason == kClaimsDoNotFit && cycle_.warnings.empty()) variant.deadEnds->insert(node);
+  if (entry->second.lasting && cycle_.warnings.empty()) variant.deadEnds->insert(node);
   return entry->second;
 }
 

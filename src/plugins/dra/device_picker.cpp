@@ -29,11 +29,14 @@ Hurdle DevicePicker::selection(const Option& option, const PoolDevice& device) c
 }
 
 Hurdle DevicePicker::availability(const Option& option, Candidate candidate) const {
+  const Hurdle capacity = room(option, *candidate.device);
+  if (capacity == Hurdle::None) return admission(option, candidate);
+  return capacity == Hurdle::CapacityUsed && isTaken(option, *candidate.device) ? Hurdle::Taken : capacity;
+}
+
+Hurdle DevicePicker::admission(const Option& option, Candidate candidate) const {
   const PoolDevice& device = *candidate.device;
-  const Hurdle capacity = room(option, device);
-  if (capacity == Hurdle::TooSmall) return capacity;
   if (isTaken(option, device)) return Hurdle::Taken;
-  if (capacity != Hurdle::None) return capacity;
   if (!device.spec->consumesCounters.empty() && !release_.has(Behaviour::PartitionableDevices))
     return Hurdle::FeatureOff;
   if (drawsCounters(device) && !hasCounters(candidate)) return Hurdle::CountersUsed;
@@ -49,12 +52,18 @@ bool DevicePicker::isShareable(const PoolDevice& device) const {
   return device.spec->allowMultipleAllocations && release_.has(Behaviour::ConsumableCapacity);
 }
 
+template <class Test>
+bool DevicePicker::anyMarkOn(const PoolDevice& device, Test test) const {
+  const auto marks = [&](const Pick& pick) { return pick.device->id == device.id && test(pick); };
+  return std::any_of(picks_.begin(), picks_.end(), marks) || std::any_of(abandoned_.begin(), abandoned_.end(), marks);
+}
+
 bool DevicePicker::isTaken(const Option& option, const PoolDevice& device) const {
   const bool admin = option.demand->adminAccess;
-  for (const Pick& pick : picks_) {
-    if (pick.device->id == device.id && !pick.shared && (!admin || pick.option->claimIndex == option.claimIndex))
-      return true;
-  }
+  const auto excludes = [&](const Pick& pick) {
+    return !pick.shared && (!admin || pick.option->claimIndex == option.claimIndex);
+  };
+  if (anyMarkOn(device, excludes)) return true;
   const DeviceUse* use = admin ? nullptr : usage_.useOf(device);
   return use != nullptr &&
          (use->exclusive > 0 || (!isShareable(device) && release_.has(Behaviour::SharedDevicesNeverExclusive)));
@@ -84,10 +93,10 @@ Hurdle DevicePicker::room(const Option& option, const PoolDevice& device) const 
 // A shared device draws on its counters once, for its first user.
 bool DevicePicker::drawsCounters(const PoolDevice& device) const {
   if (device.counters.empty()) return false;
-  if (!isShareable(device)) return true;
+  if (!isShareable(device) || !release_.has(Behaviour::SharedDevicesDrawCountersOnce)) return true;
   const DeviceUse* use = usage_.useOf(device);
-  return (use == nullptr || use->consumed.empty()) &&
-         std::none_of(picks_.begin(), picks_.end(), [&](const Pick& pick) { return pick.device == &device; });
+  if (use != nullptr && (!use->consumed.empty() || release_.has(Behaviour::EmptySharesDrawCountersOnce))) return false;
+  return !anyMarkOn(device, [](const Pick& pick) { return pick.shared; });
 }
 
 bool DevicePicker::hasCounters(Candidate candidate) const {
@@ -132,23 +141,44 @@ const PoolDevice::Taint* DevicePicker::blockingTaint(const Option& option, const
   return nullptr;
 }
 
-void DevicePicker::pick(const Option& option, Candidate candidate) {
+bool DevicePicker::pick(const Option& option, Candidate candidate, const PoolDevice* rechecked) {
+  const bool fits = rechecked == nullptr || room(option, *rechecked) == Hurdle::None;
+  if (!fits && !release_.has(Behaviour::DeviceSearchLeaks)) return false;
   const PoolDevice& device = *candidate.device;
   Pick pick{candidate, &option, isShareable(device), drawsCounters(device)};
-  if (pick.shared) pick.consumed = *consumption(option.demand->capacity, device, release_);
   if (pick.drewCounters) draw(candidate, 1);
   constraints_.add(option, device);
+  if (!fits) {
+    misled_ = misled_ || rechecked != &device || pick.drewCounters;
+    if (!pick.shared) abandoned_.push_back(std::move(pick));
+    return false;
+  }
+  if (pick.shared) pick.consumed = *consumption(option.demand->capacity, device, release_);
   picks_.push_back(std::move(pick));
+  return true;
 }
 
 void DevicePicker::unpick() {
-  if (picks_.back().drewCounters) draw(picks_.back(), -1);
-  constraints_.remove(*picks_.back().option);
+  const Pick& last = picks_.back();
+  constraints_.remove(*last.option);
+  if (last.drewCounters && last.shared && release_.has(Behaviour::DeviceSearchLeaks)) {
+    misled_ = true;
+    // With no capacity to give back, it also goes on counting as in use.
+    if (last.consumed.empty() && release_.has(Behaviour::SharedDevicesDrawCountersOnce)) abandoned_.push_back(last);
+  } else if (last.drewCounters) {
+    draw(last, -1);
+  }
   picks_.pop_back();
 }
 
 void DevicePicker::passOver(const Option& option, Candidate candidate, Hurdle hurdle) {
+  if (hurdle != Hurdle::Tainted && hurdle != Hurdle::Constraint) return;
   if (hurdle == Hurdle::Constraint) constraints_.refuse(option, *candidate.device);
+  // Counters are drawn before these two tests.
+  if (release_.has(Behaviour::DeviceSearchLeaks) && drawsCounters(*candidate.device)) {
+    draw(candidate, 1);
+    misled_ = true;
+  }
 }
 
 }  // namespace ksched::plugins::dra

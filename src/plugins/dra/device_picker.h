@@ -52,6 +52,8 @@ class DevicePicker {
   Hurdle hurdle(const Option& option, Candidate candidate) const;
   Hurdle selection(const Option& option, const PoolDevice& device) const;
   Hurdle availability(const Option& option, Candidate candidate) const;
+  // availability() without the test of capacity.
+  Hurdle admission(const Option& option, Candidate candidate) const;
   // Whether `allocationMode: All` includes the device. Ask before any pick.
   bool countsTowardsAll(const Option& option, const PoolDevice& device) const {
     return selection(option, device) == Hurdle::None && room(option, device) == Hurdle::None;
@@ -66,11 +68,14 @@ class DevicePicker {
   // Null if the option tolerates them all.
   const PoolDevice::Taint* blockingTaint(const Option& option, const PoolDevice& device) const;
 
-  void pick(const Option& option, Candidate candidate);
+  // For a device with no hurdle. False, and no pick, if `rechecked` is a device that has no room for the option.
+  bool pick(const Option& option, Candidate candidate, const PoolDevice* rechecked);
   void unpick();
   // For a device that the search came to and could not have, which can leave traces.
   void passOver(const Option& option, Candidate candidate, Hurdle hurdle);
   const std::vector<Pick>& picks() const { return picks_; }
+  // Whether a fault of the release has cost the search a device or some of a counter.
+  bool misled() const { return misled_; }
 
  private:
   struct Balance {
@@ -79,6 +84,8 @@ class DevicePicker {
     std::vector<const api::ResourceSliceSpec*> overdrawn;  // scopes in which nothing more can be allocated
   };
 
+  template <class Test>
+  bool anyMarkOn(const PoolDevice& device, Test test) const;
   bool isTaken(const Option& option, const PoolDevice& device) const;
   Hurdle room(const Option& option, const PoolDevice& device) const;
   bool drawsCounters(const PoolDevice& device) const;
@@ -90,7 +97,9 @@ class DevicePicker {
   const DeviceUsage& usage_;
   const api::Node& node_;
   std::vector<Pick> picks_;
+  std::vector<Pick> abandoned_;  // no longer picks, but the allocator has left its marks on their devices
   ConstraintLedger constraints_;
+  bool misled_ = false;
   mutable std::vector<Balance> balances_;
 };
 

@@ -75,12 +75,6 @@ TEST(DynamicResources, AWarningReachesEveryReplica) {
   EXPECT_TRUE(result.pods.at(1).partial);
 }
 
-TEST(DynamicResources, SharingBefore136IsPartial) {
-  const std::string yaml = gpuSlice("s", numberedGpus(1)) + appAsking(gpuRequest("r"));
-  EXPECT_EQ(deviceVerdict(yaml, "1.35", "DRAConsumableCapacity=true"), "d0 (?)");
-  EXPECT_EQ(deviceVerdict(yaml, "1.36"), "d0");
-}
-
 TEST(DynamicResources, PoolsOfOneNameWithCountersArePartialUntil137) {
   const std::string card =
       gpuSlice("counters", "", "nodeName: n1, sharedCounters: [{name: card, counters: {m: {value: 4}}}]");
@@ -242,6 +236,80 @@ TEST(DynamicResources, SharedPartitionsHoldCountersFrom1362) {
       allocatedGpuClaim("old", "whole", "shareID: x, consumedCapacity: {slots: 1}") + appAsking(gpuRequest("r"));
   EXPECT_EQ(deviceVerdict(yaml, "1.36.1"), "left");
   EXPECT_EQ(deviceVerdict(yaml, "1.36.2"), kNoDevicesFit);
+}
+
+constexpr std::string_view kPartitionGates =
+    "DRAPartitionableDevices=true,DRADeviceTaints=true,DRAConsumableCapacity=true";
+
+TEST(DynamicResources, ARefusedPartitionKeepsItsCountersUntil1363) {
+  const std::string tainted =
+      partitionedCard(partitionOf("whole", 4, "taints: [{key: ecc, effect: NoSchedule}]") + partitionOf("left", 2)) +
+      appAsking(gpuRequest("r"));
+  const std::string unmatched =
+      partitionedCard(partitionOf("whole", 4) + partitionOf("left", 2, "attributes: {i: {int: 0}}")) +
+      appAsking(gpuRequest("r"), "{matchAttribute: gpu.io/i}");
+  for (const std::string& yaml : {tainted, unmatched}) {
+    EXPECT_EQ(deviceVerdict(yaml, "1.35", kPartitionGates), kNoDevicesFit);
+    EXPECT_EQ(deviceVerdict(yaml, "1.36.2"), kNoDevicesFit);
+    EXPECT_EQ(deviceVerdict(yaml, "1.36.3"), "left");
+  }
+}
+
+TEST(DynamicResources, ASharedPartitionThatIsGivenBackKeepsItsCountersUntil1363) {
+  const std::string yaml = partitionedCard(partitionOf("whole", 4, "allowMultipleAllocations: true") +
+                                           partitionOf("left", 2) + partitionOf("right", 2)) +
+                           appAsking(gpuRequest("r", "count: 2"));
+  EXPECT_EQ(deviceVerdict(yaml, "1.36.2"), kNoDevicesFit);
+  EXPECT_EQ(deviceVerdict(yaml, "1.36.3"), "left right");
+}
+
+TEST(DynamicResources, APartitionSharedWithoutCapacityDrawsCountersOnceFrom137) {
+  const std::string yaml = partitionedCard(partitionOf("whole", 4, "allowMultipleAllocations: true")) +
+                           allocatedGpuClaim("old", "whole", "shareID: x") + appAsking(gpuRequest("r"));
+  EXPECT_EQ(deviceVerdict(yaml, "1.36"), kNoDevicesFit);
+  EXPECT_EQ(deviceVerdict(yaml, "1.37"), "whole");
+}
+
+TEST(DynamicResources, ANodeThatALeakRejectedIsSearchedAgain) {
+  // Each of the two devices that `picky` needs costs a try of the tainted one, until `tolerant` has taken that.
+  const std::string devices =
+      partitionOf("bad", 1, "taints: [{key: ecc, effect: NoSchedule}]") + partitionOf("d1", 1) + partitionOf("d2", 2);
+  const std::string two = gpuRequest("a") + gpuRequest("b");
+  World world(gpuCluster() + partitionedCard(devices) + gpuClaim("one", two) +
+                  gpuClaim("two", gpuRequest("r", "tolerations: [{operator: Exists}]")) + podClaiming("picky", "one") +
+                  podClaiming("tolerant", "two") + podClaiming("twin", "one"),
+              "1.36.2");
+  const outcome::Outcome result = scheduler::scheduleAll(world.scheduler, world.cluster, outcome::Detail::Brief);
+  EXPECT_EQ(result.pods.at(2).node.str(), "n1");
+}
+
+TEST(DynamicResources, RequestsThatCrashTheSchedulerArePartial) {
+  const std::string all = partitionedCard(partitionOf("whole", 4)) + appAsking(gpuRequest("r", "allocationMode: All"));
+  EXPECT_EQ(deviceVerdict(all, "1.35.5", kPartitionGates), "whole (?)");
+  EXPECT_EQ(deviceVerdict(all, "1.35.6", kPartitionGates), "whole");
+  EXPECT_EQ(deviceVerdict(all, "1.36.1"), "whole (?)");
+  EXPECT_EQ(deviceVerdict(all, "1.36.2"), "whole");
+
+  const std::string twice =
+      gpuSlice("s", "{name: d0, allowMultipleAllocations: true}") + appAsking(gpuRequest("r", "count: 2"));
+  EXPECT_EQ(deviceVerdict(twice, "1.34", kPartitionGates), "d0 d0 (?)");
+  EXPECT_EQ(deviceVerdict(twice, "1.35", kPartitionGates), "d0 d0");
+}
+
+TEST(DynamicResources, TheFirstDeviceOfASliceMustHaveRoomTooIn134) {
+  const std::string yaml = gpuSlice("s", "{name: small, capacity: {m: {value: 1}}}, {name: big, capacity: {m: {value: 2}}}") +
+                           appAsking(gpuRequest("r", "capacity: {requests: {m: 2}}"));
+  EXPECT_EQ(deviceVerdict(yaml, "1.34", kPartitionGates), kNoDevicesFit);
+  EXPECT_EQ(deviceVerdict(yaml, "1.35", kPartitionGates), "big");
+}
+
+TEST(DynamicResources, AllMeetsAConstraintBeforeItRunsOutOfCapacity) {
+  const std::string yaml =
+      gpuSlice("s", "{name: d0, allowMultipleAllocations: true, attributes: {i: {int: 0}}, capacity: {m: {value: 1}}}") +
+      appAsking(gpuRequest("a") + gpuRequest("b", "allocationMode: All"), "{distinctAttribute: gpu.io/i}");
+  EXPECT_EQ(deviceVerdict(yaml, "1.36"),
+            "Error: claim default/c, request b: cannot add device gpu.io/p/d0 because a claim constraint would not be "
+            "satisfied");
 }
 
 std::string sharedGpuWith(std::string_view policy, std::string_view used) {
