@@ -17,7 +17,8 @@ namespace {
 // Each request would find its devices if it were alone, or if it were not for a constraint.
 class Clash final : public Cause {
  public:
-  Clash(const Cycle& cycle, const Plan& plan) : Cause(Topic::Room), cycle_(cycle), plan_(plan) {}
+  Clash(const Cycle& cycle, const Plan& plan, bool misled)
+      : Cause(Topic::Room), cycle_(cycle), plan_(plan), misled_(misled) {}
 
   std::string label(Obstacles /*obstacles*/) const override {
     std::set<std::string> rules;
@@ -43,6 +44,11 @@ class Clash final : public Cause {
     return concat(stopped.nodes("has", "have"), ' ',
                   stopped.obstacles.size() == 1 ? onNode(stopped.obstacles[0]) : label({}));
   }
+  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
+    if (!misled_) return;
+    out.sentences.emplace_back(
+        "This release's allocator miscounts devices that it tries and gives up, which may be why.");
+  }
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     for (const api::ResourceClaim* claim : plan_.claims) {
       proposeRemakingClaim(cycle_.cluster, cycle_.pod, *claim, out);
@@ -58,6 +64,7 @@ class Clash final : public Cause {
  private:
   const Cycle& cycle_;
   const Plan& plan_;
+  bool misled_;
 };
 
 class AllocatedElsewhere final : public Cause {
@@ -131,7 +138,9 @@ void explainAllocation(const Cycle& cycle, const Plan& plan, NodeId node, const 
       explained = true;
     }
   }
-  if (!explained) out.add<Clash>({{}, plan.requests.size()}, {.shortfall = 0.5}, cycle, plan);
+  if (!explained)
+    out.add<Clash>({Symbol(failed.misled ? "misled" : ""), plan.requests.size()}, {.shortfall = 0.5}, cycle, plan,
+                   failed.misled);
 }
 
 void explainUnavailableClaim(const Cycle& cycle, const api::ResourceClaim& claim, Evidence& out) {
