@@ -11,6 +11,7 @@ namespace {
 
 bool bearsOnScheduling(std::string_view annotation) {
   static constexpr auto kPrefixes = std::to_array<std::string_view>({
+      "deployment.kubernetes.io/revision",
       "eventing.knative.dev/",
       "gang.scheduling.koordinator.sh/",
       "kschedctl/",

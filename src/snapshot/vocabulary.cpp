@@ -53,7 +53,7 @@ bool isReservedValue(std::string_view text) {
 }
 
 bool isSettingAnnotation(std::string_view key) {
-  static const WordSet kNames = wordSet("match-policy migrated-plugins mode unschedulable waiting-time");
+  static const WordSet kNames = wordSet("match-policy migrated-plugins mode revision unschedulable waiting-time");
   const std::size_t slash = key.find('/');
   return isPublicDomain(key.substr(0, slash)) && kNames.contains(key.substr(slash + 1));
 }
