@@ -3,6 +3,7 @@
 
 #include "base/json_string.h"
 #include "base/phrases.h"
+#include "cluster/volume_users.h"
 #include "framework/wording.h"
 #include "plugins/evidence/claim_remedies.h"
 #include "plugins/evidence/names.h"
@@ -184,6 +185,51 @@ class VolumeGone final : public Cause {
   const api::PersistentVolumeClaim& claim_;
 };
 
+// A claim that exists, and that the pod cannot use for one of its volumes.
+class UnusableVolumeClaim : public Cause {
+ public:
+  UnusableVolumeClaim(const Cluster& cluster, const api::Pod& pod, const api::Volume& volume,
+                      const api::PersistentVolumeClaim& claim)
+      : Cause(Topic::Volume), cluster_(cluster), pod_(pod), volume_(volume), claim_(claim) {}
+
+  std::string stops(const Stopped& stopped) const override { return "its " + label(stopped.obstacles); }
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    if (volume_.ephemeral.isSet()) return proposeFreshEphemeralClaim(cluster_, pod_, volume_, claim_, out);
+    proposeRevivingClaim(cluster_, pod_, claim_, out);
+  }
+
+ protected:
+  const Cluster& cluster_;
+  const api::Pod& pod_;
+  const api::Volume& volume_;
+  const api::PersistentVolumeClaim& claim_;
+};
+
+class ClaimTerminating final : public UnusableVolumeClaim {
+ public:
+  using UnusableVolumeClaim::UnusableVolumeClaim;
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    return concat("claim ", claim_.metadata.name, " is being deleted");
+  }
+  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
+    std::vector<std::string> users;
+    for (const PodId user : cluster_.index<VolumeUsers>().podsNaming(claim_.key())) {
+      users.push_back(toString(cluster_.pod(user).key()));
+    }
+    if (!users.empty()) out.sentences.push_back(concat("The deletion waits for ", someOf(users), '.'));
+  }
+};
+
+class ClaimNameTaken final : public UnusableVolumeClaim {
+ public:
+  using UnusableVolumeClaim::UnusableVolumeClaim;
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    return concat("ephemeral volume needs the name ", claim_.metadata.name, ", which another claim has");
+  }
+};
+
 // The volume plugins refuse a pod for the same few faults, whichever of them comes first.
 void reportClaimFaults(const Cluster& cluster, PodId id, Evidence& out) {
   const api::Pod& pod = cluster.pod(id);
@@ -199,10 +245,10 @@ void reportClaimFaults(const Cluster& cluster, PodId id, Evidence& out) {
         reportVolumeGone(cluster, *claim, out);
         break;
       case ClaimFault::Terminating:
-        out.fact(concat("its claim ", name, " is being deleted"), Topic::Volume);
+        out.add<ClaimTerminating>({name}, {}, cluster, pod, pod.spec.volumes[i], *claim);
         break;
       case ClaimFault::Foreign:
-        out.fact(concat("its ephemeral volume needs the name ", name, ", which another claim has"), Topic::Volume);
+        out.add<ClaimNameTaken>({name}, {}, cluster, pod, pod.spec.volumes[i], *claim);
         break;
       case ClaimFault::None:
         if (claim->bound() && cluster.find<api::PersistentVolume>(claim->spec.volumeName) == nullptr) {

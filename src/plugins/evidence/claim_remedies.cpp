@@ -2,9 +2,15 @@
 
 #include <algorithm>
 
+#include "admit/api_server.h"
+#include "admit/classes.h"
+#include "api/workloads.h"
 #include "base/json_string.h"
 #include "base/phrases.h"
+#include "cluster/volume_users.h"
 #include "framework/wording.h"
+#include "plugins/evidence/patch_text.h"
+#include "plugins/evidence/vacating.h"
 
 namespace ksched::plugins {
 namespace {
@@ -14,6 +20,47 @@ Proposal recreatingClaim(const api::PersistentVolumeClaim& claim, Put edit, PodP
   return {.edits = {std::move(edit)},
           .replacements = {{claim.metadata.ns, concat("pvc/", claim.metadata.name), {std::move(operation)}}},
           .caution = "That creates the claim again; it holds no data yet. Change the template it came from too."};
+}
+
+// As the ephemeral volume controller and admission make it.
+api::PersistentVolumeClaim ephemeralClaimOf(const Cluster& cluster, const api::Pod& pod, const api::Volume& volume) {
+  api::PersistentVolumeClaim claim;
+  claim.metadata = {.name = api::claimNameOf(pod, volume),
+                    .ns = pod.metadata.ns,
+                    .labels = volume.ephemeral->metadata.labels,
+                    .annotations = volume.ephemeral->metadata.annotations};
+  claim.metadata.ownerReferences.edit().push_back(admit::controlledBy(pod));
+  claim.metadata.uid = admit::uidFor(claim);
+  claim.spec = volume.ephemeral->spec;
+  claim.status.phase = Symbol("Pending");
+  std::vector<api::ObjectPtr> classes;
+  for (const auto* one : cluster.all<api::StorageClass>()) classes.push_back(cluster.get(one->kind(), one->key()));
+  admit::Classes(classes).applyStorage(claim);
+  return claim;
+}
+
+Command claimDeletion(const api::PersistentVolumeClaim& claim) {
+  return {"-n", claim.metadata.ns.str(), "delete", concat("pvc/", claim.metadata.name), "--ignore-not-found"};
+}
+
+Command volumePatch(Symbol volume, std::string_view spec) {
+  return {"patch", concat("pv/", volume), "--type=merge", "-p", concat(R"({"spec":)", spec, '}')};
+}
+
+// It asks for just what the volume has, since an expansion may be under way.
+std::string claimManifest(const api::PersistentVolumeClaim& claim, const api::PersistentVolume& volume) {
+  std::string spec =
+      concat(R"("volumeName":)", jsonQuoted(volume.metadata.name.text()), R"(,"storageClassName":)",
+             jsonQuoted(volume.className().text()), R"(,"accessModes":)", jsonStrings(claim.spec.accessModes));
+  const auto add = [&spec](std::string_view field, Symbol value) {
+    if (!value.empty()) spec += concat(",\"", field, "\":", jsonQuoted(value.text()));
+  };
+  add("volumeMode", volume.spec.volumeMode);
+  add("volumeAttributesClassName", volume.spec.volumeAttributesClassName);
+  return concat(R"({"apiVersion":"v1","kind":"PersistentVolumeClaim","metadata":{"namespace":)",
+                jsonQuoted(claim.metadata.ns.text()), R"(,"name":)", jsonQuoted(claim.metadata.name.text()),
+                R"(},"spec":{)", spec, R"(,"resources":{"requests":{"storage":)", jsonQuoted(toString(volume.size())),
+                "}}}}");
 }
 
 }  // namespace
@@ -62,6 +109,61 @@ void proposeSmallerClaim(const api::PersistentVolumeClaim& claim, std::int64_t b
   proposal.summary = concat("Lower claim ", toString(claim.key()), " to ", size);
   proposal.risk = kept < 0.5 ? Risk::Serious : Risk::Moderate;
   proposal.size = 1 - kept;
+  out.push_back(std::move(proposal));
+}
+
+void proposeFreshEphemeralClaim(const Cluster& cluster, const api::Pod& pod, const api::Volume& volume,
+                                const api::PersistentVolumeClaim& claim, Proposals& out) {
+  if (!cluster.index<VolumeUsers>().podsNaming(claim.key()).empty()) return;
+  const api::OwnerReference* owner = claim.metadata.controller();
+  const bool leftOver = owner != nullptr && owner->kind == api::Pod::kKind.name && owner->name == pod.metadata.name;
+  // Pod a-b with the volume c, and pod a with b-c, need one name.
+  if (owner != nullptr && !leftOver) return;
+  Proposal proposal{
+      .action = "fresh-claim",
+      .summary = concat(claim.terminating() ? "Finish deleting" : "Delete", " claim ", toString(claim.key()),
+                        " for the pod to get a new one"),
+      .risk = Risk::Slight,
+      .edits = {Put{std::make_shared<api::PersistentVolumeClaim>(ephemeralClaimOf(cluster, pod, volume))}},
+      .commands = {claimDeletion(claim)}};
+  if (claim.terminating()) {
+    proposal.caution = "If the command waits, a finalizer holds the claim.";
+  } else if (!leftOver) {
+    const bool hasData = !claim.spec.volumeName.empty();
+    proposal.risk = hasData ? Risk::LastResort : Risk::Serious;
+    proposal.caution = concat(hasData ? "Its data may be lost." : "It holds no data yet.",
+                              " To keep the claim, rename the pod's volume instead.");
+  }
+  out.push_back(std::move(proposal));
+}
+
+void proposeRevivingClaim(const Cluster& cluster, const api::Pod& pod, const api::PersistentVolumeClaim& claim,
+                          Proposals& out) {
+  constexpr std::size_t kMostUsersStopped = 3;
+  const auto* volume = cluster.find<api::PersistentVolume>(claim.spec.volumeName);
+  const std::vector<PodId> users = cluster.index<VolumeUsers>().podsNaming(claim.key());
+  if (!claim.bound() || volume == nullptr || volume->terminating() || users.size() > kMostUsersStopped) return;
+  const Symbol name = volume->metadata.name;
+  Proposal proposal{
+      .action = "revive-claim",
+      .summary = concat("Create claim ", toString(claim.key()), " again on its volume ", name),
+      .risk = Risk::Serious,
+      .edits = {edited(claim, [](api::PersistentVolumeClaim& copy) { copy.metadata.deletionTimestamp.reset(); })},
+      .commands = {volumePatch(name, R"({"persistentVolumeReclaimPolicy":"Retain"})")},
+      .manifests = {claimManifest(claim, *volume)},
+      .caution = "Only if it was deleted by mistake. The first command keeps the data: go on only if it succeeds."};
+  if (pod.metadata.controllerKind() == api::StatefulSet::kKind.name) {
+    proposal.caution += " Scale the StatefulSet down meanwhile, or it may create an empty claim first.";
+  }
+  std::vector<std::string> stopped;
+  for (const PodId user : users) {
+    stopped.push_back(toString(cluster.pod(user).key()));
+    proposal.edits.emplace_back(removed(cluster.pod(user)));
+    proposal.commands.push_back(deletionOf(cluster.pod(user)));
+  }
+  if (!stopped.empty()) proposal.summary += ", after stopping " + listed(stopped);
+  proposal.commands.push_back(claimDeletion(claim));
+  proposal.commands.push_back(volumePatch(name, R"({"claimRef":{"uid":null,"resourceVersion":null}})"));
   out.push_back(std::move(proposal));
 }
 
