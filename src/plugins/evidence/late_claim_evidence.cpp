@@ -4,11 +4,13 @@
 
 #include "api/volume_match.h"
 #include "api/well_known.h"
+#include "base/json_string.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/wording.h"
 #include "plugins/evidence/claim_remedies.h"
 #include "plugins/evidence/names.h"
+#include "plugins/evidence/patch_text.h"
 
 namespace ksched::plugins {
 namespace {
@@ -65,6 +67,12 @@ class ProvisionedElsewhere final : public LateClaimCause {
   Symbol selected() const { return claim_.metadata.annotations->get(api::kSelectedNodeAnnotation); }
 };
 
+std::string placeOfTerm(const api::TopologySelectorTerm& term) {
+  std::vector<std::string> parts;
+  for (const auto& [key, values] : term.matchLabelExpressions) parts.push_back(placeName(key, values));
+  return join(parts, " and ");
+}
+
 class OutsideClassTopology final : public LateClaimCause {
  public:
   OutsideClassTopology(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
@@ -72,20 +80,40 @@ class OutsideClassTopology final : public LateClaimCause {
 
   std::string label(Obstacles /*obstacles*/) const override {
     std::vector<std::string> places;
-    for (const api::TopologySelectorTerm& term :
-         cluster_.find<api::StorageClass>(claim_.className())->allowedTopologies) {
-      std::vector<std::string> parts;
-      for (const auto& [key, values] : term.matchLabelExpressions) parts.push_back(placeName(key, values));
-      places.push_back(join(parts, " and "));
-    }
+    for (const api::TopologySelectorTerm& term : storageClass().allowedTopologies) places.push_back(placeOfTerm(term));
     return concat("storage class ", claim_.className(), " provisions only in ", someOf(places));
   }
   std::string stops(const Stopped& stopped) const override {
     return concat(narrows({}), ", which rules out ", stopped.object());
   }
   std::string narrows(std::span<const NodeId> /*left*/) const override { return "its " + label({}); }
-  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
     proposeOtherClasses(cluster_, claim_, out);
+    proposeWiderTopology(cluster_.node(obstacle.node).labels(), out);
+  }
+
+ private:
+  const api::StorageClass& storageClass() const { return *cluster_.find<api::StorageClass>(claim_.className()); }
+
+  // Adds a term with the keys of the first, and the node's values for them.
+  void proposeWiderTopology(const api::Labels& labels, Proposals& out) const {
+    api::TopologySelectorTerm term = storageClass().allowedTopologies.front();
+    std::vector<std::string> json;
+    for (auto& [key, values] : term.matchLabelExpressions) {
+      if (!labels.contains(key)) return;
+      values = {labels.get(key)};
+      json.push_back(concat(R"({"key":)", jsonQuoted(key.text()), R"(,"values":)", jsonStrings(values), '}'));
+    }
+    out.push_back(
+        {.action = "class-topology",
+         .summary = concat("Let storage class ", claim_.className(), " provision in ", placeOfTerm(term), " too"),
+         .risk = Risk::Serious,
+         .size = 0.7,
+         .edits = {edited(storageClass(), [&](api::StorageClass& copy) { copy.allowedTopologies.push_back(term); })},
+         .commands = {{"patch", concat("storageclass/", claim_.className()), "--type=json", "-p",
+                       concat(R"([{"op":"add","path":"/allowedTopologies/-","value":{"matchLabelExpressions":[)",
+                              join(json, ","), "]}}]")}},
+         .caution = "Only if its driver can make volumes there. It holds for all the class's new claims."});
   }
 };
 
@@ -113,9 +141,28 @@ class StorageShort final : public LateClaimCause {
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     proposeSmallerClaim(claim_, obstacle.amount, out);
     proposeOtherClasses(cluster_, claim_, out);
+    proposeMoreStorage(cluster_.node(obstacle.node), out);
   }
 
  private:
+  // The edit is what the driver would then report.
+  void proposeMoreStorage(const api::Node& node, Proposals& out) const {
+    const Symbol* host = node.labels().find(api::kHostnameLabel);
+    if (host == nullptr) return;
+    auto report = std::make_shared<api::CsiStorageCapacity>();
+    report->metadata = {.name = Symbol(concat("new-", claim_.metadata.name)), .ns = claim_.metadata.ns};
+    report->storageClassName = claim_.className();
+    report->nodeTopology.emplace().matchLabels[api::kHostnameLabel] = *host;
+    report->capacity = claim_.request();
+    out.push_back(
+        {.action = "add-storage",
+         .summary = concat("Make room for ", needs(), " of class ", claim_.className(), " on ", node.metadata.name),
+         .risk = Risk::Serious,
+         .size = 0.7,
+         .edits = {Put{std::move(report)}},
+         .caution = "Grow the storage behind the class, or delete unused volumes; its driver then reports the room."});
+  }
+
   static std::string offer(Obstacles obstacles) {
     std::int64_t most = 0;
     for (const Obstacle& obstacle : obstacles) most = std::max(most, obstacle.amount);
