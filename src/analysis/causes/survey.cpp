@@ -44,7 +44,10 @@ void Survey::askAboutRefusal(const Context& context, PodId pod, const Status& re
   for (const auto& plugin : context.profile.plugins) {
     if (plugin->name == refusal.plugin) plugin->explainRefusal(context, pod, evidence_);
   }
-  if (evidence_.obstacles().empty()) evidence_.fact(concat(refusal.plugin, " says ", goQuoted(refusal.message())));
+  if (!evidence_.obstacles().empty()) return;
+  // Plugins that narrow the search to no node between them refuse under no name.
+  const std::string who = refusal.plugin.empty() ? "the scheduler" : refusal.plugin.str();
+  evidence_.fact(concat(who, " says ", goQuoted(refusal.message())));
 }
 
 void Survey::askFilters(Cycle& cycle, const Failure& failure, Scope scope) {
