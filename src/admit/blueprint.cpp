@@ -37,7 +37,7 @@ Blueprint blueprintOfPod(const api::Pod& original) {
   // Admission works these out again.
   pod.spec.priority.reset();
   pod.spec.preemptionPolicy = api::PreemptionPolicy::Unset;
-  unmergeSpreadKeys(pod);
+  avoidSecondMerge(pod);
   return blueprint;
 }
 

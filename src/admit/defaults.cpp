@@ -10,16 +10,24 @@
 #include "api/policies.h"
 #include "api/storage.h"
 #include "api/well_known.h"
-#include "base/lists.h"
 #include "release/behaviour.h"
 
 namespace ksched::admit {
 namespace {
 
+void roundUpToMillis(api::ResourceRequirements& resources) {
+  constexpr api::Quantity::Nanos kMilli = 1'000'000;
+  for (api::ResourceList* list : {&resources.requests, &resources.limits}) {
+    for (const auto& [name, amount] : *list) {
+      if (amount.nanos() % kMilli != 0) (*list)[name] = api::Quantity::ofMillis(amount.milliValue(), amount.format());
+    }
+  }
+}
+
 // A pod-level limit without a request: the containers' total if they ask for any, else the limit.
 void defaultPodLevelRequests(api::PodSpec& spec, const release::Release& release) {
   if (spec.resources->limits.empty()) return;
-  const api::ResourceList total = containerRequests(spec, release);
+  const api::ResourceList total = containerTotals(spec, release).requests;
   api::ResourceRequirements& resources = spec.resources.edit();
   for (const Symbol name : {api::kCpu, api::kMemory}) {
     if (total.contains(name) && !resources.requests.contains(name)) resources.requests[name] = total.get(name);
@@ -32,16 +40,30 @@ void defaultPodLevelRequests(api::PodSpec& spec, const release::Release& release
 void mergeKeys(std::optional<api::LabelSelector>& selector, const std::vector<Symbol>& keys, api::SelectorOperator op,
                const api::Labels& labels) {
   if (!selector) return;
-  std::vector<api::Requirement>& requirements = selector->matchExpressions;
   for (const Symbol key : keys) {
-    if (!labels.contains(key)) continue;
-    addOnce(requirements, {key, op, {labels.get(key)}});  // the copy of an admitted pod has it already
+    if (labels.contains(key)) selector->matchExpressions.push_back({key, op, {labels.get(key)}});
   }
 }
 
-void mergeTermKeys(api::PodAffinityTerm& term, const api::Labels& labels) {
-  mergeKeys(term.labelSelector, term.matchLabelKeys, api::SelectorOperator::In, labels);
-  mergeKeys(term.labelSelector, term.mismatchLabelKeys, api::SelectorOperator::NotIn, labels);
+// Any one value will do, for the pod's label may have changed since.
+bool looksMerged(const api::Requirement& requirement, Symbol key, api::SelectorOperator op) {
+  return requirement.key == key && requirement.op == op && requirement.values.size() == 1;
+}
+
+void dropMergedKeys(const api::LabelSelector& selector, std::vector<Symbol>& keys, api::SelectorOperator op) {
+  for (const api::Requirement& one : selector.matchExpressions)
+    std::erase_if(keys, [&](Symbol key) { return looksMerged(one, key, op); });
+}
+
+// Calls change(term) on each pod affinity and anti-affinity term. They stay shared if none changes.
+template <class Change>
+void editTerms(api::PodSpec& spec, Change change) {
+  api::Affinity edited = *spec.affinity;
+  for (api::PodAffinity* terms : {&edited.podAffinity, &edited.podAntiAffinity}) {
+    for (api::PodAffinityTerm& term : terms->required) change(term);
+    for (api::WeightedPodAffinityTerm& term : terms->preferred) change(term.podAffinityTerm);
+  }
+  if (edited != *spec.affinity) spec.affinity = std::move(edited);
 }
 
 api::ObjectPtr limitRangeWithDefaults(api::LimitRange range) {
@@ -56,16 +78,22 @@ api::ObjectPtr limitRangeWithDefaults(api::LimitRange range) {
 
 }  // namespace
 
+void applyTemplateDefaults(api::PodSpec& spec, const release::Release& release) {
+  editContainers(spec, [](api::Container& container) { roundUpToMillis(container.resources); });
+  if (!release.has(release::Behaviour::PodLevelResources)) spec.resources = {};
+  if (spec.resources.isSet()) roundUpToMillis(spec.resources.edit());
+  if (spec.schedulerName.empty()) spec.schedulerName = api::kDefaultScheduler;
+}
+
 void applyDefaults(api::PodSpec& spec, const release::Release& release) {
+  applyTemplateDefaults(spec, release);
   editContainers(spec, [&](api::Container& container) {
     fillFrom(container.resources.requests, container.resources.limits);
     for (api::ContainerPort& port : container.ports) {
       if (spec.hostNetwork && port.hostPort == 0) port.hostPort = port.containerPort;
     }
   });
-  if (!release.has(release::Behaviour::PodLevelResources)) spec.resources = {};
   defaultPodLevelRequests(spec, release);
-  if (spec.schedulerName.empty()) spec.schedulerName = api::kDefaultScheduler;
 }
 
 void addDefaultTolerations(api::PodSpec& spec) {
@@ -83,12 +111,10 @@ void addDefaultTolerations(api::PodSpec& spec) {
 
 void mergeLabelKeys(api::Pod& pod, const release::Release& release) {
   if (release.has(release::Behaviour::AdmissionMergesAffinityKeys)) {
-    api::Affinity merged = *pod.spec.affinity;
-    for (api::PodAffinity* terms : {&merged.podAffinity, &merged.podAntiAffinity}) {
-      for (api::PodAffinityTerm& term : terms->required) mergeTermKeys(term, pod.labels());
-      for (api::WeightedPodAffinityTerm& term : terms->preferred) mergeTermKeys(term.podAffinityTerm, pod.labels());
-    }
-    if (merged != *pod.spec.affinity) pod.spec.affinity = std::move(merged);
+    editTerms(pod.spec, [&](api::PodAffinityTerm& term) {
+      mergeKeys(term.labelSelector, term.matchLabelKeys, api::SelectorOperator::In, pod.labels());
+      mergeKeys(term.labelSelector, term.mismatchLabelKeys, api::SelectorOperator::NotIn, pod.labels());
+    });
   }
   if (release.has(release::Behaviour::AdmissionMergesSpreadKeys)) {
     std::vector<api::TopologySpreadConstraint> merged = *pod.spec.topologySpreadConstraints;
@@ -99,13 +125,19 @@ void mergeLabelKeys(api::Pod& pod, const release::Release& release) {
   }
 }
 
-void unmergeSpreadKeys(api::Pod& pod) {
+void avoidSecondMerge(api::Pod& pod) {
+  // The scheduler reads only a term's selector, so that stays. Of a spread constraint it reads the keys too.
+  editTerms(pod.spec, [](api::PodAffinityTerm& term) {
+    if (!term.labelSelector) return;
+    dropMergedKeys(*term.labelSelector, term.matchLabelKeys, api::SelectorOperator::In);
+    dropMergedKeys(*term.labelSelector, term.mismatchLabelKeys, api::SelectorOperator::NotIn);
+  });
   if (pod.spec.topologySpreadConstraints.empty()) return;
   for (api::TopologySpreadConstraint& one : pod.spec.topologySpreadConstraints.edit()) {
-    if (!one.labelSelector) continue;
     for (const Symbol key : one.matchLabelKeys) {
-      std::erase(one.labelSelector->matchExpressions,
-                 api::Requirement{key, api::SelectorOperator::In, {pod.labels().get(key)}});
+      if (!one.labelSelector || !pod.labels().contains(key)) continue;
+      std::erase_if(one.labelSelector->matchExpressions,
+                    [&](const api::Requirement& test) { return looksMerged(test, key, api::SelectorOperator::In); });
     }
   }
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "admit/resource_validation.h"
 #include "admit/selector_validation.h"
@@ -12,37 +13,74 @@
 namespace ksched::admit {
 namespace {
 
-// `taken` holds the host ports of the containers that run at the same time.
-void validatePorts(const api::Container& container, bool hostNetwork, const std::string& path,
-                   std::set<std::string>& taken, Faults& out) {
+constexpr std::string_view kKeysNeedSelector = "must not be specified when labelSelector is not set";
+constexpr std::string_view kKeyIsInSelector = "exists in both matchLabelKeys and labelSelector";
+
+void validatePortNumber(std::int32_t port, const std::string& path, Faults& out) {
   constexpr std::int32_t kHighestPort = 65'535;
+  if (port < 0 || port > kHighestPort)
+    out.push_back(api::invalidValue(path, port, "must be between 1 and 65535, inclusive"));
+}
+
+void validateContainer(const api::Container& container, const std::string& path, Faults& out) {
+  static const std::vector<std::string_view> kProtocols{"SCTP", "TCP", "UDP"};
   for (std::size_t i = 0; i < container.ports.size(); ++i) {
     const api::ContainerPort& port = container.ports[i];
-    if (port.hostPort == 0) continue;
-    const std::string field = concat(path, ".ports[", i, "].hostPort");
-    if (port.hostPort < 0 || port.hostPort > kHighestPort) {
-      out.push_back(api::invalidValue(field, port.hostPort, "must be between 1 and 65535, inclusive"));
-    }
-    const std::string address = concat(port.protocolOrDefault(), '/', port.hostIP, '/', port.hostPort);
-    if (!taken.insert(address).second) out.push_back(api::duplicateValue(field, address));
-    if (hostNetwork && port.hostPort != port.containerPort) {
-      out.push_back(api::invalidValue(field, port.hostPort, "must match `containerPort` when `hostNetwork` is true"));
+    const std::string field = concat(path, ".ports[", i, "].");
+    if (port.containerPort == 0) out.push_back(api::requiredValue(field + "containerPort"));
+    validatePortNumber(port.containerPort, field + "containerPort", out);
+    validatePortNumber(port.hostPort, field + "hostPort", out);
+    if (!contains(kProtocols, port.protocolOrDefault().text()))
+      out.push_back(api::unsupportedValue(field + "protocol", port.protocol.text(), kProtocols));
+  }
+  validateContainerResources(container, path, out);
+}
+
+// Calls check(port, field) for each port of these containers that has a hostPort.
+template <class Check>
+void forEachHostPort(std::span<const api::Container> containers, std::string_view path, Check check) {
+  for (std::size_t i = 0; i < containers.size(); ++i) {
+    const std::vector<api::ContainerPort>& ports = containers[i].ports;
+    for (std::size_t k = 0; k < ports.size(); ++k) {
+      if (ports[k].hostPort != 0) check(ports[k], concat(path, '[', i, "].ports[", k, "].hostPort"));
     }
   }
 }
 
+void validateHostPortsDiffer(std::span<const api::Container> containers, std::string_view path, Faults& out) {
+  std::set<std::string> taken;
+  forEachHostPort(containers, path, [&](const api::ContainerPort& port, const std::string& field) {
+    const std::string address = concat(port.protocolOrDefault(), '/', port.hostIP, '/', port.hostPort);
+    if (!taken.insert(address).second) out.push_back(api::duplicateValue(field, address));
+  });
+}
+
 void validateContainers(const api::PodSpec& spec, Faults& out) {
   if (spec.containers.empty()) out.push_back(api::requiredValue("spec.containers"));
-  std::set<std::string> taken;
-  const auto validate = [&](const api::Container& container, const std::string& path) {
-    validateContainerResources(container, path, out);
-    validatePorts(container, spec.hostNetwork, path, taken, out);
-  };
   for (std::size_t i = 0; i < spec.containers.size(); ++i)
-    validate(spec.containers[i], concat("spec.containers[", i, ']'));
+    validateContainer(spec.containers[i], concat("spec.containers[", i, ']'), out);
+  validateHostPortsDiffer(*spec.containers, "spec.containers", out);
   for (std::size_t i = 0; i < spec.initContainers.size(); ++i) {
-    taken.clear();
-    validate(spec.initContainers[i], concat("spec.initContainers[", i, ']'));
+    validateContainer(spec.initContainers[i], concat("spec.initContainers[", i, ']'), out);
+    // Each is checked alone, so the API server calls each the first.
+    validateHostPortsDiffer({&spec.initContainers[i], 1}, "spec.initContainers", out);
+  }
+}
+
+// Init containers are exempt.
+void validateHostNetwork(const api::PodSpec& spec, Faults& out) {
+  if (!spec.hostNetwork) return;
+  forEachHostPort(*spec.containers, "spec.containers", [&](const api::ContainerPort& port, const std::string& field) {
+    if (port.hostPort == port.containerPort) return;
+    out.push_back(api::invalidValue(field, port.hostPort, "must match `containerPort` when `hostNetwork` is true"));
+  });
+}
+
+void validateGates(const std::vector<api::SchedulingGate>& gates, Faults& out) {
+  for (std::size_t i = 0; i < gates.size(); ++i) {
+    const std::string path = concat("spec.schedulingGates[", i, ']');
+    validateKey(gates[i].name, path, out);
+    if (contains(std::span(gates).first(i), gates[i])) out.push_back(api::duplicateValue(path, gates[i].name.text()));
   }
 }
 
@@ -62,7 +100,10 @@ void validateTolerations(const std::vector<api::Toleration>& tolerations, const 
       out.push_back(api::invalidValue(path + "effect", nameOf(one.effect),
                                       "effect must be 'NoExecute' when `tolerationSeconds` is set"));
     }
-    if (one.op == Unset || one.op == Equal) validateValue(one.value, path + "operator", out);
+    if (const Faults reasons = api::labelValueFaults(one.value.text());
+        !reasons.empty() && (one.op == Unset || one.op == Equal)) {
+      out.push_back(api::invalidValue(path + "operator", one.value.text(), join(reasons, ";")));
+    }
     if (one.op == Exists && !one.value.empty()) {
       out.push_back(
           api::invalidValue(path + "operator", one.value.text(), "value must be empty when `operator` is 'Exists'"));
@@ -84,23 +125,37 @@ void validateTolerations(const std::vector<api::Toleration>& tolerations, const 
 void validateLabelKeys(const std::vector<Symbol>& keys, const std::optional<api::LabelSelector>& selector,
                        const std::string& path, Faults& out) {
   if (!keys.empty() && !selector) {
-    out.push_back(api::forbiddenField(path, "must not be specified when labelSelector is not set"));
+    out.push_back(api::forbiddenField(path, kKeysNeedSelector));
     return;
   }
   for (std::size_t i = 0; i < keys.size(); ++i) validateKey(keys[i], concat(path, '[', i, ']'), out);
 }
 
-// The selector may test a key of matchLabelKeys `allowed` times: once where the keys have been merged into it.
-void validateKeysAreNew(const std::vector<Symbol>& keys, const std::optional<api::LabelSelector>& selector,
-                        std::ptrdiff_t allowed, const std::string& path, Faults& out) {
-  for (std::size_t i = 0; selector && i < keys.size(); ++i) {
-    const std::vector<api::Requirement>& expressions = selector->matchExpressions;
-    const auto testsKey = [&](const api::Requirement& one) { return one.key == keys[i]; };
-    const std::ptrdiff_t tests = std::count_if(expressions.begin(), expressions.end(), testsKey) +
-                                 (selector->matchLabels.contains(keys[i]) ? 1 : 0);
-    if (tests <= allowed) continue;
-    out.push_back(api::invalidValue(concat(path, '[', i, ']'), keys[i].text(),
-                                    "exists in both matchLabelKeys and labelSelector"));
+std::ptrdiff_t timesTested(Symbol key, const std::optional<api::LabelSelector>& selector) {
+  if (!selector) return 0;
+  const std::vector<api::Requirement>& expressions = selector->matchExpressions;
+  return std::count_if(expressions.begin(), expressions.end(),
+                       [&](const api::Requirement& one) { return one.key == key; }) +
+         (selector->matchLabels.contains(key) ? 1 : 0);
+}
+
+// Where matchLabelKeys are merged into the selector, it may test each of them once.
+void validateMergedKeys(const std::vector<Symbol>& keys, const std::optional<api::LabelSelector>& selector,
+                        const std::string& path, Faults& out) {
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (timesTested(keys[i], selector) <= 1 || contains(std::span(keys).subspan(i + 1), keys[i])) continue;
+    out.push_back(api::invalidValue(concat(path, '[', i, ']'), keys[i].text(), kKeyIsInSelector));
+  }
+}
+
+// Where the scheduler adds them, it may test none.
+void validateUnmergedKeys(const std::vector<Symbol>& keys, const std::optional<api::LabelSelector>& selector,
+                          const std::string& path, Faults& out) {
+  if (!keys.empty() && !selector) out.push_back(api::forbiddenField(path, kKeysNeedSelector));
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const std::string field = concat(path, '[', i, ']');
+    validateKey(keys[i], field, out);
+    if (timesTested(keys[i], selector) > 0) out.push_back(api::invalidValue(field, keys[i].text(), kKeyIsInSelector));
   }
 }
 
@@ -115,18 +170,15 @@ void validateNodeAffinity(const api::NodeAffinity& affinity, const release::Rele
         "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
     const std::vector<api::NodeSelectorTerm>& terms = affinity.required->nodeSelectorTerms;
     if (terms.empty()) out.push_back(api::requiredValue(path, "must have at least one node selector term"));
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      const std::string term = concat(path, '[', i, ']');
-      validateNodeTerm(terms[i], term, out);
-      if (release.has(release::Behaviour::AdmissionChecksNodeAffinityValues))
-        validateValues(terms[i].matchExpressions, term, out);
-    }
+    const Values values =
+        release.has(release::Behaviour::AdmissionChecksNodeAffinityValues) ? Values::OfLabels : Values::Any;
+    for (std::size_t i = 0; i < terms.size(); ++i) validateNodeTerm(terms[i], values, concat(path, '[', i, ']'), out);
   }
   for (std::size_t i = 0; i < affinity.preferred.size(); ++i) {
     const std::string path =
         concat("spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[", i, ']');
     validateWeight(affinity.preferred[i].weight, path, out);
-    validateNodeTerm(affinity.preferred[i].preference, path + ".preference", out);
+    validateNodeTerm(affinity.preferred[i].preference, Values::Any, path + ".preference", out);
   }
 }
 
@@ -134,7 +186,7 @@ void validateTermKeys(const api::PodAffinityTerm& term, const std::string& path,
   const std::vector<Symbol>& keys = term.matchLabelKeys;
   validateLabelKeys(keys, term.labelSelector, path + ".matchLabelKeys", out);
   validateLabelKeys(term.mismatchLabelKeys, term.labelSelector, path + ".mismatchLabelKeys", out);
-  validateKeysAreNew(keys, term.labelSelector, /*allowed=*/1, path, out);
+  validateMergedKeys(keys, term.labelSelector, path, out);
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (!contains(term.mismatchLabelKeys, keys[i])) continue;
     out.push_back(api::invalidValue(concat(path, ".matchLabelKeys[", i, ']'), keys[i].text(),
@@ -146,6 +198,7 @@ void validateAffinityTerm(const api::PodAffinityTerm& term, const std::string& p
                           Faults& out) {
   if (term.labelSelector) validateSelector(*term.labelSelector, path + ".labelSelector", out);
   if (term.namespaceSelector) validateSelector(*term.namespaceSelector, path + ".namespaceSelector", out);
+  for (const Symbol name : term.namespaces) validateNamespace(name, path + ".namespace", out);
   // A release without the feature drops the keys unseen.
   if (release.has(release::Behaviour::AdmissionMergesAffinityKeys)) validateTermKeys(term, path, out);
   if (term.topologyKey.empty()) out.push_back(api::requiredValue(path + ".topologyKey", "can not be empty"));
@@ -171,9 +224,12 @@ void validateSpreadKeys(const api::TopologySpreadConstraint& constraint, const s
                         const release::Release& release, Faults& out) {
   if (!release.has(release::Behaviour::SpreadMergesMatchLabelKeys)) return;
   const std::string field = path + ".matchLabelKeys";
-  const bool merged = release.has(release::Behaviour::AdmissionMergesSpreadKeys);
-  validateLabelKeys(constraint.matchLabelKeys, constraint.labelSelector, field, out);
-  validateKeysAreNew(constraint.matchLabelKeys, constraint.labelSelector, merged ? 1 : 0, merged ? path : field, out);
+  if (release.has(release::Behaviour::AdmissionMergesSpreadKeys)) {
+    validateLabelKeys(constraint.matchLabelKeys, constraint.labelSelector, field, out);
+    validateMergedKeys(constraint.matchLabelKeys, constraint.labelSelector, path, out);
+  } else {
+    validateUnmergedKeys(constraint.matchLabelKeys, constraint.labelSelector, field, out);
+  }
 }
 
 void validateSpread(const std::vector<api::TopologySpreadConstraint>& constraints, const release::Release& release,
@@ -205,19 +261,26 @@ void validateSpread(const std::vector<api::TopologySpreadConstraint>& constraint
 
 }  // namespace
 
-Faults validatePod(const api::Pod& pod, const release::Release& release) {
+Faults validateTemplate(const api::PodTemplate& source, const release::Release& release) {
   Faults faults;
-  const api::PodSpec& spec = pod.spec;
-  validateLabels(pod.labels(), "metadata.labels", faults);
+  const api::PodSpec& spec = source.spec;
+  validateLabels(*source.metadata.labels, "metadata.labels", faults);
   validateContainers(spec, faults);
   validatePodResources(spec, release, faults);
+  validateHostNetwork(spec, faults);
   validateLabels(*spec.nodeSelector, "spec.nodeSelector", faults);
   validateNodeAffinity(spec.affinity->nodeAffinity, release, faults);
   validatePodAffinity(spec.affinity->podAffinity, "podAffinity", release, faults);
   validatePodAffinity(spec.affinity->podAntiAffinity, "podAntiAffinity", release, faults);
+  validateGates(*spec.schedulingGates, faults);
   validateSpread(*spec.topologySpreadConstraints, release, faults);
   validateTolerations(*spec.tolerations, release, faults);
-  if (pod.hasNode() && !spec.schedulingGates.empty()) {
+  return faults;
+}
+
+Faults validatePod(const api::Pod& pod, const release::Release& release) {
+  Faults faults = validateTemplate({pod.metadata, pod.spec}, release);
+  if (pod.hasNode() && !pod.spec.schedulingGates.empty()) {
     faults.push_back(api::forbiddenField("spec.nodeName", "cannot be set until all schedulingGates have been cleared"));
   }
   return faults;

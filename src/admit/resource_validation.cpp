@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "admit/selector_validation.h"
 #include "admit/usage.h"
 #include "api/field_error.h"
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace ksched::admit {
@@ -12,22 +14,46 @@ namespace {
 
 using ValidateName = void (*)(Symbol name, const std::string& field, Faults& out);
 
-void validateContainerResourceName(Symbol name, const std::string& field, Faults& out) {
-  if (api::isComputeResource(name) || api::isHugePages(name) || name.text().find('/') != std::string::npos) return;
+// The API server knows these names too, though only a quota or a claim can use them.
+bool isQuotaResource(Symbol name) {
+  static const std::vector<std::string_view> kNames = split(
+      "configmaps limits.cpu limits.ephemeral-storage limits.memory persistentvolumeclaims pods replicationcontrollers "
+      "requests.cpu requests.ephemeral-storage requests.memory requests.storage resourcequotas secrets services "
+      "services.loadbalancers services.nodeports storage",
+      " ");
+  return contains(kNames, name.text()) || name.text().starts_with("requests.hugepages-");
+}
+
+bool hasDomain(Symbol name) { return name.text().find('/') != std::string::npos; }
+
+// Returns whether it could name a resource of any kind of object.
+bool validateResourceName(Symbol name, const std::string& field, Faults& out) {
+  const std::size_t before = out.size();
+  validateKey(name, field, out);
+  if (out.size() > before) return false;
+  if (hasDomain(name) || api::isComputeResource(name) || api::isHugePages(name) || isQuotaResource(name)) return true;
   out.push_back(api::invalidValue(field, name.text(), "must be a standard resource type or fully qualified"));
-  out.push_back(api::invalidValue(field, name.text(), "must be a standard resource for containers"));
+  return false;
+}
+
+void validateContainerResourceName(Symbol name, const std::string& field, Faults& out) {
+  const bool wellFormed = validateResourceName(name, field, out);
+  if (!hasDomain(name)) {
+    if (api::isComputeResource(name) || api::isHugePages(name)) return;
+    out.push_back(api::invalidValue(field, name.text(), "must be a standard resource for containers"));
+  } else if (api::isExtendedResource(name) ? !wellFormed : !api::isScalarResource(name)) {
+    out.push_back(api::invalidValue(field, name.text(), "doesn't follow extended resource name standard"));
+  }
 }
 
 void validatePodResourceName(Symbol name, const std::string& field, Faults& out) {
-  if (api::isPodLevelResource(name)) return;
-  const bool known = api::isComputeResource(name) || name.text().find('/') != std::string::npos;
-  out.push_back(known ? api::unsupportedValue(field, name.text(), {"cpu", "hugepages-", "memory"})
-                      : api::invalidValue(field, name.text(), "must be a standard resource type or fully qualified"));
+  if (!validateResourceName(name, field, out) || api::isPodLevelResource(name)) return;
+  out.push_back(api::unsupportedValue(field, name.text(), {"cpu", "hugepages-", "memory"}));
 }
 
 bool isWholePages(Symbol resource, const api::Quantity& amount) {
   const std::optional<api::Quantity> page = api::Quantity::parse(resource.text().substr(resource.text().find('-') + 1));
-  return page && page->value() > 0 && amount.value() % page->value() == 0;
+  return page && page->value() > 0 && page->milliValue() % 1000 == 0 && amount.value() % page->value() == 0;
 }
 
 void validateAmounts(const api::ResourceList& amounts, const std::string& path, ValidateName validateName,
@@ -63,7 +89,8 @@ void validateResources(const api::ResourceRequirements& resources, const std::st
                                              " limit of ", toString(*limit))));
     }
   }
-  const api::ResourceList& asked = resources.requests;
+  api::ResourceList asked = resources.requests;
+  fillFrom(asked, resources.limits);
   const bool hugePages =
       std::any_of(asked.begin(), asked.end(), [](const auto& one) { return api::isHugePages(one.first); });
   if (hugePages && !asked.contains(api::kCpu) && !asked.contains(api::kMemory)) {
@@ -80,12 +107,20 @@ void validateContainerResources(const api::Container& container, const std::stri
 void validatePodResources(const api::PodSpec& spec, const release::Release& release, Faults& out) {
   if (!spec.resources.isSet()) return;
   validateResources(*spec.resources, "spec.resources", validatePodResourceName, out);
-  for (const auto& [name, total] : containerRequests(spec, release)) {
+  const api::ResourceRequirements totals = containerTotals(spec, release);
+  for (const auto& [name, total] : totals.requests) {
     const api::Quantity* whole = spec.resources->requests.find(name);
     if (whole == nullptr || *whole >= total) continue;
     out.push_back(
         api::invalidValue(concat("spec.resources.requests[", name, ']'), toString(*whole),
                           "must be greater than or equal to aggregate container requests of " + toString(total)));
+  }
+  for (const auto& [name, total] : totals.limits) {
+    const api::Quantity* whole = spec.resources->limits.find(name);
+    if (!api::isHugePages(name) || whole == nullptr || *whole >= total) continue;
+    out.push_back(
+        api::invalidValue(concat("spec.resources.limits[", name, ']'), toString(*whole),
+                          "must be greater than or equal to aggregate container limits of " + toString(total)));
   }
   for (std::size_t i = 0; i < spec.containers.size(); ++i) {
     for (const auto& [name, limit] : spec.containers[i].resources.limits) {

@@ -1,6 +1,6 @@
 #include "admit/selector_validation.h"
 
-#include <cstdint>
+#include <vector>
 
 #include "api/field_error.h"
 #include "api/well_known.h"
@@ -14,8 +14,16 @@ constexpr std::string_view kBadOperator = "not a valid selector operator";
 // Only a selector of nodes may compare numbers.
 enum class Selects : std::uint8_t { Nodes, Others };
 
-void validateRequirements(const std::vector<api::Requirement>& requirements, Selects selects, const std::string& path,
-                          Faults& out) {
+void addInvalid(Symbol value, const std::vector<std::string>& reasons, std::string_view path, Faults& out) {
+  for (const std::string& reason : reasons) out.push_back(api::invalidValue(path, value.text(), reason));
+}
+
+void validateValue(Symbol value, std::string_view path, Faults& out) {
+  addInvalid(value, api::labelValueFaults(value.text()), path, out);
+}
+
+void validateRequirements(const std::vector<api::Requirement>& requirements, Selects selects, Values allowed,
+                          const std::string& path, Faults& out) {
   using enum api::SelectorOperator;
   for (std::size_t i = 0; i < requirements.size(); ++i) {
     const auto& [key, op, values] = requirements[i];
@@ -32,18 +40,19 @@ void validateRequirements(const std::vector<api::Requirement>& requirements, Sel
           api::requiredValue(field + "values", "must be specified single value when `operator` is 'Lt' or 'Gt'"));
     }
     validateKey(key, field + "key", out);
+    for (std::size_t k = 0; allowed == Values::OfLabels && k < values.size(); ++k)
+      validateValue(values[k], concat(field, "values[", k, ']'), out);
   }
 }
 
 }  // namespace
 
 void validateKey(Symbol key, std::string_view path, Faults& out) {
-  for (const auto& fault : api::labelKeyFaults(key.text())) out.push_back(api::invalidValue(path, key.text(), fault));
+  addInvalid(key, api::labelKeyFaults(key.text()), path, out);
 }
 
-void validateValue(Symbol value, std::string_view path, Faults& out) {
-  for (const auto& fault : api::labelValueFaults(value.text()))
-    out.push_back(api::invalidValue(path, value.text(), fault));
+void validateNamespace(Symbol name, std::string_view path, Faults& out) {
+  addInvalid(name, api::namespaceFaults(name.text()), path, out);
 }
 
 void validateLabels(const api::Labels& labels, std::string_view path, Faults& out) {
@@ -55,20 +64,11 @@ void validateLabels(const api::Labels& labels, std::string_view path, Faults& ou
 
 void validateSelector(const api::LabelSelector& selector, const std::string& path, Faults& out) {
   validateLabels(selector.matchLabels, path + ".matchLabels", out);
-  validateRequirements(selector.matchExpressions, Selects::Others, path, out);
-  validateValues(selector.matchExpressions, path, out);
+  validateRequirements(selector.matchExpressions, Selects::Others, Values::OfLabels, path, out);
 }
 
-void validateValues(const std::vector<api::Requirement>& requirements, const std::string& path, Faults& out) {
-  for (std::size_t i = 0; i < requirements.size(); ++i) {
-    for (std::size_t k = 0; k < requirements[i].values.size(); ++k) {
-      validateValue(requirements[i].values[k], concat(path, ".matchExpressions[", i, "].values[", k, ']'), out);
-    }
-  }
-}
-
-void validateNodeTerm(const api::NodeSelectorTerm& term, const std::string& path, Faults& out) {
-  validateRequirements(term.matchExpressions, Selects::Nodes, path, out);
+void validateNodeTerm(const api::NodeSelectorTerm& term, Values values, const std::string& path, Faults& out) {
+  validateRequirements(term.matchExpressions, Selects::Nodes, values, path, out);
   for (std::size_t i = 0; i < term.matchFields.size(); ++i) {
     const api::Requirement& one = term.matchFields[i];
     const std::string field = concat(path, ".matchFields[", i, "].");
@@ -78,8 +78,12 @@ void validateNodeTerm(const api::NodeSelectorTerm& term, const std::string& path
       out.push_back(api::requiredValue(
           field + "values", "must be only one value when `operator` is 'In' or 'NotIn' for node field selector"));
     }
-    if (one.key != api::kNodeNameField)
+    if (one.key != api::kNodeNameField) {
       out.push_back(api::invalidValue(field + "key", one.key.text(), "not a valid field selector key"));
+      continue;
+    }
+    for (std::size_t k = 0; k < one.values.size(); ++k)
+      addInvalid(one.values[k], api::subdomainFaults(one.values[k].text()), concat(field, "values[", k, ']'), out);
   }
 }
 

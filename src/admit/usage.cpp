@@ -19,11 +19,11 @@ api::ResourceRequirements totalsOf(const api::Pod& pod, const release::Release& 
   return {api::podRequests(pod, release), limits};
 }
 
-api::ResourceList containerRequests(const api::PodSpec& spec, const release::Release& release) {
+api::ResourceRequirements containerTotals(const api::PodSpec& spec, const release::Release& release) {
   api::Pod bare;
   bare.spec.containers = spec.containers;
   bare.spec.initContainers = spec.initContainers;
-  return api::podRequests(bare, release);
+  return totalsOf(bare, release);
 }
 
 }  // namespace ksched::admit

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "api/pod.h"
+#include "api/workloads.h"
 #include "release/release.h"
 
 namespace ksched::admit {
@@ -13,6 +13,8 @@ using Faults = std::vector<std::string>;
 // Why the API server would call the pod invalid, in its words. Only what scheduling reads is checked.
 // Call mergeLabelKeys() first.
 Faults validatePod(const api::Pod& pod, const release::Release& release);
+// The rules that a workload's template shares with a pod. Paths start at the template.
+Faults validateTemplate(const api::PodTemplate& source, const release::Release& release);
 
 // Throws InputError for a workload that the API server would not store.
 void validateWorkload(const api::Object& workload);

@@ -21,20 +21,12 @@ bool isWord(std::string_view text, bool (*plain)(char), std::string_view marks) 
          std::all_of(text.begin(), text.end(), [&](char c) { return plain(c) || marks.find(c) != std::string::npos; });
 }
 
-std::string tooLong(std::size_t limit) { return concat("must be no more than ", limit, " characters"); }
-
-std::vector<std::string> subdomainFaults(std::string_view text) {
-  std::vector<std::string> faults;
-  if (text.size() > kLongestSubdomain) faults.push_back(tooLong(kLongestSubdomain));
+bool isSubdomain(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, ".");
-  if (!std::all_of(parts.begin(), parts.end(), [](auto part) { return isWord(part, isLowerOrDigit, "-"); })) {
-    faults.emplace_back(
-        "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', and must start "
-        "and end with an alphanumeric character (e.g. 'example.com', regex used for validation is "
-        R"('[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*'))");
-  }
-  return faults;
+  return std::all_of(parts.begin(), parts.end(), [](auto part) { return isWord(part, isLowerOrDigit, "-"); });
 }
+
+std::string tooLong(std::size_t limit) { return concat("must be no more than ", limit, " characters"); }
 
 }  // namespace
 
@@ -72,6 +64,31 @@ std::string aggregate(const std::vector<std::string>& errors) {
   std::vector<std::string_view> distinct;
   for (const std::string& error : errors) addOnce(distinct, error);
   return distinct.size() == 1 ? errors.front() : concat('[', join(distinct, ", "), ']');
+}
+
+std::vector<std::string> subdomainFaults(std::string_view text) {
+  std::vector<std::string> faults;
+  if (text.size() > kLongestSubdomain) faults.push_back(tooLong(kLongestSubdomain));
+  if (!isSubdomain(text)) {
+    faults.emplace_back(
+        "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', and must start "
+        "and end with an alphanumeric character (e.g. 'example.com', regex used for validation is "
+        R"('[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*'))");
+  }
+  return faults;
+}
+
+std::vector<std::string> namespaceFaults(std::string_view text) {
+  std::vector<std::string> faults;
+  if (text.size() > kLongestLabel) faults.push_back(tooLong(kLongestLabel));
+  if (isWord(text, isLowerOrDigit, "-")) return faults;
+  faults.emplace_back(
+      isSubdomain(text) ? "must not contain dots"
+                        : "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and "
+                          "must start and end "
+                          "with an alphanumeric character (e.g. 'my-name',  or '123-abc', regex used for validation is "
+                          "'[a-z0-9]([-a-z0-9]*[a-z0-9])?')");
+  return faults;
 }
 
 std::vector<std::string> labelKeyFaults(std::string_view text) {

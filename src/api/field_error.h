@@ -22,6 +22,8 @@ std::string unsupportedValue(std::string_view path, std::string_view value,
 std::string aggregate(const std::vector<std::string>& errors);
 
 // Each gives the reasons why the text is not such a name.
+std::vector<std::string> subdomainFaults(std::string_view text);
+std::vector<std::string> namespaceFaults(std::string_view text);
 std::vector<std::string> labelKeyFaults(std::string_view text);
 std::vector<std::string> labelValueFaults(std::string_view text);
 
