@@ -92,7 +92,8 @@ void keepCountable(Session& session, std::vector<api::ObjectPtr>& objects) {
   }
   if (objects.empty()) throw InputError("nothing to count");
   for (const api::ObjectPtr& object : objects) {
-    if (!object->stored && api::controllerSpecOf(*object) != nullptr) admit::validateWorkload(*object);
+    if (!object->stored && api::controllerSpecOf(*object) != nullptr)
+      admit::validateWorkload(*object, session.cluster().release());
   }
 }
 

@@ -127,7 +127,7 @@ void Admission::startControllers(const api::Snapshot& snapshot, const Lookup& re
     if (object->stored || api::controllerSpecOf(*object) == nullptr) continue;
     // A Deployment's own ReplicaSet makes no pods of its own.
     if (object->metadata.controller() != nullptr && api::as<api::ReplicaSet>(object) != nullptr) continue;
-    validateWorkload(*object);
+    validateWorkload(*object, release_);
     const api::ObjectPtr before = replaced(object->kind(), object->key());
     Applied applied = compareToCluster(object, before.get(), podsIn[object->metadata.ns], release_);
     if (snapshot.saved && applied.change == TemplateChange::OtherFields && before->origin.file != object->origin.file) {

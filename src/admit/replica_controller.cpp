@@ -4,12 +4,13 @@
 #include <utility>
 
 #include "admit/controller.h"
+#include "admit/defaults.h"
 
 namespace ksched::admit {
 namespace {
 
 std::int64_t shareOf(std::optional<api::CountOrPercent> given, std::int64_t total, bool roundUp) {
-  const api::CountOrPercent amount = given.value_or(api::CountOrPercent{25, true});
+  const api::CountOrPercent amount = given.value_or(kDefaultDeploymentShare);
   return amount.percent ? (total * amount.value + (roundUp ? 99 : 0)) / 100 : amount.value;
 }
 

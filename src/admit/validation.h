@@ -17,7 +17,7 @@ Faults validatePod(const api::Pod& pod, const release::Release& release);
 Faults validateTemplate(const api::PodTemplate& source, const release::Release& release);
 
 // Throws InputError for a workload that the API server would not store.
-void validateWorkload(const api::Object& workload);
+void validateWorkload(const api::Object& workload, const release::Release& release);
 // The path of the field that says how many pods it runs at a time.
 std::string countField(const api::Object& workload);
 
