@@ -5,19 +5,13 @@
 #include <string>
 #include <utility>
 
+#include "base/maps.h"
 #include "cluster/pod_order.h"
 
 namespace ksched {
 namespace {
 
 using api::Dialect;
-
-const std::vector<const Gang*>& gangsUnder(const std::unordered_map<Symbol, std::vector<const Gang*>>& map,
-                                           Symbol name) {
-  static const std::vector<const Gang*> kNone;
-  const auto found = map.find(name);
-  return found != map.end() ? found->second : kNone;
-}
 
 // False for a bind, which is most of what happens to a member.
 bool mayChangeDeclaration(const api::Pod* before, const api::Pod* after) {
@@ -125,7 +119,7 @@ std::vector<const Gang*> Gangs::all(Dialect dialect) const {
   return found;
 }
 
-const std::vector<const Gang*>& Gangs::namesakes(Symbol name) const { return gangsUnder(namesakes_, name); }
+const std::vector<const Gang*>& Gangs::namesakes(Symbol name) const { return entryOrEmpty(namesakes_, name); }
 
 void Gangs::readDeclarations() const {
   if (!declarationsStale_) return;
@@ -162,7 +156,7 @@ const Gangs::Declaration* Gangs::declaration(const Gang& gang) const {
 
 const std::vector<const Gang*>& Gangs::declaring(Symbol groupId) const {
   readDeclarations();
-  return gangsUnder(declaring_, groupId);
+  return entryOrEmpty(declaring_, groupId);
 }
 
 std::vector<PodId> pendingMembers(const Cluster& cluster, const Gang& gang) {

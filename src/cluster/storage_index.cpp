@@ -3,16 +3,10 @@
 #include <vector>
 
 #include "api/well_known.h"
+#include "base/maps.h"
 
 namespace ksched {
 namespace {
-
-template <class Map>
-const auto& entryOrEmpty(const Map& map, const typename Map::key_type& key) {
-  static const typename Map::mapped_type empty;
-  const auto entry = map.find(key);
-  return entry != map.end() ? entry->second : empty;
-}
 
 // Labels of which each node that the volume reaches has one.
 std::vector<api::Labels::Entry> neededLabels(const api::PersistentVolume& volume) {
