@@ -44,7 +44,8 @@ const api::Object& findVPod(const Session& session, std::string_view typed) {
   const std::vector<const api::Object*>& found = !named.empty() ? named : !owned.empty() ? owned : started;
   if (found.size() == 1) return *found.front();
   if (found.empty()) {
-    throw InputError(concat("there is no vpod ", goQuoted(typed), didYouMean(nearSpellings(name, names))));
+    const std::string where = session.chosenNamespace() ? concat(" in namespace ", *session.chosenNamespace()) : "";
+    throw InputError(concat("there is no vpod ", goQuoted(typed), where, didYouMean(nearSpellings(name, names))));
   }
   std::vector<std::string> keys;
   keys.reserve(found.size());
