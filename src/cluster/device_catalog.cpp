@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <tuple>
+#include <utility>
 
 #include "base/text.h"
 #include "cluster/slice_directory.h"
@@ -25,18 +27,36 @@ SliceIndexes united(const SliceIndexes& a, const SliceIndexes& b) {
   return both;
 }
 
-}  // namespace
-
-cel::Answer::Kind CachedSelector::test(const PoolDevice& device) const {
-  if (device.number >= kinds_.size()) kinds_.resize(device.number + 1);
-  std::uint8_t& known = kinds_[device.number];
-  if (known == 0) known = static_cast<std::uint8_t>(answer(device).kind) + 1;
-  return static_cast<cel::Answer::Kind>(known - 1);
+// The allocator's order, which a PoolShelf gets from that of its slices.
+bool isTriedBefore(const DevicePool* a, const DevicePool* b) {
+  return std::tuple(bindsLate(a), a->driver.text(), a->name.text()) <
+         std::tuple(bindsLate(b), b->driver.text(), b->name.text());
 }
 
-class DeviceCatalog::Contents {
+class SelectorCache {
  public:
-  explicit Contents(const Cluster& cluster) : cluster_(cluster), release_(cluster.release()), slices_(cluster) {
+  CachedSelectors compile(const std::vector<api::DeviceSelector>& selectors) {
+    if (selectors_.size() > kMostCachedSelectors) {
+      std::erase_if(selectors_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    }
+    CachedSelectors compiled;
+    for (const api::DeviceSelector& selector : selectors) {
+      auto& known = selectors_[selector.expression];
+      if (!known) known = std::make_shared<CachedSelector>(selector.expression);
+      compiled.push_back(known);
+    }
+    return compiled;
+  }
+
+ private:
+  std::unordered_map<Symbol, std::shared_ptr<const CachedSelector>> selectors_;
+};
+
+// The pools that some slices make up. It has all the slices of each.
+class PoolShelf {
+ public:
+  PoolShelf(const Cluster& cluster, SliceDirectory slices, SelectorCache& selectors)
+      : cluster_(cluster), release_(cluster.release()), slices_(std::move(slices)), selectors_(selectors) {
     if (release_.has(release::Behaviour::DeviceTaintRules)) rules_ = cluster.all<api::DeviceTaintRule>();
     for (std::uint32_t index = 0; index < slices_.size(); ++index) {
       if (index > 0 && slices_.samePool(index - 1, index)) continue;
@@ -46,6 +66,7 @@ class DeviceCatalog::Contents {
     }
   }
 
+  const SliceDirectory& slices() const { return slices_; }
   bool hasRules() const { return !rules_.empty(); }
   void forget(NodeId node) {
     if (node.index() < byNode_.size()) byNode_[node.index()] = nullptr;
@@ -60,19 +81,6 @@ class DeviceCatalog::Contents {
       known = &entry->second;
     }
     return *known;
-  }
-
-  CachedSelectors compile(const std::vector<api::DeviceSelector>& selectors) {
-    if (selectors_.size() > kMostCachedSelectors) {
-      std::erase_if(selectors_, [](const auto& entry) { return entry.second.use_count() == 1; });
-    }
-    CachedSelectors compiled;
-    for (const api::DeviceSelector& selector : selectors) {
-      auto& known = selectors_[selector.expression];
-      if (!known) known = std::make_shared<CachedSelector>(selector.expression);
-      compiled.push_back(known);
-    }
-    return compiled;
   }
 
  private:
@@ -149,7 +157,7 @@ class DeviceCatalog::Contents {
       if (deviceClass == nullptr) return;
       selectors.insert(selectors.begin(), deviceClass->spec.selectors.begin(), deviceClass->spec.selectors.end());
     }
-    const CachedSelectors compiled = compile(selectors);
+    const CachedSelectors compiled = selectors_.compile(selectors);
     for (PoolDevice& device : pool.devices) {
       const auto selects = [&](const auto& selector) {
         if (selector->test(device) == cel::Answer::Kind::NotModelled) {
@@ -166,31 +174,104 @@ class DeviceCatalog::Contents {
   const Cluster& cluster_;
   const release::Release& release_;
   SliceDirectory slices_;
+  SelectorCache& selectors_;
   std::vector<const api::DeviceTaintRule*> rules_;
   SliceIndexes flawedEverywhere_;
   std::map<SliceIndexes, std::unique_ptr<DevicePool>> pools_;
   std::map<SliceIndexes, NodePools> views_;
   std::vector<const NodePools*> byNode_;
-  std::unordered_map<Symbol, std::shared_ptr<const CachedSelector>> selectors_;
+};
+
+}  // namespace
+
+cel::Answer::Kind CachedSelector::test(const PoolDevice& device) const {
+  if (device.number >= kinds_.size()) kinds_.resize(device.number + 1);
+  std::uint8_t& known = kinds_[device.number];
+  if (known == 0) known = static_cast<std::uint8_t>(answer(device).kind) + 1;
+  return static_cast<cel::Answer::Kind>(known - 1);
+}
+
+// Pools that came later, such as those of a new node, lie on a shelf of their own. They come and go without the loss of
+// what is known about the others.
+class DeviceCatalog::Contents {
+ public:
+  explicit Contents(const Cluster& cluster)
+      : cluster_(cluster),
+        first_(cluster, {cluster.all<api::ResourceSlice>(), 0, cluster.release()}, selectors_),
+        nextDevice_(first_.slices().nextDevice()) {}
+
+  SelectorCache& selectors() { return selectors_; }
+
+  // False if the contents must be made anew.
+  bool follow(const Change& change) {
+    if (change.is<api::ResourceSlice>()) {
+      return replaceSlice(api::as<api::ResourceSlice>(change.before), api::as<api::ResourceSlice>(change.after));
+    }
+    if (change.is<api::Node>()) {
+      first_.forget(change.node);
+      if (later_) later_->forget(change.node);
+    }
+    return !change.is<api::DeviceTaintRule>() && !(change.is<api::DeviceClass>() && first_.hasRules());
+  }
+
+  const NodePools& poolsOn(NodeId node) {
+    const NodePools& first = first_.poolsOn(node);
+    if (laterSlices_.empty()) return first;
+    const NodePools& later = laterShelf().poolsOn(node);
+    if (later.pools.empty() && !later.reachVariesByDevice) return first;
+    const auto [entry, isNew] = merged_.try_emplace({&first, &later});
+    if (isNew) {
+      std::merge(first.pools.begin(), first.pools.end(), later.pools.begin(), later.pools.end(),
+                 std::back_inserter(entry->second.pools), isTriedBefore);
+      entry->second.reachVariesByDevice = first.reachVariesByDevice || later.reachVariesByDevice;
+    }
+    return entry->second;
+  }
+
+ private:
+  bool replaceSlice(const api::ResourceSlice* before, const api::ResourceSlice* after) {
+    // Each later shelf numbers its devices anew. Once that has cost as much as the first shelf, all starts over.
+    if (nextDevice_ > 2 * first_.slices().nextDevice()) return false;
+    for (const api::ResourceSlice* slice : {before, after}) {
+      if (slice != nullptr && first_.slices().hasPoolOf(slice->spec)) return false;
+    }
+    if (before != nullptr) laterSlices_.erase(before->key());
+    if (after != nullptr) laterSlices_[after->key()] = after;
+    merged_.clear();
+    later_.reset();
+    return true;
+  }
+
+  PoolShelf& laterShelf() {
+    if (later_) return *later_;
+    std::vector<const api::ResourceSlice*> slices;
+    slices.reserve(laterSlices_.size());
+    for (const auto& entry : laterSlices_) slices.push_back(entry.second);
+    later_ = std::make_unique<PoolShelf>(cluster_, SliceDirectory(slices, nextDevice_, cluster_.release()), selectors_);
+    nextDevice_ = later_->slices().nextDevice();
+    return *later_;
+  }
+
+  const Cluster& cluster_;
+  SelectorCache selectors_;
+  PoolShelf first_;
+  std::uint32_t nextDevice_;
+  std::map<api::NamespacedName, const api::ResourceSlice*, api::ByKey> laterSlices_;
+  std::unique_ptr<PoolShelf> later_;  // null when stale
+  std::map<std::pair<const NodePools*, const NodePools*>, NodePools> merged_;
 };
 
 DeviceCatalog::DeviceCatalog(const Cluster& cluster) : cluster_(cluster) {}
 DeviceCatalog::~DeviceCatalog() = default;
 
 void DeviceCatalog::update(const Change& change) {
-  if (!contents_) return;
-  if (change.is<api::Node>()) {
-    contents_->forget(change.node);
-  } else if (change.is<api::ResourceSlice>() || change.is<api::DeviceTaintRule>() ||
-             (change.is<api::DeviceClass>() && contents_->hasRules())) {
-    contents_.reset();
-  }
+  if (contents_ && !contents_->follow(change)) contents_.reset();
 }
 
 const NodePools& DeviceCatalog::poolsOn(NodeId node) const { return contents().poolsOn(node); }
 
 CachedSelectors DeviceCatalog::compile(const std::vector<api::DeviceSelector>& selectors) const {
-  return contents().compile(selectors);
+  return contents().selectors().compile(selectors);
 }
 
 DeviceCatalog::Contents& DeviceCatalog::contents() const {

@@ -26,21 +26,24 @@ bool sliceReaches(const api::ResourceSliceSpec& slice, const api::Node& node) {
   });
 }
 
+bool byPool(const NumberedSlice& a, const NumberedSlice& b) {
+  if (a.spec->driver != b.spec->driver) return ByText()(a.spec->driver, b.spec->driver);
+  return ByText()(a.spec->pool.name, b.spec->pool.name);
+}
+
 }  // namespace
 
-SliceDirectory::SliceDirectory(const Cluster& cluster) {
-  std::uint32_t devices = 0;
-  for (const api::ResourceSlice* slice : cluster.all<api::ResourceSlice>()) {
-    slices_.push_back({&slice->spec, devices});
-    devices += static_cast<std::uint32_t>(slice->spec.devices.size());
+SliceDirectory::SliceDirectory(const std::vector<const api::ResourceSlice*>& slices, std::uint32_t firstDevice,
+                               const release::Release& release)
+    : nextDevice_(firstDevice) {
+  for (const api::ResourceSlice* slice : slices) {
+    slices_.push_back({&slice->spec, nextDevice_});
+    nextDevice_ += static_cast<std::uint32_t>(slice->spec.devices.size());
   }
-  std::stable_sort(slices_.begin(), slices_.end(), [](const NumberedSlice& a, const NumberedSlice& b) {
-    if (a.spec->driver != b.spec->driver) return ByText()(a.spec->driver, b.spec->driver);
-    return ByText()(a.spec->pool.name, b.spec->pool.name);
-  });
+  std::stable_sort(slices_.begin(), slices_.end(), byPool);
 
-  const bool partitionable = cluster.release().has(release::Behaviour::PartitionableDevices);
-  const bool countersHaveOwnSlices = cluster.release().has(release::Behaviour::DevicePoolsSpanNodes);
+  const bool partitionable = release.has(release::Behaviour::PartitionableDevices);
+  const bool countersHaveOwnSlices = release.has(release::Behaviour::DevicePoolsSpanNodes);
   for (std::uint32_t index = 0; index < size(); ++index) {
     const api::ResourceSliceSpec& slice = *slices_[index].spec;
     if (!partitionable && (slice.perDeviceNodeSelection || (countersHaveOwnSlices && !slice.sharedCounters.empty()))) {
@@ -93,6 +96,10 @@ SliceIndexes SliceDirectory::poolOf(std::uint32_t index) const {
 
 bool SliceDirectory::samePool(std::uint32_t a, std::uint32_t b) const {
   return slices_[a].spec->driver == slices_[b].spec->driver && slices_[a].spec->pool.name == slices_[b].spec->pool.name;
+}
+
+bool SliceDirectory::hasPoolOf(const api::ResourceSliceSpec& slice) const {
+  return std::binary_search(slices_.begin(), slices_.end(), NumberedSlice{&slice, 0}, byPool);
 }
 
 }  // namespace ksched

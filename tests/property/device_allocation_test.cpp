@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "api/resource_claim.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "cluster/device_catalog.h"
 #include "support/devices.h"
 #include "support/world.h"
 
@@ -82,6 +84,51 @@ TEST(DeviceAllocation, FitsExactlyWhenSomeChoiceOfDevicesDoes) {
   }
   EXPECT_GT(fitting, kSeeds / 5);
   EXPECT_LT(fitting, kSeeds - kSeeds / 10);
+}
+
+// A node's devices in the allocator's order, and which of them a selector takes.
+std::string devicesSeenFrom(const DeviceCatalog& catalog, NodeId node) {
+  const CachedSelectors odd = catalog.compile({{Symbol("device.attributes['gpu.io'].i % 2 == 1")}});
+  std::string text;
+  for (const DevicePool* pool : catalog.poolsOn(node).pools) {
+    text += concat(pool->name, pool->flawed() ? " (flawed):" : ":");
+    for (const PoolDevice& device : pool->devices) {
+      text += concat(' ', device.id.device, odd[0]->test(device) == cel::Answer::Kind::Yes ? "+" : "-");
+    }
+  }
+  return text;
+}
+
+std::string randomGpuSlice(Random& random, std::string_view name, std::string_view pool) {
+  constexpr std::array kReaches{"nodeName: n1", "nodeName: n2", "allNodes: true"};
+  const std::string device = concat("{name: ", name, ", attributes: {i: {int: ", random.below(2), "}}",
+                                    random.below(4) == 0 ? ", bindingConditions: [Ready]}" : "}");
+  return gpuSlice(name, device, kReaches[random.below(kReaches.size())],
+                  concat("name: ", pool, ", generation: ", 1 + random.below(2), ", resourceSliceCount: 1"));
+}
+
+TEST(DeviceAllocation, ACatalogThatFollowsSlicesEqualsANewOne) {
+  for (int seed = 0; seed < 40; ++seed) {
+    SCOPED_TRACE(concat("seed ", seed));
+    Random random(seed);
+    World world(gpuCluster() + gpuSlice("big", numberedGpus(2 * kRandomGpus), "nodeName: n1") +
+                    randomGpuSlice(random, "s0", "c"),
+                seed % 2 == 0 ? "1.35" : "1.36");
+    for (int step = 0; step < 12; ++step) {
+      for (const NodeId node : {world.node("n1"), world.node("n2")}) {
+        ASSERT_EQ(devicesSeenFrom(world.cluster.index<DeviceCatalog>(), node),
+                  devicesSeenFrom(DeviceCatalog(world.cluster), node));
+      }
+      const std::string name = concat('s', random.below(5));
+      const auto* known = world.cluster.find<api::ResourceSlice>(Symbol(name));
+      if (known != nullptr && random.below(2) == 0) {
+        world.cluster.apply(removed(*known));
+        continue;
+      }
+      const World source(randomGpuSlice(random, name, std::string(1, "abcqr"[random.below(5)])));
+      world.cluster.apply(Put{source.cluster.get(api::ResourceSlice::kKind, {{}, Symbol(name)})});
+    }
+  }
 }
 
 }  // namespace
