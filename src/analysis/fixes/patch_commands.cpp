@@ -7,6 +7,8 @@
 #include "analysis/common/shell.h"
 #include "api/workloads.h"
 #include "base/json_string.h"
+#include "base/lists.h"
+#include "plugins/evidence/patch_text.h"
 
 namespace ksched::analysis {
 namespace {
@@ -123,6 +125,40 @@ std::string onJob(const Owner& owner, const PodPatch& patch) {
   return recreation(owner.key.ns.str(), {concat("job/", owner.key.name)}, edits);
 }
 
+// The API server has written each of matchLabelKeys into the selector, and refuses a new pod that has a key in both.
+template <class Rule>
+void unmergeLabelKeys(const Rule& rule, const api::Pod& pod, const std::string& path,
+                      std::vector<PodPatch::Operation>& out) {
+  if (!rule.labelSelector) return;
+  const std::vector<api::Requirement>& requirements = rule.labelSelector->matchExpressions;
+  // From the end, so that the other indexes stay.
+  for (std::size_t i = requirements.size(); i-- > 0;) {
+    const Symbol key = requirements[i].key;
+    if (contains(rule.matchLabelKeys, key) && pod.labels().contains(key)) {
+      out.push_back({concat(path, "/labelSelector/matchExpressions/", i)});
+    }
+  }
+}
+
+std::vector<PodPatch::Operation> unmergingLabelKeys(const api::Pod& pod) {
+  std::vector<PodPatch::Operation> operations;
+  for (std::size_t i = 0; i < pod.spec.topologySpreadConstraints.size(); ++i) {
+    unmergeLabelKeys(pod.spec.topologySpreadConstraints[i], pod, concat("/spec/topologySpreadConstraints/", i),
+                     operations);
+  }
+  for (const bool anti : {false, true}) {
+    const api::PodAffinity& terms = anti ? pod.spec.affinity->podAntiAffinity : pod.spec.affinity->podAffinity;
+    for (std::size_t i = 0; i < terms.required.size(); ++i) {
+      unmergeLabelKeys(terms.required[i], pod, concat(plugins::termListPath(anti, "required"), '/', i), operations);
+    }
+    for (std::size_t i = 0; i < terms.preferred.size(); ++i) {
+      unmergeLabelKeys(terms.preferred[i].podAffinityTerm, pod,
+                       concat(plugins::termListPath(anti, "preferred"), '/', i, "/podAffinityTerm"), operations);
+    }
+  }
+  return operations;
+}
+
 std::string onPods(const api::Pod& pod, const Command& pods, PodPatch patch) {
   const bool inPlace =
       patch.requests.empty() &&
@@ -133,6 +169,8 @@ std::string onPods(const api::Pod& pod, const Command& pods, PodPatch patch) {
   if (inPlace) return kubectlLine(joined({{"-n", pod.metadata.ns.str()}, editCommands(patch, pods, "")[0]}));
 
   // What the API server filled in would contradict the change.
+  const std::vector<PodPatch::Operation> unmerging = unmergingLabelKeys(pod);
+  patch.operations.insert(patch.operations.begin(), unmerging.begin(), unmerging.end());
   if (std::any_of(patch.operations.begin(), patch.operations.end(),
                   [](const PodPatch::Operation& step) { return step.path == "/spec/priorityClassName"; })) {
     if (pod.spec.priority) patch.operations.push_back({"/spec/priority"});

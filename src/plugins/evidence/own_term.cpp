@@ -15,11 +15,6 @@ const api::PodAffinity& termsOf(const api::Affinity& affinity, bool anti) {
   return anti ? affinity.podAntiAffinity : affinity.podAffinity;
 }
 
-std::string termListPath(bool anti, std::string_view list) {
-  return concat("/spec/affinity/", anti ? "podAntiAffinity/" : "podAffinity/", list,
-                "DuringSchedulingIgnoredDuringExecution");
-}
-
 std::string termPath(const OwnTerm& own) { return concat(termListPath(own.anti, "required"), '/', own.index); }
 
 std::string ruleOf(const OwnTerm& own) {

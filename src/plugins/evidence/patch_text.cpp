@@ -14,4 +14,9 @@ std::string jsonStrings(const std::vector<Symbol>& values) {
   return concat('[', join(quoted, ","), ']');
 }
 
+std::string termListPath(bool anti, std::string_view list) {
+  return concat("/spec/affinity/", anti ? "podAntiAffinity/" : "podAffinity/", list,
+                "DuringSchedulingIgnoredDuringExecution");
+}
+
 }  // namespace ksched::plugins
