@@ -4,6 +4,7 @@
 
 #include "api/resource_claim.h"
 #include "base/text.h"
+#include "doc/text_writer.h"
 #include "load/objects.h"
 #include "support/snapshots.h"
 
