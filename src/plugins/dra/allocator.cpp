@@ -33,6 +33,13 @@ void warnOfMixedCounters(const Cycle& cycle, const DevicePool& pool, const std::
   }
 }
 
+void warnOfZeroShare(const Cycle& cycle, const Pick& pick) {
+  if (pick.consumed.empty() || pick.device->counters.empty() || !cycle.release.has(Behaviour::DeviceSearchLeaks)) return;
+  if (std::all_of(pick.consumed.begin(), pick.consumed.end(), [](const auto& entry) { return entry.second == api::Quantity(); })) {
+    cycle.warn("NotModelled", concat(pick.option->subject(), ": this release can draw a device's counters twice for a share of zero; they are drawn once here"));
+  }
+}
+
 // Whether a device that is tried and given up can change what comes of the later ones.
 bool isPathDependent(const release::Release& release, const std::vector<const DevicePool*>& pools) {
   return release.has(Behaviour::CapacityIsRecheckedByPosition) ||
@@ -257,9 +264,13 @@ class Search {
 
   // Picks the candidate as the option's next device, if its hurdle and a closing test of capacity allow.
   bool take(const Option& option, Candidate candidate, std::int64_t have, Hurdle hurdle) {
-    if (hurdle == Hurdle::None) return picker_.pick(option, candidate, recheckedFor(option, *candidate.device, have));
-    picker_.passOver(option, candidate, hurdle);
-    return false;
+    if (hurdle != Hurdle::None) {
+      picker_.passOver(option, candidate, hurdle);
+      return false;
+    }
+    if (!picker_.pick(option, candidate, recheckedFor(option, *candidate.device, have))) return false;
+    warnOfZeroShare(cycle_, picker_.picks().back());
+    return true;
   }
 
   // The device whose capacity that test reads; null if it would only repeat an earlier one. 1.34 takes the device's

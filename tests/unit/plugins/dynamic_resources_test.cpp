@@ -270,8 +270,15 @@ TEST(DynamicResources, APartitionSharedWithoutCapacityDrawsCountersOnceFrom137) 
   EXPECT_EQ(deviceVerdict(yaml, "1.37"), "whole");
 }
 
+TEST(DynamicResources, AShareOfZeroOfAPartitionIsPartialUntil1363) {
+  const std::string yaml = partitionedCard(partitionOf("whole", 4, "allowMultipleAllocations: true, capacity: {m: {value: 1}}")) +
+                           appAsking(gpuRequest("r", "capacity: {requests: {m: 0}}"));
+  EXPECT_EQ(deviceVerdict(yaml, "1.36.2"), "whole (?)");
+  EXPECT_EQ(deviceVerdict(yaml, "1.36.3"), "whole");
+}
+
 TEST(DynamicResources, ANodeThatALeakRejectedIsSearchedAgain) {
-  // Each of the two devices that `picky` needs costs a try of the tainted one, until `tolerant` has taken that.
+  // Each request of `picky` loses counters to the tainted device, until `tolerant` has taken that.
   const std::string devices =
       partitionOf("bad", 1, "taints: [{key: ecc, effect: NoSchedule}]") + partitionOf("d1", 1) + partitionOf("d2", 2);
   const std::string two = gpuRequest("a") + gpuRequest("b");
