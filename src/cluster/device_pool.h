@@ -11,7 +11,7 @@
 
 namespace ksched {
 
-// A slice, with the number of its first device. Numbers are dense over the cluster.
+// A slice, with the number of its first device. Numbers are small, and no two devices of a catalog share one.
 struct NumberedSlice {
   const api::ResourceSliceSpec* spec;
   std::uint32_t firstDevice;
