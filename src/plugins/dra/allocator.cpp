@@ -34,9 +34,14 @@ void warnOfMixedCounters(const Cycle& cycle, const DevicePool& pool, const std::
 }
 
 void warnOfZeroShare(const Cycle& cycle, const Pick& pick) {
-  if (pick.consumed.empty() || pick.device->counters.empty() || !cycle.release.has(Behaviour::DeviceSearchLeaks)) return;
-  if (std::all_of(pick.consumed.begin(), pick.consumed.end(), [](const auto& entry) { return entry.second == api::Quantity(); })) {
-    cycle.warn("NotModelled", concat(pick.option->subject(), ": this release can draw a device's counters twice for a share of zero; they are drawn once here"));
+  if (pick.consumed.empty() || pick.device->counters.empty() || !cycle.release.has(Behaviour::DeviceSearchLeaks))
+    return;
+  if (std::all_of(pick.consumed.begin(), pick.consumed.end(),
+                  [](const auto& entry) { return entry.second == api::Quantity(); })) {
+    cycle.warn(
+        "NotModelled",
+        concat(pick.option->subject(),
+               ": this release can draw a device's counters twice for a share of zero; they are drawn once here"));
   }
 }
 
@@ -93,8 +98,8 @@ class Search {
     return {.code = Code::UnschedulableAndUnresolvable,
             .reason = std::string(invalid ? "invalid resource pools were encountered" : kClaimsDoNotFit),
             .exhausted = true,
- .lasting = !invalid && !pathDependent_,
- .misled = picker_.misled()};
+            .lasting = !invalid && !pathDependent_,
+            .misled = picker_.misled()};
   }
 
   std::int64_t stepsLeft() const { return stepsLeft_; }

@@ -15,8 +15,8 @@ struct Allocation {
   Code code = Code::Success;
   std::string reason;
   bool exhausted = false;   // no choice of devices works
-  bool lasting = false;  // nor will one once more devices are taken
-  bool misled = false;  // a fault of the release's allocator may be why
+  bool lasting = false;     // nor will one once more devices are taken
+  bool misled = false;      // a fault of the release's allocator may be why
   std::vector<Pick> picks;  // in the order of the plan's requests
   // Where a selector failed.
   const Option* failedOption = nullptr;

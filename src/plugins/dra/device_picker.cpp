@@ -9,7 +9,10 @@ namespace ksched::plugins::dra {
 using release::Behaviour;
 
 DevicePicker::DevicePicker(const Cluster& cluster, NodeId node)
-    : release_(cluster.release()), usage_(cluster.index<DeviceUsage>()), node_(cluster.node(node)), constraints_(release_) {}
+    : release_(cluster.release()),
+      usage_(cluster.index<DeviceUsage>()),
+      node_(cluster.node(node)),
+      constraints_(release_) {}
 
 Hurdle DevicePicker::hurdle(const Option& option, Candidate candidate) const {
   if (isTaken(option, *candidate.device)) return Hurdle::Taken;

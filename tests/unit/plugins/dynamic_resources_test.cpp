@@ -271,8 +271,9 @@ TEST(DynamicResources, APartitionSharedWithoutCapacityDrawsCountersOnceFrom137) 
 }
 
 TEST(DynamicResources, AShareOfZeroOfAPartitionIsPartialUntil1363) {
-  const std::string yaml = partitionedCard(partitionOf("whole", 4, "allowMultipleAllocations: true, capacity: {m: {value: 1}}")) +
-                           appAsking(gpuRequest("r", "capacity: {requests: {m: 0}}"));
+  const std::string yaml =
+      partitionedCard(partitionOf("whole", 4, "allowMultipleAllocations: true, capacity: {m: {value: 1}}")) +
+      appAsking(gpuRequest("r", "capacity: {requests: {m: 0}}"));
   EXPECT_EQ(deviceVerdict(yaml, "1.36.2"), "whole (?)");
   EXPECT_EQ(deviceVerdict(yaml, "1.36.3"), "whole");
 }
@@ -304,15 +305,17 @@ TEST(DynamicResources, RequestsThatCrashTheSchedulerArePartial) {
 }
 
 TEST(DynamicResources, TheFirstDeviceOfASliceMustHaveRoomTooIn134) {
-  const std::string yaml = gpuSlice("s", "{name: small, capacity: {m: {value: 1}}}, {name: big, capacity: {m: {value: 2}}}") +
-                           appAsking(gpuRequest("r", "capacity: {requests: {m: 2}}"));
+  const std::string yaml =
+      gpuSlice("s", "{name: small, capacity: {m: {value: 1}}}, {name: big, capacity: {m: {value: 2}}}") +
+      appAsking(gpuRequest("r", "capacity: {requests: {m: 2}}"));
   EXPECT_EQ(deviceVerdict(yaml, "1.34", kPartitionGates), kNoDevicesFit);
   EXPECT_EQ(deviceVerdict(yaml, "1.35", kPartitionGates), "big");
 }
 
 TEST(DynamicResources, AllMeetsAConstraintBeforeItRunsOutOfCapacity) {
   const std::string yaml =
-      gpuSlice("s", "{name: d0, allowMultipleAllocations: true, attributes: {i: {int: 0}}, capacity: {m: {value: 1}}}") +
+      gpuSlice("s",
+               "{name: d0, allowMultipleAllocations: true, attributes: {i: {int: 0}}, capacity: {m: {value: 1}}}") +
       appAsking(gpuRequest("a") + gpuRequest("b", "allocationMode: All"), "{distinctAttribute: gpu.io/i}");
   EXPECT_EQ(deviceVerdict(yaml, "1.36"),
             "Error: claim default/c, request b: cannot add device gpu.io/p/d0 because a claim constraint would not be "
