@@ -56,7 +56,7 @@ Fields<api::Condition> fieldsOf(Of<api::Condition>) {
 
 Fields<api::Requirement> fieldsOf(Of<api::Requirement>) {
   using T = api::Requirement;
-  return {{"key", &T::key}, {"operator", &T::op}, {"values", &T::values}};
+  return {{"key", &T::key}, Field<T>("operator", &T::op).required(), {"values", &T::values}};
 }
 
 Fields<api::LabelSelector> fieldsOf(Of<api::LabelSelector>) {
@@ -76,7 +76,8 @@ Fields<api::NodeSelector> fieldsOf(Of<api::NodeSelector>) {
 
 Fields<api::Taint> fieldsOf(Of<api::Taint>) {
   using T = api::Taint;
-  return {{"key", &T::key}, {"value", &T::value}, {"effect", &T::effect}, {"timeAdded", &T::timeAdded}};
+  return {
+      {"key", &T::key}, {"value", &T::value}, Field<T>("effect", &T::effect).required(), {"timeAdded", &T::timeAdded}};
 }
 
 Fields<api::Toleration> fieldsOf(Of<api::Toleration>) {

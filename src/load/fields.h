@@ -58,6 +58,11 @@ class Field {
     erased_.always = true;
     return std::move(*this);
   }
+  // A manifest without it is bad input, where the initial value would otherwise pass for a choice.
+  Field required() && {
+    erased_.required = true;
+    return std::move(*this);
+  }
   // Where another API version has the field: read, and never written.
   Field alias() && {
     erased_.alias = true;

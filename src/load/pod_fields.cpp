@@ -51,7 +51,7 @@ Fields<api::TopologySpreadConstraint> fieldsOf(Of<api::TopologySpreadConstraint>
   return {
       {"maxSkew", &T::maxSkew},
       {"topologyKey", &T::topologyKey},
-      {"whenUnsatisfiable", &T::whenUnsatisfiable},
+      Field<T>("whenUnsatisfiable", &T::whenUnsatisfiable).required(),
       {"labelSelector", &T::labelSelector},
       {"minDomains", &T::minDomains},
       {"nodeAffinityPolicy", &T::nodeAffinityPolicy},

@@ -17,7 +17,7 @@ Fields<api::LimitRange> fieldsOf(Of<api::LimitRange>) { return {{"spec.limits", 
 
 Fields<api::ScopeRequirement> fieldsOf(Of<api::ScopeRequirement>) {
   using T = api::ScopeRequirement;
-  return {{"scopeName", &T::scopeName}, {"operator", &T::op}, {"values", &T::values}};
+  return {{"scopeName", &T::scopeName}, Field<T>("operator", &T::op).required(), {"values", &T::values}};
 }
 
 Fields<api::ResourceQuota> fieldsOf(Of<api::ResourceQuota>) {

@@ -62,11 +62,15 @@ void Schema::read(Decoder& from, void* value) const {
         reset(member, value);
       }
       seen[i] = true;
+      if (member.field.required && !from.stored && from.in.isNull()) from.in.fail("a value is required");
       return readMember(member, from, value);
     }
     if (from.strict || !from.stored) reportUnknown(from, name);
   });
   from.strict = wasStrict;
+  for (std::size_t i = 0; !from.stored && i < members_.size(); ++i) {
+    if (members_[i].field.required && !seen[i]) from.in.fail(concat(members_[i].field.name, " is missing"));
+  }
   if (afterRead_) afterRead_(from, value);
 }
 

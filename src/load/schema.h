@@ -19,6 +19,7 @@ struct ErasedField {
   std::function<doc::Tree(const void*)> write;
   bool always = false;
   bool alias = false;
+  bool required = false;
 };
 
 // The rules of a field list, without the struct's type.
