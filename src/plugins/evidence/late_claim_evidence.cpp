@@ -11,6 +11,7 @@
 #include "plugins/evidence/claim_remedies.h"
 #include "plugins/evidence/names.h"
 #include "plugins/evidence/patch_text.h"
+#include "plugins/volumes/volume_binding.h"
 
 namespace ksched::plugins {
 namespace {
@@ -121,7 +122,7 @@ class OutsideClassTopology final : public LateClaimCause {
 class StorageShort final : public LateClaimCause {
  public:
   StorageShort(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
-      : LateClaimCause(Topic::Storage, cycle, claim) {}
+      : LateClaimCause(Topic::Storage, cycle, claim), pod_(cycle.pod) {}
 
   Obstacle on(const api::Labels& labels) const {
     std::int64_t most = 0;
@@ -145,18 +146,23 @@ class StorageShort final : public LateClaimCause {
   }
 
  private:
-  // The edit is what the driver would then report.
+  // The edit is what the driver would then report. The scheduler checks each claim alone, but all need the room.
   void proposeMoreStorage(const api::Node& node, Proposals& out) const {
     const Symbol* host = node.labels().find(api::kHostnameLabel);
     if (host == nullptr) return;
+    api::Quantity total;
+    for (const api::PersistentVolumeClaim* claim : claimsOfPod(cluster_, pod_).late) {
+      if (claim->className() == claim_.className()) total += claim->request();
+    }
     auto report = std::make_shared<api::CsiStorageCapacity>();
     report->metadata = {.name = Symbol(concat("new-", claim_.metadata.name)), .ns = claim_.metadata.ns};
     report->storageClassName = claim_.className();
     report->nodeTopology.emplace().matchLabels[api::kHostnameLabel] = *host;
-    report->capacity = claim_.request();
+    report->capacity = total;
     out.push_back(
         {.action = "add-storage",
-         .summary = concat("Make room for ", needs(), " of class ", claim_.className(), " on ", node.metadata.name),
+         .summary =
+             concat("Make room for ", toString(total), " of class ", claim_.className(), " on ", node.metadata.name),
          .risk = Risk::Serious,
          .size = 0.7,
          .edits = {Put{std::move(report)}},
@@ -168,6 +174,8 @@ class StorageShort final : public LateClaimCause {
     for (const Obstacle& obstacle : obstacles) most = std::max(most, obstacle.amount);
     return most == 0 ? "none" : concat(obstacles.size() == 1 ? "" : "at most ", amountText(api::kStorage, most));
   }
+
+  const api::Pod& pod_;
 };
 
 // The class has no provisioner.
