@@ -15,9 +15,11 @@ namespace {
 
 constexpr std::string_view kAppendToleration = "/spec/tolerations/-";
 
-// A Job's selector and these labels hold its uid, so a copy must leave them to the API server.
-constexpr std::string_view kForgetJobUid = R"({"spec":{"selector":null,"template":{"metadata":{"labels":)"
-                                           R"({"controller-uid":null,"batch.kubernetes.io/controller-uid":null}}}}})";
+// A Job's selector and these labels hold its uid, so a copy must leave them to the API server. That makes no
+// selector for a Job with manualSelector.
+constexpr std::string_view kForgetJobUid =
+    R"({"spec":{"manualSelector":null,"selector":null,"template":{"metadata":{"labels":)"
+    R"({"controller-uid":null,"batch.kubernetes.io/controller-uid":null}}}}})";
 
 struct TemplateKind {
   std::string_view name;
