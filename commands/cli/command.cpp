@@ -13,10 +13,11 @@ std::vector<const Command*> subcommandsOf(const Command& group) {
 }
 
 const Command& orItsDefault(const Command& command) {
+  const Command* chosen = &command;
   for (const Command* inner : subcommandsOf(command)) {
-    if (inner->isDefault) return *inner;
+    if (inner->isDefault) chosen = inner;
   }
-  return command;
+  return *chosen;
 }
 
 }  // namespace ksched::commands

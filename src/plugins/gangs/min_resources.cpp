@@ -43,7 +43,8 @@ api::Quantity uncovered(const Cluster& cluster, const Gang& gang, Symbol resourc
 
 std::string goDump(const api::Quantity& quantity) {
   constexpr std::array<std::string_view, 3> kFormats{"DecimalSI", "BinarySI", "DecimalExponent"};
-  const auto printed = static_cast<std::int64_t>(std::min<api::Quantity::Nanos>(quantity.digitsAt(quantity.scale()), INT64_MAX));
+  const auto printed =
+      static_cast<std::int64_t>(std::min<api::Quantity::Nanos>(quantity.digitsAt(quantity.scale()), INT64_MAX));
   return concat("{{", printed, ' ', quantity.scale(), "} {<nil>}  ",
                 kFormats[static_cast<std::size_t>(quantity.format())], '}');
 }
