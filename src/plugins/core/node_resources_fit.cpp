@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "base/lists.h"
 #include "plugins/core/missing_state.h"
@@ -88,13 +87,6 @@ void FitFilter::sift(Candidates& candidates) const {
     __builtin_prefetch(&cycle_.cluster.allocatable(node));
     __builtin_prefetch(&load.requested);
     __builtin_prefetch(&load.scoredMemory);
-  }
-  // Scalar resources lie one pointer further.
-  if (demand_.asks().size() > ResourceDemand::kFirstScalar) {
-    for (const NodeId node : candidates.nodes) {
-      __builtin_prefetch(std::to_address(cycle_.cluster.allocatable(node).scalars.begin()));
-      __builtin_prefetch(std::to_address(cycle_.cluster.load(node).requested.scalars.begin()));
-    }
   }
   FilterOf::sift(candidates);
 }
