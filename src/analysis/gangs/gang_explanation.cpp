@@ -97,7 +97,7 @@ class GangExplainer {
   // For a gang that its plugin keeps from starting, or from growing.
   void explainHeldBack(std::size_t fixes) {
     GangOutlook outlook{.edits = evictionsOf(victimsOf(out_.pods))};
-    if (giveVerdict(outlook.edits) == Hindrance::Rivals) {
+    if (giveVerdict(outlook) == Hindrance::Rivals) {
       addRivals(outlook);
       const Transaction filled(cluster_);
       addTables(fillRoomAfter(outlook.edits));
@@ -109,10 +109,10 @@ class GangExplainer {
   }
 
   // Adds the tables too, unless they must show the rivals on their nodes.
-  Hindrance giveVerdict(const Edits& evictions) {
+  Hindrance giveVerdict(GangOutlook& outlook) {
     const std::vector<plugins::GangFlaw> flaws = plugins::flawsOf(cluster_, *profile_, gang_);
     const Transaction filled(cluster_);
-    const GangRoom room = fillRoomAfter(evictions);
+    const GangRoom room = fillRoomAfter(outlook.edits);
     if (!flaws.empty()) {
       if (room.total() < std::min(needed_, gang_.size())) addTables(room);
       explainFlaws(flaws, room);
@@ -124,6 +124,7 @@ class GangExplainer {
     }
     addTables(room);
     explainShortage(room);
+    outlook.room.emplace(room);
     return Hindrance::Shortage;
   }
 

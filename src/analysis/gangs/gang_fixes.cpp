@@ -38,7 +38,10 @@ class GangGoal final : public Goal {
     const Transaction settled(cluster);
     cluster.applyAll(outlook_.edits);
     Probe failure;
-    if (const Gang* partner = propose(cluster, gang_, failure.proposals)) propose(cluster, *partner, failure.proposals);
+    const GangRoom* known = steps.empty() && outlook_.room ? &*outlook_.room : nullptr;
+    if (const Gang* partner = propose(cluster, gang_, known, failure.proposals)) {
+      propose(cluster, *partner, nullptr, failure.proposals);
+    }
     return failure;
   }
 
@@ -77,9 +80,9 @@ class GangGoal final : public Goal {
   }
 
   // Returns a gang that this one starts together with, and that lacks room itself.
-  const Gang* propose(Cluster& cluster, const Gang& gang, Proposals& out) {
+  const Gang* propose(Cluster& cluster, const Gang& gang, const GangRoom* known, Proposals& out) {
     const std::int32_t needed = membersWanted(cluster, gang);
-    const RoomWanted wanted = proposeRoom(plain_, cluster, gang, needed, out);
+    const RoomWanted wanted = proposeRoom(plain_, cluster, gang, needed, known, out);
     if (wanted.firstLeftOut && !beneficiary_) beneficiary_ = wanted.firstLeftOut;
     if (wanted.room > gang.bound && wanted.room < needed) {
       plugins::proposeMinimum(cluster, gang, plugins::membersCounted(cluster, profile_, gang, wanted.room), out);

@@ -42,13 +42,18 @@ class RoomProposer {
   RoomProposer(const scheduler::Scheduler& plain, Cluster& cluster, const Gang& gang, std::int32_t needed)
       : plain_(plain), cluster_(cluster), gang_(gang), needed_(needed) {}
 
-  RoomWanted propose(Proposals& out) {
+  RoomWanted propose(const GangRoom* known, Proposals& out) {
     Proposals patches;
     RoomWanted wanted;
     {
       const Transaction filled(cluster_);
-      GangRoom room(plain_, cluster_, gang_);
-      wanted.room = room.fill();
+      GangRoom room = known != nullptr ? *known : GangRoom(plain_, cluster_, gang_);
+      if (known != nullptr) {
+        room.placeAgain();
+      } else {
+        room.fill();
+      }
+      wanted.room = room.total();
       wanted.shortPartner = room.shortPartner();
       if (wanted.room >= needed_ || room.shortest() == nullptr) return wanted;
       wanted.firstLeftOut = room.shortest()->leftOut[0];
@@ -248,8 +253,8 @@ class RoomProposer {
 }  // namespace
 
 RoomWanted proposeRoom(const scheduler::Scheduler& plain, Cluster& cluster, const Gang& gang, std::int32_t needed,
-                       Proposals& out) {
-  return RoomProposer(plain, cluster, gang, needed).propose(out);
+                       const GangRoom* known, Proposals& out) {
+  return RoomProposer(plain, cluster, gang, needed).propose(known, out);
 }
 
 }  // namespace ksched::analysis

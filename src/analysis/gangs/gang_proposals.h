@@ -14,8 +14,9 @@ struct RoomWanted {
 };
 
 // What might give `needed` members room. What would help one member is repeated over as many nodes, or as many members,
-// as it takes, so that each proposal is one step. The cluster is left as it was.
+// as it takes, so that each proposal is one step. The cluster is left as it was. `known`, if not null, is the gang's
+// room as it was filled in this same cluster.
 RoomWanted proposeRoom(const scheduler::Scheduler& plain, Cluster& cluster, const Gang& gang, std::int32_t needed,
-                       Proposals& out);
+                       const GangRoom* known, Proposals& out);
 
 }  // namespace ksched::analysis

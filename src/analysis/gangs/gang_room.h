@@ -33,6 +33,10 @@ class GangRoom {
   // Places members until total() is `enough`, and returns it. It may be called again after room was made.
   std::int32_t fill(std::int32_t enough = INT32_MAX);
 
+  // Puts the members where they were, without their cycles, after a Transaction has taken them off. The cluster must be
+  // as it was when this was made.
+  void placeAgain() const { cluster_.applyAll(placements_); }
+
   // Bound members included.
   std::int32_t total() const { return gang_.assigned(); }
   const std::vector<Role>& roles() const { return roles_; }
@@ -51,6 +55,7 @@ class GangRoom {
   const Gang& gang_;
   std::vector<Role> roles_;
   std::map<NodeId, std::vector<PodId>> placed_;
+  Edits placements_;
   const Gang* shortPartner_ = nullptr;
 };
 
