@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "api/object.h"
 #include "base/phrases.h"
 #include "commands/cli/parse.h"
 #include "commands/comparison/diff_flags.h"
