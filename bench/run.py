@@ -114,10 +114,15 @@ def others(bench: Bench) -> Iterator[Row]:
     for dialect in gang_workload.FLAGS:
         times = [seconds(*gang_workload.write(bench.data / "gang.json", 5000, 1000, room, dialect)) for room in (1000, 900)]
         yield f"1,000 members on 5,000 nodes, with room for all and for 900: {dialect}", ", ".join(times)
+    gang_workload.write(bench.data / "gang.json", 5000, 1000, 900, "scheduler-plugins")
+    yield "`explain podgroup` with room for 900, with fixes", seconds(
+        "explain", "podgroup", gang_workload.GANG, "-f", bench.data / "gang.json", *gang_workload.FLAGS["scheduler-plugins"])
     snapshot, timeline = replay_workload.write(bench.data / "replay", replay_workload.Size())
     yield "`verify` on the snapshot of the next row", seconds("verify", "-f", snapshot)
     yield "`replay` of 100,000 events, 1,000 waiting pods", seconds("replay", "-f", snapshot, "--events", timeline)
-    yield "1,000 claims on 5,000 ResourceSlices", seconds(*SCHEDULE, "-f", bench.generated("device_workload"))
+    devices = bench.generated("device_workload")
+    yield "1,000 claims on 5,000 ResourceSlices", seconds(*SCHEDULE, "-f", devices)
+    yield "`explain pod` for one that fits nowhere, with fixes", seconds("explain", "pod", "pending-3", "-f", devices)
     yield "1,000 vpods of 100 vreplicas on 200 pods", seconds(*SCHEDULE, "-f", bench.generated("vreplica_workload"))
 
 
