@@ -153,6 +153,7 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) 
     const auto group = newGangObject<api::NativePodGroup>(gang.key);
     group->spec.schedulingPolicy.gang = {size};
     group->spec.priorityClassName = member.spec.priorityClassName;
+    group->spec.priority = member.priority();  // as admission will set it
     const Symbol priority = member.spec.priorityClassName;
     out.push_back(creatingObject(
         group,
