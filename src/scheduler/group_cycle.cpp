@@ -35,6 +35,7 @@ class GroupCycle {
       holdBack();
       return 0;
     }
+    if (group_.members.empty()) return 0;  // PreEnqueue refused them all
     for (const PodId pod : group_.members) loop_.beginAttempt(pod);
     GroupPlacement placement{.code = Code::Error};
     if (std::string error = disagreement(); !error.empty()) {
