@@ -14,9 +14,7 @@ void encodeFields(doc::Writer& out, const api::Object& object, const KindEntry& 
   });
 }
 
-}  // namespace
-
-std::shared_ptr<api::Object> decodeObject(const doc::Tree& document, Symbol defaultNamespace) {
+std::shared_ptr<api::Object> decodeTree(const doc::Tree& document, Symbol defaultNamespace, bool stored) {
   doc::Reader in(document);
   const doc::Reader::Mark start = in.mark();
   const TypeMeta type{document["apiVersion"].text(), document["kind"].text()};
@@ -24,7 +22,7 @@ std::shared_ptr<api::Object> decodeObject(const doc::Tree& document, Symbol defa
     if (type.kind.empty()) in.fail("kind is missing");
     const KindEntry* entry = resolveKind(in, type);
     if (entry == nullptr) return nullptr;
-    Decoder from{.in = in, .apiVersion = type.apiVersion};
+    Decoder from{.in = in, .apiVersion = type.apiVersion, .stored = stored};
     std::shared_ptr<api::Object> object = readObject(*entry, from, defaultNamespace);
     if (object->metadata.name.empty()) object->metadata.name = from.generateName;
     return object;
@@ -32,6 +30,16 @@ std::shared_ptr<api::Object> decodeObject(const doc::Tree& document, Symbol defa
     in.rewind(start);
     throw error.about(describeAtCursor(in, type.kind));
   }
+}
+
+}  // namespace
+
+std::shared_ptr<api::Object> decodeObject(const doc::Tree& document, Symbol defaultNamespace) {
+  return decodeTree(document, defaultNamespace, /*stored=*/false);
+}
+
+std::shared_ptr<api::Object> decodeStoredObject(const doc::Tree& document, Symbol defaultNamespace) {
+  return decodeTree(document, defaultNamespace, /*stored=*/true);
 }
 
 std::shared_ptr<api::Object> patched(const api::Object& object, const doc::Tree& patch) {

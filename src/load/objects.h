@@ -13,6 +13,9 @@ namespace ksched::load {
 // Null for a kind that we do not read. Unlike a snapshot's objects, it keeps every annotation.
 std::shared_ptr<api::Object> decodeObject(const doc::Tree& document, Symbol defaultNamespace = api::kDefaultNamespace);
 
+// The same, for an object that counts as stored whatever its metadata shows.
+std::shared_ptr<api::Object> decodeStoredObject(const doc::Tree& document, Symbol defaultNamespace);
+
 // A copy with a JSON merge patch applied.
 std::shared_ptr<api::Object> patched(const api::Object& object, const doc::Tree& patch);
 

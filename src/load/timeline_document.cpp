@@ -88,8 +88,7 @@ void readCreation(const doc::Tree& body, std::size_t number, Symbol defaultNames
   event.key = {Symbol(metadata["namespace"].text()), Symbol(metadata["name"].text())};
   if (event.kind == nullptr) return;
   try {
-    const std::shared_ptr<api::Object> object = decodeObject(body, defaultNamespace);
-    object->stored = true;
+    const std::shared_ptr<api::Object> object = decodeStoredObject(body, defaultNamespace);
     event.key = object->key();
     event.object = object;
   } catch (const InputError& error) {

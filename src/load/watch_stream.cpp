@@ -91,8 +91,7 @@ void WatchStreams::add(const doc::Tree& document) {
   api::TimelineEvent event{
       .type = watchTypeOf(type), .kindName = Symbol(object["kind"].text()), .origin = document.origin()};
   event.key = {Symbol(object["metadata"]["namespace"].text()), Symbol(object["metadata"]["name"].text())};
-  if (const std::shared_ptr<api::Object> decoded = decodeObject(object, defaultNamespace_)) {
-    decoded->stored = true;
+  if (const std::shared_ptr<api::Object> decoded = decodeStoredObject(object, defaultNamespace_)) {
     event.kind = &decoded->kind();
     event.key = decoded->key();
     event.object = decoded;
