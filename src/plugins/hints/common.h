@@ -13,8 +13,8 @@ inline bool registersNarrowly(const release::Release& release) {
   return release.has(release::Behaviour::EventsAreFineGrained) && release.has(release::Behaviour::QueueingHints);
 }
 
-// For a plugin that once took every update of a node. Where preCheck runs, it may drop the Add of a node that is not
-// ready yet, so taints and labels count too.
+// For a plugin that takes every update of a node unless events are fine-grained. Where preCheck runs, it may drop the
+// Add of a node that is not ready yet, so taints and labels count too.
 inline Actions newNodesAnd(Actions updates, const release::Release& release) {
   if (!release.has(release::Behaviour::EventsAreFineGrained)) return action::kAdd | action::kUpdate;
   if (registersNarrowly(release)) return action::kAdd | updates;
@@ -37,7 +37,7 @@ inline Hint hintWhere(release::Behaviour behaviour, const release::Release& rele
   return release.has(behaviour) ? std::move(hint) : Hint{};
 }
 
-// Registers for an update of the waiting pod itself, for a plugin that began to ask for that when it got its hints.
+// Registers for an update of the waiting pod itself, for a plugin that asks for that only where it has hints.
 inline void registerOwnUpdate(Actions update, Hint hint, const release::Release& release,
                               std::vector<Registration>& out) {
   using release::Behaviour;

@@ -85,11 +85,13 @@ void InterPodAffinity::registerEvents(const release::Release& release, std::vect
   out.push_back(
       {&api::Pod::kKind, podsAndTheirLabels(release),
        hintWhere(Behaviour::RemainingFiltersHaveHints, release, {podAffinityRule(release), podMayHelpAffinity})});
-  const Hint onNodes =
-      release.has(Behaviour::PodAffinityHintSeesOldNode)
-          ? Hint{"the node enters a domain of one of the pod's own affinity terms, or is new or leaves a " "domain of one of its anti-affinity terms",
-                 nodeEnteredAUsefulDomain}
-          : Hint{"the node has the topology key of one of the pod's own terms", nodeHasATermsKey};
+  Hint onNodes{"the node has the topology key of one of the pod's own terms", nodeHasATermsKey};
+  if (release.has(Behaviour::PodAffinityHintSeesOldNode)) {
+    onNodes = {
+        "the node enters a domain of one of the pod's own affinity terms, or is new or leaves a domain of one "
+        "of its anti-affinity terms",
+        nodeEnteredAUsefulDomain};
+  }
   out.push_back({&api::Node::kKind, newNodesAndLabels(release),
                  hintWhere(Behaviour::RemainingFiltersHaveHints, release, onNodes)});
 }
