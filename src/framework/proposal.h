@@ -55,6 +55,7 @@ struct Proposal {
   Edits edits;
   std::vector<Command> commands;
   std::vector<std::string> manifests;  // JSON for `kubectl create`, after the commands
+  bool stopsAtFailure = false;         // those form one line, since a later one would do harm alone
   std::vector<Replacement> replacements;
   PodPatch patch;
   PodId patched;                   // the pod that `patch` is for

@@ -53,6 +53,7 @@ struct ObjectChange {
 
 struct Fix {
   std::string summary;
+  std::vector<std::string> cautions;  // sentences to read before the commands are run
   std::vector<std::string> commands;
   Symbol node;
   std::vector<api::NamespacedName> contestedBy;

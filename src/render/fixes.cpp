@@ -35,7 +35,7 @@ void printFixes(Page& page, const analysis::Fixes& fixes) {
                        Text(concat("-> ", checked.result, fix.contestedBy.empty() ? "" : ", if first"), Style::Good),
                    0, kIndent);
     if (!fix.contestedBy.empty()) page.paragraph(Text(rivalsWarning(fix), Style::Caution), kIndent);
-    if (!checked.cautions.empty()) page.paragraph(Text(join(checked.cautions, " "), Style::Caution), kIndent);
+    if (!fix.cautions.empty()) page.paragraph(Text(join(fix.cautions, " "), Style::Caution), kIndent);
     for (const std::string& command : fix.commands) page.line(command, kIndent);
   }
 }

@@ -23,6 +23,7 @@ void writeEdit(doc::Writer& out, const outcome::ObjectChange& change) {
 
 void writeFix(doc::Writer& out, const outcome::Fix& fix) {
   out.field("summary", fix.summary);
+  fieldUnlessEmpty(out, "cautions", fix.cautions);
   fieldUnlessEmpty(out, "commands", fix.commands);
   fieldUnlessEmpty(out, "node", fix.node);
   writeKeys(out, "contestedBy", fix.contestedBy);

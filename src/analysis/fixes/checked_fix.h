@@ -14,7 +14,6 @@ using FixSteps = std::vector<const Proposal*>;
 struct CheckedFix {
   outcome::Fix fix;
   std::string result;  // "wk-c2", "3 bound"
-  std::vector<std::string> cautions;
 };
 
 }  // namespace ksched::analysis

@@ -157,8 +157,8 @@ class FixSearch {
     const Transaction transaction(cluster_);
     applyAll(path);
     if (!result.victims.empty()) {
-      checked.cautions.insert(checked.cautions.begin(),
-                              concat("It evicts ", victimNames(cluster_, result.victims), '.'));
+      checked.fix.cautions.insert(checked.fix.cautions.begin(),
+                                  concat("It evicts ", victimNames(cluster_, result.victims), '.'));
     }
     checked.fix.contestedBy = goal_.rivals(cluster_, result);
     const double cost = costOfPath(path) + (checked.fix.contestedBy.empty() ? 0 : kCostOfRivals);

@@ -57,6 +57,15 @@ std::vector<outcome::ObjectChange> netChanges(const Cluster& cluster, const FixS
   return changes;
 }
 
+std::vector<std::string> ownCommands(const Proposal& step) {
+  std::vector<std::string> lines;
+  for (const Command& command : step.commands) lines.push_back(kubectlLine(command));
+  for (const std::string& manifest : step.manifests) {
+    lines.push_back(concat("printf %s ", shellWord(manifest), " | ", kubectlLine({"create", "-f", "-"})));
+  }
+  return step.stopsAtFailure ? std::vector{join(lines, " && ")} : lines;
+}
+
 }  // namespace
 
 CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
@@ -66,11 +75,8 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
   std::map<std::pair<PodId, std::vector<PodId>>, PodPatch> patches;
   std::vector<Replacement> replacements;
   for (const Proposal* step : steps) {
-    for (const Command& command : step->commands) out.fix.commands.push_back(kubectlLine(command));
-    for (const std::string& manifest : step->manifests) {
-      out.fix.commands.push_back(concat("printf %s ", shellWord(manifest), " | ", kubectlLine({"create", "-f", "-"})));
-    }
-    if (!step->caution.empty()) addOnce(out.cautions, step->caution);
+    for (std::string& line : ownCommands(*step)) out.fix.commands.push_back(std::move(line));
+    if (!step->caution.empty()) addOnce(out.fix.cautions, step->caution);
     replacements.insert(replacements.end(), step->replacements.begin(), step->replacements.end());
     if (step->patch.empty()) continue;
     PodPatch& patch = patches[{step->patched, step->alsoPatched}];
@@ -79,7 +85,7 @@ CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
   }
   for (std::string& line : replacementCommands(replacements)) out.fix.commands.push_back(std::move(line));
   for (const auto& [pods, patch] : patches) {
-    for (std::string& line : patchCommands(cluster, cluster.pod(pods.first), pods.second, patch, out.cautions)) {
+    for (std::string& line : patchCommands(cluster, cluster.pod(pods.first), pods.second, patch, out.fix.cautions)) {
       out.fix.commands.push_back(std::move(line));
     }
   }

@@ -151,12 +151,14 @@ void proposeRevivingClaim(const Cluster& cluster, const api::Pod& pod, const api
       .edits = {edited(claim, [](api::PersistentVolumeClaim& copy) { copy.metadata.deletionTimestamp.reset(); })},
       .commands = {volumePatch(name, R"({"persistentVolumeReclaimPolicy":"Retain"})")},
       .manifests = {claimManifest(claim, *volume)},
-      .caution = "Only if it was deleted by mistake. The first command keeps the data: go on only if it succeeds."};
+      .stopsAtFailure = true,
+      .caution = "Only if it was deleted by mistake. The first step keeps the volume's data."};
   if (pod.metadata.controllerKind() == api::StatefulSet::kKind.name) {
-    proposal.caution += " Scale the StatefulSet down meanwhile, or it may create an empty claim first.";
+    proposal.caution += " If the StatefulSet creates an empty claim first, delete that and repeat the last step.";
   }
   std::vector<std::string> stopped;
   for (const PodId user : users) {
+    if (!cluster.pod(user).terminating() && !mayBeRestarted(cluster, cluster.pod(user))) return;
     stopped.push_back(toString(cluster.pod(user).key()));
     proposal.edits.emplace_back(removed(cluster.pod(user)));
     proposal.commands.push_back(deletionOf(cluster.pod(user)));

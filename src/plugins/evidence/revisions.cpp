@@ -17,10 +17,20 @@ bool differOnlyInTemplateHash(const api::Pod& other, const api::Pod& pod) {
   return other.labels().contains(api::kTemplateHashLabel) && labels == pod.labels() && labels.size() > 1;
 }
 
+const api::ReplicaSet* replicaSetOf(const Cluster& cluster, const api::Pod& pod) {
+  if (pod.metadata.controllerKind() != api::ReplicaSet::kKind.name) return nullptr;
+  return cluster.find<api::ReplicaSet>(pod.metadata.ns, pod.metadata.controller()->name);
+}
+
+// Not `pod.stored`: a pod that a what-if displaces is made again, by the ReplicaSet that it had.
+bool isOfManifest(const Cluster& cluster, const api::Pod& pod) {
+  const api::ReplicaSet* replicaSet = replicaSetOf(cluster, pod);
+  return replicaSet != nullptr && !replicaSet->stored;
+}
+
 // Creation times would mislead: an old ReplicaSet replaces its pods too, and a rollback makes it the newest again.
 std::optional<std::int64_t> revisionNumber(const Cluster& cluster, const api::Pod& pod) {
-  if (pod.metadata.controllerKind() != api::ReplicaSet::kKind.name) return std::nullopt;
-  const auto* replicaSet = cluster.find<api::ReplicaSet>(pod.metadata.ns, pod.metadata.controller()->name);
+  const api::ReplicaSet* replicaSet = replicaSetOf(cluster, pod);
   if (replicaSet == nullptr) return std::nullopt;
   return parseInteger(replicaSet->metadata.annotations->get(Symbol("deployment.kubernetes.io/revision")).text());
 }
@@ -30,7 +40,8 @@ std::optional<std::int64_t> revisionNumber(const Cluster& cluster, const api::Po
 Revision revisionOf(const Cluster& cluster, const api::Pod& other, const api::Pod& pod) {
   if (!differOnlyInTemplateHash(other, pod)) return Revision::Unrelated;
   // What a manifest is about to create follows all that the cluster has.
-  if (other.stored != pod.stored) return other.stored ? Revision::Older : Revision::Newer;
+  const bool ownIsNew = isOfManifest(cluster, pod);
+  if (ownIsNew != isOfManifest(cluster, other)) return ownIsNew ? Revision::Older : Revision::Newer;
   const std::optional<std::int64_t> its = revisionNumber(cluster, other);
   const std::optional<std::int64_t> own = revisionNumber(cluster, pod);
   if (!its || !own || *its == *own) return Revision::Unordered;

@@ -27,10 +27,7 @@ std::optional<Departure> departureOf(const Cycle& cycle, const api::Pod& other) 
   if (other.metadata.controller() == nullptr) {
     return isIdle(other) ? std::optional(Departure::DeleteUnstarted) : std::nullopt;
   }
-  for (const api::PodDisruptionBudget* budget : cycle.cluster.index<PodSelectors>().budgets(other)) {
-    if (budget->status.disruptionsAllowed <= 0) return std::nullopt;
-  }
-  return Departure::Move;
+  return mayBeRestarted(cycle.cluster, other) ? std::optional(Departure::Move) : std::nullopt;
 }
 
 // Why moving the pod costs more than moving a replica, if it does: it may be a database, or a job that is under way.
@@ -106,6 +103,13 @@ std::vector<PodId> holdersOn(const Cycle& cycle, NodeId node) {
 
 Command deletionOf(const api::Pod& pod) {
   return {"-n", pod.metadata.ns.str(), "delete", concat("pod/", pod.metadata.name)};
+}
+
+bool mayBeRestarted(const Cluster& cluster, const api::Pod& pod) {
+  for (const api::PodDisruptionBudget* budget : cluster.index<PodSelectors>().budgets(pod)) {
+    if (budget->status.disruptionsAllowed <= 0) return false;
+  }
+  return pod.metadata.controller() != nullptr;
 }
 
 bool canLeave(const Cycle& cycle, const api::Pod& other) { return departureOf(cycle, other).has_value(); }

@@ -16,6 +16,8 @@ std::vector<PodId> holdersOn(const Cycle& cycle, NodeId node);
 
 Command deletionOf(const api::Pod& pod);
 
+// Whether a controller would make it again, and its disruption budgets allow that.
+bool mayBeRestarted(const Cluster& cluster, const api::Pod& pod);
 // Whether a fix may take it off its node.
 bool canLeave(const Cycle& cycle, const api::Pod& other);
 // Proposes to take all these pods off their node, each in the mildest way, unless one of them has to stay.
