@@ -28,11 +28,12 @@ Edits placementEdits(const Decision& decision, Placed placed) {
   return edits;
 }
 
-void placeAsDecided(Cluster& cluster, Decision& decision, Placed placed) {
-  const Edits edits = placementEdits(decision, placed);
+Edits placeAsDecided(Cluster& cluster, Decision& decision, Placed placed) {
+  Edits edits = placementEdits(decision, placed);
+  edits.insert(edits.begin(), decision.effects.edits.begin(), decision.effects.edits.end());
   decision.cycle.reset();
-  cluster.applyAll(decision.effects.edits);
   cluster.applyAll(edits);
+  return edits;
 }
 
 }  // namespace ksched

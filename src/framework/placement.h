@@ -18,7 +18,7 @@ Put unassumed(const api::Pod& pod);
 Edits placementEdits(const Decision& decision, Placed placed);
 
 // Carries a Scheduled decision out where no queue has to hear of it: the Edits of its effects, and then
-// placementEdits(). Its `cycle` is null afterwards.
-void placeAsDecided(Cluster& cluster, Decision& decision, Placed placed);
+// placementEdits(). Returns them all. Its `cycle` is null afterwards.
+Edits placeAsDecided(Cluster& cluster, Decision& decision, Placed placed);
 
 }  // namespace ksched

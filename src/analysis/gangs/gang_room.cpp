@@ -95,10 +95,7 @@ GangRoom::GangRoom(const scheduler::Scheduler& plain, Cluster& cluster, const Ga
 NodeId GangRoom::place(PodId pod) {
   scheduler::Attempt attempt = attemptAlone(plain_, cluster_, pod, outcome::Detail::Brief);
   if (attempt.outcome.result != outcome::Result::Scheduled) return {};
-  for (const Edits& edits : {attempt.decision.effects.edits, placementEdits(attempt.decision, Placed::Assumed)}) {
-    placements_.insert(placements_.end(), edits.begin(), edits.end());
-  }
-  placeAsDecided(cluster_, attempt.decision, Placed::Assumed);
+  for (Edit& edit : placeAsDecided(cluster_, attempt.decision, Placed::Assumed)) placements_.push_back(std::move(edit));
   return attempt.decision.node;
 }
 
