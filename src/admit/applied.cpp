@@ -27,10 +27,7 @@ TemplateChange changeOf(const api::ControllerSpec& manifest, const api::Controll
       manifest.podTemplate.metadata.labels != stored.podTemplate.metadata.labels) {
     return TemplateChange::ReadFields;
   }
-  // The stored template has defaults that the manifest lacks, so the manifest need only be part of it.
-  const bool isPart = std::includes(stored.templateDigest.begin(), stored.templateDigest.end(),
-                                    manifest.templateDigest.begin(), manifest.templateDigest.end());
-  return isPart ? TemplateChange::None : TemplateChange::OtherFields;
+  return digestsAgree(manifest, stored) ? TemplateChange::None : TemplateChange::OtherFields;
 }
 
 bool isPaused(const api::Object& workload) {
@@ -67,6 +64,11 @@ std::int64_t replicasAfter(const api::Object& workload, const api::Object* befor
 }
 
 }  // namespace
+
+bool digestsAgree(const api::ControllerSpec& manifest, const api::ControllerSpec& stored) {
+  // The stored template has defaults that the manifest lacks, so the manifest need only be part of it.
+  return std::ranges::includes(*stored.templateDigest, *manifest.templateDigest);
+}
 
 Applied compareToCluster(const api::ObjectPtr& workload, const api::Object* before,
                          const std::vector<const api::Pod*>& candidates, const release::Release& release) {

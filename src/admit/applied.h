@@ -29,6 +29,9 @@ struct Applied {
   bool newTemplate() const { return change != TemplateChange::None; }
 };
 
+// Whether the stored template has every value of the manifest's, those that we don't keep too.
+bool digestsAgree(const api::ControllerSpec& manifest, const api::ControllerSpec& stored);
+
 // `before` is the stored workload that the manifest replaces, or null. `candidates` are the pods of its namespace.
 Applied compareToCluster(const api::ObjectPtr& workload, const api::Object* before,
                          const std::vector<const api::Pod*>& candidates, const release::Release& release);

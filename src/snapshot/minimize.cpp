@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "admit/store.h"
 #include "api/node.h"
 #include "api/pod.h"
 
@@ -49,11 +50,8 @@ api::Snapshot minimize(api::Snapshot snapshot, const StillHolds& holds) {
       dropWhatCanGo(snapshot, candidates, holds);
     }
   }
-  std::erase_if(snapshot.replaced, [&](const api::ObjectPtr& old) {
-    return std::none_of(snapshot.objects.begin(), snapshot.objects.end(), [&](const api::ObjectPtr& kept) {
-      return &kept->kind() == &old->kind() && kept->key() == old->key();
-    });
-  });
+  const admit::Lookup kept = admit::lookupIn(snapshot.objects);
+  std::erase_if(snapshot.replaced, [&](const api::ObjectPtr& old) { return kept(old->kind(), old->key()) == nullptr; });
   return snapshot;
 }
 

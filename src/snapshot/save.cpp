@@ -7,6 +7,8 @@
 #include <limits>
 #include <new>
 
+#include "admit/applied.h"
+#include "admit/store.h"
 #include "api/config_map.h"
 #include "api/event.h"
 #include "api/workloads.h"
@@ -31,14 +33,12 @@ std::vector<api::ObjectPtr> itemsOf(const api::Snapshot& snapshot) {
 void markChangedTemplates(api::Snapshot& snapshot) {
   const doc::Tree mark =
       doc::parseOneText("spec: {template: {metadata: {annotations: {kschedctl/template-changed: 'true'}}}}");
+  const admit::Lookup replaced = admit::lookupIn(snapshot.replaced);
   for (api::ObjectPtr& object : snapshot.objects) {
     const api::ControllerSpec* manifest = object->stored ? nullptr : api::controllerSpecOf(*object);
     if (manifest == nullptr) continue;
-    const auto stored = std::ranges::find_if(snapshot.replaced, [&](const api::ObjectPtr& old) {
-      return &old->kind() == &object->kind() && old->key() == object->key();
-    });
-    if (stored == snapshot.replaced.end()) continue;
-    if (!std::ranges::includes(*api::controllerSpecOf(**stored)->templateDigest, *manifest->templateDigest)) {
+    const api::ObjectPtr stored = replaced(object->kind(), object->key());
+    if (stored != nullptr && !admit::digestsAgree(*manifest, *api::controllerSpecOf(*stored))) {
       object = load::patched(*object, mark);
     }
   }
