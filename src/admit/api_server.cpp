@@ -17,16 +17,6 @@ std::string forbidden(const api::Object& object, std::string_view why) {
   return concat(object.kind().resource, ' ', goQuoted(object.metadata.name.text()), " is forbidden: ", why);
 }
 
-template <class T>
-T ownedBy(const api::Pod& pod, Symbol name) {
-  T object;
-  object.metadata = {.name = name, .ns = pod.metadata.ns, .ownerReferences = std::vector{controlledBy(pod)}};
-  object.metadata.uid = uidFor(object);
-  object.origin = pod.origin;
-  object.stored = false;
-  return object;
-}
-
 }  // namespace
 
 api::OwnerReference controlledBy(const api::Object& object) {
@@ -129,13 +119,10 @@ bool ApiServer::restsOnGuess(const api::Pod& pod) const {
 void ApiServer::makeVolumeClaims(const api::Pod& pod) {
   for (const api::Volume& volume : pod.spec.volumes) {
     if (!volume.ephemeral.isSet()) continue;
-    auto claim = ownedBy<api::PersistentVolumeClaim>(pod, api::claimNameOf(pod, volume));
+    api::PersistentVolumeClaim claim = ephemeralClaimFor(pod, volume);
     // One that a pod owns went with the earlier pod of this name. Any other stays, and blocks the pod.
     const auto* existing = store.find<api::PersistentVolumeClaim>(claim.key());
     if (existing != nullptr && existing->metadata.controller() == nullptr) continue;
-    claim.metadata.labels = volume.ephemeral->metadata.labels;
-    claim.metadata.annotations = volume.ephemeral->metadata.annotations;
-    claim.spec = volume.ephemeral->spec;
     if (const std::string refusal = createClaim(std::move(claim)); !refusal.empty()) warn({"ClaimRefused", refusal});
   }
 }
@@ -164,6 +151,20 @@ void ApiServer::releaseDevices(const api::Pod& pod) {
     if (claim.status.reservedFor.empty()) claim.status = {};
     store.putCopy(std::move(claim));
   }
+}
+
+api::PersistentVolumeClaim ephemeralClaimFor(const api::Pod& pod, const api::Volume& volume) {
+  api::PersistentVolumeClaim claim;
+  claim.metadata = {.name = api::claimNameOf(pod, volume),
+                    .ns = pod.metadata.ns,
+                    .labels = volume.ephemeral->metadata.labels,
+                    .annotations = volume.ephemeral->metadata.annotations,
+                    .ownerReferences = std::vector{controlledBy(pod)}};
+  claim.metadata.uid = uidFor(claim);
+  claim.origin = pod.origin;
+  claim.stored = false;
+  claim.spec = volume.ephemeral->spec;
+  return claim;
 }
 
 }  // namespace ksched::admit

@@ -57,4 +57,7 @@ api::OwnerReference controlledBy(const api::Object& object);
 // Stands in for the uid that the API server would give.
 Symbol uidFor(const api::Object& object);
 
+// What the ephemeral volume controller makes for that volume of the pod, before admission.
+api::PersistentVolumeClaim ephemeralClaimFor(const api::Pod& pod, const api::Volume& volume);
+
 }  // namespace ksched::admit

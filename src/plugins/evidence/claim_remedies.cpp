@@ -22,16 +22,10 @@ Proposal recreatingClaim(const api::PersistentVolumeClaim& claim, Put edit, PodP
           .caution = "That creates the claim again; it holds no data yet. Change the template it came from too."};
 }
 
-// As the ephemeral volume controller and admission make it.
+// As the API server would store it.
 api::PersistentVolumeClaim ephemeralClaimOf(const Cluster& cluster, const api::Pod& pod, const api::Volume& volume) {
-  api::PersistentVolumeClaim claim;
-  claim.metadata = {.name = api::claimNameOf(pod, volume),
-                    .ns = pod.metadata.ns,
-                    .labels = volume.ephemeral->metadata.labels,
-                    .annotations = volume.ephemeral->metadata.annotations};
-  claim.metadata.ownerReferences.edit().push_back(admit::controlledBy(pod));
-  claim.metadata.uid = admit::uidFor(claim);
-  claim.spec = volume.ephemeral->spec;
+  api::PersistentVolumeClaim claim = admit::ephemeralClaimFor(pod, volume);
+  claim.stored = true;
   claim.status.phase = Symbol("Pending");
   std::vector<api::ObjectPtr> classes;
   for (const auto* one : cluster.all<api::StorageClass>()) classes.push_back(cluster.get(one->kind(), one->key()));
