@@ -82,12 +82,11 @@ std::vector<std::string> namespaceFaults(std::string_view text) {
   std::vector<std::string> faults;
   if (text.size() > kLongestLabel) faults.push_back(tooLong(kLongestLabel));
   if (isWord(text, isLowerOrDigit, "-")) return faults;
-  faults.emplace_back(
-      isSubdomain(text) ? "must not contain dots"
-                        : "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and "
-                          "must start and end "
-                          "with an alphanumeric character (e.g. 'my-name',  or '123-abc', regex used for validation is "
-                          "'[a-z0-9]([-a-z0-9]*[a-z0-9])?')");
+  faults.emplace_back(isSubdomain(text)
+                          ? "must not contain dots"
+                          : "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and "
+                            "must start and end with an alphanumeric character (e.g. 'my-name',  or '123-abc', regex "
+                            "used for validation is '[a-z0-9]([-a-z0-9]*[a-z0-9])?')");
   return faults;
 }
 

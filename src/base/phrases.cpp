@@ -60,12 +60,13 @@ std::string listed(const std::vector<std::string>& names) {
 std::vector<std::string> nearSpellings(std::string_view typed, const std::vector<std::string>& candidates,
                                        std::size_t most) {
   const std::size_t allowed = std::clamp<std::size_t>(typed.size() / 3, 1, 3);
+  const std::string lowerTyped = lowerCase(typed);
   std::vector<std::pair<std::size_t, std::string>> near;
   for (const std::string& candidate : candidates) {
     if (candidate == typed || candidate.size() > typed.size() + allowed || typed.size() > candidate.size() + allowed) {
       continue;
     }
-    if (const std::size_t distance = editDistance(lowerCase(typed), lowerCase(candidate)); distance <= allowed) {
+    if (const std::size_t distance = editDistance(lowerTyped, lowerCase(candidate)); distance <= allowed) {
       near.emplace_back(distance, candidate);
     }
   }

@@ -71,9 +71,8 @@ Shape message(std::string_view name, About about) { return wording(text(name, ab
 Shape fixesShape() {
   return ignored("fixes",
                  "From explain, best first. Each has a summary, cautions to read first, commands to paste, the node "
-                 "that it leads to, the "
-                 "pending pods that may take the room first (contestedBy), and its edits as Timeline events without a "
-                 "time.");
+                 "that it leads to, the pending pods that may take the room first (contestedBy), and its edits as "
+                 "Timeline events without a time.");
 }
 
 Shape partialShape() {
