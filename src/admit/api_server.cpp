@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "admit/defaults.h"
+#include "admit/label_keys.h"
 #include "admit/limit_range.h"
 #include "admit/validation.h"
 #include "api/field_error.h"

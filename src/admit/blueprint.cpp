@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "admit/daemon_pods.h"
-#include "admit/defaults.h"
+#include "admit/label_keys.h"
 #include "api/well_known.h"
 #include "base/hash.h"
 

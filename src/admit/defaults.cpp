@@ -37,35 +37,6 @@ void defaultPodLevelRequests(api::PodSpec& spec, const release::Release& release
   }
 }
 
-void mergeKeys(std::optional<api::LabelSelector>& selector, const std::vector<Symbol>& keys, api::SelectorOperator op,
-               const api::Labels& labels) {
-  if (!selector) return;
-  for (const Symbol key : keys) {
-    if (labels.contains(key)) selector->matchExpressions.push_back({key, op, {labels.get(key)}});
-  }
-}
-
-// Any one value will do, for the pod's label may have changed since.
-bool looksMerged(const api::Requirement& requirement, Symbol key, api::SelectorOperator op) {
-  return requirement.key == key && requirement.op == op && requirement.values.size() == 1;
-}
-
-void dropMergedKeys(const api::LabelSelector& selector, std::vector<Symbol>& keys, api::SelectorOperator op) {
-  for (const api::Requirement& one : selector.matchExpressions)
-    std::erase_if(keys, [&](Symbol key) { return looksMerged(one, key, op); });
-}
-
-// Calls change(term) on each pod affinity and anti-affinity term. They stay shared if none changes.
-template <class Change>
-void editTerms(api::PodSpec& spec, Change change) {
-  api::Affinity edited = *spec.affinity;
-  for (api::PodAffinity* terms : {&edited.podAffinity, &edited.podAntiAffinity}) {
-    for (api::PodAffinityTerm& term : terms->required) change(term);
-    for (api::WeightedPodAffinityTerm& term : terms->preferred) change(term.podAffinityTerm);
-  }
-  if (edited != *spec.affinity) spec.affinity = std::move(edited);
-}
-
 api::ObjectPtr limitRangeWithDefaults(api::LimitRange range) {
   for (api::LimitRangeItem& item : range.limits) {
     if (item.type != "Container") continue;
@@ -106,39 +77,6 @@ void addDefaultTolerations(api::PodSpec& spec) {
     if (has) continue;
     spec.tolerations.edit().push_back(
         {Symbol(key), api::TolerationOperator::Exists, {}, api::TaintEffect::NoExecute, kSeconds});
-  }
-}
-
-void mergeLabelKeys(api::Pod& pod, const release::Release& release) {
-  if (release.has(release::Behaviour::AdmissionMergesAffinityKeys)) {
-    editTerms(pod.spec, [&](api::PodAffinityTerm& term) {
-      mergeKeys(term.labelSelector, term.matchLabelKeys, api::SelectorOperator::In, pod.labels());
-      mergeKeys(term.labelSelector, term.mismatchLabelKeys, api::SelectorOperator::NotIn, pod.labels());
-    });
-  }
-  if (release.has(release::Behaviour::AdmissionMergesSpreadKeys)) {
-    std::vector<api::TopologySpreadConstraint> merged = *pod.spec.topologySpreadConstraints;
-    for (api::TopologySpreadConstraint& one : merged) {
-      mergeKeys(one.labelSelector, one.matchLabelKeys, api::SelectorOperator::In, pod.labels());
-    }
-    if (merged != *pod.spec.topologySpreadConstraints) pod.spec.topologySpreadConstraints = std::move(merged);
-  }
-}
-
-void avoidSecondMerge(api::Pod& pod) {
-  // The scheduler reads only a term's selector, so that stays. Of a spread constraint it reads the keys too.
-  editTerms(pod.spec, [](api::PodAffinityTerm& term) {
-    if (!term.labelSelector) return;
-    dropMergedKeys(*term.labelSelector, term.matchLabelKeys, api::SelectorOperator::In);
-    dropMergedKeys(*term.labelSelector, term.mismatchLabelKeys, api::SelectorOperator::NotIn);
-  });
-  if (pod.spec.topologySpreadConstraints.empty()) return;
-  for (api::TopologySpreadConstraint& one : pod.spec.topologySpreadConstraints.edit()) {
-    for (const Symbol key : one.matchLabelKeys) {
-      if (!one.labelSelector || !pod.labels().contains(key)) continue;
-      std::erase_if(one.labelSelector->matchExpressions,
-                    [&](const api::Requirement& test) { return looksMerged(test, key, api::SelectorOperator::In); });
-    }
   }
 }
 

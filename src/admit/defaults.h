@@ -14,10 +14,6 @@ void applyTemplateDefaults(api::PodSpec& spec, const release::Release& release);
 void applyDefaults(api::PodSpec& spec, const release::Release& release);
 // Five minutes on a node that is not ready or unreachable, unless the pod says otherwise.
 void addDefaultTolerations(api::PodSpec& spec);
-// Writes the pod's values for matchLabelKeys and mismatchLabelKeys into the selectors.
-void mergeLabelKeys(api::Pod& pod, const release::Release& release);
-// For the copy of an admitted pod: the API server refuses a key that is in the selector already.
-void avoidSecondMerge(api::Pod& pod);
 
 // The manifest of any other kind as it would be stored; the object itself if nothing is missing.
 api::ObjectPtr withDefaults(const api::ObjectPtr& object);

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "admit/label_keys.h"
 #include "analysis/common/owner.h"
 #include "analysis/common/shell.h"
 #include "api/workloads.h"
 #include "base/json_string.h"
-#include "base/lists.h"
 #include "plugins/evidence/patch_text.h"
 
 namespace ksched::analysis {
@@ -127,7 +127,6 @@ std::string onJob(const Owner& owner, const PodPatch& patch) {
   return recreation(owner.key.ns.str(), {concat("job/", owner.key.name)}, edits);
 }
 
-// The API server has written each of matchLabelKeys into the selector, and refuses a new pod that has a key in both.
 template <class Rule>
 void unmergeLabelKeys(const Rule& rule, const api::Pod& pod, const std::string& path,
                       std::vector<PodPatch::Operation>& out) {
@@ -135,8 +134,7 @@ void unmergeLabelKeys(const Rule& rule, const api::Pod& pod, const std::string& 
   const std::vector<api::Requirement>& requirements = rule.labelSelector->matchExpressions;
   // From the end, so that the other indexes stay.
   for (std::size_t i = requirements.size(); i-- > 0;) {
-    const Symbol key = requirements[i].key;
-    if (contains(rule.matchLabelKeys, key) && pod.labels().contains(key)) {
+    if (admit::isMergedMatch(requirements[i], rule.matchLabelKeys, pod.labels())) {
       out.push_back({concat(path, "/labelSelector/matchExpressions/", i)});
     }
   }
