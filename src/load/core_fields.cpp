@@ -1,14 +1,12 @@
 #include "load/core_fields.h"
 
 #include "load/annotations.h"
-#include "load/read_object.h"
 
 namespace ksched::load {
 namespace {
 
-void readResourceVersion(Decoder& from, api::ObjectMeta& metadata) {
-  if (&metadata != from.ownMetadata) return;
-  if (!from.in.isNull() && !from.in.stringOrNumber().empty()) from.stored = true;
+void checkResourceVersion(Decoder& from, api::ObjectMeta& /*metadata*/) {
+  if (!from.in.isNull()) from.in.stringOrNumber();
 }
 
 void readGenerateName(Decoder& from, api::ObjectMeta& metadata) {
@@ -28,7 +26,7 @@ Fields<api::OwnerReference> fieldsOf(Of<api::OwnerReference>) {
 
 Fields<api::ObjectMeta> fieldsOf(Of<api::ObjectMeta>) {
   using T = api::ObjectMeta;
-  return Fields<T>{
+  return {
       {"name", &T::name},
       {"namespace", &T::ns},
       {"uid", &T::uid},
@@ -37,12 +35,9 @@ Fields<api::ObjectMeta> fieldsOf(Of<api::ObjectMeta>) {
       {"labels", &T::labels},
       Field<T>("annotations", &T::annotations).with(annotationsCodec),
       {"ownerReferences", &T::ownerReferences},
-      {"resourceVersion", readResourceVersion},
+      {"resourceVersion", checkResourceVersion},
       {"generateName", readGenerateName},
-  }
-      .afterRead([](Decoder& from, T& metadata) {
-        if (&metadata == from.ownMetadata && looksStored(metadata)) from.stored = true;
-      });
+  };
 }
 
 Fields<api::Condition> fieldsOf(Of<api::Condition>) {

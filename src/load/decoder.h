@@ -26,9 +26,9 @@ struct Decoder {
   SubtreeCache* cache = nullptr;  // null to share nothing
   bool keepsAllAnnotations = true;
   bool strict = false;  // an unknown field is an error; a Fields list turns it on for itself and all below it
-  // That of the object itself, which alone sets the next two. A template has metadata too.
-  const api::ObjectMeta* ownMetadata = nullptr;
   bool stored = false;  // the metadata shows that an API server has stored the object
+  // That of the object itself, which alone sets generateName. A template has metadata too.
+  const api::ObjectMeta* ownMetadata = nullptr;
   Symbol generateName;
   std::vector<Remark> remarks;
 

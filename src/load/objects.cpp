@@ -62,7 +62,7 @@ std::shared_ptr<api::Object> patched(const api::Object& object, const doc::Tree&
 void encodeObject(doc::Writer& out, const api::Object& object) {
   const KindEntry& entry = entryOf(object.kind());
   if (entry.toTree != nullptr) return out.value(entry.toTree(object));
-  if (entry.schema == nullptr || !object.stored || looksStored(object.metadata)) {
+  if (entry.schema == nullptr || !object.stored || !object.metadata.uid.empty() || object.metadata.creationTimestamp) {
     return encodeFields(out, object, entry);
   }
   // Only its resourceVersion showed it as stored, and we keep none.

@@ -14,11 +14,15 @@ std::string_view peekString(doc::Reader& in, std::string_view key, std::string_v
   return text;
 }
 
-bool looksStored(const api::ObjectMeta& metadata) { return !metadata.uid.empty() || metadata.creationTimestamp; }
-
 bool looksStoredAtCursor(doc::Reader& in) {
-  const auto has = [&in](std::string_view field) { return !peekString(in, "metadata", field).empty(); };
-  return has("uid") || has("creationTimestamp") || has("resourceVersion");
+  const auto has = [&in](std::string_view field) {
+    const doc::Reader::Mark start = in.mark();
+    const bool found = in.seek("metadata") && in.seek(field) &&
+                       (in.type() == doc::Type::String ? !in.string().empty() : in.type() == doc::Type::Number);
+    in.rewind(start);
+    return found;
+  };
+  return has("creationTimestamp") || has("resourceVersion") || has("uid");  // in the order that kubectl prints them
 }
 
 const KindEntry* resolveKind(doc::Reader& in, TypeMeta type) {
@@ -40,6 +44,8 @@ std::shared_ptr<api::Object> readObject(const KindEntry& entry, Decoder& from, S
 
   if (from.apiVersion.empty()) from.apiVersion = entry.kind->apiVersion;
   from.ownMetadata = &object->metadata;
+  // Ahead of the fields, since a manifest's are read more strictly and may stand before its metadata.
+  from.stored = from.stored || looksStoredAtCursor(from.in);
   entry.schema().read(from, dynamic_cast<void*>(object.get()));
   object->stored = from.stored;
   api::ObjectMeta& metadata = object->metadata;

@@ -18,8 +18,7 @@ struct TypeMeta {
 // The string at a path of one or two keys in the value at the cursor, or "". The cursor stays.
 std::string_view peekString(doc::Reader& in, std::string_view key, std::string_view innerKey = "");
 
-// Whether only an API server would have set these fields. A resourceVersion shows it too, but is not kept.
-bool looksStored(const api::ObjectMeta& metadata);
+// Whether the object has metadata that only an API server sets. The cursor stays.
 bool looksStoredAtCursor(doc::Reader& in);
 
 // As findKind(), but a kind that only one API group has needs no apiVersion. Throws doc::ValueError if it does.

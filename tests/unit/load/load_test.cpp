@@ -113,6 +113,17 @@ TEST(Load, ATemplatesMetadataSaysNothingOfItsOwner) {
   EXPECT_EQ(test::loadErrorOf(deployment("", "generateName: d-")), "input:1: Deployment: metadata.name is missing");
 }
 
+TEST(Load, AnObjectIsStoredWhereverItsMetadataStands) {
+  const std::string spec = "spec: {tolerationz: [], topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone}]}";
+  for (const std::string_view mark : {"uid: u", "resourceVersion: 7", "creationTimestamp: 2025-01-31T09:00:00Z"}) {
+    const std::string metadataLast = concat("{kind: Pod, ", spec, ", metadata: {name: p, ", mark, "}}");
+    EXPECT_TRUE(loadText(metadataLast).objects.at(0)->stored) << mark;
+    EXPECT_EQ(loadWarningsOf(metadataLast), "") << mark;
+  }
+  EXPECT_EQ(test::loadErrorOf(concat("{kind: Pod, ", spec, ", metadata: {name: p, uid: '', creationTimestamp: null}}")),
+            "input:1: Pod p: spec.topologySpreadConstraints[0]: whenUnsatisfiable is missing");
+}
+
 TEST(Load, AnItemsOwnKindOutranksItsLists) {
   const api::Snapshot snapshot =
       loadText("{apiVersion: v1, kind: PodList, items: [{metadata: {name: a}}, {kind: Node, metadata: {name: b}}]}");
