@@ -133,9 +133,9 @@ bool controls(const api::Object& workload, const api::Pod& pod) {
   const api::OwnerReference* owner = pod.metadata.controller();
   if (owner == nullptr || pod.metadata.ns != workload.metadata.ns) return false;
   if (api::as<api::Deployment>(&workload) == nullptr) {
-    return owner->kind == workload.kind().name && owner->name == workload.metadata.name;
+    return owner->is(workload.kind()) && owner->name == workload.metadata.name;
   }
-  return owner->kind == api::ReplicaSet::kKind.name && owner->name.text().starts_with(workload.metadata.name.text()) &&
+  return owner->is(api::ReplicaSet::kKind) && owner->name.text().starts_with(workload.metadata.name.text()) &&
          owner->name == concat(workload.metadata.name, '-', pod.labels().get(api::kTemplateHashLabel));
 }
 

@@ -58,7 +58,8 @@ void mergeLabelKeys(api::Pod& pod, const release::Release& release) {
 }
 
 bool isMergedMatch(const api::Requirement& test, const std::vector<Symbol>& matchLabelKeys, const api::Labels& labels) {
-  return contains(matchLabelKeys, test.key) && labels.contains(test.key) && looksMerged(test, api::SelectorOperator::In);
+  return contains(matchLabelKeys, test.key) && labels.contains(test.key) &&
+         looksMerged(test, api::SelectorOperator::In);
 }
 
 void avoidSecondMerge(api::Pod& pod) {

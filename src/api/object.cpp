@@ -9,6 +9,9 @@ std::string_view Kind::group() const {
   return slash == std::string_view::npos ? "" : apiVersion.substr(0, slash);
 }
 
+// The group of a custom resource has a dot, and that of no built-in workload has.
+bool OwnerReference::isCustom() const { return apiVersion.text().find('.') != std::string_view::npos; }
+
 const OwnerReference* ObjectMeta::controller() const {
   for (const OwnerReference& owner : ownerReferences) {
     if (owner.controller) return &owner;

@@ -36,6 +36,9 @@ struct OwnerReference {
   Symbol uid;
   bool controller = false;
 
+  // A custom resource can bear the name of a built-in kind, as OpenKruise's StatefulSet and Volcano's Job do.
+  bool isCustom() const;
+  bool is(const Kind& workload) const { return kind == workload.name && !isCustom(); }
   bool operator==(const OwnerReference&) const = default;
 };
 

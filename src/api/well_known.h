@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "base/symbol.h"
 
 namespace ksched::api {
@@ -15,6 +17,8 @@ inline const Symbol kRegionLabel{"topology.kubernetes.io/region"};
 inline const Symbol kBetaZoneLabel{"failure-domain.beta.kubernetes.io/zone"};
 inline const Symbol kBetaRegionLabel{"failure-domain.beta.kubernetes.io/region"};
 inline const Symbol kTemplateHashLabel{"pod-template-hash"};
+
+inline constexpr std::string_view kRevisionAnnotation = "deployment.kubernetes.io/revision";
 
 inline const Symbol kNodeNameField{"metadata.name"};  // the only key of matchFields
 inline const Symbol kUnschedulableTaintKey{"node.kubernetes.io/unschedulable"};

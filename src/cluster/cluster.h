@@ -52,6 +52,12 @@ class Cluster {
   const T* find(Symbol name) const {
     return find<T>({}, name);
   }
+  // Null unless a workload of this type controls the object, and is here.
+  template <class T>
+  const T* controllerOf(const api::Object& object) const {
+    const api::OwnerReference* owner = object.metadata.controller();
+    return owner != nullptr && owner->is(T::kKind) ? find<T>(object.metadata.ns, owner->name) : nullptr;
+  }
   template <class T>
   std::vector<const T*> all(std::optional<Symbol> ns = std::nullopt) const {
     std::vector<const T*> typed;

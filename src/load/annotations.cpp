@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "api/well_known.h"
 #include "load/fields.h"
 
 namespace ksched::load {
@@ -11,7 +12,7 @@ namespace {
 
 bool bearsOnScheduling(std::string_view annotation) {
   static constexpr auto kPrefixes = std::to_array<std::string_view>({
-      "deployment.kubernetes.io/revision",
+      api::kRevisionAnnotation,
       "eventing.knative.dev/",
       "gang.scheduling.koordinator.sh/",
       "kschedctl/",

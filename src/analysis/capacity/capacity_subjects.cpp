@@ -31,9 +31,7 @@ CapacitySubject::Role roleOf(const Cluster& cluster, const api::Object& object) 
   }
   if (api::as<api::Pod>(&object) != nullptr) {
     CapacitySubject::Role role{object.metadata.name, admit::blueprintOf(object)};
-    const api::OwnerReference* owner = object.metadata.controller();
-    if (owner == nullptr || owner->kind != api::StatefulSet::kKind.name) return role;
-    if (const auto* set = cluster.find<api::StatefulSet>(object.metadata.ns, owner->name)) {
+    if (const auto* set = cluster.controllerOf<api::StatefulSet>(object)) {
       role.blueprint.claims = set->spec.volumeClaimTemplates;
     }
     return role;

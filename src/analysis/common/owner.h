@@ -10,8 +10,10 @@ namespace ksched::analysis {
 struct Owner {
   Symbol kind;
   api::NamespacedName key;
+  bool custom = false;  // see OwnerReference::isCustom()
 
   bool isPod() const { return kind == "Pod"; }
+  bool is(const api::Kind& workload) const { return kind == workload.name && !custom; }
   bool operator==(const Owner&) const = default;
 };
 

@@ -22,18 +22,19 @@ constexpr std::string_view kForgetJobUid =
     R"({"controller-uid":null,"batch.kubernetes.io/controller-uid":null}}}}})";
 
 struct TemplateKind {
-  std::string_view name;
+  api::Kind kind;
   std::string_view resource;
   bool replacesPendingPods;
 };
 constexpr TemplateKind kTemplateKinds[] = {
-    {"Deployment", "deployment", true},  {"DaemonSet", "daemonset", true},       {"StatefulSet", "statefulset", false},
-    {"ReplicaSet", "replicaset", false}, {"ReplicationController", "rc", false},
+    {api::Deployment::kKind, "deployment", true},     {api::DaemonSet::kKind, "daemonset", true},
+    {api::StatefulSet::kKind, "statefulset", false},  {api::ReplicaSet::kKind, "replicaset", false},
+    {api::ReplicationController::kKind, "rc", false},
 };
 
 template <class Workload>
 const api::PodSpec* templateIn(const Cluster& cluster, const Owner& owner) {
-  if (owner.kind != Workload::kKind.name) return nullptr;
+  if (!owner.is(Workload::kKind)) return nullptr;
   const auto* workload = cluster.find<Workload>(owner.key.ns, owner.key.name);
   return workload != nullptr ? &workload->spec.podTemplate.spec : nullptr;
 }
@@ -193,8 +194,8 @@ std::vector<std::string> patchCommands(const Cluster& cluster, const api::Pod& p
     cautions.push_back(concat("It comes from ", pod.origin.file, ": make the change there."));
   }
   const auto* kind = std::find_if(std::begin(kTemplateKinds), std::end(kTemplateKinds),
-                                  [&](const TemplateKind& candidate) { return owner.kind == candidate.name; });
-  const bool isJob = owner.kind == api::Job::kKind.name;
+                                  [&](const TemplateKind& candidate) { return owner.is(candidate.kind); });
+  const bool isJob = owner.is(api::Job::kKind);
   if (kind == std::end(kTemplateKinds) && !isJob) {
     if (!owner.isPod()) {
       cautions.push_back(concat("The command changes ", fellows.empty() ? "this pod" : "these pods", " only: edit the ",

@@ -15,8 +15,7 @@ namespace {
 
 const api::Deployment* deploymentOf(const Cluster& cluster, const api::Pod& pod) {
   const Owner owner = ownerOf(cluster, pod);
-  return owner.kind == api::Deployment::kKind.name ? cluster.find<api::Deployment>(owner.key.ns, owner.key.name)
-                                                   : nullptr;
+  return owner.is(api::Deployment::kKind) ? cluster.find<api::Deployment>(owner.key.ns, owner.key.name) : nullptr;
 }
 
 // How much of what the pod needs is missing, summed over resources as shares of the need.

@@ -19,12 +19,9 @@ void requireLabel(api::LabelSelector& selector, Symbol key, Symbol value) {
 
 template <class Controller>
 const api::LabelSelector* selectorOfOwner(const Cluster& cluster, const api::Pod& pod) {
-  const api::OwnerReference* owner = pod.metadata.controller();
-  if (owner == nullptr || owner->kind != Controller::kKind.name || owner->apiVersion != Controller::kKind.apiVersion) {
-    return nullptr;
-  }
-  const auto* controller = cluster.find<Controller>(pod.metadata.ns, owner->name);
-  return controller != nullptr && controller->spec.selector ? &*controller->spec.selector : nullptr;
+  const auto* controller = cluster.controllerOf<Controller>(pod);
+  if (controller == nullptr || pod.metadata.controller()->apiVersion != Controller::kKind.apiVersion) return nullptr;
+  return controller->spec.selector ? &*controller->spec.selector : nullptr;
 }
 
 // The pod's siblings: what its Services and its controller select.

@@ -14,9 +14,7 @@ namespace {
 
 template <class Controller>
 bool staysWith(const Cluster& cluster, const api::Pod& pod, const api::Labels& labels) {
-  const api::OwnerReference* owner = pod.metadata.controller();
-  const auto* controller =
-      owner->kind == Controller::kKind.name ? cluster.find<Controller>(pod.metadata.ns, owner->name) : nullptr;
+  const auto* controller = cluster.controllerOf<Controller>(pod);
   return controller != nullptr && api::matches(controller->spec.selector, labels);
 }
 

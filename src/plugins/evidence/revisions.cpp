@@ -17,22 +17,17 @@ bool differOnlyInTemplateHash(const api::Pod& other, const api::Pod& pod) {
   return other.labels().contains(api::kTemplateHashLabel) && labels == pod.labels() && labels.size() > 1;
 }
 
-const api::ReplicaSet* replicaSetOf(const Cluster& cluster, const api::Pod& pod) {
-  if (pod.metadata.controllerKind() != api::ReplicaSet::kKind.name) return nullptr;
-  return cluster.find<api::ReplicaSet>(pod.metadata.ns, pod.metadata.controller()->name);
-}
-
 // Not `pod.stored`: a pod that a what-if displaces is made again, by the ReplicaSet that it had.
 bool isOfManifest(const Cluster& cluster, const api::Pod& pod) {
-  const api::ReplicaSet* replicaSet = replicaSetOf(cluster, pod);
+  const auto* replicaSet = cluster.controllerOf<api::ReplicaSet>(pod);
   return replicaSet != nullptr && !replicaSet->stored;
 }
 
 // Creation times would mislead: an old ReplicaSet replaces its pods too, and a rollback makes it the newest again.
 std::optional<std::int64_t> revisionNumber(const Cluster& cluster, const api::Pod& pod) {
-  const api::ReplicaSet* replicaSet = replicaSetOf(cluster, pod);
+  const auto* replicaSet = cluster.controllerOf<api::ReplicaSet>(pod);
   if (replicaSet == nullptr) return std::nullopt;
-  return parseInteger(replicaSet->metadata.annotations->get(Symbol("deployment.kubernetes.io/revision")).text());
+  return parseInteger(replicaSet->metadata.annotations->get(Symbol(api::kRevisionAnnotation)).text());
 }
 
 }  // namespace
