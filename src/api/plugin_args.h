@@ -88,4 +88,17 @@ struct PluginArgs {
   CoschedulingArgs coscheduling;
 };
 
+// The score, from 0 to 100, on the broken line through the points. There is at least one.
+inline std::int64_t scoreAt(const std::vector<ShapePoint>& shape, std::int64_t utilization) {
+  const auto scoreOf = [](const ShapePoint& point) { return std::int64_t{10} * point.score; };
+  for (std::size_t i = 0; i < shape.size(); ++i) {
+    if (utilization > shape[i].utilization) continue;
+    if (i == 0) return scoreOf(shape[0]);
+    const ShapePoint& from = shape[i - 1];
+    const std::int64_t rise = scoreOf(shape[i]) - scoreOf(from);
+    return scoreOf(from) + rise * (utilization - from.utilization) / (shape[i].utilization - from.utilization);
+  }
+  return scoreOf(shape.back());
+}
+
 }  // namespace ksched::api

@@ -50,4 +50,15 @@ std::string toString(const Labels& labels);
 std::string toString(const Requirement& requirement);
 std::string toString(const LabelSelector& selector);
 
+// The values that every `In` requirement for the key lists; unset if there is no such requirement.
+inline std::optional<std::vector<Symbol>> listedValues(const std::vector<Requirement>& requirements, Symbol key) {
+  std::optional<std::vector<Symbol>> common;
+  for (const Requirement& requirement : requirements) {
+    if (requirement.key != key || requirement.op != SelectorOperator::In) continue;
+    if (!common) common = requirement.values;
+    std::erase_if(*common, [&requirement](Symbol value) { return !requirement.accepts(&value); });
+  }
+  return common;
+}
+
 }  // namespace ksched::api

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/time.h"
@@ -112,5 +113,10 @@ class Plugin {
 
   Symbol name;  // set with the profile
 };
+
+// The error of a plugin that runs without its Pre step. Each words its start in its own way.
+inline std::string missingState(std::string_view verb, std::string_view step, const Plugin& plugin) {
+  return concat(verb, " \"", step, plugin.name, "\" from cycleState: not found");
+}
 
 }  // namespace ksched

@@ -3,24 +3,24 @@
 #include <algorithm>
 
 #include "base/lists.h"
-#include "plugins/core/balanced_allocation.h"
-#include "plugins/core/image_locality.h"
-#include "plugins/core/inter_pod_affinity.h"
-#include "plugins/core/node_affinity.h"
-#include "plugins/core/node_declared_features.h"
-#include "plugins/core/node_name.h"
-#include "plugins/core/node_ports.h"
-#include "plugins/core/node_resources_fit.h"
-#include "plugins/core/node_unschedulable.h"
-#include "plugins/core/pod_topology_spread.h"
-#include "plugins/core/priority_sort.h"
-#include "plugins/core/scheduling_gates.h"
-#include "plugins/core/taint_toleration.h"
+#include "framework/plugin.h"
 #include "plugins/dra/dynamic_resources.h"
+#include "plugins/features/node_declared_features.h"
 #include "plugins/gangs/coscheduling.h"
 #include "plugins/gangs/gang_scheduling.h"
 #include "plugins/gangs/koordinator.h"
+#include "plugins/gates/scheduling_gates.h"
+#include "plugins/images/image_locality.h"
+#include "plugins/node_affinity/node_affinity.h"
+#include "plugins/node_affinity/node_name.h"
+#include "plugins/pod_affinity/inter_pod_affinity.h"
+#include "plugins/ports/node_ports.h"
 #include "plugins/preemption/default_preemption.h"
+#include "plugins/resources/balanced_allocation.h"
+#include "plugins/resources/node_resources_fit.h"
+#include "plugins/spread/pod_topology_spread.h"
+#include "plugins/taints/node_unschedulable.h"
+#include "plugins/taints/taint_toleration.h"
 #include "plugins/volumes/volume_binding.h"
 #include "plugins/volumes/volume_limits.h"
 #include "plugins/volumes/volume_restrictions.h"
@@ -29,6 +29,14 @@
 
 namespace ksched::plugins {
 namespace {
+
+class PrioritySort final : public Plugin {
+ public:
+  bool goesFirst(const Cluster& cluster, const QueuedPod& a, const QueuedPod& b) const override {
+    const std::int32_t first = cluster.pod(a.id).priority(), second = cluster.pod(b.id).priority();
+    return first != second ? first > second : a.lastQueued < b.lastQueued;
+  }
+};
 
 // make<NodePorts>, or make<NodeAffinity, &api::PluginArgs::nodeAffinity>.
 template <class PluginType, auto... kArgs>

@@ -5,8 +5,8 @@
 
 #include "api/pod_term.h"
 #include "base/lists.h"
-#include "plugins/core/node_ports.h"
-#include "plugins/core/node_resources_fit.h"
+#include "plugins/ports/node_ports.h"
+#include "plugins/resources/node_resources_fit.h"
 #include "release/behaviour.h"
 
 namespace ksched::queue {

@@ -5,7 +5,7 @@
 #include "analysis/common/victims.h"
 #include "api/disruption_budget.h"
 #include "base/phrases.h"
-#include "framework/wording.h"
+#include "evidence/wording.h"
 
 namespace ksched::analysis {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "framework/evidence.h"
+#include "evidence/evidence.h"
 #include "framework/trial.h"
 #include "scheduler/scheduler.h"
 

@@ -4,7 +4,7 @@
 
 #include "api/pod_requests.h"
 #include "base/phrases.h"
-#include "framework/wording.h"
+#include "evidence/wording.h"
 
 namespace ksched::analysis {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "framework/proposal.h"
+#include "evidence/proposal.h"
 
 namespace ksched::analysis {
 

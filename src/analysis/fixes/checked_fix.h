@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/proposal.h"
+#include "evidence/proposal.h"
 #include "outcome/pod_outcome.h"
 
 namespace ksched::analysis {

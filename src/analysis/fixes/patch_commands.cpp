@@ -8,7 +8,7 @@
 #include "analysis/common/shell.h"
 #include "api/workloads.h"
 #include "base/json_string.h"
-#include "plugins/evidence/patch_text.h"
+#include "evidence/patch_text.h"
 
 namespace ksched::analysis {
 namespace {
@@ -150,11 +150,11 @@ std::vector<PodPatch::Operation> unmergingLabelKeys(const api::Pod& pod) {
   for (const bool anti : {false, true}) {
     const api::PodAffinity& terms = anti ? pod.spec.affinity->podAntiAffinity : pod.spec.affinity->podAffinity;
     for (std::size_t i = 0; i < terms.required.size(); ++i) {
-      unmergeLabelKeys(terms.required[i], pod, concat(plugins::termListPath(anti, "required"), '/', i), operations);
+      unmergeLabelKeys(terms.required[i], pod, concat(termListPath(anti, "required"), '/', i), operations);
     }
     for (std::size_t i = 0; i < terms.preferred.size(); ++i) {
       unmergeLabelKeys(terms.preferred[i].podAffinityTerm, pod,
-                       concat(plugins::termListPath(anti, "preferred"), '/', i, "/podAffinityTerm"), operations);
+                       concat(termListPath(anti, "preferred"), '/', i, "/podAffinityTerm"), operations);
     }
   }
   return operations;

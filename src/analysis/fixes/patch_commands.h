@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cluster/cluster.h"
-#include "framework/proposal.h"
+#include "evidence/proposal.h"
 
 namespace ksched::analysis {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "framework/proposal.h"
+#include "evidence/proposal.h"
 #include "scheduler/scheduler.h"
 
 namespace ksched::analysis {

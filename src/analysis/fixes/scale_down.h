@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cluster/cluster.h"
-#include "framework/proposal.h"
+#include "evidence/proposal.h"
 
 // Making room by running fewer replicas of a Deployment.
 namespace ksched::analysis {

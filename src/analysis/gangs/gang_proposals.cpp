@@ -13,9 +13,9 @@
 #include "analysis/fixes/scale_down.h"
 #include "api/well_known.h"
 #include "base/phrases.h"
-#include "framework/wording.h"
-#include "plugins/evidence/actions.h"
-#include "plugins/evidence/requests.h"
+#include "evidence/actions.h"
+#include "evidence/wording.h"
+#include "plugins/resources/requests.h"
 
 namespace ksched::analysis {
 namespace {
@@ -78,7 +78,7 @@ class RoomProposer {
     for (Proposal& one : proposalsFor(plain_, cluster_, pod, attempt)) {
       const bool forOneMore = shortfall == 1 && one.obstaclesLeft == 0 && !one.displaced.empty();
       if (one.patched == pod) {
-        if (one.action != plugins::kLowerRequest) patches.push_back(std::move(one));
+        if (one.action != kLowerRequest) patches.push_back(std::move(one));
       } else if (forOneMore || refusedAsAWhole) {
         out.push_back(std::move(one));
       }
@@ -148,7 +148,7 @@ class RoomProposer {
   // Takes steps, each on another node, for as long as members are missing. Those that gain none are dropped.
   void repeatOverNodes(GangRoom room, const Proposals& steps, Proposals& out) {
     if (steps.empty()) return;
-    const bool uncordons = steps[0].action == plugins::kUncordon;
+    const bool uncordons = steps[0].action == kUncordon;
     const Transaction trial(cluster_);
     std::vector<const Proposal*> taken;
     for (std::size_t i = 0; i < steps.size() && room.total() < needed_ && (uncordons || i < kMostRepeatedSteps); ++i) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "analysis/gangs/gang_room.h"
-#include "framework/proposal.h"
+#include "evidence/proposal.h"
 
 namespace ksched::analysis {
 

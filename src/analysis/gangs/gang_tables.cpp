@@ -9,7 +9,7 @@
 #include "api/well_known.h"
 #include "base/lists.h"
 #include "base/phrases.h"
-#include "framework/wording.h"
+#include "evidence/wording.h"
 
 namespace ksched::analysis {
 namespace {

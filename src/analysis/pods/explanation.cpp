@@ -13,7 +13,7 @@
 #include "analysis/verify/verify.h"
 #include "base/lists.h"
 #include "base/phrases.h"
-#include "framework/wording.h"
+#include "evidence/wording.h"
 
 namespace ksched::analysis {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/fixes/fix_search.h"
-#include "framework/evidence.h"
+#include "evidence/evidence.h"
 
 namespace ksched::analysis {
 

@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "evidence/evidence.h"
 #include "framework/cycle.h"
-#include "framework/evidence.h"
 #include "plugins/gangs/coscheduling.h"
 #include "plugins/gangs/gang_flaws.h"
 #include "plugins/gangs/gang_scheduling.h"

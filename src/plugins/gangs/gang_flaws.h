@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "cluster/gangs.h"
+#include "evidence/proposal.h"
 #include "framework/profile.h"
-#include "framework/proposal.h"
 
 namespace ksched::plugins {
 

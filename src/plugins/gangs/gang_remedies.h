@@ -7,7 +7,7 @@
 
 #include "api/gangs.h"
 #include "cluster/gangs.h"
-#include "framework/proposal.h"
+#include "evidence/proposal.h"
 
 // Changes to how a gang is declared.
 namespace ksched::plugins {

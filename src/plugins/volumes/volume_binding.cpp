@@ -3,9 +3,9 @@
 #include <cmath>
 #include <map>
 
+#include "api/plugin_args.h"
+#include "api/selector.h"
 #include "base/lists.h"
-#include "plugins/core/listed_values.h"
-#include "plugins/core/score_shape.h"
 #include "plugins/volumes/claims.h"
 #include "release/behaviour.h"
 
@@ -40,7 +40,7 @@ std::vector<Symbol> listedHostnames(const api::PersistentVolume& volume) {
   std::vector<Symbol> names;
   if (!volume.spec.nodeAffinity) return names;
   for (const api::NodeSelectorTerm& term : volume.spec.nodeAffinity->nodeSelectorTerms) {
-    const std::optional<std::vector<Symbol>> ofTerm = listedValues(term.matchExpressions, api::kHostnameLabel);
+    const std::optional<std::vector<Symbol>> ofTerm = api::listedValues(term.matchExpressions, api::kHostnameLabel);
     if (ofTerm) names.insert(names.end(), ofTerm->begin(), ofTerm->end());
   }
   return names;
@@ -81,7 +81,7 @@ std::int64_t storageScore(const VolumePlan& plan, const std::vector<api::ShapePo
   std::int64_t sum = 0;
   for (const auto& [name, usage] : classes) {
     const bool full = usage.capacity <= 0 || usage.requested > usage.capacity;
-    sum += scoreAt(shape, full ? 100 : wrappingMultiply(usage.requested, 100) / usage.capacity);
+    sum += api::scoreAt(shape, full ? 100 : wrappingMultiply(usage.requested, 100) / usage.capacity);
   }
   return classes.empty() ? 0 : std::llround(static_cast<double>(sum) / static_cast<double>(classes.size()));
 }

@@ -6,9 +6,9 @@
 #include "base/json_string.h"
 #include "base/text.h"
 #include "cluster/device_resources.h"
+#include "evidence/patch_text.h"
 #include "plugins/dra/allocator.h"
-#include "plugins/evidence/patch_text.h"
-#include "plugins/evidence/requests.h"
+#include "plugins/resources/requests.h"
 
 namespace ksched::plugins::dra {
 namespace {

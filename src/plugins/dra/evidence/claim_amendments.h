@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <string>
 
+#include "evidence/proposal.h"
 #include "framework/cycle.h"
-#include "framework/proposal.h"
 #include "plugins/dra/evidence/device_census.h"
 #include "plugins/dra/evidence/selector_text.h"
 

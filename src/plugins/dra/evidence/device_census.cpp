@@ -5,7 +5,7 @@
 
 #include "base/phrases.h"
 #include "base/text.h"
-#include "framework/wording.h"
+#include "evidence/wording.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins::dra {

@@ -6,7 +6,7 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
-#include "plugins/evidence/vacating.h"
+#include "plugins/vacating/vacating.h"
 
 namespace ksched::plugins::dra {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "evidence/proposal.h"
 #include "framework/cycle.h"
-#include "framework/proposal.h"
 #include "plugins/dra/evidence/device_census.h"
 
 // Proposals that leave what a claim asks for as it is; claim_amendments.h has the others.

@@ -2,7 +2,7 @@
 
 #include "base/phrases.h"
 #include "base/text.h"
-#include "framework/wording.h"
+#include "evidence/wording.h"
 #include "plugins/dra/evidence/claim_amendments.h"
 #include "plugins/dra/evidence/device_remedies.h"
 

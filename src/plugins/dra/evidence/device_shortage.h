@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
+#include "evidence/evidence.h"
 #include "framework/cycle.h"
-#include "framework/evidence.h"
 #include "plugins/dra/evidence/device_census.h"
 
 namespace ksched::plugins::dra {

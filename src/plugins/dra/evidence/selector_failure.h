@@ -1,7 +1,7 @@
 #pragma once
 
+#include "evidence/evidence.h"
 #include "framework/cycle.h"
-#include "framework/evidence.h"
 #include "plugins/dra/search_plan.h"
 
 namespace ksched::plugins::dra {

@@ -4,7 +4,7 @@
 
 #include "base/phrases.h"
 #include "base/text.h"
-#include "framework/evidence.h"
+#include "evidence/evidence.h"
 #include "plugins/dra/dynamic_resources.h"
 #include "plugins/dra/evidence/claim_amendments.h"
 #include "plugins/dra/evidence/device_remedies.h"

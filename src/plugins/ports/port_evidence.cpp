@@ -1,0 +1,88 @@
+#include "evidence/wording.h"
+#include "plugins/ports/node_ports.h"
+#include "plugins/vacating/vacating.h"
+
+namespace ksched::plugins {
+namespace {
+
+class PortTaken final : public Cause {
+ public:
+  PortTaken(const Cycle& cycle, api::HostPort port) : Cause(Topic::Port), cycle_(cycle), port_(port) {}
+
+  std::string label(Obstacles obstacles) const override {
+    return obstacles.size() == 1 ? onNode(obstacles[0]) : name() + " is taken";
+  }
+  std::string onNode(const Obstacle& obstacle) const override {
+    return concat(name(), " is held by ", holder(obstacle));
+  }
+  std::string stops(const Stopped& stopped) const override {
+    return concat(stopped.nodes("has", "all have"), " its ", name(), " taken, by ",
+                  stopped.obstacles.size() == 1 ? "" : "pods such as ", holder(stopped.obstacles[0]));
+  }
+  std::string narrows(std::span<const NodeId> left) const override {
+    return concat("its ", name(), " leaves ", onlyNodes(cycle_.cluster, left));
+  }
+  void addBackground(Obstacles /*obstacles*/, Background& out) const override {
+    if (cycle_.pod.spec.hostNetwork)
+      out.sentences.emplace_back("With hostNetwork, every containerPort is a host port.");
+  }
+
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    proposeVacating(cycle_, holders(obstacle.node), 0.5, out);
+    const bool hostNetwork = cycle_.pod.spec.hostNetwork;
+    PodPatch patch;
+    Put edit = edited(cycle_.pod, [&](api::Pod& copy) {
+      copy.spec.hostNetwork = false;
+      release(copy.spec.containers.edit(), "containers", patch);
+      release(copy.spec.initContainers.edit(), "initContainers", patch);
+    });
+    if (hostNetwork) patch.operations.push_back({"/spec/hostNetwork", "false"});
+    out.push_back({.action = "host-port",
+                   .summary = hostNetwork ? "Turn hostNetwork off" : "Drop " + name(),
+                   .size = 0.9,
+                   .edits = {std::move(edit)},
+                   .patch = std::move(patch),
+                   .patched = cycle_.podId,
+                   .caution = "Clients then need a Service to reach it."});
+  }
+
+ private:
+  std::string name() const {
+    return concat("host port ", port_.port, port_.protocol == "TCP" ? "" : concat('/', port_.protocol));
+  }
+
+  std::vector<PodId> holders(NodeId node) const {
+    std::vector<PodId> pods = holdersOn(cycle_, node);
+    std::erase_if(pods, [&](PodId pod) { return !portsConflict({port_}, cycle_.cluster.footprint(pod).ports); });
+    return pods;
+  }
+  std::string holder(const Obstacle& obstacle) const {
+    return holderName(cycle_.cluster.pod(holders(obstacle.node).at(0)));
+  }
+
+  // A port of 0 is the same as none, and setting it works whether or not the template has the field.
+  void release(std::vector<api::Container>& containers, std::string_view field, PodPatch& patch) const {
+    for (std::size_t i = 0; i < containers.size(); ++i) {
+      for (std::size_t j = 0; j < containers[i].ports.size(); ++j) {
+        std::int32_t& hostPort = containers[i].ports[j].hostPort;
+        if (hostPort == 0 || (hostPort != port_.port && !cycle_.pod.spec.hostNetwork)) continue;
+        hostPort = 0;
+        patch.operations.push_back({concat("/spec/", field, '/', i, "/ports/", j, "/hostPort"), "0"});
+      }
+    }
+  }
+
+  const Cycle& cycle_;
+  api::HostPort port_;
+};
+
+}  // namespace
+
+void PortFilter::explain(NodeId /*node*/, const Load& load, Evidence& out) const {
+  for (std::size_t i = 0; i < wanted_.size(); ++i) {
+    if (!portsConflict({wanted_[i]}, load.ports)) continue;
+    out.add<PortTaken>({.item = i}, {.shortfall = 0.7, .evictable = true}, cycle_, wanted_[i]);
+  }
+}
+
+}  // namespace ksched::plugins

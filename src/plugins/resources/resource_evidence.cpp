@@ -1,0 +1,261 @@
+#include <algorithm>
+#include <set>
+
+#include "api/well_known.h"
+#include "base/phrases.h"
+#include "evidence/names.h"
+#include "evidence/wording.h"
+#include "plugins/resources/node_resources_fit.h"
+#include "plugins/resources/request_origin.h"
+#include "plugins/resources/requests.h"
+#include "plugins/vacating/vacating.h"
+
+namespace ksched::plugins {
+namespace {
+
+// Proposes that the kubelet report more of a resource. No kubectl command does that.
+Proposal reportingMore(const api::Node& node, Symbol resource, std::int64_t amount) {
+  const auto raise = [&](api::Node& copy) {
+    copy.status.allocatable.edit()[resource] = quantityOf(resource, amount);
+    api::Quantity& capacity = copy.status.capacity.edit()[resource];
+    capacity = std::max(capacity, quantityOf(resource, amount));
+  };
+  return {.action = "allocatable", .size = 0.7, .edits = {edited(node, raise)}};
+}
+
+class ResourceAbsent final : public Cause {
+ public:
+  ResourceAbsent(const Cycle& cycle, Symbol resource) : Cause(Topic::Hardware), cycle_(cycle), resource_(resource) {
+    for (const NodeId node : cycle.cluster.nodeOrder()) {
+      nodesWithIt_ += cycle.cluster.allocatable(node).get(resource) > 0 ? 1 : 0;
+    }
+    if (nodesWithIt_ == 0 && api::isExtendedResource(resource)) meant_ = nearResource();
+  }
+
+  std::string label(Obstacles /*obstacles*/) const override { return concat("no ", resource_, " at all"); }
+  std::string stops(const Stopped& stopped) const override {
+    if (nodesWithIt_ > 0) return concat(stopped.nodes("has", "have"), " no ", resource_);
+    return concat("no node has any ", resource_, meant_.empty() ? "" : concat(". Did you mean ", meant_, '?'));
+  }
+  std::string narrows(std::span<const NodeId> left) const override {
+    return concat("only ", namesOrCount(cycle_.cluster, left), left.size() == nodesWithIt_ ? "" : " of those",
+                  left.size() == 1 ? " has any " : " have any ", resource_);
+  }
+  void addBackground(Obstacles obstacles, Background& out) const override {
+    const auto zeros =
+        std::count_if(obstacles.begin(), obstacles.end(), [&](const Obstacle& on) { return reportsZero(on); });
+    if (zeros == 0 || (api::isHugePages(resource_) && zeros > 3)) return;
+    out.sentences.push_back(concat(counted(zeros, "node"), zeros == 1 ? " reports " : " report ", resource_, ": 0",
+                                   api::isHugePages(resource_) ? "." : ", as when a device plugin has stopped."));
+  }
+
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    if (nodesWithIt_ == 0) proposeOtherResource(cycle_, resource_, meant_, out);
+    if (!meant_.empty() || (!api::isHugePages(resource_) && !reportsZero(obstacle))) return;
+    const api::Node& node = cycle_.cluster.node(obstacle.node);
+    const std::int64_t needed = wrappingAdd(cycle_.cluster.footprint(cycle_.podId).requests.get(resource_),
+                                            cycle_.cluster.load(obstacle.node).requested.get(resource_));
+    Proposal& more = out.emplace_back(reportingMore(node, resource_, needed));
+    more.summary = concat("Make ", node.metadata.name, " report ", amountText(resource_, needed), " of ", resource_);
+    more.caution = api::isHugePages(resource_) ? "Reserve the pages on the machine, then restart its kubelet."
+                                               : "Its device plugin does that; see whether it runs there.";
+  }
+
+ private:
+  bool reportsZero(const Obstacle& obstacle) const {
+    return cycle_.cluster.allocatable(obstacle.node).scalars.contains(resource_);
+  }
+
+  Symbol nearResource() const {
+    std::set<std::string> offered;
+    for (const NodeId node : cycle_.cluster.nodeOrder()) {
+      for (const auto& [name, amount] : cycle_.cluster.allocatable(node).scalars) {
+        if (amount > 0) offered.insert(name.str());
+      }
+    }
+    return meantBy(resource_, {offered.begin(), offered.end()});
+  }
+
+  const Cycle& cycle_;
+  Symbol resource_;
+  std::size_t nodesWithIt_ = 0;
+  Symbol meant_;
+};
+
+// `amount` is what the node has free; below zero if it is overfull.
+class ResourceShort final : public Cause {
+ public:
+  ResourceShort(const Cycle& cycle, Symbol resource)
+      : Cause(Topic::Room), cycle_(cycle), resource_(resource), needed_(heldBy(cycle.podId)) {}
+
+  std::string label(Obstacles obstacles) const override {
+    if (countsSlots()) return "no free pod slot";
+    const std::string_view atMost = obstacles.size() == 1 ? "" : "at most ";
+    if (tooSmall(obstacles))
+      return concat(resource_, ": needs ", needs(), ", node has ", atMost, text(largest(obstacles)));
+    const std::int64_t free = mostFree(obstacles);
+    return concat(resource_, ": needs ", needs(), ", ", free == 0 ? "none" : concat(atMost, text(free)), " free");
+  }
+  std::string onNode(const Obstacle& obstacle) const override {
+    std::vector<PodId> pods = holders(obstacle.node);
+    // An idle pod is worth naming only if it holds enough.
+    if (!pods.empty() && !countsSlots() && heldBy(pods[0]) < gapOf(obstacle)) {
+      pods[0] = *std::max_element(pods.begin(), pods.end(), [&](PodId a, PodId b) { return heldBy(a) < heldBy(b); });
+    }
+    const bool namesHolder =
+        obstacle.evictable && !pods.empty() && (!countsSlots() || isIdle(cycle_.cluster.pod(pods[0])));
+    std::string lack =
+        countsSlots() ? concat("all ", text(sizeOf(obstacle)), " pod slots are taken") : label({&obstacle, 1});
+    if (!namesHolder) return lack;
+    return concat(lack, "; ", holderName(cycle_.cluster.pod(pods[0])), " holds ", text(heldBy(pods[0])));
+  }
+
+  std::string stops(const Stopped& stopped) const override {
+    const Obstacles all = stopped.obstacles;
+    if (countsSlots()) {
+      return all.size() == 1 ? concat(stopped.who, " has all of its ", text(sizeOf(all[0])), " pod slots taken")
+                             : concat(stopped.who, " have no free pod slot");
+    }
+    const std::string need = concat(needs(), ' ', resource_);
+    if (tooSmall(all)) {
+      return all.size() == 1
+                 ? concat(stopped.who, " is not big enough: it has ", text(largest(all)), " of the ", need, " needed")
+                 : concat("it needs ", need, ", and none of ", stopped.who,
+                          " is big enough, even when empty: the largest has ", text(largest(all)));
+    }
+    if (all.size() == 1 && mostFree(all) == 0)
+      return concat(stopped.who, " is full: none of the ", need, " it needs is free");
+    if (all.size() == 1) return concat(stopped.who, " has ", text(mostFree(all)), " free of the ", need, " it needs");
+    std::int64_t free = 0;
+    for (const Obstacle& obstacle : all) free = wrappingAdd(free, std::max<std::int64_t>(obstacle.amount, 0));
+    if (free < needed_) {
+      return concat("it needs ", need, ", and ", stopped.who, " are full: ",
+                    free == 0 ? "nothing is free" : concat("at most ", text(mostFree(all)), " is free on any one"));
+    }
+    return concat("it needs ", need, " on one node, and the room is fragmented: ", stopped.who, " have ", text(free),
+                  " free, but at most ", text(mostFree(all)), " on any one");
+  }
+  std::string narrows(std::span<const NodeId> left) const override {
+    return concat("its need for ", countsSlots() ? "a pod slot" : concat(needs(), ' ', resource_), " leaves ",
+                  onlyNodes(cycle_.cluster, left));
+  }
+
+  void addBackground(Obstacles obstacles, Background& out) const override {
+    if (std::string origin = countsSlots() ? "" : originOfRequest(cycle_, resource_); !origin.empty()) {
+      out.sentences.push_back(std::move(origin));
+    }
+    std::vector<std::string> idle;
+    std::int64_t held = 0;
+    for (const PodId pod : holders(obstacles[0].node)) {
+      if (!isIdle(cycle_.cluster.pod(pod))) break;
+      idle.push_back(holderName(cycle_.cluster.pod(pod)));
+      held = wrappingAdd(held, heldBy(pod));
+    }
+    if (held < gapOf(obstacles[0])) return;
+    out.sentences.push_back(
+        concat("On ", cycle_.cluster.nodeName(obstacles[0].node), ", pods that are not running hold ",
+               countsSlots() ? counted(held, "slot") : concat(text(held), ' ', resource_), ": ", someOf(idle), '.'));
+  }
+
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    if (obstacle.evictable) proposeFreeing(obstacle, out);
+    if (resource_ == api::kEphemeralStorage && sizeOf(obstacle) == 0) proposeOtherResource(cycle_, resource_, {}, out);
+    if (!countsSlots()) return proposeLowerRequest(cycle_, resource_, obstacle.amount, out);
+    const api::Node& node = cycle_.cluster.node(obstacle.node);
+    const std::int64_t slots = wrappingAdd(sizeOf(obstacle), gapOf(obstacle));
+    Proposal& more = out.emplace_back(reportingMore(node, resource_, slots));
+    more.summary = concat("Raise the pod limit of ", node.metadata.name, " to ", slots);
+    more.caution = "That is maxPods in its kubelet's configuration; the node needs an address for each pod.";
+  }
+
+ private:
+  bool countsSlots() const { return resource_ == api::kPods; }
+  std::string text(std::int64_t amount) const { return amountText(resource_, std::max<std::int64_t>(amount, 0)); }
+  std::string needs() const { return toString(quantityOf(resource_, needed_)); }
+  std::int64_t heldBy(PodId pod) const { return cycle_.cluster.footprint(pod).requests.get(resource_); }
+  std::int64_t sizeOf(const Obstacle& obstacle) const {
+    return cycle_.cluster.allocatable(obstacle.node).get(resource_);
+  }
+  std::int64_t gapOf(const Obstacle& obstacle) const { return wrappingSubtract(needed_, obstacle.amount); }
+  bool tooSmall(Obstacles obstacles) const { return largest(obstacles) < needed_; }
+
+  std::int64_t largest(Obstacles obstacles) const {
+    std::int64_t most = 0;
+    for (const Obstacle& obstacle : obstacles) most = std::max(most, sizeOf(obstacle));
+    return most;
+  }
+  static std::int64_t mostFree(Obstacles obstacles) {
+    std::int64_t most = 0;
+    for (const Obstacle& obstacle : obstacles) most = std::max(most, obstacle.amount);
+    return most;
+  }
+
+  // The idle ones first, then the largest.
+  std::vector<PodId> holders(NodeId node) const {
+    std::vector<PodId> pods = holdersOn(cycle_, node);
+    std::erase_if(pods, [&](PodId pod) { return heldBy(pod) <= 0; });
+    const auto weight = [&](PodId pod) {
+      return std::tuple(isIdle(cycle_.cluster.pod(pod)), heldBy(pod), cycle_.cluster.pod(pod).terminating());
+    };
+    std::stable_sort(pods.begin(), pods.end(), [&](PodId a, PodId b) { return weight(a) > weight(b); });
+    return pods;
+  }
+
+  // The few mildest pods that each free enough alone; failing that, the fewest that do together.
+  void proposeFreeing(const Obstacle& obstacle, Proposals& out) const {
+    constexpr std::size_t kPodsTried = 3;
+    const std::vector<PodId> pods = holders(obstacle.node);
+    Proposals singles;
+    for (const PodId pod : pods) {
+      const double share =
+          static_cast<double>(heldBy(pod)) / static_cast<double>(std::max(sizeOf(obstacle), heldBy(pod)));
+      if (heldBy(pod) >= gapOf(obstacle)) proposeVacating(cycle_, {pod}, share, singles);
+    }
+    std::stable_sort(singles.begin(), singles.end(), [](const Proposal& a, const Proposal& b) {
+      return std::tie(a.risk, a.size) < std::tie(b.risk, b.size);
+    });
+    singles.resize(std::min(singles.size(), kPodsTried));
+    std::move(singles.begin(), singles.end(), std::back_inserter(out));
+    if (!singles.empty()) return;
+
+    for (const bool terminating : {true, false}) {
+      std::vector<PodId> together;
+      std::int64_t freed = 0;
+      for (const PodId pod : pods) {
+        const api::Pod& other = cycle_.cluster.pod(pod);
+        if (freed >= gapOf(obstacle) || other.terminating() != terminating || !canLeave(cycle_, other)) continue;
+        together.push_back(pod);
+        freed = wrappingAdd(freed, heldBy(pod));
+      }
+      if (freed >= gapOf(obstacle)) proposeVacating(cycle_, together, 1, out);
+    }
+  }
+
+  const Cycle& cycle_;
+  Symbol resource_;
+  std::int64_t needed_;
+};
+
+void reportShortage(const Cycle& cycle, NodeId node, const Load& load, Symbol resource, Evidence& out) {
+  const std::int64_t size = cycle.cluster.allocatable(node).get(resource);
+  if (size == 0 && api::isScalarResource(resource))
+    return out.add<ResourceAbsent>({resource}, {.shortfall = 2}, cycle, resource);
+  const std::int64_t needed = cycle.cluster.footprint(cycle.podId).requests.get(resource);
+  const std::int64_t free = wrappingSubtract(size, load.requested.get(resource));
+  const double shortfall = resource == api::kPods ? 0.2
+                                                  : 1 - static_cast<double>(std::max<std::int64_t>(free, 0)) /
+                                                            static_cast<double>(std::max<std::int64_t>(needed, 1));
+  out.add<ResourceShort>({resource}, {.shortfall = shortfall, .amount = free, .evictable = needed <= size}, cycle,
+                         resource);
+}
+
+}  // namespace
+
+void FitFilter::explain(NodeId node, const Load& load, Evidence& out) const {
+  const std::uint64_t lacking = check(node, load).detail;
+  for (std::size_t i = 0; i < demand_.asks().size(); ++i) {
+    if ((lacking & ResourceDemand::bitOf(i)) != 0) reportShortage(cycle_, node, load, demand_.asks()[i].resource, out);
+  }
+}
+
+}  // namespace ksched::plugins

@@ -1,0 +1,57 @@
+#include "plugins/resources/resource_usage.h"
+
+#include <algorithm>
+
+#include "cluster/device_resources.h"
+
+namespace ksched::plugins {
+namespace {
+
+std::vector<ResourceUsage> usageOn(const Cluster& cluster, std::span<const NodeId> nodes, Symbol resource,
+                                   Counting counting) {
+  std::vector<ResourceUsage> usage(nodes.size());
+  const auto gather = [&](auto usageOf) { std::transform(nodes.begin(), nodes.end(), usage.begin(), usageOf); };
+  const bool withDefaults = counting == Counting::AsFit;
+  if (resource == api::kCpu) {
+    gather([&](NodeId node) {
+      const Load& load = cluster.load(node);
+      return ResourceUsage{cluster.allocatable(node).cpu, withDefaults ? load.scoredCpu : load.requested.cpu};
+    });
+  } else if (resource == api::kMemory) {
+    gather([&](NodeId node) {
+      const Load& load = cluster.load(node);
+      return ResourceUsage{cluster.allocatable(node).memory, withDefaults ? load.scoredMemory : load.requested.memory};
+    });
+  } else {
+    const auto& devices = cluster.index<DeviceResources>();
+    const bool hasClass = devices.classOf(resource) != nullptr;
+    gather([&](NodeId node) {
+      if (hasClass) {
+        const auto totals = devices.scoredTotals(resource, node);
+        if (totals.devices > 0) return ResourceUsage{totals.devices, totals.allocated};
+      }
+      return ResourceUsage{cluster.allocatable(node).get(resource), cluster.load(node).requested.get(resource)};
+    });
+  }
+  return usage;
+}
+
+}  // namespace
+
+std::vector<ScoredResource> scoredResources(const Cycle& cycle, const std::vector<api::WeightedResource>& configured,
+                                            Counting counting, std::span<const NodeId> nodes) {
+  const bool asFit = counting == Counting::AsFit;
+  const api::ResourceList requests =
+      api::podRequests(cycle.pod, cycle.release, {.useStatus = !asFit, .fillMissing = asFit, .skipPodLevel = asFit});
+  std::vector<ScoredResource> resources;
+  resources.reserve(configured.size());
+  for (const auto& [name, weight] : configured) {
+    const std::int64_t request = amountOf(name, requests.get(name));
+    if (api::isComputeResource(name) || (request != 0 && api::isScalarResource(name))) {
+      resources.push_back({weight, request, usageOn(cycle.cluster, nodes, name, counting)});
+    }
+  }
+  return resources;
+}
+
+}  // namespace ksched::plugins

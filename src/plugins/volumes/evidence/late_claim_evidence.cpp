@@ -1,0 +1,311 @@
+#include "plugins/volumes/evidence/late_claim_evidence.h"
+
+#include <algorithm>
+
+#include "api/volume_match.h"
+#include "api/well_known.h"
+#include "base/json_string.h"
+#include "base/lists.h"
+#include "base/phrases.h"
+#include "evidence/names.h"
+#include "evidence/patch_text.h"
+#include "evidence/wording.h"
+#include "plugins/volumes/evidence/claim_remedies.h"
+#include "plugins/volumes/volume_binding.h"
+
+namespace ksched::plugins {
+namespace {
+
+// What the causes of a claim that waits for its consumer know.
+class LateClaimCause : public Cause {
+ public:
+  LateClaimCause(Topic topic, const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : Cause(topic), cluster_(cycle.cluster), claim_(claim) {}
+
+  std::string narrows(std::span<const NodeId> left) const override {
+    return concat("its ", name(), " leaves ", onlyNodes(cluster_, left));
+  }
+
+ protected:
+  std::string name() const { return concat("claim ", claim_.metadata.name); }
+  std::string needs() const { return toString(claim_.request()); }
+  double shortfallOf(std::int64_t bytes) const {
+    return 1 - static_cast<double>(bytes) /
+                   static_cast<double>(std::max({claim_.request().value(), bytes, std::int64_t{1}}));
+  }
+
+  const Cluster& cluster_;
+  const api::PersistentVolumeClaim& claim_;
+};
+
+class ProvisionedElsewhere final : public LateClaimCause {
+ public:
+  ProvisionedElsewhere(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : LateClaimCause(Topic::Volume, cycle, claim) {}
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    return concat(name(), " is being provisioned for ", selected());
+  }
+  std::string stops(const Stopped& stopped) const override {
+    return concat(narrows({}),
+                  cluster_.nodeId(selected()) ? ", not for " + stopped.object() : ", which is not in the cluster");
+  }
+  std::string narrows(std::span<const NodeId> /*left*/) const override { return "its " + label({}); }
+
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
+    const auto forget = [](api::PersistentVolumeClaim& copy) {
+      copy.metadata.annotations.edit().erase(api::kSelectedNodeAnnotation);
+    };
+    out.push_back({.action = "unselect-node",
+                   .summary = concat("Let claim ", toString(claim_.key()), " choose its node again"),
+                   .risk = cluster_.nodeId(selected()) ? Risk::Moderate : Risk::Slight,
+                   .edits = {edited(claim_, forget)},
+                   .commands = {{"-n", claim_.metadata.ns.str(), "annotate", concat("pvc/", claim_.metadata.name),
+                                 concat(api::kSelectedNodeAnnotation, '-')}}});
+  }
+
+ private:
+  Symbol selected() const { return claim_.metadata.annotations->get(api::kSelectedNodeAnnotation); }
+};
+
+std::string placeOfTerm(const api::TopologySelectorTerm& term) {
+  std::vector<std::string> parts;
+  for (const auto& [key, values] : term.matchLabelExpressions) parts.push_back(placeName(key, values));
+  return join(parts, " and ");
+}
+
+class OutsideClassTopology final : public LateClaimCause {
+ public:
+  OutsideClassTopology(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : LateClaimCause(Topic::Volume, cycle, claim) {}
+
+  std::string label(Obstacles /*obstacles*/) const override {
+    std::vector<std::string> places;
+    for (const api::TopologySelectorTerm& term : storageClass().allowedTopologies) places.push_back(placeOfTerm(term));
+    return concat("storage class ", claim_.className(), " provisions only in ", someOf(places));
+  }
+  std::string stops(const Stopped& stopped) const override {
+    return concat(narrows({}), ", which rules out ", stopped.object());
+  }
+  std::string narrows(std::span<const NodeId> /*left*/) const override { return "its " + label({}); }
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    proposeOtherClasses(cluster_, claim_, out);
+    proposeWiderTopology(cluster_.node(obstacle.node).labels(), out);
+  }
+
+ private:
+  const api::StorageClass& storageClass() const { return *cluster_.find<api::StorageClass>(claim_.className()); }
+
+  // Adds a term with the keys of the first, and the node's values for them.
+  void proposeWiderTopology(const api::Labels& labels, Proposals& out) const {
+    api::TopologySelectorTerm term = storageClass().allowedTopologies.front();
+    std::vector<std::string> json;
+    for (auto& [key, values] : term.matchLabelExpressions) {
+      if (!labels.contains(key)) return;
+      values = {labels.get(key)};
+      json.push_back(concat(R"({"key":)", jsonQuoted(key.text()), R"(,"values":)", jsonStrings(values), '}'));
+    }
+    out.push_back(
+        {.action = "class-topology",
+         .summary = concat("Let storage class ", claim_.className(), " provision in ", placeOfTerm(term), " too"),
+         .risk = Risk::Serious,
+         .size = 0.7,
+         .edits = {edited(storageClass(), [&](api::StorageClass& copy) { copy.allowedTopologies.push_back(term); })},
+         .commands = {{"patch", concat("storageclass/", claim_.className()), "--type=json", "-p",
+                       concat(R"([{"op":"add","path":"/allowedTopologies/-","value":{"matchLabelExpressions":[)",
+                              join(json, ","), "]}}]")}},
+         .caution = "Only if its driver can make volumes there. It holds for all the class's new claims."});
+  }
+};
+
+// `amount` is the largest volume that the driver offers on the node.
+class StorageShort final : public LateClaimCause {
+ public:
+  StorageShort(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : LateClaimCause(Topic::Storage, cycle, claim), pod_(cycle.pod) {}
+
+  Obstacle on(const api::Labels& labels) const {
+    std::int64_t most = 0;
+    while (const auto* larger = findCapacity(cluster_, claim_.className(), labels, most + 1)) {
+      most = larger->limit()->value();
+    }
+    return {.shortfall = shortfallOf(most), .amount = most};
+  }
+
+  std::string label(Obstacles obstacles) const override {
+    return concat(name(), ": needs ", needs(), ", ", offer(obstacles), " free");
+  }
+  std::string stops(const Stopped& stopped) const override {
+    return concat("its ", name(), " needs ", needs(), " of class ", claim_.className(), ", and ",
+                  stopped.nodes("reports ", "report "), offer(stopped.obstacles), " free");
+  }
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    proposeSmallerClaim(claim_, obstacle.amount, out);
+    proposeOtherClasses(cluster_, claim_, out);
+    proposeMoreStorage(cluster_.node(obstacle.node), out);
+  }
+
+ private:
+  // The edit is what the driver would then report. The scheduler checks each claim alone, but all need the room.
+  void proposeMoreStorage(const api::Node& node, Proposals& out) const {
+    const Symbol* host = node.labels().find(api::kHostnameLabel);
+    if (host == nullptr) return;
+    api::Quantity total;
+    for (const api::PersistentVolumeClaim* claim : claimsOfPod(cluster_, pod_).late) {
+      if (claim->className() == claim_.className()) total += claim->request();
+    }
+    auto report = std::make_shared<api::CsiStorageCapacity>();
+    report->metadata = {.name = Symbol(concat("new-", claim_.metadata.name)), .ns = claim_.metadata.ns};
+    report->storageClassName = claim_.className();
+    report->nodeTopology.emplace().matchLabels[api::kHostnameLabel] = *host;
+    report->capacity = total;
+    out.push_back(
+        {.action = "add-storage",
+         .summary =
+             concat("Make room for ", toString(total), " of class ", claim_.className(), " on ", node.metadata.name),
+         .risk = Risk::Serious,
+         .size = 0.7,
+         .edits = {Put{std::move(report)}},
+         .caution = "Grow the storage behind the class, or delete unused volumes; its driver then reports the room."});
+  }
+
+  static std::string offer(Obstacles obstacles) {
+    std::int64_t most = 0;
+    for (const Obstacle& obstacle : obstacles) most = std::max(most, obstacle.amount);
+    return most == 0 ? "none" : concat(obstacles.size() == 1 ? "" : "at most ", amountText(api::kStorage, most));
+  }
+
+  const api::Pod& pod_;
+};
+
+// The class has no provisioner.
+class NoVolumeSuits final : public LateClaimCause {
+ public:
+  NoVolumeSuits(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
+      : LateClaimCause(Topic::Storage, cycle, claim), spare_(cycle.cluster.all<api::PersistentVolume>()) {
+    std::erase_if(spare_,
+                  [&](const api::PersistentVolume* volume) { return volume->className() != claim.className(); });
+    inClass_ = spare_.size();
+    std::erase_if(spare_, [](const api::PersistentVolume* volume) { return volume->status.phase == "Bound"; });
+    std::stable_sort(spare_.begin(), spare_.end(), [](const auto* a, const auto* b) { return b->size() < a->size(); });
+  }
+
+  // Every node is asked, and only the order of nodes depends on it, so the few largest volumes will do.
+  Obstacle on(const api::Labels& labels) const {
+    for (std::size_t i = 0; i < std::min(spare_.size(), kMostVolumesTried); ++i) {
+      if (spare_[i]->reaches(labels)) return {.shortfall = shortfallOf(spare_[i]->size().value())};
+    }
+    return {.shortfall = 1.1};
+  }
+
+  std::string label(Obstacles /*obstacles*/) const override { return concat("no free volume suits ", name()); }
+  std::string onNode(const Obstacle& obstacle) const override {
+    const std::vector<const api::PersistentVolume*> spare = spareOn(obstacle.node);
+    if (spare.empty()) return concat("no free volume of class ", claim_.className());
+    return concat("volume ", spare[0]->metadata.name, ' ', flawOf(*spare[0]));
+  }
+  std::string stops(const Stopped& stopped) const override {
+    std::string why = inClass_ == 0 ? "the class has no volumes" : "all the class's volumes are in use";
+    if (!spare_.empty()) why = concat("no free volume on ", stopped.object(), " suits it");
+    return concat("its ", name(), " needs ", needs(), " of class ", claim_.className(),
+                  ", which has no provisioner, and ", why);
+  }
+
+  void propose(const Obstacle& obstacle, Proposals& out) const override {
+    const api::Node& node = cluster_.node(obstacle.node);
+    for (const api::PersistentVolume* volume : spareOn(obstacle.node)) {
+      if (!volume->spec.claimRef) proposeSmallerClaim(claim_, volume->size().value(), out);
+      if (volume->status.phase == "Released") out.push_back(reusing(*volume));
+    }
+    proposeOtherClasses(cluster_, claim_, out);
+    const Symbol* host = node.labels().find(api::kHostnameLabel);
+    if (host == nullptr) return;
+    out.push_back({.action = "supply-volume",
+                   .summary = concat("Add a volume of ", needs(), " on ", node.metadata.name, " for ", name()),
+                   .risk = Risk::Serious,
+                   .size = 0.4,
+                   .edits = bindingNewVolume(cluster_, claim_,
+                                             api::Requirement{api::kHostnameLabel, api::SelectorOperator::In, {*host}}),
+                   .caution = concat("That is a disk on the machine, and a PersistentVolume of class ",
+                                     claim_.className(), '.')});
+  }
+
+ private:
+  static constexpr std::size_t kMostVolumesTried = 16;
+
+  // The largest few that the node can reach.
+  std::vector<const api::PersistentVolume*> spareOn(NodeId node) const {
+    const api::Labels& labels = cluster_.node(node).labels();
+    std::vector<const api::PersistentVolume*> found;
+    for (std::size_t i = 0; i < spare_.size() && found.size() < kMostVolumesTried; ++i) {
+      if (spare_[i]->reaches(labels)) found.push_back(spare_[i]);
+    }
+    return found;
+  }
+
+  std::string flawOf(const api::PersistentVolume& volume) const {
+    const std::optional<api::ClaimReference>& held = volume.spec.claimRef;
+    if (volume.status.phase == "Released") return "is Released, and still names its old claim";
+    if (held && !volume.reservedFor(claim_)) return concat("is reserved for claim ", held->ns, '/', held->name);
+    switch (api::misfitOf(volume, claim_)) {
+      case api::Misfit::None:
+        break;
+      case api::Misfit::Terminating:
+        return "is being deleted";
+      case api::Misfit::TooSmall:
+        return concat("has ", toString(volume.size()), " of the ", needs(), " needed");
+      case api::Misfit::VolumeMode:
+        return "has the other volumeMode";
+      case api::Misfit::AttributesClass:
+        return "has another attributes class";
+      case api::Misfit::AccessMode: {
+        const auto isOffered = [&](Symbol mode) { return contains(volume.spec.accessModes, mode); };
+        const std::vector<Symbol>& wanted = claim_.spec.accessModes;
+        return concat("is not ", *std::find_if_not(wanted.begin(), wanted.end(), isOffered));
+      }
+      case api::Misfit::Selector:
+        return "lacks the labels " + toString(*claim_.spec.selector);
+      case api::Misfit::NotAvailable:
+        return "is not Available";
+    }
+    return "goes to another of the pod's claims";
+  }
+
+  static Proposal reusing(const api::PersistentVolume& volume) {
+    const auto free = [](api::PersistentVolume& copy) {
+      copy.spec.claimRef.reset();
+      copy.status.phase = Symbol("Available");
+    };
+    return {.action = "reuse-volume",
+            .summary = concat("Make the Released volume ", volume.metadata.name, " available again"),
+            .size = 0.6,
+            .edits = {edited(volume, free)},
+            .commands = {{"patch", concat("pv/", volume.metadata.name), "--type=merge", "-p",
+                          R"({"spec":{"claimRef":null}})"}},
+            .caution = "The pod then sees the data that its last claim left."};
+  }
+
+  std::vector<const api::PersistentVolume*> spare_;  // of the class and not Bound, largest first
+  std::size_t inClass_ = 0;
+};
+
+}  // namespace
+
+void reportLateClaim(const Cycle& cycle, VolumePlan::Blocked late, const api::Labels& nodeLabels, Evidence& out) {
+  using enum VolumePlan::Snag;
+  if (late.snag == None) return;
+  const api::PersistentVolumeClaim& claim = *late.claim;
+  const Evidence::Key key{claim.metadata.name};
+  if (late.snag == OtherNodeSelected) out.add<ProvisionedElsewhere>(key, {}, cycle, claim);
+  if (late.snag == TopologyNotAllowed) out.add<OutsideClassTopology>(key, {}, cycle, claim);
+  if (late.snag == NoCapacity) {
+    const auto& cause = out.cause<StorageShort>(key, cycle, claim);
+    out.add(cause, cause.on(nodeLabels));
+  }
+  if (late.snag == NoVolumeAndNoProvisioner) {
+    const auto& cause = out.cause<NoVolumeSuits>(key, cycle, claim);
+    out.add(cause, cause.on(nodeLabels));
+  }
+}
+
+}  // namespace ksched::plugins
