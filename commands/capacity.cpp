@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "admit/validation.h"
 #include "analysis/names/pod_names.h"
+#include "apiserver/validation.h"
 #include "commands/commands.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
@@ -50,7 +50,7 @@ std::vector<api::ObjectPtr> takeManifests(api::Snapshot& snapshot) {
     const auto* pod = api::as<api::Pod>(object);
     return object->stored || !analysis::makesPods(*object) || (pod != nullptr && pod->hasNode());
   });
-  const admit::Lookup replaced = admit::lookupIn(snapshot.replaced);
+  const apiserver::Lookup replaced = apiserver::lookupIn(snapshot.replaced);
   for (const api::ObjectPtr& manifest : taken) {
     if (api::ObjectPtr before = replaced(manifest->kind(), manifest->key()))
       snapshot.objects.push_back(std::move(before));
@@ -93,14 +93,14 @@ void keepCountable(Session& session, std::vector<api::ObjectPtr>& objects) {
   if (objects.empty()) throw InputError("nothing to count");
   for (const api::ObjectPtr& object : objects) {
     if (!object->stored && api::controllerSpecOf(*object) != nullptr)
-      admit::validateWorkload(*object, session.cluster().release());
+      apiserver::validateWorkload(*object, session.cluster().release());
   }
 }
 
 void excludeNodes(Session& session) {
   const std::vector<api::ObjectPtr> objects = session.cluster().objects();
-  for (const admit::NodeChoice& choice : nodeChoices(session.invocation(), kExcludeNodes)) {
-    for (const api::Node* node : admit::chosenNodes(objects, choice, "--exclude-nodes"))
+  for (const world::NodeChoice& choice : nodeChoices(session.invocation(), kExcludeNodes)) {
+    for (const api::Node* node : world::chosenNodes(objects, choice, "--exclude-nodes"))
       session.cluster().apply(removed(*node));
   }
 }

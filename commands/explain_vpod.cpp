@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "actors/knative/explanation.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "commands/commands.h"
@@ -10,7 +11,6 @@
 #include "commands/steps/vpod_flags.h"
 #include "commands/steps/vpods.h"
 #include "render/vpod_text.h"
-#include "vreplica/explanation.h"
 
 namespace ksched::commands {
 namespace {
@@ -32,7 +32,7 @@ const api::Object& findVPod(const Session& session, std::string_view typed) {
   std::vector<const api::Object*> named;
   std::vector<const api::Object*> owned;
   std::vector<const api::Object*> started;
-  for (const vreplica::VPod& vpod : allVPods(session)) {
+  for (const knative::VPod& vpod : allVPods(session)) {
     const api::NamespacedName key = vpod.key();
     if (!session.selects(*vpod.object)) continue;
     if (slash != std::string_view::npos && key.ns != typed.substr(0, slash)) continue;
@@ -63,18 +63,18 @@ Exit runExplainVPod(const Invocation& invocation) {
   Session& session = Session::open(invocation);
   if (invocation.arguments.empty()) return listAllVPods(session);
   const api::Object& object = findVPod(session, invocation.arguments.front());
-  const vreplica::Problem problem = vpodProblem(session, &object);
+  const knative::Problem problem = vpodProblem(session, &object);
   const auto vpod = std::find_if(problem.vpods.begin(), problem.vpods.end(),
-                                 [&](const vreplica::VPod& listed) { return listed.object == &object; });
+                                 [&](const knative::VPod& listed) { return listed.object == &object; });
   if (vpod == problem.vpods.end()) {
     throw InputError(concat(api::describe(object), " is no vpod of StatefulSet ", toString(problem.fleet.statefulSet()),
                             "; its label kafka.eventing.knative.dev/metadata.kind says which it belongs to"));
   }
 
   Warnings warnings;
-  const vreplica::Explanation explanation =
-      vreplica::explain(problem, static_cast<std::size_t>(vpod - problem.vpods.begin()),
-                        {.seed = session.basis().seed, .each = invocation.has(kVPodAlone)}, warnings);
+  const knative::Explanation explanation =
+      knative::explain(problem, static_cast<std::size_t>(vpod - problem.vpods.begin()),
+                       {.seed = session.basis().seed, .each = invocation.has(kVPodAlone)}, warnings);
   session.warn(warnings);
   const outcome::VReplicaOutcome one{{explanation.outcome}, explanation.wantedReplicas};
   return printOutcome(

@@ -130,7 +130,7 @@ outcome::Outcome& DiffRun::compute(Session& session, outcome::Detail detail) {
   session_ = &session;
   outcome::Outcome& outcome = subject_.compute(session, detail);
   if (outcome.vreplica && invocation_.has(kSelector)) {
-    for (const vreplica::VPod& vpod : allVPods(session)) {
+    for (const knative::VPod& vpod : allVPods(session)) {
       if (!session.selects(*vpod.object)) vpodsLeftOut_.insert(vpod.key());
     }
   }

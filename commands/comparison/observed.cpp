@@ -35,7 +35,7 @@ Sides observeGangs(Session& session) {
 }
 
 Sides observeVPods(Session& session) {
-  const vreplica::Problem problem = vpodProblem(session);
+  const knative::Problem problem = vpodProblem(session);
   const auto status = observedVPods(session, problem);
   const auto computed = scheduleVPods(session, problem, outcome::Detail::Brief, modeOf(session.invocation()));
   Sides sides{render::toTree({.vreplica = status}), render::toTree({.vreplica = computed})};

@@ -10,7 +10,7 @@ namespace ksched::commands {
 
 ChosenPods chooseWithRefused(Session& session, const std::function<std::vector<PodId>()>& choose) {
   Cluster& cluster = session.cluster();
-  const admit::Refusals& refusals = session.admission().refusals();
+  const controllers::Refusals& refusals = session.admission().refusals();
   const Transaction transaction(cluster);
   for (const auto& [key, refusal] : refusals) cluster.apply(Put{refusal.pod});
   ChosenPods chosen;

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "analysis/common/owner.h"
-#include "analysis/common/rollout.h"
 #include "api/config.h"
 #include "base/phrases.h"
+#include "cluster/owner.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
 #include "commands/steps/keys.h"
 #include "commands/steps/label_selector.h"
 #include "commands/steps/what_if.h"
 #include "scheduler/configure.h"
+#include "world/rollout.h"
 
 namespace ksched::commands {
 namespace {
@@ -51,7 +51,7 @@ Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionCh
   warn(gaps_.general());
   warn(release.warnings());
 
-  admission_ = std::make_unique<admit::Admission>(snapshot_, release, whatIfOf(invocation));
+  admission_ = std::make_unique<world::Admission>(snapshot_, release, whatIfOf(invocation));
   warn(admission_->warnings());
   cluster_ = std::make_unique<Cluster>(release, admission_->takeObjects());
   for (const PodId id : cluster_->pendingPods()) pendingAtStart_[cluster_->pod(id).key()] = cluster_->podPtr(id);
@@ -123,7 +123,7 @@ const api::Pod* Session::pod(api::NamespacedName key) const {
 std::string Session::workloadOf(api::NamespacedName key) const {
   const api::Pod* found = pod(key);
   if (found == nullptr) return "";
-  const analysis::Owner owner = analysis::ownerOf(*cluster_, *found);
+  const Owner owner = ownerOf(*cluster_, *found);
   return owner.isPod() ? "" : toString(owner);
 }
 
@@ -136,7 +136,7 @@ bool Session::underTest(api::NamespacedName key) const {
 }
 
 outcome::Outcome Session::rollOut(outcome::Detail detail) {
-  return analysis::rollOut(scheduler_, *cluster_, *admission_, detail);
+  return world::rollOut(scheduler_, *cluster_, *admission_, detail);
 }
 
 void Session::settle() {
@@ -145,7 +145,7 @@ void Session::settle() {
 }
 
 void Session::addUncreatedPods(outcome::Outcome& outcome) {
-  analysis::addRefusedPods(admission_->refusals(), outcome);
+  world::addRefusedPods(admission_->refusals(), outcome);
   warn(admission_->warnings());
   warn(admission_->unfinished());
 }

@@ -5,8 +5,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "admit/admission.h"
-#include "analysis/common/gaps.h"
+#include "analysis/gaps/gaps.h"
 #include "api/selector.h"
 #include "api/snapshot.h"
 #include "cluster/cluster.h"
@@ -15,6 +14,7 @@
 #include "commands/steps/version_choice.h"
 #include "outcome/outcome.h"
 #include "scheduler/scheduler.h"
+#include "world/admission.h"
 
 namespace ksched::commands {
 
@@ -32,7 +32,7 @@ class Session {
   // As read, before admission and what-ifs.
   const api::Snapshot& snapshot() const { return snapshot_; }
   const analysis::Gaps& gaps() const { return gaps_; }
-  const admit::Admission& admission() const { return *admission_; }
+  const world::Admission& admission() const { return *admission_; }
   Cluster& cluster() { return *cluster_; }
   const Cluster& cluster() const { return *cluster_; }
   scheduler::Scheduler& scheduler() { return scheduler_; }
@@ -83,7 +83,7 @@ class Session {
   std::optional<Symbol> namespace_;
   api::LabelSelector selector_;
   outcome::Basis basis_;
-  std::unique_ptr<admit::Admission> admission_;
+  std::unique_ptr<world::Admission> admission_;
   std::unique_ptr<Cluster> cluster_;
   scheduler::Scheduler scheduler_;
   std::unordered_map<api::NamespacedName, std::shared_ptr<const api::Pod>> pendingAtStart_;

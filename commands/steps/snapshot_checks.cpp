@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/common/owner.h"
 #include "analysis/names/pod_names.h"
 #include "base/phrases.h"
 #include "base/progress.h"
+#include "cluster/owner.h"
 #include "cluster/pod_order.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/schedules.h"
@@ -52,8 +52,8 @@ api::NamespacedName pendingPodNamed(const Cluster& cluster, std::string_view typ
   sortByKey(cluster, pods);
   const api::Pod& first = cluster.pod(pods.front());
   if (!first.pending()) throw InputError(concat("--minimize: ", toString(first.key()), " is not waiting for a node"));
-  const analysis::Owner owner = analysis::ownerOf(cluster, first);
-  const auto isOther = [&](PodId id) { return analysis::ownerOf(cluster, cluster.pod(id)) != owner; };
+  const Owner owner = ownerOf(cluster, first);
+  const auto isOther = [&](PodId id) { return ownerOf(cluster, cluster.pod(id)) != owner; };
   if (std::none_of(pods.begin(), pods.end(), isOther)) return first.key();
   std::vector<std::string> keys;
   for (const PodId id : pods) keys.push_back(toString(cluster.pod(id).key()));

@@ -62,7 +62,7 @@ Flags vpodFlags() {
           kVPodMinReplicas, kVPodRestarted, kVPodSchedulerPolicy, kVPodDeschedulerPolicy};
 }
 
-vreplica::Overrides vpodOverrides(const Invocation& invocation) {
+knative::Overrides vpodOverrides(const Invocation& invocation) {
   const api::NamespacedName set = keyFrom(invocation.value(kVPodStatefulSet));
   return {.ns = set.ns,
           .spec = {.statefulSet = set.name,
@@ -76,7 +76,7 @@ vreplica::Overrides vpodOverrides(const Invocation& invocation) {
 }
 
 bool wantsVPods(const Invocation& invocation, const api::Snapshot& snapshot) {
-  return vpodOverrides(invocation) != vreplica::Overrides{} || !snapshot.all<api::VPodScheduler>().empty();
+  return vpodOverrides(invocation) != knative::Overrides{} || !snapshot.all<api::VPodScheduler>().empty();
 }
 
 std::vector<std::string> policyConfigMaps(const Invocation& invocation, const api::Snapshot& files) {

@@ -3,16 +3,16 @@
 #include <string>
 #include <vector>
 
+#include "actors/knative/settings.h"
 #include "api/snapshot.h"
 #include "commands/cli/invocation.h"
-#include "vreplica/settings.h"
 
 // The flags of Knative's scheduler.
 namespace ksched::commands {
 
 // They stand in for a VPodScheduler document, or override it.
 Flags vpodFlags();
-vreplica::Overrides vpodOverrides(const Invocation& invocation);
+knative::Overrides vpodOverrides(const Invocation& invocation);
 
 // Whether the input has a VPodScheduler document or one of those flags.
 bool wantsVPods(const Invocation& invocation, const api::Snapshot& snapshot);

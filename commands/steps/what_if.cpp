@@ -10,14 +10,14 @@
 namespace ksched::commands {
 namespace {
 
-std::vector<admit::NodeChoice> parseNodeChoices(std::string_view text, const Flag& flag) {
+std::vector<world::NodeChoice> parseNodeChoices(std::string_view text, const Flag& flag) {
   constexpr std::string_view kKindPrefix = "node/";  // as `kubectl get -o name` prints
   const std::string flagName = concat("--", flag.name);
   if (text.empty()) throw InputError(flagName + ": name a node, or give a label selector");
   if (!text.starts_with(kKindPrefix) && text.find_first_of("=!(/") != std::string_view::npos) {
     return {{std::string(text), parseSelector(text, flagName)}};
   }
-  std::vector<admit::NodeChoice> names;
+  std::vector<world::NodeChoice> names;
   for (std::string_view name : split(text, ",")) {
     while (name.starts_with(' ')) name.remove_prefix(1);
     if (name.starts_with(kKindPrefix)) name.remove_prefix(kKindPrefix.size());
@@ -28,17 +28,17 @@ std::vector<admit::NodeChoice> parseNodeChoices(std::string_view text, const Fla
 
 }  // namespace
 
-std::vector<admit::NodeChoice> nodeChoices(const Invocation& invocation, const Flag& flag) {
-  std::vector<admit::NodeChoice> all;
+std::vector<world::NodeChoice> nodeChoices(const Invocation& invocation, const Flag& flag) {
+  std::vector<world::NodeChoice> all;
   for (const std::string& value : invocation.values(flag)) {
-    const std::vector<admit::NodeChoice> some = parseNodeChoices(value, flag);
+    const std::vector<world::NodeChoice> some = parseNodeChoices(value, flag);
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;
 }
 
-admit::WhatIf whatIfOf(const Invocation& invocation) {
-  admit::WhatIf whatIf{.drain = nodeChoices(invocation, kDrainNodes), .remove = nodeChoices(invocation, kRemoveNodes)};
+world::WhatIf whatIfOf(const Invocation& invocation) {
+  world::WhatIf whatIf{.drain = nodeChoices(invocation, kDrainNodes), .remove = nodeChoices(invocation, kRemoveNodes)};
   for (const std::string& value : invocation.values(kAddNodes)) {
     const std::size_t colon = value.find(':');
     const std::int64_t count = parseInteger(value.substr(0, colon)).value_or(-1);
@@ -46,7 +46,7 @@ admit::WhatIf whatIfOf(const Invocation& invocation) {
       throw InputError(
           concat("--add-nodes: ", goQuoted(value), " is not COUNT:NODE, such as 3:worker-1 or 3:pool=gpu"));
     }
-    for (const admit::NodeChoice& like : parseNodeChoices(std::string_view(value).substr(colon + 1), kAddNodes)) {
+    for (const world::NodeChoice& like : parseNodeChoices(std::string_view(value).substr(colon + 1), kAddNodes)) {
       whatIf.add.push_back({like, count});
     }
   }

@@ -2,14 +2,14 @@
 
 #include <vector>
 
-#include "admit/what_if.h"
 #include "commands/cli/invocation.h"
+#include "world/what_if.h"
 
 namespace ksched::commands {
 
 // Each value of the flag is node names with commas between, or a label selector.
-std::vector<admit::NodeChoice> nodeChoices(const Invocation& invocation, const Flag& flag);
+std::vector<world::NodeChoice> nodeChoices(const Invocation& invocation, const Flag& flag);
 
-admit::WhatIf whatIfOf(const Invocation& invocation);
+world::WhatIf whatIfOf(const Invocation& invocation);
 
 }  // namespace ksched::commands

@@ -12,8 +12,8 @@
 namespace ksched::render {
 namespace {
 
+using knative::PodShare;
 using outcome::VPodResult;
-using vreplica::PodShare;
 
 constexpr std::size_t kVPodRows = 12;
 constexpr std::size_t kVPodCounts = 6;
@@ -26,7 +26,7 @@ std::string listOfCounts(const std::vector<std::pair<Symbol, std::int64_t>>& cou
 }
 
 std::string obstacleText(const PodShare& share) {
-  // In the order of vreplica::Obstacle.
+  // In the order of knative::Obstacle.
   constexpr std::array<std::string_view, 7> kTexts{"",
                                                    "not in the snapshot",
                                                    "has no node yet",
@@ -43,7 +43,7 @@ void printAutoscaler(Page& page, std::optional<std::int64_t> wantedReplicas) {
 
 class VPodPrinter {
  public:
-  VPodPrinter(Page& page, const vreplica::Problem& problem, const vreplica::Explanation& explanation, bool wide)
+  VPodPrinter(Page& page, const knative::Problem& problem, const knative::Explanation& explanation, bool wide)
       : page_(page), problem_(problem), explanation_(explanation), answer_(explanation.answer), wide_(wide) {}
 
   void print() {
@@ -60,7 +60,7 @@ class VPodPrinter {
  private:
   void printVerdict() {
     const std::string key = toString(explanation_.outcome.key);
-    const std::int64_t placed = vreplica::total(answer_.placements);
+    const std::int64_t placed = knative::total(answer_.placements);
     if (explanation_.outcome.result == VPodResult::Error) {
       page_.paragraph(Text(concat(key, " fails: ", explanation_.outcome.message, '.'), Style::Bad));
     } else if (explanation_.outcome.result == VPodResult::Scheduled) {
@@ -73,7 +73,7 @@ class VPodPrinter {
                            Style::Bad));
       if (answer_.failedStep) page_.paragraph(concat("It keeps the ", withCommas(placed), " in its status."));
     }
-    const vreplica::Fleet& fleet = problem_.fleet;
+    const knative::Fleet& fleet = problem_.fleet;
     page_.paragraph(concat("StatefulSet ", toString(fleet.statefulSet()), " has ", counted(fleet.pods().size(), "pod"),
                            " for ", counted(problem_.capacity, "vreplica"), " each; ", fleet.schedulable().size(),
                            " can take them."));
@@ -86,7 +86,7 @@ class VPodPrinter {
     for (const PodShare& share : explanation_.pods) shown.push_back(&share);
     if (!wide_ && shown.size() > kVPodRows) {
       std::stable_partition(shown.begin(), shown.end(), [](const PodShare* share) {
-        return share->placed + share->inStatus > 0 || share->pod.obstacle != vreplica::Obstacle::None;
+        return share->placed + share->inStatus > 0 || share->pod.obstacle != knative::Obstacle::None;
       });
       shown.resize(kVPodRows);
     }
@@ -112,7 +112,7 @@ class VPodPrinter {
   }
 
   std::string noteOn(const PodShare& share) const {
-    if (share.pod.obstacle != vreplica::Obstacle::None) return obstacleText(share);
+    if (share.pod.obstacle != knative::Obstacle::None) return obstacleText(share);
     const std::int64_t free = problem_.capacity - share.heldByOthers - share.placed;
     if (free < 0) return concat("over capacity by ", -free);
     return free == 0 ? "full" : "";
@@ -137,7 +137,7 @@ class VPodPrinter {
   }
 
   std::string amountsBehind(const outcome::VPodFailure& failure, const PodShare& share) const {
-    using vreplica::PredicateRule;
+    using knative::PredicateRule;
     if (answer_.failedStep->action != outcome::VPodAction::Add || failure.reason == outcome::kInvalidArguments)
       return "";
     if (failure.failedPlugin == nameOf(PredicateRule::PodFitsResources)) {
@@ -234,9 +234,9 @@ class VPodPrinter {
   }
 
   Page& page_;
-  const vreplica::Problem& problem_;
-  const vreplica::Explanation& explanation_;
-  const vreplica::Answer& answer_;
+  const knative::Problem& problem_;
+  const knative::Explanation& explanation_;
+  const knative::Answer& answer_;
   bool wide_;
 };
 
@@ -255,7 +255,7 @@ void printVPods(Page& page, const outcome::VReplicaOutcome& all, bool wide) {
   printAutoscaler(page, all.wantedReplicas);
 }
 
-void printVPodExplanation(Page& page, const vreplica::Problem& problem, const vreplica::Explanation& explanation,
+void printVPodExplanation(Page& page, const knative::Problem& problem, const knative::Explanation& explanation,
                           bool wide) {
   VPodPrinter(page, problem, explanation, wide).print();
 }

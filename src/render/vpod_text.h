@@ -1,8 +1,8 @@
 #pragma once
 
+#include "actors/knative/explanation.h"
 #include "outcome/vpod_outcome.h"
 #include "render/page.h"
-#include "vreplica/explanation.h"
 
 namespace ksched::render {
 
@@ -10,7 +10,7 @@ namespace ksched::render {
 void printVPods(Page& page, const outcome::VReplicaOutcome& all, bool wide);
 
 // Without `wide`, its length does not grow with the StatefulSet.
-void printVPodExplanation(Page& page, const vreplica::Problem& problem, const vreplica::Explanation& explanation,
+void printVPodExplanation(Page& page, const knative::Problem& problem, const knative::Explanation& explanation,
                           bool wide);
 
 }  // namespace ksched::render

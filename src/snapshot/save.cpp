@@ -7,11 +7,11 @@
 #include <limits>
 #include <new>
 
-#include "admit/applied.h"
-#include "admit/store.h"
+#include "actors/controllers/applied.h"
 #include "api/config_map.h"
 #include "api/event.h"
 #include "api/workloads.h"
+#include "apiserver/store.h"
 #include "base/lists.h"
 #include "doc/parse.h"
 #include "doc/text_writer.h"
@@ -33,12 +33,12 @@ std::vector<api::ObjectPtr> itemsOf(const api::Snapshot& snapshot) {
 void markChangedTemplates(api::Snapshot& snapshot) {
   const doc::Tree mark =
       doc::parseOneText("spec: {template: {metadata: {annotations: {kschedctl/template-changed: 'true'}}}}");
-  const admit::Lookup replaced = admit::lookupIn(snapshot.replaced);
+  const apiserver::Lookup replaced = apiserver::lookupIn(snapshot.replaced);
   for (api::ObjectPtr& object : snapshot.objects) {
     const api::ControllerSpec* manifest = object->stored ? nullptr : api::controllerSpecOf(*object);
     if (manifest == nullptr) continue;
     const api::ObjectPtr stored = replaced(object->kind(), object->key());
-    if (stored != nullptr && !admit::digestsAgree(*manifest, *api::controllerSpecOf(*stored))) {
+    if (stored != nullptr && !controllers::digestsAgree(*manifest, *api::controllerSpecOf(*stored))) {
       object = load::patched(*object, mark);
     }
   }

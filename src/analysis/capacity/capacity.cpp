@@ -6,13 +6,13 @@
 #include <optional>
 #include <utility>
 
-#include "admit/daemon_pods.h"
-#include "analysis/common/rollout.h"
+#include "actors/controllers/daemon_pods.h"
 #include "base/lists.h"
 #include "base/progress.h"
 #include "framework/pipeline.h"
 #include "framework/placement.h"
 #include "scheduler/gang_plugins.h"
+#include "world/rollout.h"
 
 namespace ksched::analysis {
 namespace {
@@ -36,7 +36,7 @@ bool filtersEachNodeAlone(const Cycle& cycle) {
 
 class CopyPlacer {
  public:
-  CopyPlacer(const scheduler::Scheduler& scheduler, Cluster& cluster, admit::ApiServer server, const Gaps& gaps)
+  CopyPlacer(const scheduler::Scheduler& scheduler, Cluster& cluster, apiserver::ApiServer server, const Gaps& gaps)
       : scheduler_(withoutGangPlugins(scheduler, cluster.release())),
         cluster_(cluster),
         server_(std::move(server)),
@@ -84,9 +84,9 @@ class CopyPlacer {
       key.name = Symbol(concat(role.name, "-copy-", ++made_));
     } while (cluster_.podId(key));
     api::Pod wanted = role.blueprint.podNumbered(made_, key.name);
-    if (wanted.hasNode()) admit::pinToNode(wanted, std::exchange(wanted.spec.nodeName, {}));
-    std::string refusal = admit::create(server_, role.blueprint, std::move(wanted));
-    applyWrites(cluster_, server_.store.takeWrites());
+    if (wanted.hasNode()) controllers::pinToNode(wanted, std::exchange(wanted.spec.nodeName, {}));
+    std::string refusal = controllers::create(server_, role.blueprint, std::move(wanted));
+    world::applyWrites(cluster_, server_.store.takeWrites());
     if (!refusal.empty()) return {.key = key, .result = outcome::Result::Refused, .message = std::move(refusal)};
 
     const PodId id = cluster_.podId(key);
@@ -132,7 +132,7 @@ class CopyPlacer {
 
   scheduler::Scheduler scheduler_;
   Cluster& cluster_;
-  admit::ApiServer server_;
+  apiserver::ApiServer server_;
   const Gaps& gaps_;
   std::int64_t made_ = 0;
   bool eachNodeAlone_ = true;
@@ -143,13 +143,13 @@ class CopyPlacer {
 }  // namespace
 
 outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster& cluster,
-                                  const admit::Admission& admission, const Gaps& gaps, const CapacitySubject& subject,
+                                  const world::Admission& admission, const Gaps& gaps, const CapacitySubject& subject,
                                   std::int64_t mostCopies, Warnings& warnings) {
   outcome::Capacity capacity{.subject = subject.name, .unit = subject.unit, .podsPerCopy = subject.size()};
-  const std::int64_t ceiling = admit::kMostNewPods / subject.size();
+  const std::int64_t ceiling = world::kMostNewPods / subject.size();
   const std::int64_t limit = mostCopies == 0 ? ceiling : std::min(mostCopies, ceiling);
   const Transaction transaction(cluster);
-  CopyPlacer placer(scheduler, cluster, admission.serverOver(lookupIn(cluster)), gaps);
+  CopyPlacer placer(scheduler, cluster, admission.serverOver(world::lookupIn(cluster)), gaps);
   Progress progress("Placing copies", 0);
   std::map<Symbol, std::int64_t, ByText> podsByNode;
   for (; capacity.copies < limit; ++capacity.copies) {

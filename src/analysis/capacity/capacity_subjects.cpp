@@ -4,11 +4,11 @@
 #include <memory>
 #include <set>
 
-#include "admit/admission.h"
 #include "analysis/names/kind_words.h"
 #include "analysis/names/pod_names.h"
 #include "base/phrases.h"
 #include "cluster/gangs.h"
+#include "world/admission.h"
 
 namespace ksched::analysis {
 namespace {
@@ -30,7 +30,7 @@ CapacitySubject::Role roleOf(const Cluster& cluster, const api::Object& object) 
                      concat(describe(object), " runs one pod on each node; `schedule` shows where it fits"));
   }
   if (api::as<api::Pod>(&object) != nullptr) {
-    CapacitySubject::Role role{object.metadata.name, admit::blueprintOf(object)};
+    CapacitySubject::Role role{object.metadata.name, controllers::blueprintOf(object)};
     if (const auto* set = cluster.controllerOf<api::StatefulSet>(object)) {
       role.blueprint.claims = set->spec.volumeClaimTemplates;
     }
@@ -40,14 +40,14 @@ CapacitySubject::Role roleOf(const Cluster& cluster, const api::Object& object) 
   const api::Pod* newest = nullptr;
   for (const api::Pod* pod :
        object.stored ? cluster.all<api::Pod>(object.metadata.ns) : std::vector<const api::Pod*>()) {
-    if (admit::controls(object, *pod) && (newest == nullptr || api::arrivesBefore(*newest, *pod))) newest = pod;
+    if (controllers::controls(object, *pod) && (newest == nullptr || api::arrivesBefore(*newest, *pod))) newest = pod;
   }
-  return {object.metadata.name, admit::blueprintOf(object, newest),
-          std::max<std::int64_t>(admit::wantedPods(object), 1)};
+  return {object.metadata.name, controllers::blueprintOf(object, newest),
+          std::max<std::int64_t>(controllers::wantedPods(object), 1)};
 }
 
 // Unset unless the pod would be in a gang that states its minimum.
-std::optional<CapacitySubject> gangSubjectOf(Cluster& cluster, const admit::Blueprint& blueprint) {
+std::optional<CapacitySubject> gangSubjectOf(Cluster& cluster, const controllers::Blueprint& blueprint) {
   const auto probe = std::make_shared<api::Pod>(blueprint.podNumbered(0, Symbol("capacity probe")));
   for (const api::Dialect dialect : api::kDialects) {
     if (api::gangName(*probe, dialect).empty()) continue;
@@ -131,9 +131,9 @@ std::vector<CapacitySubject> subjectsOf(Cluster& cluster, const std::vector<api:
   }
   if (together) subjects = {asOneSet(subjects)};
   for (const CapacitySubject& subject : subjects) {
-    if (subject.size() <= admit::kMostNewPods) continue;
+    if (subject.size() <= world::kMostNewPods) continue;
     throw InputError(concat(subject.name, ": one copy has ", counted(subject.size(), "pod"), "; the limit is ",
-                            withCommas(admit::kMostNewPods)));
+                            withCommas(world::kMostNewPods)));
   }
   return subjects;
 }

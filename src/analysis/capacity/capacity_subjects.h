@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "admit/blueprint.h"
+#include "actors/controllers/blueprint.h"
 #include "cluster/cluster.h"
 #include "outcome/capacity.h"
 
@@ -16,7 +16,7 @@ namespace ksched::analysis {
 struct CapacitySubject {
   struct Role {
     Symbol name;
-    admit::Blueprint blueprint;
+    controllers::Blueprint blueprint;
     std::int64_t replicas = 1;
   };
 

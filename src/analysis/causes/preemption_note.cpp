@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/common/victims.h"
+#include "analysis/causes/victims.h"
 #include "api/disruption_budget.h"
 #include "base/phrases.h"
 #include "evidence/wording.h"

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <utility>
 
-#include "admit/limit_range.h"
-#include "analysis/common/victims.h"
+#include "analysis/causes/victims.h"
 #include "analysis/fixes/fix_wording.h"
+#include "apiserver/limit_range.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "framework/placement.h"
@@ -89,7 +89,7 @@ class FixSearch {
       const auto* pod = put != nullptr ? api::as<api::Pod>(put->object) : nullptr;
       if (pod == nullptr) continue;
       for (const auto* range : cluster_.all<api::LimitRange>(pod->metadata.ns)) {
-        if (!admit::checkLimitRange(*range, *pod, cluster_.release()).empty()) return true;
+        if (!apiserver::checkLimitRange(*range, *pod, cluster_.release()).empty()) return true;
       }
     }
     return false;

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 
-#include "admit/api_server.h"
-#include "analysis/common/owner.h"
-#include "analysis/common/shell.h"
 #include "analysis/fixes/patch_commands.h"
+#include "apiserver/api_server.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "cluster/owner.h"
+#include "evidence/shell.h"
 
 namespace ksched::analysis {
 namespace {
@@ -51,7 +51,7 @@ std::vector<outcome::ObjectChange> netChanges(const Cluster& cluster, const FixS
     if (change.before || !change.after->metadata.uid.empty()) continue;
     // Without a uid it would be written with a resourceVersion, which an API server refuses on a new object.
     const std::shared_ptr<api::Object> created = change.after->clone();
-    created->metadata.uid = admit::uidFor(*created);
+    created->metadata.uid = apiserver::uidFor(*created);
     change.after = created;
   }
   return changes;

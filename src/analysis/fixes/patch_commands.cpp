@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 
-#include "admit/label_keys.h"
-#include "analysis/common/owner.h"
-#include "analysis/common/shell.h"
 #include "api/workloads.h"
+#include "apiserver/label_keys.h"
 #include "base/json_string.h"
+#include "cluster/owner.h"
 #include "evidence/patch_text.h"
+#include "evidence/shell.h"
 
 namespace ksched::analysis {
 namespace {
@@ -135,7 +135,7 @@ void unmergeLabelKeys(const Rule& rule, const api::Pod& pod, const std::string& 
   const std::vector<api::Requirement>& requirements = rule.labelSelector->matchExpressions;
   // From the end, so that the other indexes stay.
   for (std::size_t i = requirements.size(); i-- > 0;) {
-    if (admit::isMergedMatch(requirements[i], rule.matchLabelKeys, pod.labels())) {
+    if (apiserver::isMergedMatch(requirements[i], rule.matchLabelKeys, pod.labels())) {
       out.push_back({concat(path, "/labelSelector/matchExpressions/", i)});
     }
   }

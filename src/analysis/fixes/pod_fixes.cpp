@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/common/victims.h"
+#include "analysis/causes/victims.h"
 #include "analysis/fixes/pod_proposals.h"
 #include "api/well_known.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "admit/clone_node.h"
+#include "actors/controllers/clone_node.h"
 #include "analysis/causes/survey.h"
 #include "analysis/fixes/fix_search.h"
 #include "api/devices.h"
@@ -128,7 +128,7 @@ Proposal addingNodesLike(const Cluster& cluster, NodeId like, std::int32_t count
                     .risk = Risk::Serious,
                     .size = 0.55,
                     .caution = "Grow its node group; no kubectl command does that."};
-  for (api::ObjectPtr& object : admit::cloneNode(partsOfNode(cluster, like), name, count)) {
+  for (api::ObjectPtr& object : controllers::cloneNode(partsOfNode(cluster, like), name, count)) {
     proposal.edits.emplace_back(Put{std::move(object)});
   }
   return proposal;

@@ -4,10 +4,10 @@
 #include <map>
 #include <string>
 
-#include "analysis/common/owner.h"
 #include "api/well_known.h"
 #include "api/workloads.h"
 #include "base/phrases.h"
+#include "cluster/owner.h"
 #include "cluster/pod_order.h"
 
 namespace ksched::analysis {

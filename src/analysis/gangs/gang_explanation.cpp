@@ -6,12 +6,12 @@
 #include <unordered_map>
 #include <utility>
 
-#include "analysis/common/needs.h"
-#include "analysis/common/owner.h"
-#include "analysis/common/victims.h"
+#include "analysis/causes/needs.h"
+#include "analysis/causes/victims.h"
 #include "analysis/gangs/gang_fixes.h"
 #include "analysis/names/gang_names.h"
 #include "base/phrases.h"
+#include "cluster/owner.h"
 #include "framework/placement.h"
 #include "plugins/gangs/gang_flaws.h"
 #include "plugins/gangs/gang_remedies.h"

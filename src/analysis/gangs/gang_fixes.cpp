@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/common/victims.h"
+#include "analysis/causes/victims.h"
 #include "analysis/gangs/gang_proposals.h"
 #include "api/well_known.h"
 #include "base/phrases.h"

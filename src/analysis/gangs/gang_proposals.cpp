@@ -8,11 +8,11 @@
 #include <variant>
 
 #include "analysis/causes/survey.h"
-#include "analysis/common/owner.h"
 #include "analysis/fixes/pod_proposals.h"
 #include "analysis/fixes/scale_down.h"
 #include "api/well_known.h"
 #include "base/phrases.h"
+#include "cluster/owner.h"
 #include "evidence/actions.h"
 #include "evidence/wording.h"
 #include "plugins/resources/requests.h"

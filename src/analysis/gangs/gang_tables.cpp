@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "analysis/causes/funnel.h"
-#include "analysis/common/owner.h"
 #include "api/well_known.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "cluster/owner.h"
 #include "evidence/wording.h"
 
 namespace ksched::analysis {

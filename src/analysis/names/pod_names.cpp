@@ -5,11 +5,11 @@
 #include <set>
 #include <string>
 
-#include "analysis/common/owner.h"
 #include "analysis/names/kind_words.h"
 #include "api/gangs.h"
 #include "api/workloads.h"
 #include "base/phrases.h"
+#include "cluster/owner.h"
 
 namespace ksched::analysis {
 namespace {

@@ -4,15 +4,15 @@
 #include <numeric>
 #include <tuple>
 
+#include "analysis/causes/needs.h"
 #include "analysis/causes/preemption_note.h"
 #include "analysis/causes/root_cause.h"
-#include "analysis/common/needs.h"
-#include "analysis/common/shell.h"
-#include "analysis/common/victims.h"
+#include "analysis/causes/victims.h"
 #include "analysis/fixes/pod_fixes.h"
 #include "analysis/verify/verify.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "evidence/shell.h"
 #include "evidence/wording.h"
 
 namespace ksched::analysis {

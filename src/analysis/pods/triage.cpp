@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
-#include "analysis/common/needs.h"
-#include "analysis/common/owner.h"
+#include "analysis/causes/needs.h"
+#include "cluster/owner.h"
 #include "scheduler/entries.h"
 
 namespace ksched::analysis {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "analysis/common/victims.h"
+#include "analysis/causes/victims.h"
 #include "api/event.h"
 #include "api/resource_claim.h"
 #include "api/storage.h"

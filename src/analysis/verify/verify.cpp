@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "analysis/common/victims.h"
+#include "analysis/causes/victims.h"
 #include "analysis/verify/later_changes.h"
 #include "api/event.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/common/gaps.h"
+#include "analysis/gaps/gaps.h"
 
 #include <gtest/gtest.h>
 

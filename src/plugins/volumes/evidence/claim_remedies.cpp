@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "admit/api_server.h"
-#include "admit/classes.h"
 #include "api/workloads.h"
+#include "apiserver/api_server.h"
+#include "apiserver/classes.h"
 #include "base/json_string.h"
 #include "base/phrases.h"
 #include "cluster/volume_users.h"
@@ -24,12 +24,12 @@ Proposal recreatingClaim(const api::PersistentVolumeClaim& claim, Put edit, PodP
 
 // As the API server would store it.
 api::PersistentVolumeClaim ephemeralClaimOf(const Cluster& cluster, const api::Pod& pod, const api::Volume& volume) {
-  api::PersistentVolumeClaim claim = admit::ephemeralClaimFor(pod, volume);
+  api::PersistentVolumeClaim claim = apiserver::ephemeralClaimFor(pod, volume);
   claim.stored = true;
   claim.status.phase = Symbol("Pending");
   std::vector<api::ObjectPtr> classes;
   for (const auto* one : cluster.all<api::StorageClass>()) classes.push_back(cluster.get(one->kind(), one->key()));
-  admit::Classes(classes).applyStorage(claim);
+  apiserver::Classes(classes).applyStorage(claim);
   return claim;
 }
 

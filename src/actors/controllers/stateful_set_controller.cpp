@@ -1,0 +1,88 @@
+#include <set>
+#include <utility>
+
+#include "actors/controllers/controller.h"
+
+namespace ksched::controllers {
+namespace {
+
+class StatefulSetController final : public Controller {
+ public:
+  StatefulSetController(Applied given, apiserver::ApiServer& apiServer, Refusals& refusals)
+      : Controller(std::move(given), apiServer, refusals),
+        spec_(api::as<api::StatefulSet>(&workload())->spec),
+        ordered_(spec_.podManagementPolicy != api::PodManagement::Parallel),
+        next_(spec_.firstOrdinal),
+        end_(next_ + applied().replicas) {
+    const bool rolls = applied().newTemplate() && spec_.updateStrategy.type != api::UpdateType::OnDelete;
+    for (const api::NamespacedName key : applied().pods) {
+      const std::string_view name = key.name.text();
+      const std::int64_t ordinal = parseInteger(name.substr(name.rfind('-') + 1)).value_or(-1);
+      if (ordinal < next_ || ordinal >= end_) {
+        condemned_.push_back(key);
+      } else if (pod(key)->terminating()) {
+        deletePod(key);
+      } else if (rolls && !isSpared(ordinal)) {
+        outdated_.insert(ordinal);
+      }
+    }
+  }
+
+  // As the real one: first the missing pods, then those too many, then the update from the highest ordinal down.
+  void step() override {
+    for (; next_ < end_; ++next_) {
+      if (needsPod(next_)) submitOrdinal(next_);
+      if (ordered_ && !isReady(keyOf(next_))) return;
+    }
+    for (const api::NamespacedName key : std::exchange(condemned_, {})) deletePod(key);
+    if (outdated_.empty()) return;
+    const std::int64_t ordinal = *outdated_.rbegin();
+    for (; firstReady_ > ordinal + 1; --firstReady_) {
+      if (!isReady(keyOf(firstReady_ - 1))) return;
+    }
+    outdated_.erase(ordinal);
+    deletePod(keyOf(ordinal));
+    submitOrdinal(ordinal);
+  }
+
+  std::int64_t podsToCome() const override {
+    std::int64_t count = std::ssize(outdated_);
+    for (std::int64_t ordinal = next_; ordinal < end_; ++ordinal) count += needsPod(ordinal) ? 1 : 0;
+    return count;
+  }
+
+ private:
+  api::NamespacedName keyOf(std::int64_t ordinal) const { return keyWith(concat(ordinal)); }
+
+  // Below the partition a pod keeps the earlier template, even one that is made anew.
+  bool isSpared(std::int64_t ordinal) const { return ordinal - spec_.firstOrdinal < spec_.updateStrategy.partition; }
+
+  bool needsPod(std::int64_t ordinal) const {
+    const api::Pod* existing = pod(keyOf(ordinal));
+    return !asked_.contains(ordinal) && (existing == nullptr || existing->ended());
+  }
+
+  void submitOrdinal(std::int64_t ordinal) {
+    asked_.insert(ordinal);
+    const Blueprint& blueprint = isSpared(ordinal) && applied().earlier ? *applied().earlier : applied().blueprint;
+    submit(blueprint.podNumbered(ordinal, keyOf(ordinal).name));
+  }
+
+  const api::StatefulSet::Spec& spec_;
+  bool ordered_;
+  std::int64_t next_;
+  std::int64_t end_;
+  std::int64_t firstReady_ = end_;  // this ordinal and all above it are up to date and ready
+  std::set<std::int64_t> asked_;
+  std::set<std::int64_t> outdated_;
+  std::vector<api::NamespacedName> condemned_;
+};
+
+}  // namespace
+
+std::unique_ptr<Controller> makeStatefulSetController(Applied applied, apiserver::ApiServer& server,
+                                                      Refusals& refusals) {
+  return std::make_unique<StatefulSetController>(std::move(applied), server, refusals);
+}
+
+}  // namespace ksched::controllers

@@ -1,0 +1,34 @@
+#include "analysis/causes/victims.h"
+
+#include "base/phrases.h"
+
+namespace ksched::analysis {
+
+Victims victimsOf(const std::vector<outcome::PodOutcome>& preemptors) {
+  Victims victims;
+  for (const outcome::PodOutcome& pod : preemptors) {
+    if (pod.preemption) victims.insert(victims.end(), pod.preemption->victims.begin(), pod.preemption->victims.end());
+  }
+  return victims;
+}
+
+Edits evictionsOf(const Victims& victims) {
+  Edits edits;
+  for (const api::NamespacedName victim : victims) edits.emplace_back(Remove{&api::Pod::kKind, victim});
+  return edits;
+}
+
+std::string victimNames(const Cluster& cluster, const Victims& victims) {
+  std::vector<std::string> names;
+  names.reserve(victims.size());
+  for (const api::NamespacedName victim : victims) {
+    names.push_back(concat(toString(victim), " (priority ", cluster.pod(cluster.podId(victim)).priority(), ')'));
+  }
+  return someOf(names);
+}
+
+bool waitsForVictims(std::string_view message) {
+  return message.find("terminating pod on the nominated node") != std::string_view::npos;
+}
+
+}  // namespace ksched::analysis
