@@ -8,8 +8,8 @@
 #include "commands/steps/output.h"
 #include "commands/steps/session.h"
 #include "render/gang_explanation.h"
-#include "scheduler/entries.h"
-#include "scheduler/gang_report.h"
+#include "scheduler/gangs/gang_report.h"
+#include "scheduler/loop/entries.h"
 
 namespace ksched::commands {
 namespace {

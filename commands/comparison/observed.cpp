@@ -3,8 +3,8 @@
 #include "commands/steps/vpods.h"
 #include "plugins/gangs/podgroup_status.h"
 #include "render/write_outcome.h"
-#include "scheduler/gang_plugins.h"
-#include "scheduler/gang_report.h"
+#include "scheduler/gangs/gang_plugins.h"
+#include "scheduler/gangs/gang_report.h"
 
 namespace ksched::commands {
 

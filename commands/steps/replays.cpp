@@ -10,7 +10,7 @@
 #include "commands/steps/flags.h"
 #include "load/timeline.h"
 #include "outcome/queue_history.h"
-#include "scheduler/replay.h"
+#include "scheduler/replay/replay.h"
 
 namespace ksched::commands {
 namespace {

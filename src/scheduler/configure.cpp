@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "scheduler/config_mistakes.h"
-#include "scheduler/gang_profiles.h"
-#include "scheduler/gang_warnings.h"
-#include "scheduler/profile_builder.h"
-#include "scheduler/unmodelled_rules.h"
+#include "scheduler/config/config_mistakes.h"
+#include "scheduler/config/profile_builder.h"
+#include "scheduler/config/unmodelled_rules.h"
+#include "scheduler/gangs/gang_profiles.h"
+#include "scheduler/gangs/gang_warnings.h"
 
 namespace ksched::scheduler {
 namespace {

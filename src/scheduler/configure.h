@@ -2,7 +2,7 @@
 
 #include "api/config.h"
 #include "base/warning.h"
-#include "scheduler/choices.h"
+#include "scheduler/config/choices.h"
 #include "scheduler/scheduler.h"
 
 namespace ksched::scheduler {

@@ -6,8 +6,8 @@
 #include "base/progress.h"
 #include "framework/pipeline.h"
 #include "framework/report.h"
-#include "scheduler/entries.h"
-#include "scheduler/gang_report.h"
+#include "scheduler/gangs/gang_report.h"
+#include "scheduler/loop/entries.h"
 #include "scheduler/scheduler.h"
 
 namespace ksched::scheduler {

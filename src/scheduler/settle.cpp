@@ -1,11 +1,11 @@
 // The driver behind `schedule`. Those for gangs are in gang_settle.h.
 #include <algorithm>
 
-#include "scheduler/gang_plugins.h"
-#include "scheduler/gang_report.h"
-#include "scheduler/gang_settle.h"
+#include "scheduler/gangs/gang_plugins.h"
+#include "scheduler/gangs/gang_report.h"
+#include "scheduler/gangs/gang_settle.h"
+#include "scheduler/gangs/turn.h"
 #include "scheduler/scheduler.h"
-#include "scheduler/turn.h"
 
 namespace ksched::scheduler {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "analysis/gangs/gang_explanation.h"
 #include "base/random.h"
-#include "scheduler/gang_report.h"
+#include "scheduler/gangs/gang_report.h"
 #include "support/world.h"
 
 namespace ksched::test {

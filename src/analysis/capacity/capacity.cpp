@@ -11,7 +11,7 @@
 #include "base/progress.h"
 #include "framework/pipeline.h"
 #include "framework/placement.h"
-#include "scheduler/gang_plugins.h"
+#include "scheduler/gangs/gang_plugins.h"
 #include "world/rollout.h"
 
 namespace ksched::analysis {

@@ -16,8 +16,8 @@
 #include "plugins/gangs/gang_flaws.h"
 #include "plugins/gangs/gang_remedies.h"
 #include "plugins/gangs/quorum.h"
-#include "scheduler/gang_plugins.h"
-#include "scheduler/gang_report.h"
+#include "scheduler/gangs/gang_plugins.h"
+#include "scheduler/gangs/gang_report.h"
 
 namespace ksched::analysis {
 namespace {

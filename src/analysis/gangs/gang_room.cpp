@@ -8,7 +8,7 @@
 #include "cluster/pod_order.h"
 #include "framework/placement.h"
 #include "plugins/gangs/koordinator_groups.h"
-#include "scheduler/gang_plugins.h"
+#include "scheduler/gangs/gang_plugins.h"
 
 namespace ksched::analysis {
 namespace {

@@ -3,8 +3,8 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "plugins/gangs/gang_remedies.h"
-#include "scheduler/gang_plugins.h"
-#include "scheduler/gang_report.h"
+#include "scheduler/gangs/gang_plugins.h"
+#include "scheduler/gangs/gang_report.h"
 
 namespace ksched::analysis {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "analysis/causes/needs.h"
 #include "cluster/owner.h"
-#include "scheduler/entries.h"
+#include "scheduler/loop/entries.h"
 
 namespace ksched::analysis {
 namespace {

@@ -1,5 +1,5 @@
 // The queue's rules that no recording shows. Expected values follow the source of each release.
-#include "scheduler/replay.h"
+#include "scheduler/replay/replay.h"
 
 #include <gtest/gtest.h>
 
