@@ -23,7 +23,7 @@ class CarriedTerms final : public Index {
   };
 
   explicit CarriedTerms(const Cluster& cluster);
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   // The terms that some pod carries and that select this one.
   std::vector<const Term*> selecting(const api::Pod& pod) const;

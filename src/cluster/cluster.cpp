@@ -30,7 +30,7 @@ Cluster::Cluster(const Cluster& other)
       nodes_(other.nodes_),
       nodeNames_(other.nodeNames_),
       allocatable_(other.allocatable_),
-      loads_(other.loads_),
+      occupancies_(other.occupancies_),
       existingNodes_(other.existingNodes_),
       cordonedNodes_(other.cordonedNodes_),
       nodesWithNominations_(other.nodesWithNominations_),
@@ -40,15 +40,15 @@ Cluster::Cluster(const Cluster& other)
       podIds_(other.podIds_),
       pods_(other.pods_) {}
 
-Change Cluster::apply(const Edit& edit) {
+Delta Cluster::apply(const Edit& edit) {
   if (const auto* start = std::get_if<SetSearchStart>(&edit)) {
     if (openTransactions_ > 0) undoLog_.push_back({SetSearchStart{searchStart_}});
     searchStart_ = start->position;
     return {};
   }
   const auto* put = std::get_if<Put>(&edit);
-  Change change = put != nullptr ? store(put->object->kind(), put->object->key(), put->object)
-                                 : store(*std::get<Remove>(edit).kind, std::get<Remove>(edit).key, nullptr);
+  Delta change = put != nullptr ? store(put->object->kind(), put->object->key(), put->object)
+                                : store(*std::get<Remove>(edit).kind, std::get<Remove>(edit).key, nullptr);
   if (change.object() == nullptr) return change;
   if (openTransactions_ > 0) {
     undoLog_.push_back({inverse(change), change.node ? nodes_[change.node.index()].arrival : 0});
@@ -68,8 +68,8 @@ void Cluster::rollBackTo(std::size_t mark) {
   openTransactions_ = open;
 }
 
-Change Cluster::store(const api::Kind& kind, api::NamespacedName key, api::ObjectPtr object) {
-  Change change{.after = std::move(object)};
+Delta Cluster::store(const api::Kind& kind, api::NamespacedName key, api::ObjectPtr object) {
+  Delta change{.after = std::move(object)};
   if (&kind == &api::Pod::kKind) {
     storePod(key, change);
     return change;

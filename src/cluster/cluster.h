@@ -12,7 +12,7 @@
 #include "api/node.h"
 #include "api/pod.h"
 #include "cluster/edit.h"
-#include "cluster/load.h"
+#include "cluster/occupancy.h"
 #include "release/release.h"
 
 namespace ksched {
@@ -23,7 +23,7 @@ class Index {
  public:
   virtual ~Index() = default;
   // Called once the cluster shows the change.
-  virtual void update(const Change& change) = 0;
+  virtual void update(const Delta& change) = 0;
 };
 
 // The objects, and all that outlives a scheduling cycle. It changes only by apply(). References into it, and into its
@@ -37,7 +37,7 @@ class Cluster {
 
   const release::Release& release() const { return release_; }
 
-  Change apply(const Edit& edit);
+  Delta apply(const Edit& edit);
   void applyAll(const Edits& edits) {
     for (const Edit& edit : edits) apply(edit);
   }
@@ -83,10 +83,10 @@ class Cluster {
   Symbol nodeName(NodeId id) const { return nodeNames_[id.index()]; }
   const NodeSet& cordonedNodes() const { return cordonedNodes_; }
   const Resources& allocatable(NodeId id) const { return allocatable_[id.index()]; }
-  const Load& load(NodeId id) const { return loads_[id.index()]; }
+  const Occupancy& occupancy(NodeId id) const { return occupancies_[id.index()]; }
   // Allocatable less requested; negative on a node that is overcommitted.
   std::int64_t unrequested(NodeId id, Symbol resource) const {
-    return wrappingSubtract(allocatable(id).get(resource), load(id).requested.get(resource));
+    return wrappingSubtract(allocatable(id).get(resource), occupancy(id).requested.get(resource));
   }
   // Pending pods whose status.nominatedNodeName is this node, and the nodes that have any.
   const std::vector<PodId>& nominatedPods(NodeId id) const { return nodes_[id.index()].nominated; }
@@ -100,7 +100,7 @@ class Cluster {
   const api::Pod& pod(PodId id) const { return *pods_[id.index()].object; }
   const std::shared_ptr<const api::Pod>& podPtr(PodId id) const { return pods_[id.index()].object; }
   const Footprint& footprint(PodId id) const { return *pods_[id.index()].footprint; }
-  // The node whose Load holds the pod; none if it is pending or has ended. The node may not exist: see allNodes().
+  // The node whose Occupancy holds the pod; none if it is pending or has ended. The node may not exist: see allNodes().
   NodeId nodeOf(PodId id) const { return pods_[id.index()].node; }
   // The same for any version of a pod that the cluster has held.
   NodeId nodeOf(const api::Pod& pod) const;
@@ -138,9 +138,9 @@ class Cluster {
   const Index* findIndex(const void* key) const;
   const Index& addIndex(const void* key, std::unique_ptr<Index> index) const;
 
-  Change store(const api::Kind& kind, api::NamespacedName key, api::ObjectPtr object);
-  void storeNode(Change& change);
-  void storePod(api::NamespacedName key, Change& change);
+  Delta store(const api::Kind& kind, api::NamespacedName key, api::ObjectPtr object);
+  void storeNode(Delta& change);
+  void storePod(api::NamespacedName key, Delta& change);
   void occupy(PodId id);
   void vacate(PodId id);
   NodeId nodeSlot(Symbol name);
@@ -153,7 +153,7 @@ class Cluster {
   std::vector<NodeSlot> nodes_;
   std::vector<Symbol> nodeNames_;
   std::vector<Resources> allocatable_;
-  std::vector<Load> loads_;
+  std::vector<Occupancy> occupancies_;
   NodeSet existingNodes_;
   NodeSet cordonedNodes_;
   NodeSet nodesWithNominations_;

@@ -22,12 +22,12 @@ NodeId Cluster::nodeSlot(Symbol name) {
     nodes_.emplace_back();
     nodeNames_.push_back(name);
     allocatable_.emplace_back();
-    loads_.emplace_back();
+    occupancies_.emplace_back();
   }
   return entry->second;
 }
 
-void Cluster::storeNode(Change& change) {
+void Cluster::storeNode(Delta& change) {
   const NodeId id = change.node = nodeSlot(change.object()->metadata.name);
   NodeSlot& slot = nodes_[id.index()];
   slot.object = std::static_pointer_cast<const api::Node>(change.after);

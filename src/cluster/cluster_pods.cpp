@@ -20,7 +20,7 @@ bool isNominated(const api::Pod& pod) { return pod.pending() && !pod.status.nomi
 
 }  // namespace
 
-void Cluster::storePod(api::NamespacedName key, Change& change) {
+void Cluster::storePod(api::NamespacedName key, Delta& change) {
   const auto [entry, added] = podIds_.try_emplace(key, pods_.size());
   if (added) pods_.emplace_back();
   const PodId id = change.pod = entry->second;
@@ -49,7 +49,7 @@ void Cluster::occupy(PodId id) {
     nodesWithNominations_.insert(node);
   } else if (pod.hasNode() && !pod.ended()) {
     slot.node = nodeSlot(pod.spec.nodeName);
-    loads_[slot.node.index()].add({id, pod.priority()}, *slot.footprint);
+    occupancies_[slot.node.index()].add({id, pod.priority()}, *slot.footprint);
   }
 }
 
@@ -61,7 +61,7 @@ void Cluster::vacate(PodId id) {
     std::erase(nominated, id);
     nodesWithNominations_.set(node, !nominated.empty());
   } else if (slot.node) {
-    loads_[slot.node.index()].remove(id, *slot.footprint);
+    occupancies_[slot.node.index()].remove(id, *slot.footprint);
     slot.node = {};
   }
 }

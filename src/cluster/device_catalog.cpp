@@ -19,7 +19,7 @@ class DeviceCatalog::Contents {
   SelectorCache& selectors() { return selectors_; }
 
   // False if the contents must be made anew.
-  bool follow(const Change& change) {
+  bool follow(const Delta& change) {
     if (change.is<api::ResourceSlice>()) {
       return replaceSlice(api::as<api::ResourceSlice>(change.before), api::as<api::ResourceSlice>(change.after));
     }
@@ -80,7 +80,7 @@ class DeviceCatalog::Contents {
 DeviceCatalog::DeviceCatalog(const Cluster& cluster) : cluster_(cluster) {}
 DeviceCatalog::~DeviceCatalog() = default;
 
-void DeviceCatalog::update(const Change& change) {
+void DeviceCatalog::update(const Delta& change) {
   if (contents_ && !contents_->follow(change)) contents_.reset();
 }
 

@@ -13,7 +13,7 @@ class DeviceCatalog final : public Index {
  public:
   explicit DeviceCatalog(const Cluster& cluster);
   ~DeviceCatalog() override;
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   const NodePools& poolsOn(NodeId node) const;
   // They hold for the devices of this catalog, until the next Edit.

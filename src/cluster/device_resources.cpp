@@ -10,7 +10,7 @@ namespace ksched {
 
 DeviceResources::DeviceResources(const Cluster& cluster) : cluster_(cluster) { rebuild(); }
 
-void DeviceResources::update(const Change& change) {
+void DeviceResources::update(const Delta& change) {
   if (change.is<api::DeviceClass>()) rebuild();
 }
 

@@ -17,7 +17,7 @@ class DeviceResources final : public Index {
   };
 
   explicit DeviceResources(const Cluster& cluster);
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   bool empty() const { return classes_.empty(); }
   // Null if no class stands for the resource.

@@ -22,7 +22,7 @@ DeviceUsage::DeviceUsage(const Cluster& cluster)
   for (const api::ResourceClaim* claim : cluster.all<api::ResourceClaim>()) count(*claim, 1);
 }
 
-void DeviceUsage::update(const Change& change) {
+void DeviceUsage::update(const Delta& change) {
   if (const auto* before = api::as<api::ResourceClaim>(change.before)) count(*before, -1);
   if (const auto* after = api::as<api::ResourceClaim>(change.after)) count(*after, 1);
 }

@@ -19,7 +19,7 @@ struct DeviceUse {
 class DeviceUsage final : public Index {
  public:
   explicit DeviceUsage(const Cluster& cluster);
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   // Null if the device is free.
   const DeviceUse* useOf(const PoolDevice& device) const {

@@ -42,7 +42,7 @@ Put edited(const T& object, Modify change) {
 inline Remove removed(const api::Object& object) { return {&object.kind(), object.key()}; }
 
 // What an Edit did. `before` is null for a creation, `after` for a removal, and both if no object changed.
-struct Change {
+struct Delta {
   api::ObjectPtr before;
   api::ObjectPtr after;
   PodId pod;    // if the object is a Pod
@@ -57,7 +57,7 @@ struct Change {
 };
 
 // The Edit that takes a change back.
-inline Edit inverse(const Change& change) {
+inline Edit inverse(const Delta& change) {
   assert(change.object() != nullptr);
   if (change.before) return Put{change.before};
   return removed(*change.after);

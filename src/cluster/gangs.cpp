@@ -38,7 +38,7 @@ Gangs::Gangs(const Cluster& cluster) : cluster_(cluster) {
   attachAll(cluster.all<GangMemory>());
 }
 
-void Gangs::update(const Change& change) {
+void Gangs::update(const Delta& change) {
   if (!change.pod) {
     if (change.object() != nullptr) attach(*change.object(), change.after.get());
     return;

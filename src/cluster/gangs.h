@@ -47,7 +47,7 @@ struct Gang {
 class Gangs final : public Index {
  public:
   explicit Gangs(const Cluster& cluster);
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   // Null unless it exists.
   const Gang* find(api::Dialect dialect, api::NamespacedName key) const;

@@ -2,7 +2,7 @@
 
 namespace ksched {
 
-void ImageIndex::update(const Change& change) {
+void ImageIndex::update(const Delta& change) {
   if (!change.node) return;
   const auto imagesOf = [](const api::ObjectPtr& node) {
     return node ? api::as<api::Node>(node)->status.images : SharedList<api::ContainerImage>();

@@ -17,7 +17,7 @@ class ImageIndex final : public Index {
   };
 
   explicit ImageIndex(const Cluster& cluster) : cluster_(cluster) {}
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   // Null if no node has it. The name is matched as written.
   const Image* find(Symbol name) const;

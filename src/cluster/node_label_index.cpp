@@ -10,7 +10,7 @@ std::size_t NodeLabelIndex::RequirementHash::operator()(const api::Requirement& 
   return hash;
 }
 
-void NodeLabelIndex::update(const Change& change) {
+void NodeLabelIndex::update(const Delta& change) {
   if (!change.node) return;
   bool moved = !change.before || !change.after;
   if (!moved && change.before->metadata.labels == change.after->metadata.labels) return;

@@ -12,7 +12,7 @@ namespace ksched {
 class NodeLabelIndex final : public Index {
  public:
   explicit NodeLabelIndex(const Cluster& cluster) : cluster_(cluster) {}
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   const Topology& topology(Symbol key) const;
 

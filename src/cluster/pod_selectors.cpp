@@ -12,7 +12,7 @@ std::optional<api::LabelSelector> podSelectorOf(const api::PodDisruptionBudget& 
 
 }  // namespace
 
-void PodSelectors::update(const Change& change) {
+void PodSelectors::update(const Delta& change) {
   if (change.is<api::Service>()) services_.reset();
   if (change.is<api::PodDisruptionBudget>()) budgets_.reset();
 }

@@ -14,7 +14,7 @@ namespace ksched {
 class PodSelectors final : public Index {
  public:
   explicit PodSelectors(const Cluster& cluster) : cluster_(cluster) {}
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   std::vector<const api::Service*> services(const api::Pod& pod) const;
   // An empty selector selects every pod here; whether that counts is for the caller.

@@ -32,7 +32,7 @@ PodTallies::PodTallies(const Cluster& cluster) : cluster_(cluster) {
   }
 }
 
-void PodTallies::update(const Change& change) {
+void PodTallies::update(const Delta& change) {
   if (change.is<api::Namespace>()) dropTallies();
   if (!change.pod) return;
   if (const auto* before = api::as<api::Pod>(change.before)) {

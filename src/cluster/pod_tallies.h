@@ -29,7 +29,7 @@ bool selects(const Cluster& cluster, const PodQuery& query, const api::Pod& pod)
 class PodTallies final : public Index {
  public:
   explicit PodTallies(const Cluster& cluster);
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   std::shared_ptr<const NodeCounts> count(const PodQuery& query) const;
   // In no defined order.

@@ -36,7 +36,7 @@ StorageIndex::StorageIndex(const Cluster& cluster) {
   for (const auto* attachment : cluster.all<api::VolumeAttachment>()) file(attachment, true);
 }
 
-void StorageIndex::update(const Change& change) {
+void StorageIndex::update(const Delta& change) {
   if (change.pod || change.node) return;
   file(change.before.get(), false);
   file(change.after.get(), true);

@@ -45,7 +45,7 @@ class StorageIndex final : public Index {
   using Attachments = std::set<const api::VolumeAttachment*, ByObjectKey>;
 
   explicit StorageIndex(const Cluster& cluster);
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   // The volumes of a class that have no claimRef.
   const ByNodeLabel<Volumes>& unclaimedVolumes(Symbol className) const;

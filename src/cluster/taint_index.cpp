@@ -8,7 +8,7 @@ TaintIndex::TaintIndex(const Cluster& cluster) : cluster_(cluster) {
   cluster.allNodes().forEach([this](NodeId node) { add(node); });
 }
 
-void TaintIndex::update(const Change& change) {
+void TaintIndex::update(const Delta& change) {
   if (!change.node) return;
   const auto* before = api::as<api::Node>(change.before);
   const auto* after = api::as<api::Node>(change.after);

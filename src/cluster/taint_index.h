@@ -17,7 +17,7 @@ class TaintIndex final : public Index {
   };
 
   explicit TaintIndex(const Cluster& cluster);
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   const std::vector<Group>& groups() const { return groups_; }
   std::uint32_t groupOf(NodeId node) const { return groupOf_[node.index()]; }

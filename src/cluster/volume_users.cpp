@@ -12,7 +12,7 @@ VolumeUsers::VolumeUsers(const Cluster& cluster) : cluster_(cluster) {
   }
 }
 
-void VolumeUsers::update(const Change& change) {
+void VolumeUsers::update(const Delta& change) {
   if (const auto* before = api::as<api::Pod>(change.before)) count(*before, change.pod, cluster_.nodeOf(*before), -1);
   if (const auto* after = api::as<api::Pod>(change.after)) count(*after, change.pod, cluster_.nodeOf(change.pod), 1);
 }

@@ -18,7 +18,7 @@ class VolumeUsers final : public Index {
   };
 
   explicit VolumeUsers(const Cluster& cluster);
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   // The pods on existing nodes that name the claim, in the order of their keys.
   std::vector<PodId> podsNaming(api::NamespacedName claim) const;

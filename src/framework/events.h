@@ -37,13 +37,13 @@ std::vector<std::string> eventNames(const api::Kind& kind, Actions actions);
 // A change, put to a plugin on behalf of a waiting pod that it rejected. Replicas are asked about once, so the answer
 // may depend on the pod's name only through its claims, or through isAboutSelf().
 struct Offer : Context {
-  Offer(const Context& context, PodId id, const Change& offered)
+  Offer(const Context& context, PodId id, const Delta& offered)
       : Context(context), release(cluster.release()), podId(id), pod(cluster.pod(id)), change(offered) {}
 
   const release::Release& release;
   PodId podId;
   const api::Pod& pod;
-  const Change& change;  // a bind has no `before`, and a pod that frees its room no `after`
+  const Delta& change;  // a bind has no `before`, and a pod that frees its room no `after`
 
   // Null for a creation.
   template <class T>

@@ -7,7 +7,7 @@ class FailingFilter final : public FilterOf<FailingFilter> {
  public:
   FailingFilter(std::string reason, Code code) : reason_(std::move(reason)), code_(code) {}
 
-  Verdict check(NodeId /*node*/, const Load& /*load*/) const override { return {code_}; }
+  Verdict check(NodeId /*node*/, const Occupancy& /*occupancy*/) const override { return {code_}; }
   std::vector<std::string> reasons(Verdict /*verdict*/) const override { return {reason_}; }
 
  private:

@@ -49,15 +49,15 @@ class Filter {
  public:
   virtual ~Filter() = default;
 
-  // Hot: no strings, and no allocation unless the pod has claims or volumes to attach. `load` may be a Trial's and not
-  // the cluster's.
-  virtual Verdict check(NodeId node, const Load& load) const = 0;
+  // Hot: no strings, and no allocation unless the pod has claims or volumes to attach. `occupancy` may be a Trial's and
+  // not the cluster's.
+  virtual Verdict check(NodeId node, const Occupancy& occupancy) const = 0;
   // Moves the nodes that fail check() to the rejections, keeping their order. FilterOf supplies it.
   virtual void sift(Candidates& candidates) const = 0;
   // Called once for each distinct verdict. For Code::Error, the one reason is the error.
   virtual std::vector<std::string> reasons(Verdict verdict) const = 0;
   // For a node that check() rejects: the facts behind it, and Edits that might help.
-  virtual void explain(NodeId /*node*/, const Load& /*load*/, Evidence& /*out*/) const {}
+  virtual void explain(NodeId /*node*/, const Occupancy& /*occupancy*/, Evidence& /*out*/) const {}
   // The real AddPod (delta 1) and RemovePod (-1). A Trial takes each call back with the opposite delta.
   virtual void adjust(PodId /*pod*/, NodeId /*node*/, int /*delta*/) {}
 };
@@ -71,7 +71,7 @@ class FilterOf : public Filter {  // NOLINT(bugprone-crtp-constructor-accessibil
     std::size_t kept = 0, rejected = candidates.rejections.size();
     candidates.rejections.resize(rejected + candidates.nodes.size());
     for (const NodeId node : candidates.nodes) {
-      const Verdict verdict = self.Derived::check(node, candidates.cluster.load(node));
+      const Verdict verdict = self.Derived::check(node, candidates.cluster.occupancy(node));
       if (verdict.ok()) {
         candidates.nodes[kept++] = node;
       } else {

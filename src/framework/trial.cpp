@@ -14,10 +14,10 @@ bool holdsRoomAgainst(const Cycle& cycle, PodId id) {
 }
 
 void Trial::moveTo(NodeId node) {
-  // The load is about to be replaced, so only the filters need their steps taken back.
+  // The occupancy is about to be replaced, so only the filters need their steps taken back.
   for (; !steps_.empty(); steps_.pop_back()) adjustFilters(steps_.back().reversed());
   node_ = node;
-  load_ = cycle_.cluster.load(node);
+  occupancy_ = cycle_.cluster.occupancy(node);
 }
 
 void Trial::add(PodId pod) { adjust(steps_.emplace_back(Step{pod, 1})); }
@@ -38,9 +38,9 @@ void Trial::adjust(Step step) {
 void Trial::adjustLoad(Step step) {
   const Footprint& footprint = cycle_.cluster.footprint(step.pod);
   if (step.delta > 0) {
-    load_.add({step.pod, cycle_.cluster.pod(step.pod).priority()}, footprint);
+    occupancy_.add({step.pod, cycle_.cluster.pod(step.pod).priority()}, footprint);
   } else {
-    load_.removeAndFreePorts(step.pod, footprint);
+    occupancy_.removeAndFreePorts(step.pod, footprint);
   }
 }
 
@@ -64,7 +64,7 @@ bool Trial::addNominatedPods() {
 std::optional<Rejection> Trial::check(std::size_t first, std::size_t last) {
   const auto firstRejection = [&]() -> std::optional<Rejection> {
     for (std::size_t i = first; i < last; ++i) {
-      const Verdict verdict = cycle_.filters[i].filter->check(node_, load_);
+      const Verdict verdict = cycle_.filters[i].filter->check(node_, occupancy_);
       if (!verdict.ok()) return Rejection{node_, static_cast<std::uint32_t>(i), verdict};
     }
     return std::nullopt;
@@ -87,7 +87,8 @@ std::vector<Rejection> allRejections(Cycle& cycle, NodeId node) {
   if (cycle.cluster.nodesWithNominations().contains(node)) trial.emplace(cycle, node);
   std::vector<Rejection> rejections;
   for (std::uint32_t i = 0; i < cycle.filters.size(); ++i) {
-    const Verdict verdict = trial ? trial->check(i) : cycle.filters[i].filter->check(node, cycle.cluster.load(node));
+    const Verdict verdict =
+        trial ? trial->check(i) : cycle.filters[i].filter->check(node, cycle.cluster.occupancy(node));
     if (!verdict.ok()) rejections.push_back({node, i, verdict});
   }
   return rejections;

@@ -22,7 +22,7 @@ class Trial {
   void remove(PodId pod);
   // Adds the nominated pods that the cycle's pod must leave room for, and says whether there are any.
   bool addNominatedPods();
-  const Load& load() const { return load_; }
+  const Occupancy& occupancy() const { return occupancy_; }
 
   // The first rejection of all the filters: with the nominated pods, then without them.
   std::optional<Rejection> check();
@@ -46,7 +46,7 @@ class Trial {
 
   Cycle& cycle_;
   NodeId node_;
-  Load load_;
+  Occupancy occupancy_;
   std::vector<Step> steps_;
 };
 

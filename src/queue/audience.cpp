@@ -20,17 +20,17 @@ std::optional<EventDecision> preCheck(const Cluster& cluster, PodId id, NodeId n
   const api::Pod& pod = cluster.pod(id);
   const api::Node& node = cluster.node(nodeId);
   const Footprint& footprint = cluster.footprint(id);
-  const Load& load = cluster.load(nodeId);
+  const Occupancy& occupancy = cluster.occupancy(nodeId);
 
   const plugins::ResourceDemand demand(footprint.requests, &cluster.index<DeviceResources>());
-  if (const std::uint64_t lacked = demand.shortage(cluster.allocatable(nodeId), load.requested).asks) {
+  if (const std::uint64_t lacked = demand.shortage(cluster.allocatable(nodeId), occupancy.requested).asks) {
     return EventDecision{EventVerdict::PreCheckFailed,
                          "too little free on the node:", demand.asks()[std::countr_zero(lacked)].resource};
   }
   if (!api::allowsNode(pod.spec, node.metadata.name, node.labels())) {
     return EventDecision{EventVerdict::PreCheckFailed, "the node does not match its selector or affinity"};
   }
-  if (plugins::portsConflict(footprint.ports, load.ports))
+  if (plugins::portsConflict(footprint.ports, occupancy.ports))
     return EventDecision{EventVerdict::PreCheckFailed, "a host port is taken"};
   for (const api::Taint& taint : node.spec.taints) {
     if (taint.effect == api::TaintEffect::NoSchedule &&
@@ -56,7 +56,7 @@ bool isRelated(const Cluster& cluster, const Entry& entry, const api::Pod& bound
 }  // namespace
 
 std::optional<EventDecision> excludedFrom(const Notice& notice, const Cluster& cluster, const Entry& entry) {
-  const Change& change = notice.change;
+  const Delta& change = notice.change;
   if (notice.audience == Audience::FittingTheNode) return preCheck(cluster, entry.id(), change.node);
   if (notice.audience == Audience::RelatedToThePod && !isRelated(cluster, entry, *api::as<api::Pod>(change.after))) {
     return unrelated();

@@ -16,7 +16,7 @@ void Journal::beginEvent(const api::TimelineEvent& event) {
   inEvent_ = true;
 }
 
-void Journal::claimForEvent(const Change& change) {
+void Journal::claimForEvent(const Delta& change) {
   if (change.object() == nullptr) return;
   log_->events.back().change = {change.before, change.after};
   changes_.back().event = eventCount() - 1;

@@ -18,7 +18,7 @@ class Journal {
   using Step = outcome::HistoryStep::Type;
 
   struct LoggedChange {
-    Change change;
+    Delta change;
     Duration at;
     std::optional<outcome::EventNumber> event;
   };
@@ -43,9 +43,9 @@ class Journal {
   void endEvent() { inEvent_ = false; }
   bool inEvent() const { return inEvent_; }
 
-  void changed(const Change& change) { changes_.push_back({change, now_}); }
+  void changed(const Delta& change) { changes_.push_back({change, now_}); }
   // The change just noted is the event itself, and not the scheduler's doing.
-  void claimForEvent(const Change& change);
+  void claimForEvent(const Delta& change);
   void raised(const std::vector<std::string>& clusterEvents);
   // Of several decisions on one event, the one that got furthest is kept.
   void decidedForGroup(std::uint32_t group, outcome::DecisionIndex decision);

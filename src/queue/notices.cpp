@@ -35,7 +35,7 @@ Actions nodeUpdate(const api::Node& before, const api::Node& after, const Releas
   return actions;
 }
 
-Notice nodeNotice(const Change& change, const Release& release) {
+Notice nodeNotice(const Delta& change, const Release& release) {
   const auto* before = api::as<api::Node>(change.before);
   const auto* after = api::as<api::Node>(change.after);
   if (after == nullptr) return {change, sentOf(api::Node::kKind, action::kDelete, release)};
@@ -78,7 +78,7 @@ Actions podUpdate(const api::Pod& before, const api::Pod& after, const Release& 
   return actions == 0 ? action::kOther : actions;
 }
 
-std::vector<Notice> boundPodUpdate(const Change& change, const Release& release) {
+std::vector<Notice> boundPodUpdate(const Delta& change, const Release& release) {
   const api::Pod& after = *api::as<api::Pod>(change.after);
   if (!release.has(Behaviour::PodUpdatesAreSplit)) {
     const bool resizing = release.has(Behaviour::ResizeStatusCounts) && after.status.resize == "InProgress";
@@ -94,7 +94,7 @@ std::vector<Notice> boundPodUpdate(const Change& change, const Release& release)
   return notices;
 }
 
-Notice ownUpdate(const Change& change, bool changesAnnotations, const Release& release) {
+Notice ownUpdate(const Delta& change, bool changesAnnotations, const Release& release) {
   const api::Pod& before = *api::as<api::Pod>(change.before);
   const api::Pod& after = *api::as<api::Pod>(change.after);
   if (hintsSeeEveryPodEvent(release)) return {change, podUpdate(before, after, release), Audience::ThePod};
@@ -110,11 +110,11 @@ const api::Pod* visiblePod(const api::ObjectPtr& object) {
   return pod != nullptr && !pod->ended() ? pod : nullptr;
 }
 
-std::vector<Notice> podNotices(const Change& change, bool changesAnnotations, const Release& release) {
+std::vector<Notice> podNotices(const Delta& change, bool changesAnnotations, const Release& release) {
   const api::Pod* before = visiblePod(change.before);
   const api::Pod* after = visiblePod(change.after);
-  const Change added{nullptr, change.after, change.pod};
-  const Change deleted{change.before, nullptr, change.pod};
+  const Delta added{nullptr, change.after, change.pod};
+  const Delta deleted{change.before, nullptr, change.pod};
   const bool heldRoom = before != nullptr && before->hasNode();
 
   if (after != nullptr && after->assumed) return {};
@@ -141,7 +141,7 @@ std::vector<Notice> podNotices(const Change& change, bool changesAnnotations, co
   return notices;
 }
 
-Notice otherNotice(const Change& change, const Release& release) {
+Notice otherNotice(const Delta& change, const Release& release) {
   if (!change.after) return {change, action::kDelete};
   if (change.before) return {change, action::kUpdate};
   const auto* storageClass = api::as<api::StorageClass>(change.after);
@@ -152,7 +152,7 @@ Notice otherNotice(const Change& change, const Release& release) {
 
 }  // namespace
 
-std::vector<Notice> noticesOf(const Change& change, bool changesAnnotations, const Release& release) {
+std::vector<Notice> noticesOf(const Delta& change, bool changesAnnotations, const Release& release) {
   std::vector<Notice> notices;
   if (change.is<api::Pod>()) {
     notices = podNotices(change, changesAnnotations, release);

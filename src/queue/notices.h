@@ -19,7 +19,7 @@ enum class Audience : std::uint8_t {
 
 // Cluster events of one kind and audience.
 struct Notice {
-  Change change;  // as hints see it
+  Delta change;  // as hints see it
   Actions actions = 0;
   Audience audience = Audience::Everyone;
 
@@ -27,7 +27,7 @@ struct Notice {
 };
 
 // The cluster events that the scheduler's informers make of a change. For `changesAnnotations` see TimelineEvent.
-std::vector<Notice> noticesOf(const Change& change, bool changesAnnotations, const release::Release& release);
+std::vector<Notice> noticesOf(const Delta& change, bool changesAnnotations, const release::Release& release);
 
 // Those of the actions that the release ever reports for the kind.
 Actions sentOf(const api::Kind& kind, Actions actions, const release::Release& release);

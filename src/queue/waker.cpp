@@ -33,7 +33,7 @@ Waker::Waker(const Cluster& cluster, std::span<const Profile> profiles, Queue& q
   }
 }
 
-void Waker::notify(const Change& change, bool changesAnnotations) {
+void Waker::notify(const Delta& change, bool changesAnnotations) {
   if (queue_.pool().empty() && !keeping_) return;
   for (const Notice& notice : noticesOf(change, changesAnnotations, cluster_.release())) {
     if (isOwnUpdate(notice)) {

@@ -17,7 +17,7 @@ class Waker {
   Waker(const Cluster& cluster, std::span<const Profile> profiles, Queue& queue, Journal* journal);
 
   // Call it once the cluster shows the change.
-  void notify(const Change& change, bool changesAnnotations = false);
+  void notify(const Delta& change, bool changesAnnotations = false);
 
   // With hints, events are kept for a pod that waits at Permit. If it is rejected they are offered to it then.
   std::size_t startKeeping();

@@ -131,17 +131,17 @@ class IndexCheck {
     EXPECT_EQ(nodeNames(cluster_.cordonedNodes()),
               plain_.names<api::Node>([](const api::Node& node) { return node.spec.unschedulable; }));
     for (const Symbol resource : {api::kCpu, Symbol("example.com/gpu")}) {
-      EXPECT_EQ(perSlot([&](NodeId node) { return cluster_.load(node).requested.get(resource); }),
+      EXPECT_EQ(perSlot([&](NodeId node) { return cluster_.occupancy(node).requested.get(resource); }),
                 plain_.perNode([&](const api::Pod& pod) {
                   return amountOf(resource, api::podRequests(pod, release).get(resource));
                 }));
     }
-    EXPECT_EQ(perSlot([&](NodeId node) { return cluster_.load(node).ports.size(); }),
+    EXPECT_EQ(perSlot([&](NodeId node) { return cluster_.occupancy(node).ports.size(); }),
               plain_.perNode([&](const api::Pod& pod) { return api::hostPorts(pod, release).size(); }));
     EXPECT_EQ(perSlot([&](NodeId node) { return cluster_.index<VolumeUsers>().on(node).claims; }),
               plain_.perNode([](const api::Pod& pod) { return pod.spec.volumes.size(); }));
     const CountByName withVictims = plain_.perNode([](const api::Pod& pod) { return pod.priority() < 10; });
-    EXPECT_EQ(perSlot([&](NodeId node) { return cluster_.load(node).lowestPriority < 10; }),
+    EXPECT_EQ(perSlot([&](NodeId node) { return cluster_.occupancy(node).lowestPriority < 10; }),
               perSlot([&](NodeId node) { return withVictims.contains(cluster_.nodeName(node).str()); }));
   }
 

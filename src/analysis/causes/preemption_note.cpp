@@ -19,7 +19,7 @@ std::vector<std::string> leavingVictims(const Cycle& cycle) {
   std::vector<std::string> names;
   const NodeId node = cycle.cluster.nodeId(cycle.pod.status.nominatedNodeName);
   if (!node) return names;
-  for (const Load::Resident& resident : cycle.cluster.load(node).pods) {
+  for (const Occupancy::Resident& resident : cycle.cluster.occupancy(node).pods) {
     const api::Pod& other = cycle.cluster.pod(resident.id);
     if (other.terminating() && resident.priority < cycle.pod.priority()) names.push_back(toString(other.key()));
   }
@@ -45,8 +45,9 @@ std::string whyPreemptionCannotHelp(const Cycle& cycle, const Survey& survey) {
   const std::string where =
       crowded.size() > 2 ? "the " + counted(crowded.size(), "candidate node") : namesOrCount(cycle.cluster, crowded);
   const std::int32_t priority = cycle.pod.priority();
-  const bool anyLower = std::any_of(crowded.begin(), crowded.end(),
-                                    [&](NodeId node) { return cycle.cluster.load(node).lowestPriority < priority; });
+  const bool anyLower = std::any_of(crowded.begin(), crowded.end(), [&](NodeId node) {
+    return cycle.cluster.occupancy(node).lowestPriority < priority;
+  });
   if (!anyLower) return concat("Preemption cannot help: no pod on ", where, " has a priority below ", priority, '.');
   return concat("Preemption cannot help: on ", where, ", evicting every pod with a priority below ", priority,
                 " is not enough.");

@@ -60,18 +60,18 @@ void Survey::askFilters(Cycle& cycle, const Failure& failure, Scope scope) {
   const auto narrowed = [&](std::size_t filter) {
     return contains(failure.narrowedBy, cycle.filters[filter].plugin->name);
   };
-  const auto askAll = [&](NodeId node, const Load& load) {
+  const auto askAll = [&](NodeId node, const Occupancy& occupancy) {
     for (std::size_t filter = 0; filter < cycle.filters.size(); ++filter) {
-      if (!ruledOut.contains(node) || narrowed(filter)) ask(cycle, filter, node, load);
+      if (!ruledOut.contains(node) || narrowed(filter)) ask(cycle, filter, node, occupancy);
     }
   };
   const auto visit = [&](NodeId node) {
     const std::size_t before = evidence_.reports();
     if (cluster.nodesWithNominations().contains(node)) {
       Trial trial(cycle, node);
-      if (trial.addNominatedPods()) askAll(node, trial.load());
+      if (trial.addNominatedPods()) askAll(node, trial.occupancy());
     }
-    askAll(node, cluster.load(node));
+    askAll(node, cluster.occupancy(node));
     if (ruledOut.contains(node) && evidence_.reports() == before) {
       evidence_.turnTo(node, failure.narrowedBy.front());
       evidence_.fact(concat("not named by ", join(failure.narrowedBy, ", ")), Topic::Pin);
@@ -81,13 +81,13 @@ void Survey::askFilters(Cycle& cycle, const Failure& failure, Scope scope) {
   rankNodes(ruledOut);
 }
 
-void Survey::ask(const Cycle& cycle, std::size_t filter, NodeId node, const Load& load) {
+void Survey::ask(const Cycle& cycle, std::size_t filter, NodeId node, const Occupancy& occupancy) {
   const Cycle::ActiveFilter& active = cycle.filters[filter];
-  const Verdict verdict = active.filter->check(node, load);
+  const Verdict verdict = active.filter->check(node, occupancy);
   if (verdict.ok()) return;
   const std::size_t before = evidence_.reports();
   evidence_.turnTo(node, active.plugin->name);
-  active.filter->explain(node, load, evidence_);
+  active.filter->explain(node, occupancy, evidence_);
   if (evidence_.reports() == before) evidence_.fact(join(active.filter->reasons(verdict), ", "));
 }
 

@@ -43,7 +43,7 @@ class Survey {
  private:
   void askAboutRefusal(const Context& context, PodId pod, const Status& refusal);
   void askFilters(Cycle& cycle, const Failure& failure, Scope scope);
-  void ask(const Cycle& cycle, std::size_t filter, NodeId node, const Load& load);
+  void ask(const Cycle& cycle, std::size_t filter, NodeId node, const Occupancy& occupancy);
   void rankNodes(const NodeSet& ruledOut);
 
   Evidence evidence_;

@@ -45,7 +45,7 @@ std::vector<api::ObjectPtr> partsOfNode(const Cluster& cluster, NodeId id) {
     parts.push_back(cluster.get(api::Node::kKind, cluster.node(node).key()));
   }
   std::vector<PodId> pods;
-  for (const Load::Resident& resident : cluster.load(id).pods) pods.push_back(resident.id);
+  for (const Occupancy::Resident& resident : cluster.occupancy(id).pods) pods.push_back(resident.id);
   sortByKey(cluster, pods);
   for (const PodId pod : pods) parts.push_back(cluster.podPtr(pod));
   if (api::ObjectPtr drivers = cluster.get(api::CsiNode::kKind, {{}, name})) parts.push_back(std::move(drivers));

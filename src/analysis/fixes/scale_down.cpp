@@ -35,7 +35,7 @@ double missingShare(const Resources& needs, const Resources& free) {
 
 std::vector<PodId> replicasInTheWay(const Cluster& cluster, PodId pod, NodeId node) {
   std::vector<PodId> candidates;
-  for (const Load::Resident resident : cluster.load(node).pods) {
+  for (const Occupancy::Resident resident : cluster.occupancy(node).pods) {
     const api::Pod& other = cluster.pod(resident.id);
     const bool spared = other.assumed || other.terminating() || other.metadata.ns == api::kSystemNamespace;
     if (!spared && deploymentOf(cluster, other) != nullptr) candidates.push_back(resident.id);
@@ -44,7 +44,7 @@ std::vector<PodId> replicasInTheWay(const Cluster& cluster, PodId pod, NodeId no
 
   const Resources& needs = cluster.footprint(pod).requests;
   Resources free = cluster.allocatable(node);
-  free.add(cluster.load(node).requested, -1);
+  free.add(cluster.occupancy(node).requested, -1);
   const auto missingWithout = [&](PodId replica) {
     Resources more = free;
     more.add(cluster.footprint(replica).requests, 1);

@@ -8,8 +8,8 @@
 #include "api/well_known.h"
 #include "base/phrases.h"
 #include "cluster/pod_order.h"
+#include "plugins/gangs/flaw_proposals.h"
 #include "plugins/gangs/gang_flaws.h"
-#include "plugins/gangs/gang_remedies.h"
 #include "plugins/gangs/quorum.h"
 
 namespace ksched::analysis {

@@ -88,7 +88,7 @@ class NodeTable {
   std::int64_t tally(NodeId node, Holdings& holdings) const {
     std::int64_t free = cluster_.unrequested(node, resource_);
     const auto placed = room_.placed().find(node);
-    for (const Load::Resident resident : cluster_.load(node).pods) {
+    for (const Occupancy::Resident resident : cluster_.occupancy(node).pods) {
       const std::int64_t held = cluster_.footprint(resident.id).requests.get(resource_);
       if (placed != room_.placed().end() && contains(placed->second, resident.id)) {
         free = wrappingAdd(free, held);

@@ -2,7 +2,7 @@
 
 #include "base/lists.h"
 #include "base/phrases.h"
-#include "plugins/gangs/gang_remedies.h"
+#include "plugins/gangs/flaw_proposals.h"
 #include "scheduler/gangs/gang_plugins.h"
 #include "scheduler/gangs/gang_report.h"
 

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kMostDeadEndEntries = 256;
 
-bool mayFreeDevices(const Change& change) {
+bool mayFreeDevices(const Delta& change) {
   const auto* before = api::as<api::ResourceClaim>(change.before);
   const auto* after = api::as<api::ResourceClaim>(change.after);
   return before != nullptr && before->status.allocation &&
@@ -23,7 +23,7 @@ bool asksForAll(const Plan& plan) {
 
 }  // namespace
 
-void DeadEnds::update(const Change& change) {
+void DeadEnds::update(const Delta& change) {
   if (mayFreeDevices(change) || change.is<api::Node>() || change.is<api::ResourceSlice>() ||
       change.is<api::DeviceClass>() || change.is<api::DeviceTaintRule>()) {
     entries_.clear();

@@ -12,7 +12,7 @@ namespace ksched::plugins::dra {
 class DeadEnds final : public Index {
  public:
   explicit DeadEnds(const Cluster& /*cluster*/) {}
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   // For the caller to read and add to, until the next Edit.
   std::shared_ptr<NodeSet> of(const Plan& plan) const;

@@ -14,7 +14,7 @@ constexpr std::string_view kClaimNotAvailable = "resourceclaim not available on 
 DeviceFilter::DeviceFilter(const Cycle& cycle, Claims claims, ExtendedResources extended)
     : cycle_(cycle), claims_(std::move(claims)), extended_(std::move(extended)), allocator_(cycle) {}
 
-Verdict DeviceFilter::check(NodeId node, const Load& /*load*/) const {
+Verdict DeviceFilter::check(NodeId node, const Occupancy& /*occupancy*/) const {
   constexpr Code kRejected = Code::UnschedulableAndUnresolvable;
   if (extended_.leftover() != nullptr) return verdict(kRejected, "cannot schedule extended resource claim");
   if (!extended_.lackingOn(node).empty()) return verdict(kRejected, "cannot fit resource");

@@ -17,9 +17,9 @@ class DeviceFilter final : public FilterOf<DeviceFilter> {
  public:
   DeviceFilter(const Cycle& cycle, Claims claims, ExtendedResources extended);
 
-  Verdict check(NodeId node, const Load& load) const override;
+  Verdict check(NodeId node, const Occupancy& occupancy) const override;
   std::vector<std::string> reasons(Verdict verdict) const override { return {reasons_[verdict.detail]}; }
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
   const Claims& claims() const { return claims_; }
   const ExtendedResources& extended() const { return extended_; }

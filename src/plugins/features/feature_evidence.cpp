@@ -36,7 +36,7 @@ class FeatureUndeclared final : public Cause {
 
 }  // namespace
 
-void DeclaredFeatureFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) const {
+void DeclaredFeatureFilter::explain(NodeId node, const Occupancy& /*occupancy*/, Evidence& out) const {
   for (const Symbol feature : needed_) {
     if (!declares(cycle_.cluster.node(node), feature))
       out.add<FeatureUndeclared>({feature}, {}, cycle_.cluster, feature);

@@ -30,7 +30,7 @@ std::vector<Symbol> neededFeatures(const api::Pod& pod, const release::Release& 
 
 bool declares(const api::Node& node, Symbol feature) { return contains(node.status.declaredFeatures, feature); }
 
-Verdict DeclaredFeatureFilter::check(NodeId node, const Load& /*load*/) const {
+Verdict DeclaredFeatureFilter::check(NodeId node, const Occupancy& /*occupancy*/) const {
   const bool hasAll = std::all_of(needed_.begin(), needed_.end(),
                                   [&](Symbol feature) { return declares(cycle_.cluster.node(node), feature); });
   return {hasAll ? Code::Success : Code::UnschedulableAndUnresolvable};

@@ -17,9 +17,9 @@ class DeclaredFeatureFilter final : public FilterOf<DeclaredFeatureFilter> {
  public:
   DeclaredFeatureFilter(const Cycle& cycle, std::vector<Symbol> needed) : cycle_(cycle), needed_(std::move(needed)) {}
 
-  Verdict check(NodeId node, const Load& load) const override;
+  Verdict check(NodeId node, const Occupancy& occupancy) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

@@ -6,7 +6,7 @@
 
 #include "base/phrases.h"
 #include "cluster/pod_order.h"
-#include "plugins/gangs/gang_remedies.h"
+#include "plugins/gangs/flaw_proposals.h"
 #include "plugins/gangs/gang_rules.h"
 #include "plugins/gangs/gang_scheduling.h"
 #include "plugins/gangs/koordinator.h"

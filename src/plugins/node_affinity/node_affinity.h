@@ -24,12 +24,12 @@ class NodeAffinityFilter final : public FilterOf<NodeAffinityFilter> {
 
   NodeAffinityFilter(const Cycle& cycle, const api::NodeAffinity& added);
 
-  Verdict check(NodeId node, const Load& /*load*/) const override {
+  Verdict check(NodeId node, const Occupancy& /*occupancy*/) const override {
     if (!allowedByProfile_.contains(node)) return {Code::UnschedulableAndUnresolvable, kByProfile};
     return allowedByPod_.contains(node) ? Verdict{} : Verdict{Code::UnschedulableAndUnresolvable, kByPod};
   }
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

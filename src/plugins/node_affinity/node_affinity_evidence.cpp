@@ -334,7 +334,7 @@ void reportNearestTerm(const Cycle& cycle, const api::NodeSelector& required, co
 
 }  // namespace
 
-void NodeAffinityFilter::explain(NodeId id, const Load& /*load*/, Evidence& out) const {
+void NodeAffinityFilter::explain(NodeId id, const Occupancy& /*occupancy*/, Evidence& out) const {
   if (!allowedByProfile_.contains(id)) out.add<OutsideProfile>({}, {}, cycle_, *added_.required);
   if (allowedByPod_.contains(id)) return;
   const api::Node& node = cycle_.cluster.node(id);

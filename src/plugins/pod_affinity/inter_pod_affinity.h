@@ -42,7 +42,7 @@ class PodAffinityFilter final : public FilterOf<PodAffinityFilter> {
 
   bool hasNothingToCheck() const { return near_.empty() && avoided_.empty() && !repelled_; }
 
-  Verdict check(NodeId node, const Load& /*load*/) const override {
+  Verdict check(NodeId node, const Occupancy& /*occupancy*/) const override {
     for (const DomainCounts& near : near_) {
       if (!meetsTerm(near, node)) return {Code::UnschedulableAndUnresolvable, kAffinity};
     }
@@ -55,7 +55,7 @@ class PodAffinityFilter final : public FilterOf<PodAffinityFilter> {
     return {};
   }
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
   void adjust(PodId pod, NodeId node, int delta) override;
 
  private:

@@ -204,7 +204,7 @@ class AvoidedPodNear final : public Cause {
 
 }  // namespace
 
-void PodAffinityFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) const {
+void PodAffinityFilter::explain(NodeId node, const Occupancy& /*occupancy*/, Evidence& out) const {
   for (std::size_t i = 0; i < near_.size(); ++i) {
     if (!meetsTerm(near_[i], node)) out.add<CompanionMissing>({.item = i}, {}, cycle_, wanted_, i);
   }

@@ -14,8 +14,8 @@ bool portsConflict(const std::vector<api::HostPort>& wanted, const std::vector<a
   return false;
 }
 
-Verdict PortFilter::check(NodeId /*node*/, const Load& load) const {
-  return {portsConflict(wanted_, load.ports) ? Code::Unschedulable : Code::Success};
+Verdict PortFilter::check(NodeId /*node*/, const Occupancy& occupancy) const {
+  return {portsConflict(wanted_, occupancy.ports) ? Code::Unschedulable : Code::Success};
 }
 
 std::vector<std::string> PortFilter::reasons(Verdict /*verdict*/) const {

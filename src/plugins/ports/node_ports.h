@@ -15,9 +15,9 @@ class PortFilter final : public FilterOf<PortFilter> {
  public:
   explicit PortFilter(const Cycle& cycle) : cycle_(cycle), wanted_(cycle_.cluster.footprint(cycle_.podId).ports) {}
 
-  Verdict check(NodeId node, const Load& load) const override;
+  Verdict check(NodeId node, const Occupancy& occupancy) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

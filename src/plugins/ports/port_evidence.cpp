@@ -78,9 +78,9 @@ class PortTaken final : public Cause {
 
 }  // namespace
 
-void PortFilter::explain(NodeId /*node*/, const Load& load, Evidence& out) const {
+void PortFilter::explain(NodeId /*node*/, const Occupancy& occupancy, Evidence& out) const {
   for (std::size_t i = 0; i < wanted_.size(); ++i) {
-    if (!portsConflict({wanted_[i]}, load.ports)) continue;
+    if (!portsConflict({wanted_[i]}, occupancy.ports)) continue;
     out.add<PortTaken>({.item = i}, {.shortfall = 0.7, .evictable = true}, cycle_, wanted_[i]);
   }
 }

@@ -67,7 +67,7 @@ DryRun dryRun(Cycle& cycle, const std::vector<NodeId>& nodes, std::size_t enough
     const NodeId node = nodes[at];
     at = at + 1 < nodes.size() ? at + 1 : 0;
     if (grouped ? cycle.cluster.index<VictimIndex>().below(node, priority).empty()
-                : cycle.cluster.load(node).lowestPriority >= priority) {
+                : cycle.cluster.occupancy(node).lowestPriority >= priority) {
       ++run.withoutVictims;
       continue;
     }
@@ -103,8 +103,8 @@ PostFilterResult noCandidate(const Cycle& cycle, DryRun& run, std::size_t resolv
 }  // namespace
 
 bool isBeingCleared(const Cluster& cluster, NodeId node, std::int32_t priority) {
-  const std::vector<Load::Resident>& pods = cluster.load(node).pods;
-  return std::any_of(pods.begin(), pods.end(), [&](Load::Resident pod) {
+  const std::vector<Occupancy::Resident>& pods = cluster.occupancy(node).pods;
+  return std::any_of(pods.begin(), pods.end(), [&](Occupancy::Resident pod) {
     return victimPriority(cluster, pod) < priority && isBeingPreempted(cluster.pod(pod.id));
   });
 }

@@ -7,7 +7,7 @@
 
 namespace ksched::plugins {
 
-void VictimIndex::update(const Change& change) {
+void VictimIndex::update(const Delta& change) {
   // A group's unit spans nodes, and takes its priority from other objects.
   if (change.is<api::NativePodGroup>() || groupsAreVictims(cluster_)) ++generation_;
   if (!change.pod) return;
@@ -21,7 +21,7 @@ std::span<const VictimUnit> VictimIndex::below(NodeId node, std::int32_t priorit
   byNode_.resize(cluster_.nodeSlots());
   auto& [generation, units] = byNode_[node.index()];
   if (std::exchange(generation, generation_) != generation_) {
-    units = victimUnits(cluster_, cluster_.load(node).pods, INT32_MAX);
+    units = victimUnits(cluster_, cluster_.occupancy(node).pods, INT32_MAX);
     sortByImportance(cluster_, units);
   }
   const auto isSafe = [priority](const VictimUnit& unit) { return unit.priority >= priority; };

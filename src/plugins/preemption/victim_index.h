@@ -12,7 +12,7 @@ namespace ksched::plugins {
 class VictimIndex final : public Index {
  public:
   explicit VictimIndex(const Cluster& cluster) : cluster_(cluster) {}
-  void update(const Change& change) override;
+  void update(const Delta& change) override;
 
   // The node's units below `priority`, from the most important.
   std::span<const VictimUnit> below(NodeId node, std::int32_t priority) const;

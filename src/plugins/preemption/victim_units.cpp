@@ -47,18 +47,18 @@ bool groupsAreVictims(const Cluster& cluster) {
   return cluster.release().has(release::Behaviour::PodGroupIsQueueEntry) && cluster.has(api::NativePodGroup::kKind);
 }
 
-std::int32_t victimPriority(const Cluster& cluster, Load::Resident pod) {
+std::int32_t victimPriority(const Cluster& cluster, Occupancy::Resident pod) {
   const auto* group = groupsAreVictims(cluster) ? podGroupOfVictim(cluster, cluster.pod(pod.id)) : nullptr;
   return group != nullptr ? group->spec.priority.value_or(0) : pod.priority;
 }
 
-std::vector<VictimUnit> victimUnits(const Cluster& cluster, std::span<const Load::Resident> pods,
+std::vector<VictimUnit> victimUnits(const Cluster& cluster, std::span<const Occupancy::Resident> pods,
                                     std::int32_t priority) {
   const bool grouped = groupsAreVictims(cluster);
   std::vector<VictimUnit> units;
   units.reserve(pods.size());
   std::unordered_set<const api::NativePodGroup*> taken;
-  for (const Load::Resident resident : pods) {
+  for (const Occupancy::Resident resident : pods) {
     const std::int32_t own = grouped ? victimPriority(cluster, resident) : resident.priority;
     if (own >= priority) continue;
     const api::Pod& pod = cluster.pod(resident.id);

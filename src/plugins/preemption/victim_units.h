@@ -29,10 +29,10 @@ struct VictimUnit {
 bool groupsAreVictims(const Cluster& cluster);
 
 // The priority at which a pod on a node can be preempted.
-std::int32_t victimPriority(const Cluster& cluster, Load::Resident pod);
+std::int32_t victimPriority(const Cluster& cluster, Occupancy::Resident pod);
 
 // The units of these pods that are below `priority`.
-std::vector<VictimUnit> victimUnits(const Cluster& cluster, std::span<const Load::Resident> pods,
+std::vector<VictimUnit> victimUnits(const Cluster& cluster, std::span<const Occupancy::Resident> pods,
                                     std::int32_t priority);
 
 // By priority, then a group before a pod, then more pods, then the earlier start.

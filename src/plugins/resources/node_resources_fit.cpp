@@ -81,12 +81,13 @@ FitFilter::FitFilter(const Cycle& cycle, Resources requests)
 }
 
 void FitFilter::sift(Candidates& candidates) const {
-  // A large cluster's loads do not stay in the cache from one cycle to the next, and the search order jumps about.
+  // A large cluster's occupancies do not stay in the cache from one cycle to the next, and the search order jumps
+  // about.
   for (const NodeId node : candidates.nodes) {
-    const Load& load = cycle_.cluster.load(node);
+    const Occupancy& occupancy = cycle_.cluster.occupancy(node);
     __builtin_prefetch(&cycle_.cluster.allocatable(node));
-    __builtin_prefetch(&load.requested);
-    __builtin_prefetch(&load.scoredMemory);
+    __builtin_prefetch(&occupancy.requested);
+    __builtin_prefetch(&occupancy.scoredMemory);
   }
   FilterOf::sift(candidates);
 }

@@ -79,14 +79,14 @@ class FitFilter final : public FilterOf<FitFilter> {
  public:
   FitFilter(const Cycle& cycle, Resources requests);
 
-  [[gnu::always_inline]] Verdict check(NodeId node, const Load& load) const override {
-    const ResourceDemand::Shortage shortage = demand_.shortage(cycle_.cluster.allocatable(node), load.requested);
+  [[gnu::always_inline]] Verdict check(NodeId node, const Occupancy& occupancy) const override {
+    const ResourceDemand::Shortage shortage = demand_.shortage(cycle_.cluster.allocatable(node), occupancy.requested);
     if (shortage.asks == 0) return {};
     return {shortage.exceedsNode ? tooLarge_ : Code::Unschedulable, shortage.asks};
   }
   void sift(Candidates& candidates) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

@@ -54,7 +54,7 @@ class ResourceAbsent final : public Cause {
     if (!meant_.empty() || (!api::isHugePages(resource_) && !reportsZero(obstacle))) return;
     const api::Node& node = cycle_.cluster.node(obstacle.node);
     const std::int64_t needed = wrappingAdd(cycle_.cluster.footprint(cycle_.podId).requests.get(resource_),
-                                            cycle_.cluster.load(obstacle.node).requested.get(resource_));
+                                            cycle_.cluster.occupancy(obstacle.node).requested.get(resource_));
     Proposal& more = out.emplace_back(reportingMore(node, resource_, needed));
     more.summary = concat("Make ", node.metadata.name, " report ", amountText(resource_, needed), " of ", resource_);
     more.caution = api::isHugePages(resource_) ? "Reserve the pages on the machine, then restart its kubelet."
@@ -236,12 +236,12 @@ class ResourceShort final : public Cause {
   std::int64_t needed_;
 };
 
-void reportShortage(const Cycle& cycle, NodeId node, const Load& load, Symbol resource, Evidence& out) {
+void reportShortage(const Cycle& cycle, NodeId node, const Occupancy& occupancy, Symbol resource, Evidence& out) {
   const std::int64_t size = cycle.cluster.allocatable(node).get(resource);
   if (size == 0 && api::isScalarResource(resource))
     return out.add<ResourceAbsent>({resource}, {.shortfall = 2}, cycle, resource);
   const std::int64_t needed = cycle.cluster.footprint(cycle.podId).requests.get(resource);
-  const std::int64_t free = wrappingSubtract(size, load.requested.get(resource));
+  const std::int64_t free = wrappingSubtract(size, occupancy.requested.get(resource));
   const double shortfall = resource == api::kPods ? 0.2
                                                   : 1 - static_cast<double>(std::max<std::int64_t>(free, 0)) /
                                                             static_cast<double>(std::max<std::int64_t>(needed, 1));
@@ -251,10 +251,11 @@ void reportShortage(const Cycle& cycle, NodeId node, const Load& load, Symbol re
 
 }  // namespace
 
-void FitFilter::explain(NodeId node, const Load& load, Evidence& out) const {
-  const std::uint64_t lacking = check(node, load).detail;
+void FitFilter::explain(NodeId node, const Occupancy& occupancy, Evidence& out) const {
+  const std::uint64_t lacking = check(node, occupancy).detail;
   for (std::size_t i = 0; i < demand_.asks().size(); ++i) {
-    if ((lacking & ResourceDemand::bitOf(i)) != 0) reportShortage(cycle_, node, load, demand_.asks()[i].resource, out);
+    if ((lacking & ResourceDemand::bitOf(i)) != 0)
+      reportShortage(cycle_, node, occupancy, demand_.asks()[i].resource, out);
   }
 }
 

@@ -14,13 +14,14 @@ std::vector<ResourceUsage> usageOn(const Cluster& cluster, std::span<const NodeI
   const bool withDefaults = counting == Counting::AsFit;
   if (resource == api::kCpu) {
     gather([&](NodeId node) {
-      const Load& load = cluster.load(node);
-      return ResourceUsage{cluster.allocatable(node).cpu, withDefaults ? load.scoredCpu : load.requested.cpu};
+      const Occupancy& occupancy = cluster.occupancy(node);
+      return ResourceUsage{cluster.allocatable(node).cpu, withDefaults ? occupancy.scoredCpu : occupancy.requested.cpu};
     });
   } else if (resource == api::kMemory) {
     gather([&](NodeId node) {
-      const Load& load = cluster.load(node);
-      return ResourceUsage{cluster.allocatable(node).memory, withDefaults ? load.scoredMemory : load.requested.memory};
+      const Occupancy& occupancy = cluster.occupancy(node);
+      return ResourceUsage{cluster.allocatable(node).memory,
+                           withDefaults ? occupancy.scoredMemory : occupancy.requested.memory};
     });
   } else {
     const auto& devices = cluster.index<DeviceResources>();
@@ -30,7 +31,7 @@ std::vector<ResourceUsage> usageOn(const Cluster& cluster, std::span<const NodeI
         const auto totals = devices.scoredTotals(resource, node);
         if (totals.devices > 0) return ResourceUsage{totals.devices, totals.allocated};
       }
-      return ResourceUsage{cluster.allocatable(node).get(resource), cluster.load(node).requested.get(resource)};
+      return ResourceUsage{cluster.allocatable(node).get(resource), cluster.occupancy(node).requested.get(resource)};
     });
   }
   return usage;

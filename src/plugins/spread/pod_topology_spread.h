@@ -58,7 +58,7 @@ class SpreadFilter final : public FilterOf<SpreadFilter> {
  public:
   SpreadFilter(const Cycle& cycle, std::vector<SpreadConstraint> constraints);
 
-  Verdict check(NodeId node, const Load& /*load*/) const override {
+  Verdict check(NodeId node, const Occupancy& /*occupancy*/) const override {
     for (const Spread& spread : spreads_) {
       const DomainId domain = spread.counts().topology().domainOf(node);
       if (!domain) return {Code::UnschedulableAndUnresolvable};
@@ -67,7 +67,7 @@ class SpreadFilter final : public FilterOf<SpreadFilter> {
     return {};
   }
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
   void adjust(PodId pod, NodeId node, int delta) override;
 
  private:

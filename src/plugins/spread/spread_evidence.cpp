@@ -187,7 +187,7 @@ class SkewTooHigh final : public SpreadCause {
 
 }  // namespace
 
-void SpreadFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) const {
+void SpreadFilter::explain(NodeId node, const Occupancy& /*occupancy*/, Evidence& out) const {
   for (std::size_t i = 0; i < spreads_.size(); ++i) {
     const Spread& spread = spreads_[i];
     const Topology& topology = spread.counts().topology();

@@ -14,11 +14,11 @@ class CordonFilter final : public FilterOf<CordonFilter> {
  public:
   explicit CordonFilter(const Cycle& cycle) : cycle_(cycle) {}
 
-  Verdict check(NodeId node, const Load& /*load*/) const override {
+  Verdict check(NodeId node, const Occupancy& /*occupancy*/) const override {
     return {cycle_.cluster.cordonedNodes().contains(node) ? Code::UnschedulableAndUnresolvable : Code::Success};
   }
   std::vector<std::string> reasons(Verdict /*verdict*/) const override { return {"node(s) were unschedulable"}; }
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

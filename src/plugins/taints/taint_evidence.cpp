@@ -152,9 +152,11 @@ class UntoleratedTaint final : public Cause {
 
 }  // namespace
 
-void CordonFilter::explain(NodeId /*node*/, const Load& /*load*/, Evidence& out) const { reportCordon(cycle_, out); }
+void CordonFilter::explain(NodeId /*node*/, const Occupancy& /*occupancy*/, Evidence& out) const {
+  reportCordon(cycle_, out);
+}
 
-void TaintFilter::explain(NodeId id, const Load& /*load*/, Evidence& out) const {
+void TaintFilter::explain(NodeId id, const Occupancy& /*occupancy*/, Evidence& out) const {
   const api::Node& node = cycle_.cluster.node(id);
   for (const api::Taint& taint : node.spec.taints) {
     if (!blocksPod(cycle_, taint)) continue;

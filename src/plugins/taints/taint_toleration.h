@@ -17,12 +17,12 @@ class TaintFilter final : public FilterOf<TaintFilter> {
  public:
   explicit TaintFilter(const Cycle& cycle);
 
-  Verdict check(NodeId node, const Load& /*load*/) const override {
+  Verdict check(NodeId node, const Occupancy& /*occupancy*/) const override {
     const std::uint32_t group = index_.groupOf(node);
     return blocking_[group] != nullptr ? Verdict{Code::UnschedulableAndUnresolvable, group} : Verdict{};
   }
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

@@ -93,7 +93,7 @@ bool isIdle(const api::Pod& pod) {
 std::vector<PodId> holdersOn(const Cycle& cycle, NodeId node) {
   const Cluster& cluster = cycle.cluster;
   std::vector<PodId> pods;
-  for (const Load::Resident& resident : cluster.load(node).pods) pods.push_back(resident.id);
+  for (const Occupancy::Resident& resident : cluster.occupancy(node).pods) pods.push_back(resident.id);
   for (const PodId nominated : cluster.nominatedPods(node)) {
     if (holdsRoomAgainst(cycle, nominated)) pods.push_back(nominated);
   }

@@ -103,7 +103,7 @@ PodClaims claimsOfPod(const Cluster& cluster, const api::Pod& pod) {
   return claims;
 }
 
-Verdict BindingFilter::check(NodeId node, const Load& /*load*/) const {
+Verdict BindingFilter::check(NodeId node, const Occupancy& /*occupancy*/) const {
   const VolumePlan found = plan(node);
   if (found.late.snag == VolumePlan::Snag::UnsupportedAttributesClass) {
     unsupported_ = found.late.claim;

@@ -40,9 +40,9 @@ class BindingFilter final : public FilterOf<BindingFilter> {
       : cycle_(cycle), planner_(cycle.cluster, claims.bound, claims.late) {}
 
   VolumePlan plan(NodeId node) const { return planner_.plan(node); }
-  Verdict check(NodeId node, const Load& load) const override;
+  Verdict check(NodeId node, const Occupancy& occupancy) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

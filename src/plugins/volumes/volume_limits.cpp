@@ -60,19 +60,20 @@ std::optional<std::int64_t> VolumeLimitFilter::limitOf(NodeId node, const api::C
 }
 
 // Most nodes are far below their limit, which shows without looking up a claim. An ephemeral volume's may be an error.
-bool VolumeLimitFilter::surelyWithin(std::int64_t limit, NodeId node, const Load& load, std::size_t added) const {
+bool VolumeLimitFilter::surelyWithin(std::int64_t limit, NodeId node, const Occupancy& occupancy,
+                                     std::size_t added) const {
   const Cluster& cluster = cycle_.cluster;
   const VolumeUsers::Counts counts = cluster.index<VolumeUsers>().on(node);
   const std::size_t others = added + cluster.index<StorageIndex>().attachments(cluster.nodeName(node)).size();
-  return &load == &cluster.load(node) && counts.ephemeral == 0 &&
+  return &occupancy == &cluster.occupancy(node) && counts.ephemeral == 0 &&
          counts.claims + counts.disks + static_cast<std::int64_t>(others) <= limit;
 }
 
-VolumeLimitFilter::Finding VolumeLimitFilter::count(NodeId node, const Load& load, bool hasCsiNode, Symbol driver,
-                                                    std::int64_t limit) const {
+VolumeLimitFilter::Finding VolumeLimitFilter::count(NodeId node, const Occupancy& occupancy, bool hasCsiNode,
+                                                    Symbol driver, std::int64_t limit) const {
   const Cluster& cluster = cycle_.cluster;
   AttachedVolumes present(cluster, diskType_, hasCsiNode);
-  for (const Load::Resident resident : load.pods) {
+  for (const Occupancy::Resident resident : occupancy.pods) {
     if (Status status = present.addPod(cluster.pod(resident.id), AttachedVolumes::Role::Resident); !status.ok()) {
       return {.problem = Finding::Problem::Failed, .failure = std::move(status)};
     }
@@ -95,7 +96,7 @@ VolumeLimitFilter::Finding VolumeLimitFilter::count(NodeId node, const Load& loa
   return finding;
 }
 
-VolumeLimitFilter::Finding VolumeLimitFilter::inspect(NodeId node, const Load& load) const {
+VolumeLimitFilter::Finding VolumeLimitFilter::inspect(NodeId node, const Occupancy& occupancy) const {
   const auto* csiNode = cycle_.cluster.find<api::CsiNode>(cycle_.cluster.nodeName(node));
   const std::vector<Attached>& own = csiNode != nullptr ? onCsiNode_ : elsewhere_;
   for (const Attached volume : own) {
@@ -106,15 +107,15 @@ VolumeLimitFilter::Finding VolumeLimitFilter::inspect(NodeId node, const Load& l
   }
   for (const Attached volume : own) {
     const std::optional<std::int64_t> limit = limitOf(node, csiNode, volume.driver);
-    if (!limit || surelyWithin(*limit, node, load, own.size())) continue;
-    Finding finding = count(node, load, csiNode != nullptr, volume.driver, *limit);
+    if (!limit || surelyWithin(*limit, node, occupancy, own.size())) continue;
+    Finding finding = count(node, occupancy, csiNode != nullptr, volume.driver, *limit);
     if (finding.problem != Finding::Problem::None) return finding;
   }
   return {};
 }
 
-Verdict VolumeLimitFilter::check(NodeId node, const Load& load) const {
-  const Finding finding = inspect(node, load);
+Verdict VolumeLimitFilter::check(NodeId node, const Occupancy& occupancy) const {
+  const Finding finding = inspect(node, occupancy);
   if (finding.problem == Finding::Problem::None) return {};
   std::string text = "node(s) exceed max volume count";
   if (finding.problem == Finding::Problem::Failed) text = finding.failure.message();

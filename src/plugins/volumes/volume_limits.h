@@ -48,15 +48,15 @@ class VolumeLimitFilter final : public FilterOf<VolumeLimitFilter> {
   VolumeLimitFilter(const Cycle& cycle, std::optional<api::Disk::Type> diskType, std::vector<Attached> onCsiNode,
                     std::vector<Attached> elsewhere);
 
-  Finding inspect(NodeId node, const Load& load) const;
-  Verdict check(NodeId node, const Load& load) const override;
+  Finding inspect(NodeId node, const Occupancy& occupancy) const;
+  Verdict check(NodeId node, const Occupancy& occupancy) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   std::optional<std::int64_t> limitOf(NodeId node, const api::CsiNode* csiNode, Symbol driver) const;
-  bool surelyWithin(std::int64_t limit, NodeId node, const Load& load, std::size_t added) const;
-  Finding count(NodeId node, const Load& load, bool hasCsiNode, Symbol driver, std::int64_t limit) const;
+  bool surelyWithin(std::int64_t limit, NodeId node, const Occupancy& occupancy, std::size_t added) const;
+  Finding count(NodeId node, const Occupancy& occupancy, bool hasCsiNode, Symbol driver, std::int64_t limit) const;
 
   const Cycle& cycle_;
   std::optional<api::Disk::Type> diskType_;

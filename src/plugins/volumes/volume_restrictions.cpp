@@ -26,11 +26,11 @@ RestrictionFilter::RestrictionFilter(const Cycle& cycle, std::vector<Symbol> sin
   }
 }
 
-Verdict RestrictionFilter::check(NodeId node, const Load& load) const {
+Verdict RestrictionFilter::check(NodeId node, const Occupancy& occupancy) const {
   const Cluster& cluster = cycle_.cluster;
-  // The index knows the cluster's own loads, and not a Trial's.
-  if (hasDisks_ && (&load != &cluster.load(node) || cluster.index<VolumeUsers>().on(node).disks > 0)) {
-    for (const Load::Resident resident : load.pods) {
+  // The index knows the cluster's own occupancies, and not a Trial's.
+  if (hasDisks_ && (&occupancy != &cluster.occupancy(node) || cluster.index<VolumeUsers>().on(node).disks > 0)) {
+    for (const Occupancy::Resident resident : occupancy.pods) {
       if (conflictingDisk(cycle_.pod, cluster.pod(resident.id)) != nullptr) return {Code::Unschedulable, kDiskInUse};
     }
   }

@@ -20,9 +20,9 @@ class RestrictionFilter final : public FilterOf<RestrictionFilter> {
   RestrictionFilter(const Cycle& cycle, std::vector<Symbol> singlePodClaims);
 
   bool hasNothingToCheck() const { return !hasDisks_ && claimsInUse_ == 0; }
-  Verdict check(NodeId node, const Load& load) const override;
+  Verdict check(NodeId node, const Occupancy& occupancy) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
   void adjust(PodId pod, NodeId node, int delta) override;
 
  private:

@@ -45,7 +45,7 @@ std::vector<ZoneLimit> zoneLimitsOf(const api::PersistentVolume& volume) {
   return limits;
 }
 
-Verdict ZoneFilter::check(NodeId node, const Load& /*load*/) const {
+Verdict ZoneFilter::check(NodeId node, const Occupancy& /*occupancy*/) const {
   const api::Labels& labels = cycle_.cluster.node(node).labels();
   const std::array<Symbol, 4> keys = zoneKeys();
   // A node with none of the labels is taken to be in a cluster of one zone.

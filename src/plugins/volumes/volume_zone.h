@@ -31,9 +31,9 @@ class ZoneFilter final : public FilterOf<ZoneFilter> {
  public:
   ZoneFilter(const Cycle& cycle, std::vector<ZoneLimit> limits) : cycle_(cycle), limits_(std::move(limits)) {}
 
-  Verdict check(NodeId node, const Load& load) const override;
+  Verdict check(NodeId node, const Occupancy& occupancy) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
-  void explain(NodeId node, const Load& load, Evidence& out) const override;
+  void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;

@@ -95,9 +95,9 @@ class Reprieve {
 };
 
 std::vector<VictimUnit> unitsBelow(const Cluster& cluster, std::int32_t priority) {
-  std::vector<Load::Resident> residents;
+  std::vector<Occupancy::Resident> residents;
   for (const NodeId node : cluster.nodeOrder()) {
-    const std::vector<Load::Resident>& pods = cluster.load(node).pods;
+    const std::vector<Occupancy::Resident>& pods = cluster.occupancy(node).pods;
     residents.insert(residents.end(), pods.begin(), pods.end());
   }
   std::vector<VictimUnit> units = plugins::victimUnits(cluster, residents, priority);

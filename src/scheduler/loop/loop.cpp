@@ -126,7 +126,7 @@ void Loop::deliver(const Edit& edit, bool changesAnnotations) {
   if (const auto* removal = std::get_if<Remove>(&edit); removal != nullptr && removal->kind == &api::Pod::kKind) {
     if (const PodId pod = cluster_.podId(removal->key); isWaiting(pod)) releaseWaiter(pod);
   }
-  const Change change = this->edit(edit);
+  const Delta change = this->edit(edit);
   if (setup_.journal != nullptr) setup_.journal->claimForEvent(change);
   if (change.pod) follow(change);
   if (waker_) waker_->notify(change, changesAnnotations);
@@ -134,7 +134,7 @@ void Loop::deliver(const Edit& edit, bool changesAnnotations) {
 }
 
 // Keeps the queue in step with a pod that someone else changed.
-void Loop::follow(const Change& change) {
+void Loop::follow(const Delta& change) {
   const PodId pod = change.pod;
   const auto* after = api::as<api::Pod>(change.after);
   if (queue_.find(pod) == nullptr) {
@@ -171,22 +171,22 @@ void Loop::noteLastingProgress() {
   preemptedWaiters_.clear();
 }
 
-Change Loop::edit(const Edit& edit) {
-  Change change = cluster_.apply(edit);
+Delta Loop::edit(const Edit& edit) {
+  Delta change = cluster_.apply(edit);
   if (change.object() == nullptr) return change;
   ++version_;
   if (setup_.journal != nullptr) setup_.journal->changed(change);
   return change;
 }
 
-void Loop::announce(Change change) {
+void Loop::announce(Delta change) {
   if (waker_ && change.object() != nullptr) unannounced_.push_back(std::move(change));
 }
 
 // The edits count at once, for the next plugin that looks.
 void Loop::absorb(Effects effects) {
   for (const Edit& one : effects.edits) {
-    Change change = edit(one);
+    Delta change = edit(one);
     if (change.is<api::ResourceClaim>()) noteLastingProgress();  // PostFilter frees one claim in each attempt
     announce(std::move(change));
   }
@@ -199,7 +199,7 @@ void Loop::absorb(Effects effects) {
 void Loop::drain() {
   while (!deferred_.empty() || !unannounced_.empty()) {
     if (deferred_.empty()) {
-      const Change change = std::move(unannounced_.front());
+      const Delta change = std::move(unannounced_.front());
       unannounced_.pop_front();
       waker_->notify(change);
       continue;

@@ -108,7 +108,7 @@ class Loop {
 
   Symbol preEnqueue(PodId pod);
   void markGated(PodId pod, const Status& refusal);
-  void follow(const Change& change);
+  void follow(const Delta& change);
   void withdraw(PodId pod);
 
   const outcome::PodOutcome* knownFailure(PodId pod);
@@ -126,8 +126,8 @@ class Loop {
   void stopKeepingEventsIfNobodyWaits();
 
   void noteLastingProgress();
-  Change edit(const Edit& edit);
-  void announce(Change change);
+  Delta edit(const Edit& edit);
+  void announce(Delta change);
   void absorb(Effects effects);
   void drain();
   void note(PodId pod, queue::Journal::Step step, std::string_view text = {});
@@ -150,7 +150,7 @@ class Loop {
 
   // Consequences that wait for drain(), so that no step runs inside another.
   std::deque<Effects> deferred_;
-  std::deque<Change> unannounced_;
+  std::deque<Delta> unannounced_;
 };
 
 }  // namespace ksched::scheduler

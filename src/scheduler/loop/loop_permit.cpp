@@ -9,7 +9,7 @@ namespace ksched::scheduler {
 void Loop::hold(PodId pod, const Decision& decision, outcome::PodOutcome entry) {
   WaitingRoom::Waiter waiter{decision.lateStatus.plugin, decision.timeout, now() + decision.timeout};
   for (const Edit& reservation : decision.reservations) {
-    if (Change change = edit(reservation); change.object() != nullptr) waiter.reservations.push_back(std::move(change));
+    if (Delta change = edit(reservation); change.object() != nullptr) waiter.reservations.push_back(std::move(change));
   }
   if (waker_) waiter.eventMark = waker_->startKeeping();
   waiting_.add(pod, std::move(waiter));
@@ -40,7 +40,7 @@ void Loop::timeOutDue() {
 void Loop::allowWaiter(PodId pod) {
   if (!isWaiting(pod)) return;
   // The API server hears of reservations only now, at PreBind.
-  for (Change& reservation : waiting_.take(pod).reservations) announce(std::move(reservation));
+  for (Delta& reservation : waiting_.take(pod).reservations) announce(std::move(reservation));
   stopKeepingEventsIfNobodyWaits();
 
   outcome::PodOutcome& entry = record(pod).outcome;

@@ -21,9 +21,9 @@ const WaitingRoom::Waiter* WaitingRoom::find(PodId pod) const {
   return found == waiters_.end() ? nullptr : &found->second;
 }
 
-void WaitingRoom::handOver(const Change& reservation) {
+void WaitingRoom::handOver(const Delta& reservation) {
   for (auto& [pod, waiter] : waiters_) {
-    for (Change& later : waiter.reservations) {
+    for (Delta& later : waiter.reservations) {
       if (later.before && later.before == reservation.after) later.before = reservation.before;
     }
   }

@@ -19,7 +19,7 @@ class WaitingRoom {
     Symbol plugin;
     Duration timeout;
     Time deadline;
-    std::vector<Change> reservations;
+    std::vector<Delta> reservations;
     std::size_t eventMark = 0;  // see Waker::startKeeping()
     std::uint64_t arrival = 0;
   };
@@ -34,7 +34,7 @@ class WaitingRoom {
 
   // A reservation cannot be taken back from under a later one on the same object. If a waiter has one, it is made to
   // take back both.
-  void handOver(const Change& reservation);
+  void handOver(const Delta& reservation);
 
  private:
   std::unordered_map<PodId, Waiter> waiters_;

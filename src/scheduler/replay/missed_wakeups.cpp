@@ -66,7 +66,7 @@ class WakeupSearch {
     if (position_ != target) verdicts_.clear();
     while (position_ > target) cluster_.apply(inverse(changes[--position_].change));
     for (; position_ < target; ++position_) {
-      const Change& change = changes[position_].change;
+      const Delta& change = changes[position_].change;
       cluster_.apply(change.after ? Edit(Put{change.after}) : Edit(removed(*change.before)));
     }
   }

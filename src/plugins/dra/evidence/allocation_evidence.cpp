@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "evidence/wording.h"
 #include "plugins/dra/device_filter.h"
-#include "plugins/dra/evidence/claim_amendments.h"
-#include "plugins/dra/evidence/device_remedies.h"
+#include "plugins/dra/evidence/claim_edits.h"
+#include "plugins/dra/evidence/device_proposals.h"
 #include "plugins/dra/evidence/device_shortage.h"
 #include "plugins/dra/evidence/selector_failure.h"
 
@@ -152,7 +152,7 @@ void explainUnavailableClaim(const Cycle& cycle, const api::ResourceClaim& claim
 
 }  // namespace
 
-void DeviceFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) const {
+void DeviceFilter::explain(NodeId node, const Occupancy& /*occupancy*/, Evidence& out) const {
   if (const api::ResourceClaim* leftover = extended_.leftover()) {
     return out.fact(
         concat("claim ", leftover->metadata.name, " is left over from an earlier attempt; the scheduler deletes it"));

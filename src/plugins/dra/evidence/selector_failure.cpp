@@ -2,8 +2,8 @@
 
 #include "base/phrases.h"
 #include "base/text.h"
-#include "plugins/dra/evidence/claim_amendments.h"
-#include "plugins/dra/evidence/device_remedies.h"
+#include "plugins/dra/evidence/claim_edits.h"
+#include "plugins/dra/evidence/device_proposals.h"
 
 namespace ksched::plugins::dra {
 namespace {

@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "evidence/evidence.h"
 #include "plugins/dra/dynamic_resources.h"
-#include "plugins/dra/evidence/claim_amendments.h"
-#include "plugins/dra/evidence/device_remedies.h"
+#include "plugins/dra/evidence/claim_edits.h"
+#include "plugins/dra/evidence/device_proposals.h"
 
 namespace ksched::plugins {
 namespace dra {

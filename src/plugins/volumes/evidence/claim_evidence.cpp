@@ -7,7 +7,7 @@
 #include "evidence/names.h"
 #include "evidence/wording.h"
 #include "plugins/volumes/claims.h"
-#include "plugins/volumes/evidence/claim_remedies.h"
+#include "plugins/volumes/evidence/claim_proposals.h"
 #include "plugins/volumes/volume_binding.h"
 #include "plugins/volumes/volume_restrictions.h"
 #include "plugins/volumes/volume_zone.h"

@@ -10,7 +10,7 @@
 #include "evidence/names.h"
 #include "evidence/patch_text.h"
 #include "evidence/wording.h"
-#include "plugins/volumes/evidence/claim_remedies.h"
+#include "plugins/volumes/evidence/claim_proposals.h"
 #include "plugins/volumes/volume_binding.h"
 
 namespace ksched::plugins {

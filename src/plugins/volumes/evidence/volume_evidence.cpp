@@ -5,7 +5,7 @@
 #include "evidence/names.h"
 #include "evidence/wording.h"
 #include "plugins/volumes/evidence/claim_evidence.h"
-#include "plugins/volumes/evidence/claim_remedies.h"
+#include "plugins/volumes/evidence/claim_proposals.h"
 #include "plugins/volumes/evidence/late_claim_evidence.h"
 #include "plugins/volumes/volume_binding.h"
 #include "plugins/volumes/volume_zone.h"
@@ -100,7 +100,7 @@ class VolumeElsewhere final : public Cause {
 
 }  // namespace
 
-void BindingFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) const {
+void BindingFilter::explain(NodeId node, const Occupancy& /*occupancy*/, Evidence& out) const {
   const VolumePlan found = plan(node);
   // The plan stops at the first bound claim that fails, so each is asked alone.
   for (const api::PersistentVolumeClaim* claim : claimsOfPod(cycle_.cluster, cycle_.pod).bound) {
@@ -112,8 +112,8 @@ void BindingFilter::explain(NodeId node, const Load& /*load*/, Evidence& out) co
   reportLateClaim(cycle_, found.late, cycle_.cluster.node(node).labels(), out);
 }
 
-void ZoneFilter::explain(NodeId node, const Load& load, Evidence& out) const {
-  const Symbol volume = limits_[check(node, load).detail].volume;
+void ZoneFilter::explain(NodeId node, const Occupancy& occupancy, Evidence& out) const {
+  const Symbol volume = limits_[check(node, occupancy).detail].volume;
   for (const api::PersistentVolumeClaim* claim : claimsOfPod(cycle_.cluster, cycle_.pod).bound) {
     if (claim->spec.volumeName == volume) out.add<VolumeElsewhere>({claim->metadata.name}, {}, cycle_, *claim);
   }

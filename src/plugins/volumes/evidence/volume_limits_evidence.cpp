@@ -21,7 +21,7 @@ class AttachLimitReached final : public Cause {
 
   std::string label(Obstacles /*obstacles*/) const override { return "at the attach limit for " + volumes(); }
   std::string onNode(const Obstacle& obstacle) const override {
-    const VolumeLimitFilter::Finding found = filter_.inspect(obstacle.node, cycle_.cluster.load(obstacle.node));
+    const VolumeLimitFilter::Finding found = filter_.inspect(obstacle.node, cycle_.cluster.occupancy(obstacle.node));
     if (found.problem == VolumeLimitFilter::Finding::Problem::None) return label({}) + ", with its nominated pods";
     return concat(found.attached, " of at most ", found.limit, ' ', volumes(), " attached; needs ", found.added,
                   " more");
@@ -54,8 +54,8 @@ class AttachLimitReached final : public Cause {
 
 }  // namespace
 
-void VolumeLimitFilter::explain(NodeId node, const Load& load, Evidence& out) const {
-  const Finding found = inspect(node, load);
+void VolumeLimitFilter::explain(NodeId node, const Occupancy& occupancy, Evidence& out) const {
+  const Finding found = inspect(node, occupancy);
   if (found.problem == Finding::Problem::DriverMissing) {
     out.fact(concat("CSI driver ", found.driver, " is not installed"), Topic::Hardware);
   } else if (found.problem == Finding::Problem::OverLimit) {

@@ -62,9 +62,9 @@ class DiskInUse final : public Cause {
 
 }  // namespace
 
-void RestrictionFilter::explain(NodeId node, const Load& load, Evidence& out) const {
+void RestrictionFilter::explain(NodeId node, const Occupancy& occupancy, Evidence& out) const {
   const Cluster& cluster = cycle_.cluster;
-  for (const Load::Resident resident : load.pods) {
+  for (const Occupancy::Resident resident : occupancy.pods) {
     if (const api::Volume* volume = hasDisks_ ? conflictingDisk(cycle_.pod, cluster.pod(resident.id)) : nullptr) {
       out.add<DiskInUse>({volume->disk->id}, {.shortfall = 0.7, .pod = resident.id, .evictable = true}, cycle_,
                          volume->disk->id);

@@ -1,4 +1,4 @@
-#include "cluster/load.h"
+#include "cluster/occupancy.h"
 
 #include <algorithm>
 #include <cassert>
@@ -15,7 +15,7 @@ Footprint::Footprint(const api::Pod& pod, const release::Release& release)
   scoredMemory = scored.get(api::kMemory).value();
 }
 
-void Load::add(Resident pod, const Footprint& footprint) {
+void Occupancy::add(Resident pod, const Footprint& footprint) {
   requested.add(footprint.requests, 1);
   scoredCpu = wrappingAdd(scoredCpu, footprint.scoredCpu);
   scoredMemory = wrappingAdd(scoredMemory, footprint.scoredMemory);
@@ -24,7 +24,7 @@ void Load::add(Resident pod, const Footprint& footprint) {
   ports.insert(ports.end(), footprint.ports.begin(), footprint.ports.end());
 }
 
-void Load::remove(PodId pod, const Footprint& footprint) {
+void Occupancy::remove(PodId pod, const Footprint& footprint) {
   subtract(pod, footprint);
   for (const api::HostPort& port : footprint.ports) {
     const auto held = std::find(ports.begin(), ports.end(), port);
@@ -33,12 +33,12 @@ void Load::remove(PodId pod, const Footprint& footprint) {
   }
 }
 
-void Load::removeAndFreePorts(PodId pod, const Footprint& footprint) {
+void Occupancy::removeAndFreePorts(PodId pod, const Footprint& footprint) {
   subtract(pod, footprint);
   for (const api::HostPort& port : footprint.ports) std::erase(ports, port);
 }
 
-void Load::subtract(PodId pod, const Footprint& footprint) {
+void Occupancy::subtract(PodId pod, const Footprint& footprint) {
   requested.add(footprint.requests, -1);
   scoredCpu = wrappingSubtract(scoredCpu, footprint.scoredCpu);
   scoredMemory = wrappingSubtract(scoredMemory, footprint.scoredMemory);

@@ -1,4 +1,4 @@
-#include "plugins/volumes/evidence/claim_remedies.h"
+#include "plugins/volumes/evidence/claim_proposals.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "plugins/dra/evidence/device_remedies.h"
+#include "plugins/dra/evidence/device_proposals.h"
 
 #include <algorithm>
 

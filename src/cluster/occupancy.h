@@ -23,7 +23,7 @@ struct Footprint {
 };
 
 // What a node's pods occupy.
-struct Load {
+struct Occupancy {
   struct Resident {
     PodId id;
     std::int32_t priority;

@@ -1,4 +1,4 @@
-#include "plugins/gangs/gang_remedies.h"
+#include "plugins/gangs/flaw_proposals.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "plugins/dra/evidence/claim_amendments.h"
+#include "plugins/dra/evidence/claim_edits.h"
 
 #include <algorithm>
 #include <utility>
@@ -14,11 +14,11 @@ namespace ksched::plugins::dra {
 namespace {
 
 // A copy of a claim's `spec.devices`, and the JSON patch that has made it differ.
-class Amendment {
+class ClaimEdit {
  public:
-  Amendment(const Cluster& cluster, const api::Pod& pod, const api::ResourceClaim& claim)
+  ClaimEdit(const Cluster& cluster, const api::Pod& pod, const api::ResourceClaim& claim)
       : cluster_(cluster), claim_(claim), source_(templateOf(pod, claim)), devices_(*claim.spec.devices) {}
-  Amendment(const Cycle& cycle, const Option& option) : Amendment(cycle.cluster, cycle.pod, *option.claim) {
+  ClaimEdit(const Cycle& cycle, const Option& option) : ClaimEdit(cycle.cluster, cycle.pod, *option.claim) {
     turnTo(static_cast<std::size_t>(option.request - claim_.spec.devices->requests.data()), option.rank());
   }
 
@@ -34,7 +34,7 @@ class Amendment {
     operations_.push_back({concat("/spec/devices", path_, '/', field), std::move(json)});
   }
 
-  api::ResourceClaim amendedClaim() const {
+  api::ResourceClaim editedClaim() const {
     api::ResourceClaim copy = claim_;
     copy.spec.devices = devices_;
     return copy;
@@ -48,7 +48,7 @@ class Amendment {
     if (source_.empty() || claim_.stored) {
       proposal.replacements.push_back({ns, concat("resourceclaim/", claim_.metadata.name), operations_});
     }
-    proposal.edits = {Put{std::make_shared<api::ResourceClaim>(amendedClaim())}};
+    proposal.edits = {Put{std::make_shared<api::ResourceClaim>(editedClaim())}};
     if (source_.empty()) {
       proposal.summary += " in " + describe(claim_);
     } else {
@@ -101,7 +101,7 @@ void proposeExpression(const Cycle& cycle, const Option& option, std::size_t sel
                        Proposal proposal, Proposals& out) {
   const std::optional<std::size_t> index = option.ownSelector(selector);
   if (!index) return;
-  Amendment change(cycle, option);
+  ClaimEdit change(cycle, option);
   change.demand().selectors[*index].expression = Symbol(expression);
   change.note(concat("selectors/", *index, "/cel/expression"), jsonQuoted(expression));
   change.propose(std::move(proposal), out);
@@ -113,11 +113,11 @@ void proposeFewerDevices(const Cycle& cycle, const Plan& plan, NodeId node, cons
   const Option& option = census.option;
   if (option.claim->isForExtendedResources()) return proposeLowerExtendedRequest(cycle, census, out);
   if (option.wantsAll()) return;
-  Amendment change(cycle, option);
+  ClaimEdit change(cycle, option);
   std::int64_t& count = change.demand().count;
   Allocator allocator(cycle);
   for (count = std::min(option.demand->count - 1, census.free); count > 0; --count) {
-    const api::ResourceClaim smaller = change.amendedClaim();
+    const api::ResourceClaim smaller = change.editedClaim();
     Claims claims = plan.claims;
     claims[option.claimIndex] = &smaller;
     if (allocator.allocate(Plan(cycle.cluster, std::move(claims)), node).code == Code::Success) break;
@@ -136,7 +136,7 @@ void proposeLessCapacity(const Cycle& cycle, const Census& census, Proposals& ou
   const Census::Room& room = *census.roomiest;
   const api::Quantity amount = room.left;
   if (amount <= api::Quantity()) return;
-  Amendment change(cycle, census.option);
+  ClaimEdit change(cycle, census.option);
   Amounts& requests = change.demand().capacity;
   const std::string json = jsonQuoted(toString(amount));
   if (requests.empty()) {
@@ -151,7 +151,7 @@ void proposeLessCapacity(const Cycle& cycle, const Census& census, Proposals& ou
 }
 
 void proposeToleration(const Cycle& cycle, const Option& option, const api::Taint& taint, Proposals& out) {
-  Amendment change(cycle, option);
+  ClaimEdit change(cycle, option);
   const std::string json = concat(R"({"key":)", jsonQuoted(taint.key.text()), R"(,"operator":"Exists","effect":")",
                                   nameOf(taint.effect), "\"}");
   std::vector<api::Toleration>& tolerations = change.demand().tolerations;
@@ -172,7 +172,7 @@ void proposeToleration(const Cycle& cycle, const Option& option, const api::Tain
 void proposeDroppingConstraints(const Cycle& cycle, const api::ResourceClaim& claim, Proposals& out) {
   const std::vector<api::DeviceConstraint>& constraints = claim.spec.devices->constraints;
   for (std::size_t index = 0; index < constraints.size(); ++index) {
-    Amendment change(cycle.cluster, cycle.pod, claim);
+    ClaimEdit change(cycle.cluster, cycle.pod, claim);
     change.devices().constraints.erase(change.devices().constraints.begin() + static_cast<std::ptrdiff_t>(index));
     change.note(concat("constraints/", index));
     change.propose({.action = "drop-device-constraint",
@@ -206,7 +206,7 @@ void proposeGuard(const Cycle& cycle, const Option& option, std::size_t selector
 void proposeDroppingSelector(const Cycle& cycle, const Option& option, std::size_t selector, Proposals& out) {
   const std::optional<std::size_t> index = option.ownSelector(selector);
   if (!index) return;
-  Amendment change(cycle, option);
+  ClaimEdit change(cycle, option);
   change.demand().selectors.erase(change.demand().selectors.begin() + static_cast<std::ptrdiff_t>(*index));
   change.note(concat("selectors/", *index));
   change.propose({.action = "drop-device-selector",
@@ -219,7 +219,7 @@ void proposeDroppingSelector(const Cycle& cycle, const Option& option, std::size
 
 void proposeOtherClass(const Cluster& cluster, const api::Pod& pod, const api::ResourceClaim& claim, Symbol typed,
                        Symbol meant, Proposals& out) {
-  Amendment change(cluster, pod, claim);
+  ClaimEdit change(cluster, pod, claim);
   const std::vector<api::DeviceRequest>& requests = claim.spec.devices->requests;
   for (std::size_t request = 0; request < requests.size(); ++request) {
     for (std::size_t rank = 0; rank < demandsOf(requests[request]).size(); ++rank) {
