@@ -15,7 +15,7 @@ import cluster_workload
 from cluster_workload import Workload
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
-from control_plane import ControlPlane, control_plane, free_ports  # noqa: E402
+from controlplane import ControlPlane, control_plane, free_ports  # noqa: E402
 
 WRITERS = 4
 PATHS = {"Namespace": "/api/v1/namespaces", "Node": "/api/v1/nodes",

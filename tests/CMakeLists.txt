@@ -41,6 +41,14 @@ file(GLOB suites CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/recorded/*.jso
 add_test(NAME recorded/snapshots
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/recorded/snapshots.py $<TARGET_FILE:kschedctl> ${suites})
 
+file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} incidents/*/*/check)
+list(TRANSFORM groups REPLACE "/[^/]+/check$" "")
+list(REMOVE_DUPLICATES groups)
+foreach(group IN LISTS groups)
+  add_test(NAME ${group}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/incidents/run $<TARGET_FILE:kschedctl> ${CMAKE_CURRENT_SOURCE_DIR}/${group})
+endforeach()
+
 foreach(rule layers cycles releases)
   add_test(NAME structure/${rule} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/structure/check.py ${rule})
 endforeach()

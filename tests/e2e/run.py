@@ -17,7 +17,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from control_plane import RELEASE, ControlPlane, control_plane
+from controlplane import RELEASE, ControlPlane, control_plane
 
 HERE = Path(__file__).resolve().parent
 UNSCHEDULABLE = {"hungry", "picky", "loner", "ledger"}

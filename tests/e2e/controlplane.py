@@ -16,21 +16,29 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[2]
-RELEASE = "1.34.3"
+PATCH_RELEASES = {"1.33": "1.33.4", "1.34": "1.34.3"}
+MINOR = "1.34"
+RELEASE = PATCH_RELEASES[MINOR]
 # Each user's token is its name. Only `admin` has rights of its own.
 USERS = {"admin": "system:masters", "reader": "readers", "no-volumes": "readers"}
 
 
-def install() -> Path:
-    """The folder of the Kubernetes binaries. Installs what is missing."""
-    subprocess.run([ROOT / "scripts/install-packages", "etcd-server", "openssl"], check=True)
-    prefix = Path(os.environ.get("KUBE_BINARIES", Path.home() / ".cache/kube-binaries")) / RELEASE
+def binaries(minor: str) -> Path:
+    """The folder of that release's Kubernetes binaries, which are installed on first use."""
+    release = PATCH_RELEASES[minor]
+    prefix = Path(os.environ.get("KUBE_BINARIES", Path.home() / ".cache/kube-binaries")) / release
     if not all((prefix / "bin" / name).exists() for name in ("kube-apiserver", "kube-scheduler", "kubectl")):
         if not shutil.which("micromamba"):
-            sys.exit(f"Kubernetes {RELEASE} is not in {prefix}/bin, and there is no micromamba to install it with")
+            sys.exit(f"Kubernetes {release} is not in {prefix}/bin, and there is no micromamba to install it with")
         subprocess.run(["micromamba", "create", "-y", "-q", "-p", str(prefix), "-c", "conda-forge",
-                        f"kubernetes-server={RELEASE}", f"kubernetes-client={RELEASE}"], check=True, stdout=sys.stderr)
+                        f"kubernetes-server={release}", f"kubernetes-client={release}"], check=True, stdout=sys.stderr)
     return prefix / "bin"
+
+
+def install() -> Path:
+    """Installs what a control plane needs, and returns the folder of the Kubernetes binaries."""
+    subprocess.run([ROOT / "scripts/install-packages", "etcd-server", "openssl"], check=True)
+    return binaries(MINOR)
 
 
 def free_ports(count: int) -> list[int]:
