@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "diff/schema.h"
 #include "doc/text_writer.h"
+#include "load/kinds.h"
 
 namespace ksched::commands {
 namespace {
@@ -43,6 +44,11 @@ Exit runDefinitions(const Invocation& invocation) {
   out->object([&] {
     out->key("program").object([&] { writeDefinition(*out, program()); });
     diff::writeOutcomeSchema(out->key("outcomeSchema"));
+    out->field("dumpCommand", load::dumpCommand());
+    out->field("configMaps", load::configMapNames([](const api::Kind& /*kind*/) { return true; }));
+    out->key("servedKinds").array([&] {
+      for (const api::Kind* kind : load::servedKinds()) writeTerm(*out, kind->group(), kind->resource);
+    });
   });
   invocation.out.write(json);
   return Exit::Done;
@@ -53,7 +59,7 @@ Exit runDefinitions(const Invocation& invocation) {
 Command definitionsCommand() {
   return {.name = "__definitions",
           .isHidden = true,
-          .summary = "Print what scripts/generate makes the manual and the Outcome's schema from",
+          .summary = "Print what scripts/generate makes the manual, the Outcome's schema and the ClusterRole from",
           .run = runDefinitions};
 }
 

@@ -5,16 +5,16 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <iterator>
 
 #include "api/gang_membership.h"
-#include "api/gangs.h"
 #include "api/namespace.h"
 #include "api/node.h"
-#include "api/vpod.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
 #include "commands/steps/version_choice.h"
 #include "release/gates.h"
+#include "load/kinds.h"
 
 namespace ksched::commands {
 namespace {
@@ -36,10 +36,12 @@ std::vector<std::string> readablePaths(const Invocation& line) {
   return paths;
 }
 
+// With the objects of the kinds named, and of those in the roles.
 template <class... Kinds>
-const api::Snapshot& snapshotOf(const Invocation& line) {
+const api::Snapshot& snapshotOf(const Invocation& line, std::initializer_list<load::Role> roles = {}) {
   load::Options options = loadOptions(line);
   options.onlyKinds = {&Kinds::kKind...};
+  for (const load::Role role : roles) std::ranges::copy(load::kindsInRole(role), std::back_inserter(options.onlyKinds));
   return line.keep(load::loadSnapshot(readablePaths(line), options));
 }
 
@@ -53,7 +55,7 @@ Keys pendingPodKeys(const Invocation& line) {
 
 Keys gangKeys(const Invocation& line) {
   const api::Snapshot& snapshot =
-      snapshotOf<api::Pod, api::PodGroup, api::KoordinatorPodGroup, api::NativePodGroup, api::VolcanoPodGroup>(line);
+      snapshotOf<api::Pod>(line, {load::Role::Gang});
   Keys keys;
   for (const api::ObjectPtr& object : snapshot.objects) {
     const auto* pod = api::as<api::Pod>(object);
@@ -68,7 +70,7 @@ Keys gangKeys(const Invocation& line) {
 
 Keys vpodKeys(const Invocation& line) {
   Keys keys;
-  for (const api::ObjectPtr& vpod : snapshotOf<api::VPod, api::KafkaSource, api::ConsumerGroup>(line).objects) {
+  for (const api::ObjectPtr& vpod : snapshotOf<>(line, {load::Role::VPod}).objects) {
     keys.insert(vpod->key());
   }
   return keys;
@@ -96,8 +98,7 @@ Candidates namespaceCandidates(const Invocation& line) {
   Candidates found;
   std::set<std::string_view> names;
   const api::Snapshot& snapshot =
-      snapshotOf<api::Namespace, api::Pod, api::PodGroup, api::KoordinatorPodGroup, api::NativePodGroup, api::VPod,
-                 api::KafkaSource, api::ConsumerGroup>(line);
+      snapshotOf<api::Namespace, api::Pod>(line, {load::Role::Gang, load::Role::VPod});
   for (const api::ObjectPtr& object : snapshot.objects) {
     names.insert((object->kind().namespaced ? object->metadata.ns : object->metadata.name).text());
   }

@@ -11,9 +11,8 @@ namespace ksched::commands {
 namespace {
 
 api::Snapshot readLive(const Invocation& invocation, const api::Snapshot& files) {
-  live::Options options{.fallbackNamespace = Symbol(invocation.value(kNamespace)),
-                        .configMaps = policyConfigMaps(invocation, files),
-                        .alwaysConfigMaps = wantsVPods(invocation, files)};
+  live::Options options{.fallbackNamespace = Symbol(invocation.value(kNamespace))};
+  if (wantsVPods(invocation, files)) options.configMaps = policyConfigMaps(invocation, files);
   for (const Flag& flag : kubectlFlags()) {
     if (invocation.has(flag)) options.kubectlFlags.push_back(concat("--", flag.name, '=', invocation.value(flag)));
   }

@@ -6,6 +6,7 @@
 #include "base/phrases.h"
 #include "base/text.h"
 #include "commands/steps/keys.h"
+#include "load/kinds.h"
 
 namespace ksched::commands {
 namespace {
@@ -80,8 +81,8 @@ bool wantsVPods(const Invocation& invocation, const api::Snapshot& snapshot) {
 }
 
 std::vector<std::string> policyConfigMaps(const Invocation& invocation, const api::Snapshot& files) {
-  std::set<std::string> names{"config-kafka-scheduler", "config-kafka-descheduler", "config-scheduler",
-                              "config-descheduler"};
+  const std::vector<std::string_view>& usual = load::entryOf(api::KafkaSource::kKind).configMaps.names;
+  std::set<std::string> names(usual.begin(), usual.end());
   std::vector<api::VPodScheduler::Spec> specs{vpodOverrides(invocation).spec};
   for (const api::VPodScheduler* document : files.all<api::VPodScheduler>()) specs.push_back(document->spec);
   for (const api::VPodScheduler::Spec& spec : specs) {

@@ -10,11 +10,6 @@
 
 namespace ksched::api {
 
-// Saves the kinds that matter in most clusters.
-inline constexpr std::string_view kSnapshotCommand =
-    "kubectl get nodes,pods,namespaces,pvc,pv,storageclasses,csinodes,csidrivers,csistoragecapacities,"
-    "priorityclasses,pdb,services,replicasets,statefulsets,deployments -A -o json";
-
 // Everything that was read, before admission. No two objects share kind, namespace and name.
 struct Snapshot {
   struct PinnedVersion {

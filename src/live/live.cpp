@@ -10,7 +10,6 @@
 #include "api/event.h"
 #include "api/node.h"
 #include "api/pod.h"
-#include "api/vpod.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/progress.h"
@@ -42,16 +41,17 @@ struct Listing {
 };
 
 std::vector<Listing> plan(const Server& server, const Options& options) {
-  const bool hasKnative =
-      !server.rootsOf(api::KafkaSource::kKind).empty() || !server.rootsOf(api::ConsumerGroup::kKind).empty();
+  std::vector<std::string> configMaps =
+      load::configMapNames([&](const api::Kind& kind) { return !server.rootsOf(kind).empty(); });
+  for (const std::string& name : options.configMaps) addOnce(configMaps, name);
   std::vector<Listing> listings;
   for (const api::Kind* kind : load::servedKinds()) {
     const std::vector<std::string> roots = server.rootsOf(*kind);
     if (roots.empty()) continue;
     if (kind != &api::ConfigMap::kKind) {
-      listings.push_back({kind, roots, kind == &api::Event::kKind ? "reason=FailedScheduling" : ""});
-    } else if (hasKnative || options.alwaysConfigMaps) {
-      for (const std::string& name : options.configMaps) {
+      listings.push_back({kind, roots, std::string(load::entryOf(*kind).fieldSelector)});
+    } else {
+      for (const std::string& name : configMaps) {
         listings.push_back({kind, roots, concat("metadata.name=", name)});
       }
     }

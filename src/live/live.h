@@ -10,9 +10,7 @@ namespace ksched::live {
 struct Options {
   std::vector<std::string> kubectlFlags;
   Symbol fallbackNamespace;  // is read where listing all namespaces is forbidden
-  // The ConfigMaps to read, by name, where the server has Knative's kinds or `alwaysConfigMaps` is set.
-  std::vector<std::string> configMaps;
-  bool alwaysConfigMaps = false;
+  std::vector<std::string> configMaps;  // read by name, besides those that the server's kinds call for
 };
 
 // Lists every kind that we read and the server has, and changes nothing. A kind that the server refuses becomes a

@@ -2,6 +2,7 @@
 
 #include "base/input_error.h"
 #include "doc/parse.h"
+#include "load/kinds.h"
 
 namespace ksched::live {
 namespace {
@@ -33,6 +34,7 @@ std::vector<std::string> Server::rootsOf(const api::Kind& kind) const {
   const auto group = groupVersions_.find(kind.group());
   if (group == groupVersions_.end()) return roots;
   for (const std::string& version : group->second) {
+    if (!load::entryOf(kind).readsVersion(version)) continue;
     roots.insert(version == kind.apiVersion ? roots.begin() : roots.end(), concat("/apis/", version));
   }
   return roots;

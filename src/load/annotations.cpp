@@ -1,36 +1,21 @@
 #include "load/annotations.h"
 
 #include <algorithm>
-#include <array>
 #include <string_view>
+#include <vector>
 
-#include "api/well_known.h"
 #include "load/fields.h"
+#include "load/kinds.h"
 
 namespace ksched::load {
 namespace {
 
 bool bearsOnScheduling(std::string_view annotation) {
-  static constexpr auto kPrefixes = std::to_array<std::string_view>({
-      api::kRevisionAnnotation,
-      "eventing.knative.dev/",
-      "gang.scheduling.koordinator.sh/",
-      "kschedctl/",
-      "kubernetes.io/config.mirror",
-      "kueue.x-k8s.io/",
-      "pod-group.scheduling.sigs.k8s.io",
-      "pv.kubernetes.io/",
-      "resource.kubernetes.io/",
-      "scheduler.alpha.kubernetes.io/",
-      "scheduling.k8s.io/group-name",
-      "scheduling.volcano.sh/",
-      "storage.alpha.kubernetes.io/migrated-plugins",
-      "storageclass.beta.kubernetes.io/is-default-class",
-      "storageclass.kubernetes.io/is-default-class",
-      "volume.beta.kubernetes.io/",
-      "volume.kubernetes.io/",
-      "yunikorn.apache.org/",
-  });
+  static const std::vector<std::string_view> kPrefixes = [] {
+    std::vector<std::string_view> all;
+    for (const KindEntry& row : allKinds()) all.insert(all.end(), row.annotations.begin(), row.annotations.end());
+    return all;
+  }();
   return std::any_of(kPrefixes.begin(), kPrefixes.end(),
                      [annotation](std::string_view prefix) { return annotation.starts_with(prefix); });
 }

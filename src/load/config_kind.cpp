@@ -268,15 +268,15 @@ api::SchedulerConfig decodeConfig(const doc::Tree& document) {
 
 }  // namespace
 
-void addConfigKind(Kinds& kinds) {
-  kinds.push_back({.kind = &api::SchedulerConfig::kKind,
+Kinds configKinds() {
+  return {{.kind = &api::SchedulerConfig::kKind,
                    .fromTree = [](const doc::Tree& document) -> std::shared_ptr<api::Object> {
                      return std::make_shared<api::SchedulerConfig>(decodeConfig(document));
                    },
                    .toTree =
                        [](const api::Object& object) {
                          return doc::parseOneText(static_cast<const api::SchedulerConfig&>(object).json);
-                       }});
+                       }}};
 }
 
 }  // namespace ksched::load

@@ -95,9 +95,16 @@ Fields<api::PodDisruptionBudget> fieldsOf(Of<api::PodDisruptionBudget>) {
   };
 }
 
-void addCoreKinds(Kinds& kinds) {
-  kinds.insert(kinds.end(), {kindOf<api::Pod>(), kindOf<api::Node>(), kindOf<api::Namespace>(), kindOf<api::Service>(),
-                             kindOf<api::PriorityClass>(), kindOf<api::PodDisruptionBudget>()});
+Kinds coreKinds() {
+  return {
+      kindOf<api::Pod>({.shortNames = {"po"}, .role = Role::Pod, .inDump = true,
+                        .annotations = {"kubernetes.io/config.mirror", "kueue.x-k8s.io/", "scheduler.alpha.kubernetes.io/", "yunikorn.apache.org/"}}),
+      kindOf<api::Node>({.shortNames = {"no"}, .inDump = true}),
+      kindOf<api::Namespace>({.shortNames = {"ns"}, .inDump = true}),
+      kindOf<api::Service>({.shortNames = {"svc"}, .inDump = true}),
+      kindOf<api::PriorityClass>({.shortNames = {"pc"}, .inDump = true}),
+      kindOf<api::PodDisruptionBudget>({.shortNames = {"pdb"}, .inDump = true}),
+  };
 }
 
 }  // namespace ksched::load

@@ -201,10 +201,10 @@ Fields<api::DeviceTaintRule> fieldsOf(Of<api::DeviceTaintRule>) {
           {"spec.taint", &T::spec, &api::DeviceTaintRuleSpec::taint}};
 }
 
-void addDeviceKinds(Kinds& kinds) {
-  kinds.push_back(kindOf<api::ResourceSlice>());
-  kinds.push_back(kindOf<api::DeviceClass>());
-  kinds.push_back(kindOf<api::DeviceTaintRule>());
+Kinds deviceKinds() {
+  return {
+kindOf<api::ResourceSlice>(), kindOf<api::DeviceClass>(), kindOf<api::DeviceTaintRule>()
+  };
 }
 
 }  // namespace ksched::load

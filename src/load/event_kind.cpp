@@ -26,9 +26,10 @@ Fields<api::Event> fieldsOf(Of<api::Event>) {
       });
 }
 
-void addEventKind(Kinds& kinds) {
-  kinds.push_back(kindOf<api::Event>());
-  kinds.back().otherGroups = {"events.k8s.io"};
+Kinds eventKinds() {
+  return {
+kindOf<api::Event>({.otherGroups = {"events.k8s.io"}, .ifMalformed = IfMalformed::Warn, .fieldSelector = "reason=FailedScheduling"})
+  };
 }
 
 }  // namespace ksched::load

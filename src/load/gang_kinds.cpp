@@ -103,12 +103,14 @@ Fields<api::NativePodGroup> fieldsOf(Of<api::NativePodGroup>) {
   return {{"spec", &T::spec}, {"status.conditions", &T::status, &T::Status::conditions}};
 }
 
-void addGangKinds(Kinds& kinds) {
-  kinds.push_back(kindOf<api::PodGroup>());
-  kinds.push_back(kindOf<api::KoordinatorPodGroup>());
-  kinds.push_back(kindOf<api::VolcanoPodGroup>());
-  kinds.push_back(kindOf<api::Workload>());
-  kinds.push_back(kindOf<api::NativePodGroup>());
+Kinds gangKinds() {
+  return {
+      kindOf<api::PodGroup>({.shortNames = {"pg"}, .role = Role::Gang, .annotations = {"pod-group.scheduling.sigs.k8s.io"}}),
+      kindOf<api::KoordinatorPodGroup>({.shortNames = {"pg"}, .role = Role::Gang, .annotations = {"gang.scheduling.koordinator.sh/"}}),
+      kindOf<api::VolcanoPodGroup>({.shortNames = {"pg"}, .role = Role::Gang, .annotations = {"scheduling.k8s.io/group-name", "scheduling.volcano.sh/"}}),
+      kindOf<api::Workload>(),
+      kindOf<api::NativePodGroup>({.role = Role::Gang}),
+  };
 }
 
 }  // namespace ksched::load

@@ -49,7 +49,7 @@ std::shared_ptr<api::Object> patched(const api::Object& object, const doc::Tree&
   doc::Reader in(patch);
   Decoder from{.in = in, .apiVersion = entry.kind->apiVersion, .stored = true};
   try {
-    entry.schema().read(from, dynamic_cast<void*>(copy.get()));
+    readFields(entry, from, *copy);
   } catch (const doc::ValueError& error) {
     throw error.about(describe(object));
   }

@@ -34,7 +34,7 @@ void refuseOutputForPeople(const doc::Piece& piece) {
   const std::string_view text = piece.text;
   const auto refuse = [&piece](std::string_view what) {
     throw InputError(piece.start, concat("this is ", what, ", which leaves out what the scheduler reads; save `",
-                                         api::kSnapshotCommand, "` instead"));
+                                         dumpCommand(), "` instead"));
   };
   if (text.starts_with("Name:  ")) refuse("the output of `kubectl describe`");
   if (text.starts_with("NAME  ") || text.starts_with("NAMESPACE  ") || text.starts_with("LAST SEEN  ")) {
@@ -42,15 +42,13 @@ void refuseOutputForPeople(const doc::Piece& piece) {
   }
 }
 
-// The scheduler never sees an ended pod, an Event or a ConfigMap, and takes no notice of these controllers.
-bool cannotAffectScheduling(doc::Reader& in, const api::Kind& kind) {
-  if (kind.name == "Event" || kind.name == "ConfigMap") return true;
-  if (kind.name == "Pod") {
+bool maySkipMalformed(doc::Reader& in, const KindEntry& entry) {
+  if (entry.role == Role::Pod) {
+    // The scheduler never sees a pod that has ended.
     const std::string_view phase = peekString(in, "status", "phase");
     return phase == "Succeeded" || phase == "Failed";
   }
-  return looksStoredAtCursor(in) &&
-         (kind.name == "Deployment" || kind.name == "DaemonSet" || kind.name == "Job" || kind.name == "CronJob");
+  return entry.ifMalformed == IfMalformed::Warn || (entry.ifMalformed == IfMalformed::WarnIfStored && looksStoredAtCursor(in));
 }
 
 // The kind in the same group that `type` may misspell.
@@ -131,6 +129,7 @@ void PieceDecoder::readDocument(doc::Reader& in, TypeMeta implied, std::size_t d
   if (in.type() == doc::Type::Array) return readItems(in, {}, depth);
   if (depth == 0 && piece_->continued) return readList(in, {peekString(in, "apiVersion"), peekString(in, "kind")}, 0);
   const TypeMeta type = typeAtCursor(in, implied);
+  if (type.kind.empty() && readForeign(in)) return;
   if (type.kind.empty()) return readWithoutKind(in, depth);
   type.kind.ends_with(kListSuffix) && hasKey(in, "items") ? readList(in, type, depth) : readTyped(in, type);
 }
@@ -183,12 +182,29 @@ void PieceDecoder::readWithoutKind(doc::Reader& in, std::size_t depth) {
   in.skip();
 }
 
+bool PieceDecoder::readForeign(doc::Reader& in) {
+  for (const KindEntry& entry : allKinds()) {
+    if (entry.foreign.key.empty() || !hasKey(in, entry.foreign.key)) continue;
+    const doc::Tree document = in.tree();
+    batch_.objects.push_back(entry.foreign.read(document));
+    batch_.objects.back()->origin = document.origin();
+    return true;
+  }
+  return false;
+}
+
 void PieceDecoder::readTyped(doc::Reader& in, TypeMeta type) {
   const doc::Reader::Mark start = in.mark();
   const KindEntry* entry = resolveKind(in, type);
   if (entry == nullptr) return passOverUnknown(in, type);
   const std::vector<const api::Kind*>& only = options_.onlyKinds;
   if (!only.empty() && !contains(only, entry->kind)) {
+    in.skip();
+    return;
+  }
+  if (!type.apiVersion.empty() && !entry->readsVersion(type.apiVersion)) {
+    warn("SkippedObject", in.origin(), concat(describeAtCursor(in, type.kind), " of ", type.apiVersion,
+         " is skipped: the versions that are read are ", listed(std::vector<std::string>(entry->versions.begin(), entry->versions.end()))));
     in.skip();
     return;
   }
@@ -202,8 +218,9 @@ void PieceDecoder::readTyped(doc::Reader& in, TypeMeta type) {
   } catch (const doc::ValueError& error) {
     in.rewind(start);
     const InputError described = error.about(describeAtCursor(in, type.kind));
-    if (!cannotAffectScheduling(in, *entry->kind)) throw InputError(described);
-    warn("SkippedObject", {}, concat(described.what(), "; skipped, as it cannot affect scheduling"));
+    if (!maySkipMalformed(in, *entry)) throw InputError(described);
+    const bool isBuiltIn = entry->kind->group().find('.') == std::string_view::npos && entry->kind->apiVersion != api::kOwnApiVersion;
+    warn("SkippedObject", {}, concat(described.what(), "; skipped", isBuiltIn ? ", as it cannot affect scheduling" : ""));
     in.skip();
   }
 }

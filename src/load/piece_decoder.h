@@ -50,6 +50,7 @@ class PieceDecoder {
   void readList(doc::Reader& in, TypeMeta type, std::size_t depth);
   void readItems(doc::Reader& in, TypeMeta implied, std::size_t depth);
   void readWithoutKind(doc::Reader& in, std::size_t depth);
+  bool readForeign(doc::Reader& in);
   void readTyped(doc::Reader& in, TypeMeta type);
   void passOverUnknown(doc::Reader& in, TypeMeta type);
   void keep(std::shared_ptr<api::Object> object, const Decoder& from);

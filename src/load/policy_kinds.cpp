@@ -35,10 +35,12 @@ Fields<api::RuntimeClass> fieldsOf(Of<api::RuntimeClass>) {
           {"scheduling.tolerations", &T::tolerations}};
 }
 
-void addPolicyKinds(Kinds& kinds) {
-  kinds.push_back(kindOf<api::LimitRange>());
-  kinds.push_back(kindOf<api::ResourceQuota>());
-  kinds.push_back(kindOf<api::RuntimeClass>());
+Kinds policyKinds() {
+  return {
+      kindOf<api::LimitRange>({.shortNames = {"limits"}, .inDump = true}),
+      kindOf<api::ResourceQuota>({.shortNames = {"quota"}, .inDump = true}),
+      kindOf<api::RuntimeClass>({.inDump = true}),
+  };
 }
 
 }  // namespace ksched::load

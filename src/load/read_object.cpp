@@ -26,19 +26,41 @@ bool looksStoredAtCursor(doc::Reader& in) {
 }
 
 const KindEntry* resolveKind(doc::Reader& in, TypeMeta type) {
-  if (!type.apiVersion.empty()) return findKind(type.apiVersion, type.kind);
+  if (!type.apiVersion.empty()) {
+    const KindEntry* own = findKind(type.apiVersion, type.kind);
+    return own != nullptr ? own : adoptKind(in, type.apiVersion, type.kind);
+  }
   const KindEntry* only = nullptr;
   for (const KindEntry& entry : allKinds()) {
     if (entry.kind->name != type.kind) continue;
+    // Volcano has a Job too, but a workload that Kubernetes ships needs no group.
+    if (only != nullptr && only->role == Role::Workload && only->kind->group().find('.') == std::string_view::npos) break;
     if (only != nullptr) in.fail("apiVersion is missing");
     only = &entry;
   }
   return only;
 }
 
+void readFields(const KindEntry& entry, Decoder& from, api::Object& object) {
+  static const std::vector<Note> kNotes = [] {
+    std::vector<Note> all;
+    for (const KindEntry& row : allKinds()) all.insert(all.end(), row.notes.begin(), row.notes.end());
+    return all;
+  }();
+  const doc::Reader::Mark start = from.in.mark();
+  entry.schema().read(from, dynamic_cast<void*>(&object));
+  const doc::Reader::Mark end = from.in.mark();
+  for (const Note& note : kNotes) {
+    if (note.of != entry.kind) continue;
+    from.in.rewind(start);
+    note.take(from.in, object);
+    from.in.rewind(end);
+  }
+}
+
 std::shared_ptr<api::Object> readObject(const KindEntry& entry, Decoder& from, Symbol defaultNamespace) {
   const Origin origin = from.in.origin();
-  std::shared_ptr<api::Object> object = entry.fromTree != nullptr ? entry.fromTree(from.in.tree()) : entry.make();
+  std::shared_ptr<api::Object> object = entry.fromTree != nullptr ? entry.fromTree(from.in.tree()) : entry.make(*entry.kind);
   object->origin = origin;
   if (entry.fromTree != nullptr) return object;
 
@@ -46,7 +68,7 @@ std::shared_ptr<api::Object> readObject(const KindEntry& entry, Decoder& from, S
   from.ownMetadata = &object->metadata;
   // Ahead of the fields, since a manifest's are read more strictly and may stand before its metadata.
   from.stored = from.stored || looksStoredAtCursor(from.in);
-  entry.schema().read(from, dynamic_cast<void*>(object.get()));
+  readFields(entry, from, *object);
   object->stored = from.stored;
   api::ObjectMeta& metadata = object->metadata;
   if (metadata.name.empty() && from.generateName.empty()) throw doc::ValueError(origin, "metadata.name is missing");

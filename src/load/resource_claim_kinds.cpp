@@ -134,9 +134,10 @@ Fields<api::ResourceClaimTemplate> fieldsOf(Of<api::ResourceClaimTemplate>) {
   return {{"spec.spec", &T::spec, &api::ResourceClaimTemplateSpec::spec}};
 }
 
-void addResourceClaimKinds(Kinds& kinds) {
-  kinds.push_back(kindOf<api::ResourceClaim>());
-  kinds.push_back(kindOf<api::ResourceClaimTemplate>());
+Kinds resourceClaimKinds() {
+  return {
+kindOf<api::ResourceClaim>({.annotations = {"resource.kubernetes.io/"}}), kindOf<api::ResourceClaimTemplate>()
+  };
 }
 
 }  // namespace ksched::load

@@ -32,7 +32,11 @@ Fields<SnapshotInfo> fieldsOf(Of<SnapshotInfo>) {
       });
 }
 
-void addSnapshotInfoKind(Kinds& kinds) { kinds.push_back(kindOf<SnapshotInfo>()); }
+Kinds snapshotInfoKinds() {
+  return {
+kindOf<SnapshotInfo>({.annotations = {"kschedctl/"}})
+  };
+}
 
 namespace {
 

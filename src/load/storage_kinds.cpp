@@ -75,14 +75,16 @@ Fields<api::VolumeAttachment> fieldsOf(Of<api::VolumeAttachment>) {
           {"spec.source.persistentVolumeName", &T::spec, &T::Spec::persistentVolumeName}};
 }
 
-void addStorageKinds(Kinds& kinds) {
-  kinds.push_back(kindOf<api::PersistentVolumeClaim>());
-  kinds.push_back(kindOf<api::PersistentVolume>());
-  kinds.push_back(kindOf<api::StorageClass>());
-  kinds.push_back(kindOf<api::CsiNode>());
-  kinds.push_back(kindOf<api::CsiDriver>());
-  kinds.push_back(kindOf<api::CsiStorageCapacity>());
-  kinds.push_back(kindOf<api::VolumeAttachment>());
+Kinds storageKinds() {
+  return {
+      kindOf<api::PersistentVolumeClaim>({.shortNames = {"pvc"}, .inDump = true, .annotations = {"volume.beta.kubernetes.io/", "volume.kubernetes.io/"}}),
+      kindOf<api::PersistentVolume>({.shortNames = {"pv"}, .inDump = true, .annotations = {"pv.kubernetes.io/"}}),
+      kindOf<api::StorageClass>({.shortNames = {"sc"}, .inDump = true, .annotations = {"storageclass.beta.kubernetes.io/is-default-class", "storageclass.kubernetes.io/is-default-class"}}),
+      kindOf<api::CsiNode>({.inDump = true, .annotations = {"storage.alpha.kubernetes.io/migrated-plugins"}}),
+      kindOf<api::CsiDriver>({.inDump = true}),
+      kindOf<api::CsiStorageCapacity>({.inDump = true}),
+      kindOf<api::VolumeAttachment>(),
+  };
 }
 
 }  // namespace ksched::load

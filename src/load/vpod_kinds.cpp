@@ -1,9 +1,25 @@
-#include "api/config_map.h"
 #include "api/vpod.h"
 #include "load/kind_of.h"
 #include "load/vpod_policy.h"
+#include "api/workloads.h"
+#include "load/read_object.h"
 
 namespace ksched::load {
+namespace {
+
+// Knative's controller gets the capacity of a dispatcher pod from its environment.
+void notePodCapacity(doc::Reader& in, api::Object& deployment) {
+  peekItems(in, {"spec", "template", "spec", "containers"}, [&] {
+    peekItems(in, {"env"}, [&] {
+      if (peekString(in, "name") != "POD_CAPACITY") return;
+      const std::string_view value = peekString(in, "value");
+      if (!parseInteger(value)) return;
+      deployment.metadata.annotations.edit()[Symbol(api::kPodCapacityAnnotation)] = Symbol(value);
+    });
+  });
+}
+
+}  // namespace
 
 Fields<api::VPodPlacement> fieldsOf(Of<api::VPodPlacement>) {
   using T = api::VPodPlacement;
@@ -50,17 +66,20 @@ Fields<api::VPodScheduler::Spec> fieldsOf(Of<api::VPodScheduler::Spec>) {
 
 Fields<api::VPodScheduler> fieldsOf(Of<api::VPodScheduler>) { return {{"spec", &api::VPodScheduler::spec}}; }
 
-Fields<api::ConfigMap> fieldsOf(Of<api::ConfigMap>) {
-  using T = api::ConfigMap;
-  return {{"data.predicates", &T::data, &T::Data::predicates}, {"data.priorities", &T::data, &T::Data::priorities}};
-}
-
-void addVPodKinds(Kinds& kinds) {
-  kinds.push_back(kindOf<api::VPod>());
-  kinds.push_back(kindOf<api::KafkaSource>());
-  kinds.push_back(kindOf<api::ConsumerGroup>());
-  kinds.push_back(kindOf<api::VPodScheduler>());
-  kinds.push_back(kindOf<api::ConfigMap>());
+Kinds vpodKinds() {
+  constexpr std::string_view kWords =
+      "config kafka descheduler source broker channel dispatcher kafkasource kafkachannel trigger mt adapter "
+      "controller manager";
+  const ConfigMapUse policies{
+      .names = {"config-kafka-scheduler", "config-kafka-descheduler", "config-scheduler", "config-descheduler"},
+      .keys = {"predicates", "priorities"},
+      .anyName = true};
+  return {
+      kindOf<api::VPod>({.role = Role::VPod, .words = kWords}),
+      kindOf<api::KafkaSource>({.role = Role::VPod, .annotations = {"eventing.knative.dev/"}, .configMaps = policies, .words = kWords}),
+      kindOf<api::ConsumerGroup>({.role = Role::VPod, .configMaps = policies, .words = kWords}),
+      kindOf<api::VPodScheduler>({.notes = {{&api::Deployment::kKind, notePodCapacity}}, .words = kWords}),
+  };
 }
 
 }  // namespace ksched::load

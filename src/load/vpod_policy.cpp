@@ -52,10 +52,10 @@ class VPodPluginCodec final : public CodecOf<api::VPodPlugin> {
   }
 };
 
-std::vector<api::VPodPlugin> readPluginList(const api::ConfigMap& configMap, std::string_view key,
-                                            const std::optional<Symbol>& json) {
+std::vector<api::VPodPlugin> readPluginList(const api::ConfigMap& configMap, std::string_view key) {
+  const Symbol* json = configMap.data.find(Symbol(key));
   std::vector<api::VPodPlugin> plugins;
-  if (!json) return plugins;
+  if (json == nullptr) return plugins;
   const std::string field = concat("data.", key);
   try {
     // Inside brackets, text after the list shows as a syntax error or as a second item.
@@ -84,8 +84,8 @@ const Codec& codecOf<api::VPodPlugin>() {
 }
 
 api::VPodPolicy readVPodPolicy(const api::ConfigMap& configMap) {
-  return {.predicates = readPluginList(configMap, "predicates", configMap.data.predicates),
-          .priorities = readPluginList(configMap, "priorities", configMap.data.priorities)};
+  return {.predicates = readPluginList(configMap, "predicates"),
+          .priorities = readPluginList(configMap, "priorities")};
 }
 
 }  // namespace ksched::load

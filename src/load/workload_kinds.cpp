@@ -2,8 +2,8 @@
 
 #include "api/workloads.h"
 #include "load/kind_of.h"
-#include "load/pod_capacity.h"
 #include "load/template_digest.h"
+#include "api/well_known.h"
 
 namespace ksched::load {
 namespace {
@@ -113,27 +113,23 @@ Fields<api::ReplicationController> fieldsOf(Of<api::ReplicationController>) {
 
 Fields<api::ReplicaSet> fieldsOf(Of<api::ReplicaSet>) { return {{"spec", &api::ReplicaSet::spec}}; }
 
-namespace {
-
-void readDeploymentSpec(Decoder& from, api::Deployment& deployment) {
-  notePodCapacity(from.in, deployment);
-  readValue(from, deployment.spec);
-}
-
-doc::Tree deploymentSpecTree(const api::Deployment& deployment) { return treeOf(deployment.spec); }
-
-}  // namespace
-
-Fields<api::Deployment> fieldsOf(Of<api::Deployment>) { return {{"spec", readDeploymentSpec, deploymentSpecTree}}; }
+Fields<api::Deployment> fieldsOf(Of<api::Deployment>) { return {{"spec", &api::Deployment::spec}}; }
 Fields<api::StatefulSet> fieldsOf(Of<api::StatefulSet>) { return {{"spec", &api::StatefulSet::spec}}; }
 Fields<api::DaemonSet> fieldsOf(Of<api::DaemonSet>) { return {{"spec", &api::DaemonSet::spec}}; }
 Fields<api::Job> fieldsOf(Of<api::Job>) { return {{"spec", &api::Job::spec}}; }
 Fields<api::CronJob> fieldsOf(Of<api::CronJob>) { return {{"spec", &api::CronJob::spec}}; }
 
-void addWorkloadKinds(Kinds& kinds) {
-  kinds.insert(kinds.end(),
-               {kindOf<api::ReplicationController>(), kindOf<api::ReplicaSet>(), kindOf<api::Deployment>(),
-                kindOf<api::StatefulSet>(), kindOf<api::DaemonSet>(), kindOf<api::Job>(), kindOf<api::CronJob>()});
+// The scheduler takes no notice of a stored Deployment, DaemonSet, Job or CronJob.
+Kinds workloadKinds() {
+  return {
+      kindOf<api::ReplicationController>({.shortNames = {"rc"}, .role = Role::Workload}),
+      kindOf<api::ReplicaSet>({.shortNames = {"rs"}, .role = Role::Workload, .inDump = true}),
+      kindOf<api::Deployment>({.shortNames = {"deploy"}, .role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored, .inDump = true, .annotations = {api::kRevisionAnnotation}}),
+      kindOf<api::StatefulSet>({.shortNames = {"sts"}, .role = Role::Workload, .inDump = true}),
+      kindOf<api::DaemonSet>({.shortNames = {"ds"}, .role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored, .inDump = true}),
+      kindOf<api::Job>({.role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored, .inDump = true}),
+      kindOf<api::CronJob>({.shortNames = {"cj"}, .role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored}),
+  };
 }
 
 }  // namespace ksched::load

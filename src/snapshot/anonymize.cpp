@@ -8,11 +8,12 @@
 
 #include "api/config.h"
 #include "api/event.h"
-#include "api/vpod.h"
 #include "base/lists.h"
 #include "base/text.h"
 #include "load/objects.h"
 #include "snapshot/vocabulary.h"
+#include "load/kinds.h"
+#include "api/config_map.h"
 
 namespace ksched::snapshot {
 namespace {
@@ -169,8 +170,10 @@ Anonymized anonymize(const api::Snapshot& source, DeviceWords deviceWords) {
   // A first pass only gathers the words.
   for (const api::ObjectPtr& object : source.replaced) renamer.rename(*object);
   for (const api::ObjectPtr& object : objects) {
-    const bool isKnative = object->kind().group().ends_with("knative.dev") || api::as<api::VPod>(object) != nullptr;
-    if (isKnative || api::as<api::VPodScheduler>(object) != nullptr) out.names.keep(kKnativeWords);
+    for (const load::KindEntry& row : load::allKinds()) {
+      const bool readsIt = api::as<api::ConfigMap>(object) != nullptr && contains(row.configMaps.names, object->metadata.name.text());
+      if (row.kind == &object->kind() || readsIt) out.names.keep(row.words);
+    }
     renamer.rename(*object);
   }
   out.names.assign();

@@ -17,6 +17,7 @@
 #include "doc/text_writer.h"
 #include "load/objects.h"
 #include "load/snapshot_info.h"
+#include "load/kinds.h"
 
 namespace ksched::snapshot {
 namespace {
@@ -46,11 +47,13 @@ void markChangedTemplates(api::Snapshot& snapshot) {
 
 }  // namespace
 
-void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& policyConfigMaps) {
+void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& namedConfigMaps) {
+  std::vector<std::string> kept = load::configMapNames([](const api::Kind& /*kind*/) { return true; });
+  kept.insert(kept.end(), namedConfigMaps.begin(), namedConfigMaps.end());
   for (std::vector<api::ObjectPtr>* objects : {&snapshot.objects, &snapshot.replaced}) {
     std::erase_if(*objects, [&](const api::ObjectPtr& object) {
       if (const auto* event = api::as<api::Event>(object)) return !event->isFailedScheduling();
-      return api::as<api::ConfigMap>(object) != nullptr && !contains(policyConfigMaps, object->metadata.name.text());
+      return api::as<api::ConfigMap>(object) != nullptr && !contains(kept, object->metadata.name.text());
     });
   }
   markChangedTemplates(snapshot);

@@ -7,9 +7,6 @@ namespace ksched::snapshot {
 
 // Words that schedulers look for in names and values.
 inline constexpr std::string_view kMeaningfulWords = "default kube system scheduler latest true false yes";
-inline constexpr std::string_view kKnativeWords =
-    "config kafka descheduler source broker channel dispatcher kafkasource kafkachannel trigger mt adapter controller "
-    "manager";
 
 // The field holds an enumeration, a duration, a version or the like, in itself or in all that it holds.
 bool holdsNoNames(std::string_view field);

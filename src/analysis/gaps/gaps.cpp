@@ -12,6 +12,7 @@
 #include "api/workloads.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "load/kinds.h"
 
 namespace ksched::analysis {
 namespace {
@@ -23,6 +24,11 @@ constexpr std::string_view kDeviceResources = "resourceclaims,resourceclaimtempl
 Warning gapWarning(std::string_view code, std::string_view what, std::string_view resources, bool namespaced) {
   return {std::string(code),
           concat(what, "; add the output of: kubectl get ", resources, namespaced ? " -A" : "", " -o json")};
+}
+
+// A custom kind needs its group: Kueue's workloads are not Kubernetes'.
+std::string kubectlWord(const api::Kind& kind) {
+  return load::entryOf(kind).inDump ? std::string(kind.resource) : load::qualifiedResource(kind);
 }
 
 bool holdsSystemPods(Symbol ns) { return ns == api::kSystemNamespace || ns.text().starts_with("openshift-"); }
@@ -55,6 +61,12 @@ Gaps::Gaps(const api::Snapshot& snapshot) {
       }
     }
   }
+  for (const load::KindEntry& row : load::allKinds()) {
+    const load::GapRule& rule = row.gap;
+    if (rule.use.empty() || !(lacks(*row.kind) || holding(*row.kind).refusal)) continue;
+    const auto shows = [&rule](const api::ObjectPtr& object) { return object->stored && rule.shownBy(*object); };
+    if (rule.shownBy == nullptr || std::ranges::any_of(snapshot.objects, shows)) lacking_.push_back(row.kind);
+  }
   isStored_ = !holding(api::Node::kKind).namespaces.empty() || !holding(api::Pod::kKind).namespaces.empty();
 
   for (const api::Kind* kind : snapshot.cutKinds) {
@@ -77,7 +89,7 @@ const Gaps::Holding& Gaps::holding(const api::Kind& kind) const {
 
 bool Gaps::lacks(const api::Kind& kind) const { return !holding(kind).listed && holding(kind).namespaces.empty(); }
 
-// For the kinds of api::kSnapshotCommand that a cluster may well have none of. A List does not say which kinds were
+// For the kinds of load::dumpCommand() that a cluster may well have none of. A List does not say which kinds were
 // asked for, but every running cluster has CSINodes, and who saves those saves the others.
 bool Gaps::wasLeftOut(const api::Kind& kind, Symbol ns) const {
   const Holding& held = holding(kind);
@@ -91,7 +103,7 @@ bool Gaps::wasLeftOut(const api::Kind& kind, Symbol ns) const {
 Warning Gaps::missingKindGap(const api::Kind& kind, std::string_view use, std::string_view resources) const {
   return holding(kind).refusal.value_or(
       gapWarning("MissingKind", concat("the input lacks ", kind.name, " objects, ", use),
-                 resources.empty() ? kind.resource : resources, kind.namespaced || !resources.empty()));
+                 resources.empty() ? kubectlWord(kind) : std::string(resources), kind.namespaced || !resources.empty()));
 }
 
 void Gaps::findMissingNodes(const api::Snapshot& snapshot) {
@@ -154,7 +166,13 @@ Warnings Gaps::affecting(const Cluster& cluster, const api::Pod& pod, const outc
   if (answer.result == Result::Skipped || answer.result == Result::Refused) return {};
   const bool gated = answer.result == Result::Gated;
   Warnings found = gated ? Warnings() : general_;
-  if (!isStored_ || !pod.spec.schedulingGates.empty()) return found;
+  if (!isStored_) return found;
+  for (const api::Kind* kind : lacking_) {
+    const load::GapRule& rule = load::entryOf(*kind).gap;
+    if ((rule.forPod != nullptr && !rule.forPod(pod)) || (rule.onlyIfUnplaced && !answer.node.empty())) continue;
+    found.push_back(missingKindGap(*kind, rule.use));
+  }
+  if (!pod.spec.schedulingGates.empty()) return found;
   if (const api::Kind* kind = missingForDevices(cluster, pod)) {
     found.push_back(missingKindGap(*kind, "which pods with device claims need", kDeviceResources));
   }

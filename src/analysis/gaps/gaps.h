@@ -41,6 +41,7 @@ class Gaps {
   void checkPlacement(const api::Pod& pod, const outcome::PodOutcome& answer, Warnings& found) const;
 
   std::unordered_map<const api::Kind*, Holding> holdings_;
+  std::vector<const api::Kind*> lacking_;  // whose rows make that a gap
   Warnings general_;
   bool isStored_ = false;     // a node or a pod is; else the input is all the cluster that there is
   bool hasKubelets_ = false;  // so the input is of a running cluster, and not written by hand

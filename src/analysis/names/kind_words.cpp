@@ -1,40 +1,25 @@
 #include "analysis/names/kind_words.h"
 
-#include <array>
 #include <string>
 
-#include "api/gangs.h"
-#include "api/workloads.h"
+#include "base/lists.h"
 #include "base/text.h"
+#include "load/kinds.h"
 
 namespace ksched::analysis {
-namespace {
-
-struct KindWord {
-  const api::Kind* kind;
-  std::string_view shortName;
-};
-
-constexpr auto kKindWords = std::to_array<KindWord>({
-    {&api::Pod::kKind, "po"},
-    {&api::Deployment::kKind, "deploy"},
-    {&api::StatefulSet::kKind, "sts"},
-    {&api::DaemonSet::kKind, "ds"},
-    {&api::ReplicaSet::kKind, "rs"},
-    {&api::ReplicationController::kKind, "rc"},
-    {&api::Job::kKind, "job"},
-    {&api::CronJob::kKind, "cj"},
-    {&api::PodGroup::kKind, "pg"},
-});
-
-}  // namespace
 
 const api::Kind* kindNamed(std::string_view word) {
-  const std::string typed = lowerCase(word.substr(0, word.find('.')));
-  for (const auto& [kind, shortName] : kKindWords) {
-    if (typed == shortName || typed == kind->resource || equalIgnoringCase(typed, kind->name)) return kind;
+  const std::string qualified = lowerCase(word);
+  const std::string typed = qualified.substr(0, qualified.find('.'));
+  const api::Kind* first = nullptr;
+  for (const load::KindEntry& row : load::allKinds()) {
+    const api::Kind& kind = *row.kind;
+    if (row.role == load::Role::None || row.role == load::Role::VPod) continue;
+    if (!contains(row.shortNames, typed) && typed != kind.resource && !equalIgnoringCase(typed, kind.name)) continue;
+    if (qualified.ends_with(concat('.', kind.group()))) return &kind;
+    if (first == nullptr) first = &kind;
   }
-  return nullptr;
+  return first;
 }
 
 }  // namespace ksched::analysis

@@ -10,6 +10,7 @@
 #include "api/workloads.h"
 #include "base/phrases.h"
 #include "cluster/owner.h"
+#include "load/kinds.h"
 
 namespace ksched::analysis {
 namespace {
@@ -17,8 +18,8 @@ namespace {
 // Empty unless the word names a kind that ownerOf() can give.
 std::string_view workloadKind(std::string_view word) {
   const api::Kind* kind = kindNamed(word);
-  const bool ownsNoPods = kind == &api::Pod::kKind || kind == &api::CronJob::kKind || kind == &api::PodGroup::kKind;
-  return kind == nullptr || ownsNoPods ? "" : kind->name;
+  const bool isWorkload = kind != nullptr && load::entryOf(*kind).role == load::Role::Workload;
+  return isWorkload && kind != &api::CronJob::kKind ? kind->name : "";
 }
 
 std::vector<PodId> podsWhere(const Cluster& cluster, std::optional<Symbol> ns,
