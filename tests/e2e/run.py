@@ -33,7 +33,7 @@ def recorded_messages(plane: ControlPlane) -> dict[str, str]:
 def grant_documented_role(plane: ControlPlane) -> None:
     """`reader` gets the ClusterRole of the manual, and `no-volumes` the same without claims and volumes."""
     role = re.findall(r"```yaml\n(.*?)```", (HERE.parents[1] / "docs/live.md").read_text(), re.DOTALL)[0]
-    lesser = re.sub(r"persistentvolume\w+,\s*", "", role).replace("name: kschedctl", "name: lesser")
+    lesser = re.sub(r",\s*persistentvolume\w+", "", role).replace("name: kschedctl", "name: lesser")
     for name, text, user in (("kschedctl", role, "reader"), ("lesser", lesser, "no-volumes")):
         plane.kubectl("create", "-f", "-", stdin=text)
         plane.kubectl("create", "clusterrolebinding", name, f"--clusterrole={name}", f"--user={user}")
