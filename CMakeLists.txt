@@ -47,7 +47,7 @@ ksched_layer(src/scheduler)
 ksched_layer(src/actors)
 ksched_layer(src/world)
 ksched_layer(src/analysis)
-ksched_layer(src/live)
+ksched_layer(src/live PkgConfig::httplib)
 ksched_layer(src/snapshot ZLIB::ZLIB)
 ksched_layer(src/render)
 

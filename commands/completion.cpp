@@ -19,7 +19,8 @@ Command completionCommand() {
       .summary = "Print the script that makes a shell complete these commands",
       .description =
           "Tab then completes commands, flags and their values, and the pending pods, gangs, vpods, nodes and "
-          "namespaces of the snapshot that -f names on the line. It never asks a live cluster.",
+          "namespaces of the snapshot that -f names on the line. With no -f, or with --live, it asks the live cluster, "
+          "and gives up in silence after two seconds.",
       .argument = {.name = "SHELL",
                    .value = Value::Choice,
                    .choices = "bash|zsh|fish",

@@ -5,6 +5,7 @@
 #include "commands/steps/files.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
+#include "commands/steps/live_cluster.h"
 #include "commands/steps/snapshot_checks.h"
 #include "commands/steps/version_choice.h"
 #include "commands/steps/vpod_flags.h"
@@ -54,7 +55,9 @@ Exit runSnapshot(const Invocation& invocation) {
     return Exit::Done;
   }
   writeFile(path, path.ends_with(kGzipSuffix) ? snapshot::gzip(bytes) : bytes);
-  invocation.err.page().paragraph(concat("Saved ", counted(cluster.objects.size(), "object"), '.'));
+  const std::string source = describe(invocation.live);
+  invocation.err.page().paragraph(
+      concat("Saved ", counted(cluster.objects.size(), "object"), source.empty() ? "" : " from ", source, '.'));
   return Exit::Done;
 }
 

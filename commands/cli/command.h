@@ -40,6 +40,7 @@ struct Flag {
   std::string_view fallback;   // the default
   bool repeatable = false;     // otherwise the last one counts
   std::string_view help;
+  bool asInKubectl = false;  // so --help only names it
 };
 using Flags = std::vector<Flag>;
 

@@ -35,10 +35,18 @@ void printFlags(render::Page& page, const Command& command) {
     page.table({.columns = {{}, {}}, .rows = {{command.argument.name, command.argument.help}}}, kHelpIndent);
   }
   if (!command.flags.empty()) printHeading(page, "Flags:");
+  std::vector<std::string> borrowed;
   for (const Flag& flag : command.flags) {
+    if (flag.asInKubectl) {
+      borrowed.push_back(concat("--", flag.name));
+      continue;
+    }
     page.line(synopsisOf(flag), kHelpIndent);
     page.paragraph(helpOf(flag), 3 * kHelpIndent);
   }
+  if (borrowed.empty()) return;
+  printHeading(page, "As in kubectl:");
+  page.paragraph(join(borrowed, ", "), kHelpIndent);
 }
 
 void printExitStatus(render::Page& page, const Command& command) {

@@ -23,12 +23,22 @@ namespace ksched::commands {
 struct Stream {
   std::ostream* bytes;
   render::Terminal terminal;
+  mutable std::string kubectlFlags;  // for printed commands; set once a live cluster is chosen
 
-  render::Page page() const { return {*bytes, terminal}; }
+  render::Page page() const { return {*bytes, terminal, kubectlFlags}; }
   // Prose is often paged or pasted into a ticket, so it is wrapped even in a pipe.
-  render::Page prosePage() const { return {*bytes, {terminal.colour, terminal.width != 0 ? terminal.width : 80}}; }
+  render::Page prosePage() const {
+    return {*bytes, {terminal.colour, terminal.width != 0 ? terminal.width : 80}, kubectlFlags};
+  }
   // As it is, unlike text on a Page.
   void write(std::string_view data) const;
+};
+
+// Which live cluster is read. All is empty where none is.
+struct LiveSource {
+  std::string context;
+  std::string cluster;  // what --server or --cluster puts in the place of the context's
+  Symbol ns;            // of -n, or else of the context
 };
 
 // One run of one command. Commands use nothing global, so several can run at once, each with its own streams.
@@ -43,6 +53,7 @@ struct Invocation {
   mutable std::vector<std::shared_ptr<const void>> kept;
   mutable std::shared_ptr<const api::Timeline> events;  // read once, as --events may name a pipe
   mutable Warnings warned;                              // what warn() has printed, for the results
+  mutable LiveSource live;
 
   bool has(const Flag& flag) const { return given.contains(flag.name); }
   // The last value given, or the flag's fallback.

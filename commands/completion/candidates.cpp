@@ -3,32 +3,42 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <iterator>
 #include <map>
 #include <set>
-#include <iterator>
 
 #include "api/gang_membership.h"
 #include "api/namespace.h"
 #include "api/node.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
+#include "commands/steps/live_cluster.h"
 #include "commands/steps/version_choice.h"
-#include "release/gates.h"
 #include "load/kinds.h"
+#include "release/gates.h"
 
 namespace ksched::commands {
 namespace {
 
 using Keys = std::set<api::NamespacedName, api::ByKey>;
 
-// The shell has not expanded the line yet. A pipe or a device is left alone: reading it could block, or drain it.
-std::vector<std::string> readablePaths(const Invocation& line) {
+// A prompt must not hang on a cluster that does not answer.
+constexpr std::chrono::seconds kLivePatience{2};
+
+// The shell has not expanded the line yet.
+std::string withHome(std::string path) {
   const char* home = std::getenv("HOME");
+  for (const std::string_view start : {"~/", "$HOME/"}) {
+    if (home != nullptr && path.starts_with(start)) path.replace(0, start.size() - 1, home);
+  }
+  return path;
+}
+
+// A pipe or a device is left alone: reading it could block, or drain it.
+std::vector<std::string> readablePaths(const Invocation& line) {
   std::vector<std::string> paths;
-  for (std::string path : line.values(kFilename)) {
-    for (const std::string_view start : {"~/", "$HOME/"}) {
-      if (home != nullptr && path.starts_with(start)) path.replace(0, start.size() - 1, home);
-    }
+  for (const std::string& typed : line.values(kFilename)) {
+    const std::string path = withHome(typed);
     std::error_code error;
     const std::filesystem::file_status status = std::filesystem::status(path, error);
     if (path != "-" && (is_regular_file(status) || is_directory(status))) paths.push_back(path);
@@ -36,13 +46,42 @@ std::vector<std::string> readablePaths(const Invocation& line) {
   return paths;
 }
 
+using KindList = std::vector<const api::Kind*>;
+
+api::Snapshot inFiles(const Invocation& line, const KindList& kinds) {
+  load::Options options = loadOptions(line);
+  options.onlyKinds = kinds;
+  return load::loadSnapshot(readablePaths(line), options);
+}
+
+// Empty if the line reads no live cluster, or that fails. Of the pods it has only those without a node, which are few.
+api::Snapshot inLiveCluster(Invocation line, const KindList& kinds) {
+  const auto isLiveFlag = [](const Flag& flag) { return flag.name == kLive.name; };
+  if (!readsLive(line) || std::ranges::none_of(line.command->flags, isLiveFlag)) return {};
+  for (const Flag& flag : kubectlFlags()) {
+    if (flag.value == Value::File && line.has(flag)) line.given[flag.name] = {withHome(line.value(flag))};
+  }
+  try {
+    live::Options options =
+        chooseCluster(line, {.terminal = live::Terminal::Withheld, .deadline = live::Clock::now() + kLivePatience});
+    options.needsPods = false;
+    options.onlyKinds = kinds;
+    options.podSelector = "spec.nodeName=";
+    return live::readCluster(options);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
 // With the objects of the kinds named, and of those in the roles.
 template <class... Kinds>
 const api::Snapshot& snapshotOf(const Invocation& line, std::initializer_list<load::Role> roles = {}) {
-  load::Options options = loadOptions(line);
-  options.onlyKinds = {&Kinds::kKind...};
-  for (const load::Role role : roles) std::ranges::copy(load::kindsInRole(role), std::back_inserter(options.onlyKinds));
-  return line.keep(load::loadSnapshot(readablePaths(line), options));
+  KindList kinds{&Kinds::kKind...};
+  for (const load::Role role : roles) std::ranges::copy(load::kindsInRole(role), std::back_inserter(kinds));
+  api::Snapshot snapshot = inFiles(line, kinds);
+  const api::Snapshot cluster = inLiveCluster(line, kinds);
+  snapshot.objects.insert(snapshot.objects.end(), cluster.objects.begin(), cluster.objects.end());
+  return line.keep(std::move(snapshot));
 }
 
 Keys pendingPodKeys(const Invocation& line) {
@@ -54,8 +93,7 @@ Keys pendingPodKeys(const Invocation& line) {
 }
 
 Keys gangKeys(const Invocation& line) {
-  const api::Snapshot& snapshot =
-      snapshotOf<api::Pod>(line, {load::Role::Gang});
+  const api::Snapshot& snapshot = snapshotOf<api::Pod>(line, {load::Role::Gang});
   Keys keys;
   for (const api::ObjectPtr& object : snapshot.objects) {
     const auto* pod = api::as<api::Pod>(object);
@@ -97,8 +135,7 @@ Candidates nameCandidates(Keys keys, std::string_view typed, const Invocation& l
 Candidates namespaceCandidates(const Invocation& line) {
   Candidates found;
   std::set<std::string_view> names;
-  const api::Snapshot& snapshot =
-      snapshotOf<api::Namespace, api::Pod>(line, {load::Role::Gang, load::Role::VPod});
+  const api::Snapshot& snapshot = snapshotOf<api::Namespace, api::Pod>(line, {load::Role::Gang, load::Role::VPod});
   for (const api::ObjectPtr& object : snapshot.objects) {
     names.insert((object->kind().namespaced ? object->metadata.ns : object->metadata.name).text());
   }
@@ -129,7 +166,7 @@ Candidates gateCandidates(std::string_view typed, const Invocation& line) {
     return {{{concat(name, "=true")}, {concat(name, "=false")}}};
   }
   std::optional<VersionChoice> choice = versionAskedFor(line, kKubeVersion);
-  if (!choice) choice = versionShownBy(snapshotOf<api::Node, api::Pod>(line));
+  if (!choice) choice = versionShownBy(line.keep(inFiles(line, {&api::Node::kKind, &api::Pod::kKind})));
   const release::Gates gates(choice->version, "", false);
   Candidates found{.directive = Directive::NoSpaceAfter};
   for (const std::string_view name : gates.settable()) {

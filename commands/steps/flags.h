@@ -107,18 +107,9 @@ inline constexpr Flag kDetail{.name = "detail",
                               .help = "Add the feasible nodes, their scores, and each node's rejections"};
 
 inline constexpr Flag kLive{.name = "live", .help = "Read the live cluster as well as the -f files, which outrank it"};
-inline constexpr Flag kContext{
-    .name = "context", .value = Value::Text, .valueName = "NAME", .help = "The kubeconfig context of the live cluster"};
-inline constexpr Flag kKubeconfig{
-    .name = "kubeconfig", .value = Value::File, .valueName = "FILE", .help = "The kubeconfig of the live cluster"};
-inline constexpr Flag kRequestTimeout{
-    .name = "request-timeout",
-    .value = Value::Text,
-    .valueName = "DURATION",
-    .help = "How long kubectl waits for each answer of the live cluster, such as 30s"};
 
-// Passed on to kubectl as they are.
-inline Flags kubectlFlags() { return {kContext, kKubeconfig, kRequestTimeout}; }
+// Those of kubectl that choose a cluster and a user. They are in live_cluster.cpp.
+Flags kubectlFlags();
 inline Flags liveFlags() { return Flags{kLive} + kubectlFlags(); }
 
 // What a Session makes its Cluster from, but for the live flags.

@@ -3,19 +3,17 @@
 #include <algorithm>
 
 #include "api/config.h"
+#include "api/pod.h"
 #include "commands/steps/flags.h"
+#include "commands/steps/live_cluster.h"
 #include "commands/steps/vpod_flags.h"
-#include "live/live.h"
 
 namespace ksched::commands {
 namespace {
 
-api::Snapshot readLive(const Invocation& invocation, const api::Snapshot& files) {
-  live::Options options{.fallbackNamespace = Symbol(invocation.value(kNamespace))};
+api::Snapshot readLive(const Invocation& invocation, live::Options options, const api::Snapshot& files) {
   if (wantsVPods(invocation, files)) options.configMaps = policyConfigMaps(invocation, files);
-  for (const Flag& flag : kubectlFlags()) {
-    if (invocation.has(flag)) options.kubectlFlags.push_back(concat("--", flag.name, '=', invocation.value(flag)));
-  }
+  options.needsPods = std::ranges::none_of(files.all<api::Pod>(), &api::Pod::stored);
   api::Snapshot cluster = live::readCluster(options);
   if (!files.objects.empty()) load::overlay(cluster, files);
   cluster.listedKinds.insert(cluster.listedKinds.end(), files.listedKinds.begin(), files.listedKinds.end());
@@ -34,7 +32,8 @@ void checkStandardInput(const Invocation& invocation) {
 }
 
 load::Options loadOptions(const Invocation& invocation) {
-  return {.defaultNamespace = Symbol(invocation.value(kNamespace)), .recursive = invocation.has(kRecursive)};
+  const Symbol ns(invocation.value(kNamespace));
+  return {.defaultNamespace = ns.empty() ? invocation.live.ns : ns, .recursive = invocation.has(kRecursive)};
 }
 
 api::Snapshot readFiles(const Invocation& invocation, const Flag& flag) {
@@ -43,14 +42,16 @@ api::Snapshot readFiles(const Invocation& invocation, const Flag& flag) {
 
 api::Snapshot readInputs(const Invocation& invocation) {
   checkStandardInput(invocation);
-  const bool isLive = invocation.has(kLive) || !invocation.has(kFilename);
+  const bool isLive = readsLive(invocation);
   for (const Flag& flag : kubectlFlags()) {
     if (!isLive && invocation.has(flag)) throw InputError(concat("--", flag.name, " needs --live, or no -f"));
   }
+  // Before the files, whose manifests go to the context's namespace.
+  const live::Options cluster = isLive ? chooseCluster(invocation) : live::Options();
   api::Snapshot snapshot;
   if (invocation.has(kFilename)) snapshot = readFiles(invocation, kFilename);
   if (invocation.has(kConfig)) addConfig(snapshot, invocation.value(kConfig));
-  if (isLive) return readLive(invocation, snapshot);
+  if (isLive) return readLive(invocation, cluster, snapshot);
   return snapshot;
 }
 

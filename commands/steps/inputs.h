@@ -12,7 +12,7 @@ namespace ksched::commands {
 // Throws InputError if two flags name standard input: the second reader would find it empty.
 void checkStandardInput(const Invocation& invocation);
 
-// How -n and -R have files read.
+// How -n, -R and a live context have files read.
 load::Options loadOptions(const Invocation& invocation);
 
 // The objects in the files and folders that `flag` names.

@@ -7,7 +7,9 @@
 #include "commands/steps/fail_on.h"
 #include "commands/steps/files.h"
 #include "commands/steps/flags.h"
+#include "commands/steps/live_cluster.h"
 #include "doc/text_writer.h"
+#include "render/kubectl_flags.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {
@@ -38,9 +40,11 @@ render::Report locatedReport(const Results& results) {
   return report;
 }
 
-std::string dataOf(const Results& results, doc::Format format) {
+std::string dataOf(const Results& results, doc::Format format, const Stream& out) {
   std::string bytes;
-  results.writeData(*doc::makeWriter(format, bytes));
+  const std::unique_ptr<doc::Writer> writer = doc::makeWriter(format, bytes);
+  render::KubectlFlagsWriter flagged(*writer, out.kubectlFlags);
+  results.writeData(out.kubectlFlags.empty() ? *writer : flagged);
   return bytes;
 }
 
@@ -70,12 +74,16 @@ void printResults(const Invocation& invocation, const Results& results) {
     case OutputForm::Text:
     case OutputForm::Wide: {
       render::Page page = out.page();
-      return results.printText(page, form == OutputForm::Wide);
+      results.printText(page, form == OutputForm::Wide);
+      if (const std::string source = describe(invocation.live); !source.empty()) {
+        out.page().paragraph({concat("Read from ", source, '.'), render::Style::Dim});
+      }
+      return;
     }
     case OutputForm::Json:
-      return out.write(dataOf(results, doc::Format::Json));
+      return out.write(dataOf(results, doc::Format::Json, out));
     case OutputForm::Yaml:
-      return out.write(dataOf(results, doc::Format::Yaml));
+      return out.write(dataOf(results, doc::Format::Yaml, out));
     case OutputForm::Github:
       return render::writeGithub(*out.bytes, locatedReport(results));
     case OutputForm::Markdown:

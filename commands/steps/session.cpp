@@ -46,7 +46,9 @@ Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionCh
   basis_ = {.kubeVersion = toString(version.version),
             .versionFrom = std::string(version.from),
             .checked = release.checked(),
-            .seed = static_cast<std::uint64_t>(invocation.number(kSeed))};
+            .seed = static_cast<std::uint64_t>(invocation.number(kSeed)),
+            .context = invocation.live.context,
+            .cluster = invocation.live.cluster};
   warn(snapshot_.warnings);
   warn(gaps_.general());
   warn(release.warnings());

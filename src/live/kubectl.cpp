@@ -1,63 +1,60 @@
 #include "live/kubectl.h"
 
-#include <cctype>
 #include <system_error>
 #include <utility>
 
-#include "base/input_error.h"
-
 namespace ksched::live {
-namespace {
 
-// Leaves out warnings and log lines, such as "E1225 12:00:00.000000 ...", where anything else was said.
-std::string causeIn(std::string_view err) {
-  std::vector<std::string_view> all;
-  std::vector<std::string_view> plain;
-  for (const std::string_view line : split(err, "\n")) {
-    if (line.empty()) continue;
-    all.push_back(line);
-    const bool logged = line.find(' ') == 5 && parseInteger(line.substr(1, 4));
-    if (!logged && !line.starts_with("Warning:")) plain.push_back(line);
-  }
-  return all.empty() ? "kubectl failed" : join(plain.empty() ? all : plain, " ");
-}
-
-std::string reasonIn(std::string_view cause) {
-  constexpr std::string_view kLead = "Error from server (";
-  const std::size_t at = cause.find(kLead);
-  if (at == std::string_view::npos) return "";
-  cause.remove_prefix(at + kLead.size());
-  return std::string(cause.substr(0, cause.find(')')));
-}
-
-}  // namespace
-
-Reply Kubectl::get(const std::string& path, Terminal terminal) const {
-  std::vector<std::string> arguments{"kubectl", "get", "--raw", path};
-  arguments.insert(arguments.end(), flags_.begin(), flags_.end());
+std::unique_ptr<Child> Kubectl::start(std::vector<std::string> arguments, Terminal access,
+                                      std::string_view socketName) const {
+  arguments.insert(arguments.begin() + 1, flags.begin(), flags.end());
+  arguments.insert(arguments.begin(), "kubectl");
   try {
-    // Collecting garbage is over a quarter of what a start of kubectl costs. The user's own GOGC comes first, and wins.
-    Finished finished = runProgram(std::move(arguments), "GOGC=800", terminal);
-    if (finished.succeeded) return {.succeeded = true, .body = std::move(finished.out)};
-    const std::string cause = causeIn(finished.err);
-    return {.cause = cause, .reason = reasonIn(cause)};
+    return std::make_unique<Child>(std::move(arguments), access, socketName);
   } catch (const std::system_error& error) {
     throw InputError(concat("cannot run kubectl, which reads the live cluster: ", error.code().message(),
                             ". Put it on PATH, or give a snapshot with -f"));
   }
 }
 
-std::string percentEncoded(std::string_view text) {
-  constexpr std::string_view kHex = "0123456789ABCDEF";
-  std::string encoded;
-  for (const unsigned char byte : text) {
-    if (std::isalnum(byte) != 0 || byte == '-' || byte == '.' || byte == '_') {
-      encoded += static_cast<char>(byte);
-    } else {
-      encoded += {'%', kHex[byte / 16], kHex[byte % 16]};
-    }
+std::string Kubectl::complaint(const Child& child) const {
+  const std::string errors = child.errors();
+  std::vector<std::string_view> lines;
+  for (std::string_view line : split(errors, "\n")) {
+    const bool logged = line.find(' ') == 5 && parseInteger(line.substr(1, 4));  // "E1225 12:00:00.000000 ..."
+    if (line.empty() || logged || line.starts_with("Warning:")) continue;
+    if (line.starts_with("error: ")) line.remove_prefix(line.find(' ') + 1);
+    lines.push_back(line);
   }
-  return encoded;
+  return withoutSecrets(join(lines, " "));
+}
+
+std::string Kubectl::withoutSecrets(std::string text) const {
+  for (const std::string& secret : secrets) {
+    if (!secret.empty()) text = join(split(text, secret), "REDACTED");
+  }
+  std::vector<std::string> words;
+  for (const std::string_view word : split(text, " ")) {
+    words.push_back(word.find("://") != std::string_view::npos ? withoutUserInfo(word) : std::string(word));
+  }
+  return join(words, " ");
+}
+
+InputError Kubectl::failure(const Child& child) const {
+  const std::string cause = complaint(child);
+  return unreadableCluster(cause.empty() ? "kubectl failed" : cause);
+}
+
+InputError unreadableCluster(std::string_view cause) {
+  return InputError(concat("cannot read the cluster: ", cause, " (to use files, give -f)"));
+}
+
+std::string withoutUserInfo(std::string_view url) {
+  const std::size_t scheme = url.find("://");
+  const std::size_t host = scheme == std::string_view::npos ? 0 : scheme + 3;
+  const std::size_t at = url.substr(0, url.find('/', host)).rfind('@');
+  if (at == std::string_view::npos || at < host) return std::string(url);
+  return concat(url.substr(0, host), url.substr(at + 1));
 }
 
 }  // namespace ksched::live

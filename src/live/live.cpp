@@ -13,32 +13,13 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/progress.h"
-#include "doc/reader.h"
-#include "live/server.h"
+#include "live/listing.h"
 #include "load/kinds.h"
-#include "load/load.h"
 
 namespace ksched::live {
 namespace {
 
-// Each page costs a start of kubectl and a TLS handshake, so pages are ten times as large as kubectl's own.
-constexpr int kPageSize = 5000;
 constexpr std::size_t kCallsAtOnce = 8;
-
-// One list to fetch, and what came of it.
-struct Listing {
-  const api::Kind* kind = nullptr;
-  std::vector<std::string> roots;
-  std::string fieldSelector;
-
-  std::vector<api::Snapshot> pages;
-  Reply ending;                  // of the list across all namespaces
-  bool hasOneNamespace = false;  // which was read instead
-
-  bool isServed() const { return ending.reason != "NotFound"; }
-  bool refused() const { return !ending.succeeded && isServed(); }
-  bool forbidden() const { return ending.reason == "Forbidden"; }
-};
 
 std::vector<Listing> plan(const Server& server, const Options& options) {
   std::vector<std::string> configMaps =
@@ -46,14 +27,14 @@ std::vector<Listing> plan(const Server& server, const Options& options) {
   for (const std::string& name : options.configMaps) addOnce(configMaps, name);
   std::vector<Listing> listings;
   for (const api::Kind* kind : load::servedKinds()) {
-    const std::vector<std::string> roots = server.rootsOf(*kind);
-    if (roots.empty()) continue;
-    if (kind != &api::ConfigMap::kKind) {
-      listings.push_back({kind, roots, std::string(load::entryOf(*kind).fieldSelector)});
+    if (!options.onlyKinds.empty() && !contains(options.onlyKinds, kind)) continue;
+    if (server.rootsOf(*kind).empty()) continue;
+    if (kind == &api::Pod::kKind) {
+      listings.push_back({kind, options.podSelector});
+    } else if (kind != &api::ConfigMap::kKind) {
+      listings.push_back({kind, std::string(load::entryOf(*kind).fieldSelector)});
     } else {
-      for (const std::string& name : configMaps) {
-        listings.push_back({kind, roots, concat("metadata.name=", name)});
-      }
+      for (const std::string& name : configMaps) listings.push_back({kind, concat("metadata.name=", name)});
     }
   }
   // The longest first.
@@ -63,66 +44,25 @@ std::vector<Listing> plan(const Server& server, const Options& options) {
   return listings;
 }
 
-std::string continueToken(std::string_view page, const std::string& source) {
-  try {
-    doc::Reader in;
-    in.open(page, {Symbol(source), 1});
-    return in.seek("metadata") && in.seek("continue") && !in.isNull() ? std::string(in.string()) : "";
-  } catch (const doc::ValueError& error) {
-    throw error.about("");
-  }
-}
-
-// Decodes each page while the next is on its way. Returns the reply that ended the list.
-Reply fetchPages(const Kubectl& kubectl, const std::string& path, Listing& listing) {
-  const std::string source = concat("GET ", path);
-  const std::string query =
-      concat(path, "?limit=", kPageSize,
-             listing.fieldSelector.empty() ? "" : "&fieldSelector=", percentEncoded(listing.fieldSelector));
-  Reply reply = kubectl.get(query);
-  while (reply.succeeded) {
-    const std::string token = continueToken(reply.body, source);
-    std::future<Reply> next;
-    if (!token.empty()) {
-      next = std::async(std::launch::async,
-                        [&] { return kubectl.get(concat(query, "&continue=", percentEncoded(token))); });
-    }
-    listing.pages.push_back(load::loadText(reply.body, source));
-    if (!next.valid()) return {.succeeded = true};
-    reply = next.get();
-    if (!reply.succeeded) {
-      throw InputError(concat("cannot read all ", load::qualifiedResource(*listing.kind), ": ", reply.cause));
-    }
-  }
-  return reply;
-}
-
-void fetch(const Kubectl& kubectl, Listing& listing, Symbol fallbackNamespace) {
+// Whether a failure is trouble, and not a gap in the answer.
+bool isFatal(const Listing& listing) {
   const api::Kind& kind = *listing.kind;
-  for (const std::string& root : listing.roots) {
-    listing.ending = fetchPages(kubectl, concat(root, '/', kind.resource), listing);
-    if (listing.forbidden() && kind.namespaced && !fallbackNamespace.empty()) {
-      const std::string path =
-          concat(root, "/namespaces/", percentEncoded(fallbackNamespace.text()), '/', kind.resource);
-      listing.hasOneNamespace = fetchPages(kubectl, path, listing).succeeded;
-    }
-    if (listing.isServed()) break;
-  }
-  // A custom kind can fail alone, as when its conversion webhook is down.
-  const bool isGap = listing.forbidden() || (!listing.ending.reason.empty() && !kind.group().empty());
-  if (listing.refused() && !isGap) {
-    throw InputError(concat("cannot list ", load::qualifiedResource(kind), ": ", listing.ending.cause));
-  }
+  if (!listing.refused() || &kind == &api::Event::kKind) return false;  // no verdict needs Events
+  const Status status = listing.ending.status;
+  if (listing.brokeOff || status == Status::NoAnswer || status == Status::Unauthorized) return true;
+  // A kind of another group can fail alone, as when its conversion webhook is down.
+  return !listing.forbidden() && kind.group().empty();
 }
 
-void fetchAll(const Kubectl& kubectl, std::vector<Listing>& listings, Symbol fallbackNamespace) {
+void fetchAll(const Server& server, std::vector<Listing>& listings, Symbol fallbackNamespace) {
   Progress progress("Reading the cluster", listings.size());
   std::atomic<std::size_t> next = 0;
   std::vector<std::future<void>> workers(kCallsAtOnce);
   for (std::future<void>& worker : workers) {
     worker = std::async(std::launch::async, [&] {
       for (std::size_t index = next++; index < listings.size(); index = next++) {
-        fetch(kubectl, listings[index], fallbackNamespace);
+        fetch(server, listings[index], fallbackNamespace);
+        if (isFatal(listings[index])) next = listings.size();
         progress.advance();
       }
     });
@@ -130,16 +70,40 @@ void fetchAll(const Kubectl& kubectl, std::vector<Listing>& listings, Symbol fal
   for (std::future<void>& worker : workers) worker.get();
 }
 
+void checkFailures(const std::vector<Listing>& listings, const Options& options) {
+  for (const Listing& listing : listings) {
+    if (isFatal(listing)) {
+      throw InputError(concat("cannot list ", load::qualifiedResource(*listing.kind), ": ", listing.ending.cause));
+    }
+    // Or the answer would be that no pod is waiting.
+    if (listing.kind == &api::Pod::kKind && listing.forbidden() && !listing.hasOneNamespace && options.needsPods) {
+      throw InputError(concat("you may not list pods in all namespaces, nor in namespace ", options.fallbackNamespace,
+                              "; name one that you may read with -n"));
+    }
+  }
+}
+
 Warning forbiddenWarning(const std::vector<const api::Kind*>& kinds, Symbol fallbackNamespace, bool hasOneNamespace) {
   std::vector<std::string> names;
+  names.reserve(kinds.size());
   for (const api::Kind* kind : kinds) names.push_back(load::qualifiedResource(*kind));
-  const bool mayHaveOwnPods = fallbackNamespace.empty() && contains(kinds, &api::Pod::kKind);
   return {"MissingKind",
           concat("you may not list ", listed(names),
                  hasOneNamespace ? concat(" outside namespace ", fallbackNamespace) : "",
-                 ", so answers that depend on them may be wrong; ",
-                 mayHaveOwnPods ? "name your namespace with -n, or " : "",
-                 "add with --live -f what someone else gets from: kubectl get ", join(names, ","), " -A -o json")};
+                 ", so answers that depend on them may be wrong; add with --live -f what someone else gets from: "
+                 "kubectl get ",
+                 join(names, ","), " -A -o json")};
+}
+
+// Such a user is refused nearly every kind, and a list of them would hide the answer.
+std::optional<Warning> oneNamespaceWarning(const std::vector<Listing>& listings, Symbol ns) {
+  const auto listingOf = [&](const api::Kind& kind) {
+    return std::find_if(listings.begin(), listings.end(), [&](const Listing& one) { return one.kind == &kind; });
+  };
+  const auto pods = listingOf(api::Pod::kKind);
+  const auto nodes = listingOf(api::Node::kKind);
+  if (pods == listings.end() || nodes == listings.end() || !pods->hasOneNamespace || !nodes->forbidden()) return {};
+  return Warning{"MissingKind", concat("you may read only namespace ", ns, ", so nodes and other pods are hidden")};
 }
 
 void noteRefusals(const std::vector<Listing>& listings, Symbol fallbackNamespace, api::Snapshot& snapshot) {
@@ -156,8 +120,9 @@ void noteRefusals(const std::vector<Listing>& listings, Symbol fallbackNamespace
       note(listing.kind, {"MissingKind", concat("the server did not list ", name, ": ", listing.ending.cause)});
     }
   }
+  const std::optional<Warning> confined = oneNamespaceWarning(listings, fallbackNamespace);
   for (const auto& [hasOneNamespace, kinds] : forbidden) {
-    const Warning warning = forbiddenWarning(kinds, fallbackNamespace, hasOneNamespace);
+    const Warning warning = confined ? *confined : forbiddenWarning(kinds, fallbackNamespace, hasOneNamespace);
     for (const api::Kind* kind : kinds) note(kind, warning);
   }
 }
@@ -165,10 +130,11 @@ void noteRefusals(const std::vector<Listing>& listings, Symbol fallbackNamespace
 }  // namespace
 
 api::Snapshot readCluster(const Options& options) {
-  const Kubectl kubectl(options.kubectlFlags);
-  const Server server(kubectl);
+  const Proxy proxy(options.kubectl);
+  const Server server(proxy);
   std::vector<Listing> listings = plan(server, options);
-  fetchAll(kubectl, listings, options.fallbackNamespace);
+  fetchAll(server, listings, options.fallbackNamespace);
+  checkFailures(listings, options);
 
   api::Snapshot snapshot{.serverVersion = server.version()};
   noteRefusals(listings, options.fallbackNamespace, snapshot);

@@ -1,26 +1,33 @@
 #include "live/server.h"
 
-#include "base/input_error.h"
+#include <algorithm>
+
 #include "doc/parse.h"
 #include "load/kinds.h"
+#include "release/version.h"
 
 namespace ksched::live {
 namespace {
 
-doc::Tree askServer(const Kubectl& kubectl, const std::string& path, std::string_view member, Terminal terminal) {
-  const Reply reply = kubectl.get(path, terminal);
-  if (!reply.succeeded) throw InputError(concat("cannot read the cluster: ", reply.cause, " (to use files, give -f)"));
-  doc::Tree answer = reply.body.starts_with('{') ? doc::parseOneText(reply.body, concat("GET ", path)) : doc::Tree();
+doc::Tree objectIn(const Reply& reply, const std::string& path) {
+  return reply.body.starts_with('{') ? doc::parseOneText(reply.body, concat("GET ", path)) : doc::Tree();
+}
+
+doc::Tree askServer(const Proxy& proxy, const std::string& path, std::string_view member) {
+  const Reply reply = proxy.get(path);
+  if (!reply.succeeded()) throw unreadableCluster(reply.cause);
+  doc::Tree answer = objectIn(reply, path);
   if (answer[member].isNull()) throw InputError(concat("the answer to GET ", path, " is not that of an API server"));
   return answer;
 }
 
 }  // namespace
 
-// One call runs alone first, so that a login is asked for once.
-Server::Server(const Kubectl& kubectl)
-    : version_(askServer(kubectl, "/version", "gitVersion", Terminal::Shared)["gitVersion"].text()) {
-  const doc::Tree apis = askServer(kubectl, "/apis", "groups", Terminal::Withheld);
+// One request runs alone first, so that a login is asked for once.
+Server::Server(const Proxy& proxy) : proxy_(proxy) {
+  const doc::Tree about = askServer(proxy, "/version", "gitVersion");
+  version_ = release::emulatedVersion(about["gitVersion"].text(), about["emulationMinor"].text());
+  const doc::Tree apis = askServer(proxy, "/apis", "groups");
   for (const doc::Tree& group : apis["groups"]) {
     for (const doc::Tree& version : group["versions"]) {
       groupVersions_[group["name"].text()].push_back(version["groupVersion"].text());
@@ -38,6 +45,15 @@ std::vector<std::string> Server::rootsOf(const api::Kind& kind) const {
     roots.insert(version == kind.apiVersion ? roots.begin() : roots.end(), concat("/apis/", version));
   }
   return roots;
+}
+
+bool Server::lacks(const std::string& root, const api::Kind& kind) const {
+  if (kind.group().empty()) return false;
+  const doc::Tree served = objectIn(proxy_.get(root), root);
+  const doc::Tree& resources = served["resources"];
+  return resources.isArray() && std::none_of(resources.begin(), resources.end(), [&](const doc::Tree& resource) {
+           return resource["name"].text() == kind.resource;
+         });
 }
 
 }  // namespace ksched::live

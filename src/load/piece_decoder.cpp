@@ -7,6 +7,7 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
+#include "release/version.h"
 
 namespace ksched::load {
 namespace {
@@ -48,7 +49,8 @@ bool maySkipMalformed(doc::Reader& in, const KindEntry& entry) {
     const std::string_view phase = peekString(in, "status", "phase");
     return phase == "Succeeded" || phase == "Failed";
   }
-  return entry.ifMalformed == IfMalformed::Warn || (entry.ifMalformed == IfMalformed::WarnIfStored && looksStoredAtCursor(in));
+  return entry.ifMalformed == IfMalformed::Warn ||
+         (entry.ifMalformed == IfMalformed::WarnIfStored && looksStoredAtCursor(in));
 }
 
 // The kind in the same group that `type` may misspell.
@@ -166,10 +168,11 @@ void PieceDecoder::readItems(doc::Reader& in, TypeMeta implied, std::size_t dept
 void PieceDecoder::readWithoutKind(doc::Reader& in, std::size_t depth) {
   if (depth == 1 && piece_->continued && batch_.list.kind.empty()) {
     postpone_ = true;
-  } else if (const std::string_view version = peekString(in, "gitVersion"); !version.empty()) {
-    batch_.serverVersion = version;
+  } else if (const std::string version(peekString(in, "gitVersion")); !version.empty()) {
+    batch_.serverVersion = release::emulatedVersion(version, peekString(in, "emulationMinor"));
   } else if (hasKey(in, "clientVersion")) {
-    batch_.serverVersion = peekString(in, "serverVersion", "gitVersion");
+    const std::string binary(peekString(in, "serverVersion", "gitVersion"));
+    batch_.serverVersion = release::emulatedVersion(binary, peekString(in, "serverVersion", "emulationMinor"));
   } else if (hasKey(in, "items")) {
     in.skip();  // to the end, where kubectl writes a List's kind
     in.fail("this List has no kind; was the file cut off?");
@@ -203,8 +206,10 @@ void PieceDecoder::readTyped(doc::Reader& in, TypeMeta type) {
     return;
   }
   if (!type.apiVersion.empty() && !entry->readsVersion(type.apiVersion)) {
-    warn("SkippedObject", in.origin(), concat(describeAtCursor(in, type.kind), " of ", type.apiVersion,
-         " is skipped: the versions that are read are ", listed(std::vector<std::string>(entry->versions.begin(), entry->versions.end()))));
+    warn(
+        "SkippedObject", in.origin(),
+        concat(describeAtCursor(in, type.kind), " of ", type.apiVersion, " is skipped: the versions that are read are ",
+               listed(std::vector<std::string>(entry->versions.begin(), entry->versions.end()))));
     in.skip();
     return;
   }
@@ -219,8 +224,10 @@ void PieceDecoder::readTyped(doc::Reader& in, TypeMeta type) {
     in.rewind(start);
     const InputError described = error.about(describeAtCursor(in, type.kind));
     if (!maySkipMalformed(in, *entry)) throw InputError(described);
-    const bool isBuiltIn = entry->kind->group().find('.') == std::string_view::npos && entry->kind->apiVersion != api::kOwnApiVersion;
-    warn("SkippedObject", {}, concat(described.what(), "; skipped", isBuiltIn ? ", as it cannot affect scheduling" : ""));
+    const bool isBuiltIn =
+        entry->kind->group().find('.') == std::string_view::npos && entry->kind->apiVersion != api::kOwnApiVersion;
+    warn("SkippedObject", {},
+         concat(described.what(), "; skipped", isBuiltIn ? ", as it cannot affect scheduling" : ""));
     in.skip();
   }
 }

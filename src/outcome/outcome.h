@@ -16,6 +16,9 @@ struct Basis {
   std::string versionFrom;
   bool checked = false;
   std::uint64_t seed = 0;
+  // Of a live cluster: the kubeconfig's context, and what --server or --cluster put in the place of its cluster.
+  std::string context;
+  std::string cluster;
 };
 
 struct VReplicaOutcome;  // outcome/vpod_outcome.h

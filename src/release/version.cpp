@@ -61,4 +61,10 @@ std::optional<Version> parseVersion(std::string_view text) {
 
 std::string toString(Version version) { return concat("1.", version.minor, '.', version.patch); }
 
+std::string emulatedVersion(std::string_view gitVersion, std::string_view emulationMinor) {
+  const std::optional<Version> binary = parseVersion(gitVersion);
+  const std::optional<int> minor = parseVersionPart(takeDigits(emulationMinor));  // a vendor may add a "+"
+  return minor && (!binary || binary->minor != *minor) ? concat("v1.", *minor) : std::string(gitVersion);
+}
+
 }  // namespace ksched::release

@@ -19,6 +19,8 @@ struct Version {
 // Reads "1.34.3" and "v1.34.3-eks-1a2b". "1.34" is the newest patch that we model.
 std::optional<Version> parseVersion(std::string_view text);
 std::string toString(Version version);
+// What a server behaves as, from those fields of its /version. With --emulated-version, it is an older minor release.
+std::string emulatedVersion(std::string_view gitVersion, std::string_view emulationMinor);
 
 struct ModelledRelease {
   Version version;            // what "1.34" stands for

@@ -108,7 +108,7 @@ void printVerdict(Page& page, const analysis::Explanation& explanation) {
   if (explanation.contradictsRecord) page.paragraph(Text(concat("Note: ", explanation.agreement, '.'), Style::Caution));
   if (!explanation.needs.empty()) page.paragraph(concat("Needs ", explanation.needs, '.'));
   for (const std::string& sentence : explanation.background.sentences) page.paragraph(sentence);
-  if (!explanation.lookFurther.empty()) page.line(explanation.lookFurther, 2);
+  if (!explanation.lookFurther.empty()) page.command(explanation.lookFurther, 2);
   // The tables would push every fix off the first screen.
   if (!explanation.funnel.empty() && !explanation.outcome.fixes.empty()) {
     const outcome::Fix& best = explanation.outcome.fixes[0];

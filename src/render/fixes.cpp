@@ -36,7 +36,7 @@ void printFixes(Page& page, const analysis::Fixes& fixes) {
                    0, kIndent);
     if (!fix.contestedBy.empty()) page.paragraph(Text(rivalsWarning(fix), Style::Caution), kIndent);
     if (!fix.cautions.empty()) page.paragraph(Text(join(fix.cautions, " "), Style::Caution), kIndent);
-    for (const std::string& command : fix.commands) page.line(command, kIndent);
+    for (const std::string& command : fix.commands) page.command(command, kIndent);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "render/kubectl_flags.h"
 
 namespace ksched::render {
 namespace {
@@ -86,6 +87,10 @@ void Page::line(const Text& text, std::size_t indent) {
   startLine(indent);
   write(text);
   out_ << '\n';
+}
+
+void Page::command(std::string_view shellLine, std::size_t indent) {
+  line(withKubectlFlags(shellLine, kubectlFlags_), indent);
 }
 
 void Page::paragraph(const Text& text, std::size_t indent, std::size_t hanging) {

@@ -5,6 +5,7 @@
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/symbol.h"
@@ -65,10 +66,14 @@ struct Table {
 
 class Page {
  public:
-  Page(std::ostream& out, Terminal terminal) : out_(out), terminal_(terminal) {}
+  // `kubectlFlags` are those that the cluster was read with, as shell words.
+  Page(std::ostream& out, Terminal terminal, std::string kubectlFlags = "")
+      : out_(out), terminal_(terminal), kubectlFlags_(std::move(kubectlFlags)) {}
 
-  // Never wrapped: for commands to paste.
+  // Never wrapped.
   void line(const Text& text, std::size_t indent = 0);
+  // A line to paste into a shell. Each kubectl in it is aimed at the cluster that was read.
+  void command(std::string_view shellLine, std::size_t indent = 0);
   // Wrapped at spaces to the terminal's width. Lines after the first are indented by `hanging` more.
   void paragraph(const Text& text, std::size_t indent = 0, std::size_t hanging = 0);
   // Prints nothing if there are no rows.
@@ -86,6 +91,7 @@ class Page {
 
   std::ostream& out_;
   Terminal terminal_;
+  std::string kubectlFlags_;
   bool started_ = false;
   bool gapWanted_ = false;
 };

@@ -221,7 +221,7 @@ class VPodPrinter {
     }
     page_.paragraph(Text(concat("It needs ", counted(*explanation_.podsNeeded, "more pod")), Style::Bold) +
                     " (checked by scheduling again):");
-    page_.line(explanation_.outcome.fixes.front().commands.front(), 2);
+    page_.command(explanation_.outcome.fixes.front().commands.front(), 2);
   }
 
   void printBasis() {

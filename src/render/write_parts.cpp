@@ -45,6 +45,8 @@ void writeBasis(doc::Writer& out, const outcome::Basis& basis) {
     out.field("versionFrom", basis.versionFrom);
     out.field("checked", basis.checked);
     out.field("seed", basis.seed);
+    fieldUnlessEmpty(out, "context", basis.context);
+    fieldUnlessEmpty(out, "cluster", basis.cluster);
   });
 }
 
