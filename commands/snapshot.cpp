@@ -39,7 +39,17 @@ doc::Format snapshotFormat(const Invocation& invocation, std::string_view path) 
   return yaml ? doc::Format::Yaml : doc::Format::Json;
 }
 
+// The shell makes `-f *.yaml` two words, of which the second is taken for FILE.
+void checkMayReplace(const Invocation& invocation, const std::string& path) {
+  checkIsNoInput(invocation, path);
+  if (hasContent(path) && !snapshot::isSavedSnapshot(path)) {
+    throw InputError(concat(path, ": not replaced, as it is no saved snapshot. To read it, put -f before it"));
+  }
+}
+
 Exit runSnapshot(const Invocation& invocation) {
+  const std::string path = invocation.arguments.empty() ? "-" : invocation.arguments.front();
+  if (path != "-") checkMayReplace(invocation, path);
   const std::optional<VersionChoice> pinned = versionAskedFor(invocation, kKubeVersion);
   api::Snapshot& cluster = invocation.keep(readInputs(invocation));
   for (const Warning& warning : cluster.warnings) invocation.warn(warning);
@@ -48,7 +58,6 @@ Exit runSnapshot(const Invocation& invocation) {
   if (invocation.has(kMinimize)) cluster = minimized(invocation, cluster, invocation.value(kMinimize));
   if (invocation.has(kAnonymize)) cluster = anonymized(invocation, cluster);
 
-  const std::string path = invocation.arguments.empty() ? "-" : invocation.arguments.front();
   const std::string bytes = snapshot::serialize(cluster, snapshotFormat(invocation, path));
   if (path == "-") {
     invocation.out.write(bytes);
@@ -68,7 +77,7 @@ Command snapshotCommand() {
           .summary = "Save a cluster to one small file that holds only what scheduling reads",
           .description =
               "The file has no environment, commands, Secrets or unrelated annotations, and gives the same Outcome as "
-              "its source. An existing file is replaced only once the new one is complete.",
+              "its source. It replaces only a saved snapshot, and only once the new one is complete.",
           .argument = {.name = "FILE",
                        .value = Value::File,
                        .help = "Where to save it; a name that ends in .gz is compressed. By default, standard output"},

@@ -13,7 +13,11 @@ namespace ksched::commands {
 namespace {
 
 std::string besideFile(std::string_view file, const std::string& path) {
-  return (std::filesystem::path(file).parent_path() / path).lexically_normal().string();
+  const std::filesystem::path joined = std::filesystem::path(file).parent_path() / path;
+  // Out of a linked folder, `..` leads elsewhere than it reads.
+  std::error_code error;
+  const bool readsTrue = weakly_canonical(joined, error) == weakly_canonical(joined.lexically_normal(), error);
+  return (readsTrue ? joined.lexically_normal() : joined).string();
 }
 
 std::string wordIn(const doc::Tree& value, std::string_view field) {

@@ -16,6 +16,7 @@ struct TestCase {
   Origin origin;
   std::vector<std::string> words;          // the command line, with paths as written
   std::optional<Expectation> expectation;  // unset if the flags say what to compare with
+  std::string trouble;                     // why its file could not be read
 };
 
 // Throws if the document is meant as a Test, and its apiVersion or kind is wrong.

@@ -28,6 +28,7 @@ void markBroken(TestResult& result, std::string_view message) {
 
 void runTest(const Invocation& outer, TestResult& result) {
   const TestCase& test = *result.test;
+  if (!test.trouble.empty()) throw InputError(test.trouble);
   // Warnings come back in the report, to be printed in the order of the tests.
   std::ostringstream messages;
   Invocation invocation = invocationOf(test, {&messages});

@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "doc/parse.h"
-#include "load/piece_stream.h"
+#include "load/input_files.h"
 
 namespace ksched::commands {
 namespace {
@@ -35,41 +35,58 @@ bool mayHoldTests(const std::filesystem::path& file) {
                             true) >= 2;
 }
 
-void addTestFiles(const std::string& folder, std::set<std::string>& files) {
+// Links to folders are followed, and `visited` keeps them from leading in a circle.
+void addTestFiles(const std::filesystem::path& folder, std::set<std::filesystem::path>& visited,
+                  std::set<std::string>& files) {
   namespace fs = std::filesystem;
   std::error_code error;
-  for (fs::recursive_directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
-    const fs::path& path = at->path();
-    if (path.filename().string().starts_with('.')) {
-      at.disable_recursion_pending();
-    } else if (std::error_code broken;
-               load::isDocumentName(path.string()) && at->is_regular_file(broken) && mayHoldTests(path)) {
-      files.insert(path.lexically_normal().string());
+  if (!visited.insert(fs::canonical(folder, error)).second) return;
+  std::set<fs::path> entries;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) entries.insert(*at);
+  if (error) throw InputError(concat(folder.string(), ": cannot read: ", error.message()));
+
+  for (const fs::path& path : entries) {
+    if (path.filename().string().starts_with('.')) continue;
+    if (fs::is_directory(path, error)) {
+      addTestFiles(path, visited, files);
+    } else if (load::isDocumentName(path.string())) {
+      const bool dangles = !fs::exists(path, error);
+      if (dangles ? isNamedAsTest(path) : fs::is_regular_file(path, error) && mayHoldTests(path)) {
+        files.insert(path.lexically_normal().string());
+      }
     }
   }
-  if (error) throw InputError(concat(folder, ": cannot read: ", error.message()));
+}
+
+void addTestsOf(const std::string& file, std::vector<TestCase>& tests) {
+  const std::vector<doc::Tree> documents = doc::parseFile(file);
+  const std::size_t before = tests.size();
+  for (std::size_t i = 0; i < documents.size(); ++i) {
+    if (isTest(documents[i])) tests.push_back(readTest(file, documents, i));
+  }
+  if (tests.size() == before && isNamedAsTest(file)) {
+    throw InputError(concat(file, ": holds no document with apiVersion: kschedctl/v1 and kind: Test"));
+  }
 }
 
 }  // namespace
 
 std::vector<TestCase> findTests(const std::vector<std::string>& paths) {
   std::set<std::string> files;
+  std::set<std::filesystem::path> visited;
   for (const std::string& path : paths) {
     if (std::error_code error; std::filesystem::is_directory(path, error)) {
-      addTestFiles(path, files);
+      addTestFiles(path, visited, files);
     } else {
       files.insert(std::filesystem::path(path).lexically_normal().string());
     }
   }
   std::vector<TestCase> tests;
   for (const std::string& file : files) {
-    const std::vector<doc::Tree> documents = doc::parseFile(file);
-    const std::size_t before = tests.size();
-    for (std::size_t i = 0; i < documents.size(); ++i) {
-      if (isTest(documents[i])) tests.push_back(readTest(file, documents, i));
-    }
-    if (tests.size() == before && isNamedAsTest(file)) {
-      throw InputError(concat(file, ": holds no document with apiVersion: kschedctl/v1 and kind: Test"));
+    try {
+      addTestsOf(file, tests);
+    } catch (const InputError& error) {
+      tests.push_back({.name = file, .origin = {Symbol(file)}, .trouble = error.what()});
     }
   }
   return tests;

@@ -31,6 +31,9 @@ class SignalsHeld {
   sigset_t before_{};
 };
 
+// A standard stream may lead to a log file, which must keep what it has.
+bool isOpenStream(std::string_view path) { return path.starts_with("/dev/std") || path.starts_with("/dev/fd/"); }
+
 // With `isNew`, the file must not exist, and its bytes reach the disk.
 std::error_code putBytes(const std::string& path, std::string_view content, bool isNew) {
   std::FILE* file = std::fopen(path.c_str(), isNew ? "wx" : "a");
@@ -67,12 +70,17 @@ std::string readFile(const std::string& path) {
   return std::move(content).str();
 }
 
+bool hasContent(const std::string& path) {
+  std::error_code error;
+  return !isOpenStream(path) && std::filesystem::is_regular_file(path, error) &&
+         !std::filesystem::is_empty(path, error);
+}
+
 void writeFile(const std::string& path, std::string_view content) {
   std::error_code error;
   const std::filesystem::file_status old = std::filesystem::status(path, error);
-  // A standard stream may lead to a log file, which must keep what it has.
-  const bool isOpenStream = path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
-  const bool replaceable = !isOpenStream && (!std::filesystem::exists(old) || std::filesystem::is_regular_file(old));
+  const bool replaceable =
+      !isOpenStream(path) && (!std::filesystem::exists(old) || std::filesystem::is_regular_file(old));
   error = replaceable ? replaceFile(path, content, old) : putBytes(path, content, false);
   if (error) throw InputError(concat(path, ": cannot write: ", error.message()));
 }

@@ -1,12 +1,14 @@
 #include "commands/steps/inputs.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "api/config.h"
 #include "api/pod.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/live_cluster.h"
 #include "commands/steps/vpod_flags.h"
+#include "load/input_files.h"
 
 namespace ksched::commands {
 namespace {
@@ -29,6 +31,18 @@ void checkStandardInput(const Invocation& invocation) {
     if (flag.value == Value::File) readers += std::count(paths.begin(), paths.end(), "-");
   }
   if (readers > 1) throw InputError("standard input (-) can be read only once");
+}
+
+void checkIsNoInput(const Invocation& invocation, const std::string& path, std::string_view output) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return;
+  for (const Flag& flag : invocation.command->flags) {
+    if (flag.value != Value::File || flag.name == output) continue;
+    for (const load::InputFile& file : load::listFiles(invocation.values(flag), invocation.has(kRecursive))) {
+      if (!std::filesystem::equivalent(path, file.path == "-" ? "/dev/stdin" : file.path, error)) continue;
+      throw InputError(concat(path, ": not replaced, as --", flag.name, " reads it; name another file"));
+    }
+  }
 }
 
 load::Options loadOptions(const Invocation& invocation) {

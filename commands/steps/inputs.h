@@ -21,6 +21,9 @@ api::Snapshot readFiles(const Invocation& invocation, const Flag& flag);
 // What -f and --config name, and the live cluster if there is no -f or there is --live.
 api::Snapshot readInputs(const Invocation& invocation);
 
+// Throws InputError if a flag other than `output` has the command read the file at `path`, under any name.
+void checkIsNoInput(const Invocation& invocation, const std::string& path, std::string_view output = "");
+
 // Puts the file's KubeSchedulerConfiguration in the place of any that `snapshot` has.
 void addConfig(api::Snapshot& snapshot, const std::string& path);
 

@@ -7,6 +7,7 @@
 #include "commands/steps/fail_on.h"
 #include "commands/steps/files.h"
 #include "commands/steps/flags.h"
+#include "commands/steps/inputs.h"
 #include "commands/steps/live_cluster.h"
 #include "doc/text_writer.h"
 #include "render/kubectl_flags.h"
@@ -48,6 +49,16 @@ std::string dataOf(const Results& results, doc::Format format, const Stream& out
   return bytes;
 }
 
+void checkJunitPath(const Invocation& invocation) {
+  const std::string path = invocation.value(kJunit);
+  if (path == "-") throw InputError("--junit needs a file: standard output has the results");
+  checkIsNoInput(invocation, path, kJunit.name);
+  // A Test, or a file that one names, is an input that no flag shows.
+  if (hasContent(path) && !path.ends_with(".xml") && !readFile(path).starts_with('<')) {
+    throw InputError(concat(path, ": not replaced, as it is no XML report; give --junit another file"));
+  }
+}
+
 void printUnified(const Stream& out, const std::string& patch) {
   // Anywhere but on a terminal it may be on its way to `patch`, which needs the file's own bytes.
   if (!out.terminal.colour && out.terminal.width == 0) return out.write(patch);
@@ -65,7 +76,7 @@ void printResults(const Invocation& invocation, const Results& results) {
   const Stream& out = invocation.out;
   // First, because a reader of standard output may close it and so end the process.
   if (invocation.has(kJunit)) {
-    if (invocation.value(kJunit) == "-") throw InputError("--junit needs a file: standard output has the results");
+    checkJunitPath(invocation);
     std::ostringstream xml;
     render::writeJunit(xml, locatedReport(results));
     writeFile(invocation.value(kJunit), xml.view());

@@ -117,20 +117,21 @@ api::Snapshot minimized(const Invocation& invocation, api::Snapshot source, std:
 api::Snapshot anonymized(const Invocation& invocation, const api::Snapshot& source) {
   const std::map<std::string, std::string> before = verdictsOf(invocation, source);
   std::string changed;
-  for (const snapshot::DeviceWords words : {snapshot::DeviceWords::Rename, snapshot::DeviceWords::Keep}) {
-    snapshot::Anonymized result = snapshot::anonymize(source, words);
+  for (const auto selectors : {snapshot::DeviceSelectors::Rename, snapshot::DeviceSelectors::Replace}) {
+    snapshot::Anonymized result = snapshot::anonymize(source, selectors);
     // The image of the kube-scheduler pod may no longer show the version.
     pinVersion(result.snapshot, versionShownBy(source));
     std::map<std::string, std::string> after = verdictsOf(invocation, result.snapshot);
-    const auto differs = [&](const auto& entry) { return after[result.names.rename(entry.first)] != entry.second; };
+    const auto differs = [&](const auto& entry) { return after[result.renamedKey(entry.first)] != entry.second; };
     if (const auto pod = std::find_if(before.begin(), before.end(), differs); pod != before.end()) {
       changed = pod->first;
       continue;
     }
-    if (words == snapshot::DeviceWords::Keep) {
-      invocation.warn({"DeviceWordsKept", concat("the words of device selectors and attributes are not renamed: "
-                                                 "that would change the verdict of ",
-                                                 changed)});
+    if (selectors == snapshot::DeviceSelectors::Replace) {
+      invocation.warn(
+          {"DeviceSelectorsReplaced", concat("device selectors are replaced by marks on the devices that they "
+                                             "select: renaming their words would change the verdict of ",
+                                             changed)});
     }
     return std::move(result.snapshot);
   }

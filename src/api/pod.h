@@ -107,6 +107,8 @@ struct Pod : ObjectOf<Pod> {
   PodStatus status;
   // Not in the API: the pod holds room on spec.nodeName, past Reserve, but is not yet bound.
   bool assumed = false;
+  // Nor this: its controller made it in the place of one just like it.
+  bool remade = false;
 
   std::int32_t priority() const { return spec.priority.value_or(0); }
   bool ended() const { return status.phase == PodPhase::Succeeded || status.phase == PodPhase::Failed; }

@@ -26,6 +26,8 @@ struct Snapshot {
   // Kinds of which a whole list was read, be it empty, and those of which the last page is missing.
   std::vector<const Kind*> listedKinds;
   std::vector<const Kind*> cutKinds;
+  // Why the input is known to lack pods. These texts are saved, so they hold no name.
+  std::vector<std::string> omissions;
   // Kinds that a live server would not list, each with the one of `warnings` that says so.
   std::vector<std::pair<const Kind*, Warning>> refusedKinds;
 

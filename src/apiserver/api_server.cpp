@@ -85,6 +85,7 @@ void ApiServer::recreatePod(const api::Pod& pod) {
   releaseDevices(pod);
   api::Pod again = pod;
   again.stored = false;
+  again.remade = true;
   again.metadata.creationTimestamp.reset();
   again.metadata.deletionTimestamp.reset();
   again.spec.nodeName = {};

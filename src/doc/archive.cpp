@@ -1,95 +1,102 @@
 #include "doc/archive.h"
 
+#include <archive.h>
+#include <archive_entry.h>
+
 #include <algorithm>
-#include <array>
-#include <charconv>
 
 #include "base/input_error.h"
 
 namespace ksched::doc {
-namespace {
 
-constexpr std::size_t kTarBlock = 512;
-constexpr std::size_t kLongestPath = 4096;
+Archive::Archive(Source& packed) : Source(packed.name()), packed_(packed), reader_(nullptr) {}
 
-constexpr char kRegularFile = '0';
-constexpr char kGnuLongName = 'L';
-constexpr char kPaxRecords = 'x';
-
-// The block before each entry.
-struct TarHeader {
-  std::string_view bytes;
-
-  std::string_view name() const { return field(0, 100); }
-  std::string_view octalSize() const { return field(124, 12); }
-  char type() const { return bytes[156] == '\0' ? kRegularFile : bytes[156]; }
-  std::string_view magic() const { return field(257, 5); }
-  std::string_view folder() const { return field(345, 155); }
-
-  std::string path() const { return concat(folder(), folder().empty() ? "" : "/", name()); }
-
-  std::string_view field(std::size_t at, std::size_t size) const {
-    const std::string_view padded = bytes.substr(at, size);
-    return padded.substr(0, padded.find('\0'));
-  }
-};
-
-}  // namespace
+Archive::~Archive() { archive_read_free(reader_); }
 
 bool Archive::startsAt(Source& source) {
+  constexpr std::size_t kTarBlock = 512, kTarMagicAt = 257;
+  constexpr std::array<std::string_view, 3> kMagics{"PK\x03\x04", "\xfd\x37zXZ", "\x28\xb5\x2f\xfd"};
   const std::string_view block = source.peek(kTarBlock);
+  if (std::ranges::any_of(kMagics, [block](std::string_view magic) { return block.starts_with(magic); })) return true;
+  if (block.starts_with("BZh") && block.find("1AY&SY") == 4) return true;
   // Text may happen to have the word there, but has no zero byte.
-  return block.size() == kTarBlock && TarHeader{block}.magic() == "ustar" && block.find('\0') != std::string_view::npos;
+  return block.size() == kTarBlock && block.substr(kTarMagicAt).starts_with("ustar") &&
+         block.find('\0') != std::string_view::npos;
+}
+
+void Archive::open() {
+  reader_ = archive_read_new();
+  if (reader_ == nullptr) throw std::bad_alloc();
+  for (const auto support :
+       {archive_read_support_filter_xz, archive_read_support_filter_zstd, archive_read_support_filter_bzip2,
+        archive_read_support_format_tar, archive_read_support_format_zip_streamable, archive_read_support_format_raw}) {
+    support(reader_);
+  }
+  const auto supply = [](archive* /*reader*/, void* data, const void** bytes) -> la_ssize_t {
+    auto& self = *static_cast<Archive*>(data);
+    *bytes = self.input_.data();
+    try {
+      return static_cast<la_ssize_t>(self.packed_.read(self.input_.data(), self.input_.size()));
+    } catch (...) {
+      self.failure_ = std::current_exception();  // it must not pass through C
+      return -1;
+    }
+  };
+  if (archive_read_open(reader_, this, nullptr, supply, nullptr) != ARCHIVE_OK) fail();
 }
 
 bool Archive::nextFile() {
-  std::array<char, kTarBlock> block{};
-  const TarHeader header{{block.data(), block.size()}};
-  std::string longName;
+  if (failure_) fail();
+  if (reader_ == nullptr) open();
   for (;;) {
-    skipEntry();
-    take(block.data(), block.size());
-    if (header.name().empty()) return false;
-    const std::string_view size = header.octalSize();
-    if (std::from_chars(size.begin(), size.end(), left_, 8).ec != std::errc()) {
-      throw InputError({tar_.name()}, "cannot read this archive; unpack it and pass the folder");
-    }
-    padding_ = -left_ % kTarBlock;
-    if (header.type() == kRegularFile) break;
-    longName = nameInEntry(header.type());
+    // Reading, unlike skipping, counts against the limits.
+    std::array<char, 16U << 10> unused{};
+    while (inFile_ && read(unused.data(), unused.size()) != 0) continue;
+
+    archive_entry* entry = nullptr;
+    const int status = archive_read_next_header(reader_, &entry);
+    if (status == ARCHIVE_EOF && !lacksEndMark()) return inFile_ = false;
+    if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
+    inFile_ = true;
+    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) continue;
+    if (archive_format(reader_) == ARCHIVE_FORMAT_RAW) return true;
+
+    const char* path = archive_entry_pathname(entry);
+    if (path == nullptr) path = archive_entry_pathname_utf8(entry);
+    if (path == nullptr) fail();
+    path_ = path;
+    rename(Symbol(concat(packed_.name(), '/', path_)));
+    return true;
   }
-  rename(Symbol(concat(tar_.name(), '/', longName.empty() ? header.path() : longName)));
-  return true;
+}
+
+// libarchive takes a tar that was cut between two files for a whole one.
+bool Archive::lacksEndMark() const {
+  return (archive_format(reader_) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+         archive_filter_bytes(reader_, 0) == archive_read_header_position(reader_);
 }
 
 std::size_t Archive::produce(char* out, std::size_t size) {
-  const std::size_t count = std::min<std::uint64_t>(size, left_);
-  take(out, count);
-  left_ -= count;
-  return count;
-}
-
-void Archive::skipEntry() {
-  std::array<char, kTarBlock> unused{};
-  while (read(unused.data(), unused.size()) != 0) continue;
-  take(unused.data(), padding_);
-}
-
-// A name of over 100 bytes comes in an entry before the file: alone from GNU tar, as `path=` from others.
-std::string Archive::nameInEntry(char type) {
-  if (type != kGnuLongName && type != kPaxRecords) return "";
-  std::string_view name = peek(kLongestPath);
-  if (type == kPaxRecords) {
-    constexpr std::string_view kLead = " path=";
-    const std::size_t record = name.find(kLead);
-    if (record == std::string_view::npos) return "";
-    name.remove_prefix(record + kLead.size());
+  const la_ssize_t count = archive_read_data(reader_, out, size);
+  if (count < 0) fail();
+  try {
+    checkUnpacked(packed_, unpacked_ += static_cast<std::uint64_t>(count));
+  } catch (const InputError&) {
+    failure_ = std::current_exception();
+    throw;
   }
-  return std::string(name.substr(0, name.find_first_of(std::string_view("\n\0", 2))));
+  return static_cast<std::size_t>(count);
 }
 
-void Archive::take(char* out, std::size_t size) {
-  if (tar_.read(out, size) != size) throw InputError({tar_.name()}, "the archive stops short; was the file cut off?");
+void Archive::fail() {
+  if (!failure_) {
+    const char* cause = archive_error_string(reader_);
+    failure_ = std::make_exception_ptr(
+        InputError({packed_.name()},
+                   concat("cannot read the archive to its end",
+                          cause != nullptr ? concat(" (", trimmed(cause), ')') : "", "; was the file cut off?")));
+  }
+  std::rethrow_exception(failure_);
 }
 
 }  // namespace ksched::doc

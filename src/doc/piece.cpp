@@ -2,6 +2,7 @@
 
 #include "doc/json_text.h"
 #include "doc/printed_yaml.h"
+#include "doc/stray_text.h"
 
 namespace ksched::doc {
 
@@ -16,11 +17,16 @@ void PieceParser::parse(Piece& piece, const std::function<void(Reader&)>& readAl
     }
   }
   repairUtf8(piece.text);
-  if (!transcodePrinted(piece.text, spare_)) piece.traces = transcode(piece.text, piece.start, spare_);
-  piece.text.swap(spare_);
-  piece.isJson = true;
-  reader_.open(piece.text, piece.start);
-  readAll(reader_);
+  try {
+    if (!transcodePrinted(piece.text, spare_)) piece.traces = transcode(piece.text, piece.start, spare_);
+    piece.text.swap(spare_);
+    piece.isJson = true;
+    reader_.open(piece.text, piece.start);
+    readAll(reader_);
+  } catch (const InputError&) {
+    refuseStrayText(piece.isJson ? spare_ : piece.text, piece.start);
+    throw;
+  }
 }
 
 }  // namespace ksched::doc

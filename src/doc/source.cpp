@@ -6,7 +6,9 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <cstring>
 #include <new>
 #include <utility>
@@ -19,46 +21,88 @@ namespace {
 
 class FileSource final : public Source {
  public:
-  FileSource(const std::string& path, std::uint64_t* bytesRead)
-      : Source(Symbol(path == "-" ? "<stdin>" : path)), bytesRead_(bytesRead) {
-    const int descriptor = path == "-" ? dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) throw InputError({name()}, std::strerror(errno));
-    file_ = gzdopen(descriptor, "rb");
-    if (file_ == nullptr) throw std::bad_alloc();
-    gzbuffer(file_, 32U << 10);
+  explicit FileSource(const std::string& path)
+      : Source(Symbol(path == "-" ? "<stdin>" : path)),
+        descriptor_(path == "-" ? dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+    if (descriptor_ < 0) throw InputError({name()}, std::strerror(errno));
   }
-  FileSource(const FileSource&) = delete;
-  ~FileSource() override { gzclose(file_); }
+  ~FileSource() override { close(descriptor_); }
+
+  std::uint64_t bytesTaken() const override { return taken_; }
 
  protected:
   std::size_t produce(char* out, std::size_t size) override {
-    const int count = gzread(file_, out, static_cast<unsigned>(std::min<std::size_t>(size, 1U << 30)));
-    int error = Z_OK;
-    gzerror(file_, &error);
-    if (error == Z_ERRNO) throw InputError({name()}, std::strerror(errno));
-    if (error == Z_BUF_ERROR) throw InputError({name()}, "the gzip data stops short; was the file cut off?");
-    if (error != Z_OK) throw InputError({name()}, "the gzip data is damaged");
-    unpacked_ += static_cast<std::uint64_t>(count);
-    if (unpacked_ > kMaxFileBytes) throw InputError({name()}, concat("holds more than ", kMaxFileBytes >> 30, " GiB"));
-    const z_off_t offset = gzoffset(file_);  // a pipe has none
-    const std::uint64_t taken = offset >= 0 ? static_cast<std::uint64_t>(offset) : unpacked_;
-    if (unpacked_ > kGzipAllowanceBytes && unpacked_ / kGzipGrowth > taken) {
-      throw InputError({name()}, concat("unpacks to more than ", kGzipGrowth, " times its size"));
-    }
-    if (bytesRead_ != nullptr) *bytesRead_ += taken - std::exchange(reported_, taken);
+    const ssize_t count = ::read(descriptor_, out, std::min<std::size_t>(size, INT_MAX));
+    if (count < 0) throw InputError({name()}, std::strerror(errno));
+    taken_ += static_cast<std::uint64_t>(count);
+    checkUnpacked(*this, taken_);
     return static_cast<std::size_t>(count);
   }
 
  private:
-  gzFile file_ = nullptr;
-  std::uint64_t* bytesRead_;
+  int descriptor_;
+  std::uint64_t taken_ = 0;
+};
+
+// zlib's own gzread() would drop what was appended to the file, in silence.
+class GzipSource final : public Source {
+ public:
+  explicit GzipSource(Source& packed, std::unique_ptr<Source> owned = nullptr)
+      : Source(packed.name()), packed_(packed), owned_(std::move(owned)) {
+    if (inflateInit2(&stream_, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
+  }
+  ~GzipSource() override { inflateEnd(&stream_); }
+
+  static bool startsAt(Source& source) { return source.peek(2) == "\x1f\x8b"; }
+  std::uint64_t bytesTaken() const override { return packed_.bytesTaken(); }
+
+ protected:
+  std::size_t produce(char* out, std::size_t size) override {
+    const auto room = static_cast<uInt>(std::min<std::size_t>(size, INT_MAX));
+    stream_.next_out = reinterpret_cast<Bytef*>(out);
+    stream_.avail_out = room;
+    while (stream_.avail_out == room && (!atMemberEnd_ || startNextMember())) {
+      if (!hasInput()) throw InputError({name()}, "the gzip data stops short; was the file cut off?");
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      if (status != Z_OK && status != Z_STREAM_END) throw InputError({name()}, "the gzip data is damaged");
+      atMemberEnd_ = status == Z_STREAM_END;
+    }
+    checkUnpacked(*this, unpacked_ += room - stream_.avail_out);
+    return room - stream_.avail_out;
+  }
+
+ private:
+  bool hasInput() {
+    if (stream_.avail_in == 0) {
+      stream_.next_in = reinterpret_cast<Bytef*>(input_.data());
+      stream_.avail_in = static_cast<uInt>(packed_.read(input_.data(), input_.size()));
+    }
+    return stream_.avail_in != 0;
+  }
+
+  bool startNextMember() {
+    // tar pads what it writes to a pipe with zeros.
+    for (; hasInput() && *stream_.next_in == 0; --stream_.avail_in) ++stream_.next_in;
+    if (!hasInput()) return false;
+    if (*stream_.next_in != 0x1f) {
+      throw InputError({name()}, "other text follows the gzip data; pass it as a file of its own");
+    }
+    return inflateReset(&stream_) == Z_OK;
+  }
+
+  Source& packed_;
+  std::unique_ptr<Source> owned_;
+  z_stream stream_{};
+  std::array<char, 32U << 10> input_{};
+  bool atMemberEnd_ = false;
   std::uint64_t unpacked_ = 0;
-  std::uint64_t reported_ = 0;
 };
 
 class TextSource final : public Source {
  public:
-  TextSource(std::string_view text, std::string_view name) : Source(Symbol(name)), rest_(text) {}
+  TextSource(std::string_view text, std::string_view name) : Source(Symbol(name)), size_(text.size()), rest_(text) {}
+
+  std::uint64_t bytesTaken() const override { return size_ - rest_.size(); }
 
  protected:
   std::size_t produce(char* out, std::size_t size) override {
@@ -68,6 +112,7 @@ class TextSource final : public Source {
   }
 
  private:
+  std::size_t size_;
   std::string_view rest_;
 };
 
@@ -76,8 +121,9 @@ class Utf16Source final : public Source {
   explicit Utf16Source(Source& wide) : Source(wide.name()), wide_(wide), converter_(iconv_open("UTF-8", "UTF-16")) {
     if (reinterpret_cast<std::intptr_t>(converter_) == -1) throw InputError({name()}, "cannot convert UTF-16 here");
   }
-  Utf16Source(const Utf16Source&) = delete;
   ~Utf16Source() override { iconv_close(converter_); }
+
+  std::uint64_t bytesTaken() const override { return wide_.bytesTaken(); }
 
  protected:
   std::size_t produce(char* out, std::size_t size) override {
@@ -131,8 +177,22 @@ std::string_view Source::peek(std::size_t size) {
   return std::string_view(peeked_).substr(0, size);
 }
 
-std::unique_ptr<Source> openFile(const std::string& path, std::uint64_t* bytesRead) {
-  return std::make_unique<FileSource>(path, bytesRead);
+std::unique_ptr<Source> openFile(const std::string& path) {
+  std::unique_ptr<Source> file = std::make_unique<FileSource>(path);
+  Source& packed = *file;
+  if (!GzipSource::startsAt(packed)) return file;
+  return std::make_unique<GzipSource>(packed, std::move(file));
+}
+
+std::unique_ptr<Source> fromGzip(Source& source) {
+  return GzipSource::startsAt(source) ? std::make_unique<GzipSource>(source) : nullptr;
+}
+
+void checkUnpacked(const Source& source, std::uint64_t bytes) {
+  if (bytes > kMaxFileBytes) throw InputError({source.name()}, concat("holds more than ", kMaxFileBytes >> 30, " GiB"));
+  if (bytes > kUnpackAllowanceBytes && bytes / kUnpackGrowth > source.bytesTaken()) {
+    throw InputError({source.name()}, concat("unpacks to more than ", kUnpackGrowth, " times its size"));
+  }
 }
 
 std::unique_ptr<Source> openText(std::string_view text, std::string_view name) {

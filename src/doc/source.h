@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -14,6 +13,8 @@ namespace ksched::doc {
 class Source {
  public:
   explicit Source(Symbol name) : name_(name) {}
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
 
   Symbol name() const { return name_; }
@@ -21,6 +22,8 @@ class Source {
   std::size_t read(char* out, std::size_t size);
   // The next bytes, which read() will still return.
   std::string_view peek(std::size_t size);
+  // How much of the file behind it has been read, before any unpacking.
+  virtual std::uint64_t bytesTaken() const = 0;
 
  protected:
   // Returns 0 only at the end.
@@ -32,12 +35,16 @@ class Source {
   std::string peeked_;
 };
 
-// `-` is standard input; gzip is unpacked. Bytes taken from the file are added to `bytesRead`.
-std::unique_ptr<Source> openFile(const std::string& path, std::uint64_t* bytesRead = nullptr);
+// `-` is standard input; gzip is unpacked.
+std::unique_ptr<Source> openFile(const std::string& path);
 // `text` must outlive the Source.
 std::unique_ptr<Source> openText(std::string_view text, std::string_view name);
-
+// What `source` unpacks to, if it is gzip; else null.
+std::unique_ptr<Source> fromGzip(Source& source);
 // The text of `source` in UTF-8, if it starts with the byte order mark of UTF-16; else null.
 std::unique_ptr<Source> fromUtf16(Source& source);
+
+// Throws InputError if `source`, having given this many bytes, is past the limits on size and on growth.
+void checkUnpacked(const Source& source, std::uint64_t bytes);
 
 }  // namespace ksched::doc

@@ -74,7 +74,7 @@ Splitter::Splitter(Source& source, std::size_t sliceBytes)
 
 bool Splitter::next(Piece& piece) {
   if (!document_ && !findDocument()) return false;
-  emit(piece, document_->isJson ? cutJson() : cutYaml());
+  emit(piece, document_->isBracketed ? cutJson() : cutYaml());
   return true;
 }
 
@@ -93,7 +93,13 @@ bool Splitter::findDocument() {
       const bool isJson = startsJson();
       const std::size_t indent = ahead_.skipSpace(0);
       const char first = ahead_.text()[indent];
-      document_ = Document{.isJson = isJson, .isBlock = first != '{' && first != '['};
+      const bool isArray = isJson && first == '[';
+      document_ = Document{.isJson = isJson,
+                           .isBracketed = isJson || startsKyamlList(),
+                           .isArray = isArray,
+                           .headSize = isArray ? indent + 1 : 0,
+                           .inItems = isArray,
+                           .isBlock = first != '{' && first != '['};
       return true;
     }
   }
@@ -108,7 +114,18 @@ void Splitter::skipLog() {
     ahead_.drop(line.size());
     if (last) return;
   }
-  throw InputError(start, "this log has no end; was the dump cut off?");
+  cutLog_ = start;
+}
+
+// Only as kubectl prints it, which is without comments and with every string in double quotes.
+bool Splitter::startsKyamlList() {
+  std::size_t at = 0;
+  for (const std::string_view start : {"{", "  apiVersion: \"", "  items: [{"}) {
+    const std::string_view line = ahead_.lineAt(at, kLongestHead);
+    if (!line.starts_with(start)) return false;
+    at += line.size();
+  }
+  return true;
 }
 
 bool Splitter::startsJson() {
@@ -122,9 +139,15 @@ bool Splitter::startsJson() {
 // Both cut functions move at_ to the end of the next piece, and return whether the document goes on.
 bool Splitter::cutJson() {
   Document& json = *document_;
+  const int itemsDepth = json.isArray ? 1 : kItemsDepth;
   for (;;) {
     const bool inHead = json.headSize == 0 && at_ < kLongestHead;
-    const int low = json.inItems ? kItemsDepth : 0;
+    const int low = json.inItems ? itemsDepth : 0;
+    // An array's own bracket is no item's end, so it is passed first.
+    if (json.isArray && json.scanner.depth() == 0) {
+      json.scanner.scan(ahead_.text(), at_, 0, 1);
+      continue;
+    }
     if (!json.scanner.scan(ahead_.text(), at_, low, inHead ? kItemDepth : INT_MAX)) {
       if (ahead_.fill()) continue;
       return false;
@@ -132,7 +155,7 @@ bool Splitter::cutJson() {
     if (json.scanner.depth() <= 0) return false;
     if (inHead) {
       findItems();
-    } else if (json.scanner.depth() < kItemsDepth) {
+    } else if (json.scanner.depth() < itemsDepth) {
       json.inItems = false;
     } else if (const std::size_t next = at_ < sliceBytes_ ? kNowhere : ahead_.skipSpace(at_);
                next < ahead_.text().size() && ahead_.text()[next] == ',') {
@@ -154,7 +177,7 @@ void Splitter::findItems() {
   };
   if (json.scanner.depth() != kItemDepth || !takeLast("[")) return;
   const std::size_t headSize = before.size() + 1;
-  if (!takeLast(":") || !takeLast("\"items\"") || !(takeLast(",") || takeLast("{"))) return;
+  if (!takeLast(":") || !takeLast(json.isJson ? "\"items\"" : "items") || !(takeLast(",") || takeLast("{"))) return;
   json.headSize = headSize;
   json.inItems = true;
 }
@@ -211,8 +234,8 @@ void Splitter::emit(Piece& piece, bool continued) {
   piece.continued = continued;
   piece.traces = {};
   if (continued && document.head.empty()) document.head = ahead_.text().substr(0, document.headSize);
-  if (continued && document.isJson) {
-    piece.text += "]}";
+  if (continued && document.isBracketed) {
+    piece.text += document.isArray ? "]" : "]}";
     ++at_;  // the comma
   }
   ahead_.drop(at_);

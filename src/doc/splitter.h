@@ -25,12 +25,16 @@ class Splitter {
 
   // False at the end.
   bool next(Piece& piece);
+  // Where the last log starts, if the stream ended inside it.
+  const std::optional<Origin>& cutLog() const { return cutLog_; }
 
  private:
   // What is known of the document being read.
   struct Document {
     bool isJson = false;
-    std::string head;  // a List's text before its first item; empty until it is first cut
+    bool isBracketed = false;  // JSON, or a List in KYAML: its brackets show where items end
+    bool isArray = false;      // of objects, with no List around it
+    std::string head;          // a List's text before its first item; empty until it is first cut
     std::size_t headSize = 0;
     bool inItems = false;
     JsonScanner scanner;
@@ -47,6 +51,7 @@ class Splitter {
   bool findDocument();
   void skipLog();
   bool startsJson();
+  bool startsKyamlList();
   bool cutJson();
   void findItems();
   bool cutYaml();
@@ -59,6 +64,7 @@ class Splitter {
   const std::size_t sliceBytes_;
   std::size_t at_ = 0;  // how much of ahead_ belongs to the next piece so far
   std::optional<Document> document_;
+  std::optional<Origin> cutLog_;
 };
 
 }  // namespace ksched::doc

@@ -141,7 +141,9 @@ class Transcoder {
   void alias() {
     const std::string name(events_.alias());
     const auto known = anchors_.find(name);
-    if (known == anchors_.end()) fail(concat("the alias *", name, " has no anchor before it in this document"));
+    // Its name is not quoted: it may be a password that starts with a star.
+    if (known == anchors_.end())
+      fail("an alias has no anchor before it in this document; quote a value that starts with *");
     spend(known->second.size());
     json_ += known->second;
   }

@@ -58,6 +58,12 @@ class Tree {
   Tree* find(std::string_view key);
   // A null Tree if absent, so that look-ups chain.
   const Tree& operator[](std::string_view key) const;
+  // Makes it an empty value of that type, in its place.
+  void reset(Type type) {
+    type_ = type;
+    text_.clear();
+    children_.clear();
+  }
   Tree& set(std::string_view key, Tree value);
   void erase(std::string_view key);
 

@@ -21,9 +21,10 @@ bool needsQuotes(std::string_view text) {
          !std::all_of(text.begin(), text.end(), isPrintableAscii);
 }
 
-// yaml-cpp would write these as they are, and a reader would fold them as it does newlines.
-bool hasUnicodeLineBreak(std::string_view text) {
-  return text.find("\u2028") != std::string_view::npos || text.find("\u2029") != std::string_view::npos;
+// yaml-cpp would write these as they are. A reader would fold the line breaks as it does newlines, and refuse DEL.
+bool needsEscapes(std::string_view text) {
+  return text.find("\u2028") != std::string_view::npos || text.find("\u2029") != std::string_view::npos ||
+         text.find('\x7f') != std::string_view::npos;
 }
 
 class StringSink final : public std::streambuf {
@@ -54,7 +55,7 @@ class YamlWriter final : public Writer {
       emitter_ << YAML::Null;
     } else {
       if (type == Type::String && needsQuotes(text)) emitter_ << YAML::DoubleQuoted;
-      if (hasUnicodeLineBreak(text)) emitter_ << YAML::EscapeNonAscii;
+      if (needsEscapes(text)) emitter_ << YAML::EscapeNonAscii;
       emitter_ << std::string(text);
     }
     if (depth_ == 0) out_ += '\n';

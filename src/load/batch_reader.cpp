@@ -26,6 +26,10 @@ class BatchReader {
     work(kBytesWorthThreads);  // a small input starts no thread
     if (!done_) parallelFor(threadCount(), [this](std::size_t, std::size_t) { work(SIZE_MAX); });
     if (failure_) std::rethrow_exception(failure_);
+    std::erase_if(batches_, [](const Batch& batch) { return batch.provenance.turnedOutUnrelated(); });
+    for (const Batch& batch : batches_) {
+      if (batch.failure) std::rethrow_exception(batch.failure);
+    }
     readPostponed();
     return std::move(batches_);
   }
@@ -42,9 +46,9 @@ class BatchReader {
         if (done_) return;
         progress_.advance(stream_.bytesRead() - std::exchange(shownBytes_, stream_.bytesRead()));
         Batch& batch = batches_.emplace_back();
-        const bool inNamedFile = stream_.inNamedFile();
+        const Provenance provenance = stream_.provenance();
         lock.unlock();
-        batch = decoder.decode(piece, inNamedFile);
+        batch = decoder.decode(piece, provenance);
         lock.lock();
         objects_ += std::max<std::size_t>(batch.objects.size(), 1);
         if (objects_ > kMostObjects) {

@@ -339,6 +339,10 @@ void reportUnknownArgs(api::ConfigMistakes unknown, std::string_view plugin, std
 
 }  // namespace
 
+bool readsArgsOf(std::string_view plugin) {
+  return std::ranges::any_of(kArgsReaders, [plugin](const ArgsReader& one) { return plugin == one.plugin; });
+}
+
 void readPluginConfig(const ConfigNode& entry, api::ProfileConfig& profile, api::SchedulerConfig& config) {
   api::ConfiguredPlugin& plugin = profile.pluginConfig.emplace_back();
   plugin.name = entry["name"].symbol();

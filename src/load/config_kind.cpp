@@ -186,6 +186,15 @@ void readBackoff(const ConfigNode& root, api::SchedulerConfig& config) {
   }
 }
 
+// A password or a token can stand in every other part of a URL.
+std::string schemeAndHost(std::string_view url) {
+  const std::size_t scheme = url.find("://");
+  const std::size_t start = scheme == std::string_view::npos ? 0 : scheme + 3;
+  const std::size_t at = url.rfind('@');
+  const std::string_view rest = url.substr(at == std::string_view::npos || at < start ? start : at + 1);
+  return concat(url.substr(0, start), rest.substr(0, rest.find_first_of("/?#")));
+}
+
 api::Extender readExtender(const ConfigNode& node, std::set<std::string_view>& managed) {
   node.checkTypes(doc::Type::String, {"filterVerb", "preemptVerb"});
   node.checkTypes(doc::Type::Bool, {"enableHTTPS", "nodeCacheCapable", "ignorable"});
@@ -197,7 +206,7 @@ api::Extender readExtender(const ConfigNode& node, std::set<std::string_view>& m
   if (!node["prioritizeVerb"].text().empty() && weight <= 0) {
     node["weight"].invalid(weight, "must have a positive weight applied to it");
   }
-  api::Extender extender{.urlPrefix = std::string(node["urlPrefix"].text())};
+  api::Extender extender{.urlPrefix = schemeAndHost(node["urlPrefix"].text())};
   for (const ConfigNode& resource : node["managedResources"].items()) {
     const ConfigNode name = resource["name"];
     const std::vector<std::string> faults = api::labelKeyFaults(name.text());
@@ -235,7 +244,21 @@ void addRepeatedKeys(const doc::Tree& tree, api::ConfigMistakes& out) {
 doc::Tree withoutCredentials(doc::Tree document) {
   document.erase("clientConnection");
   if (doc::Tree* extenders = document.find("extenders")) {
-    for (doc::Tree& extender : extenders->children()) extender.erase("tlsConfig");
+    for (doc::Tree& extender : extenders->children()) {
+      extender.erase("tlsConfig");
+      if (extender["urlPrefix"].isString()) {
+        extender.set("urlPrefix", doc::Tree::string(schemeAndHost(extender["urlPrefix"].text())));
+      }
+    }
+  }
+  if (doc::Tree* profiles = document.find("profiles")) {
+    for (doc::Tree& profile : profiles->children()) {
+      doc::Tree* plugins = profile.find("pluginConfig");
+      if (plugins == nullptr) continue;
+      for (doc::Tree& plugin : plugins->children()) {
+        if (!readsArgsOf(plugin["name"].text())) plugin.erase("args");
+      }
+    }
   }
   return document;
 }
@@ -270,13 +293,13 @@ api::SchedulerConfig decodeConfig(const doc::Tree& document) {
 
 Kinds configKinds() {
   return {{.kind = &api::SchedulerConfig::kKind,
-                   .fromTree = [](const doc::Tree& document) -> std::shared_ptr<api::Object> {
-                     return std::make_shared<api::SchedulerConfig>(decodeConfig(document));
-                   },
-                   .toTree =
-                       [](const api::Object& object) {
-                         return doc::parseOneText(static_cast<const api::SchedulerConfig&>(object).json);
-                       }}};
+           .fromTree = [](const doc::Tree& document) -> std::shared_ptr<api::Object> {
+             return std::make_shared<api::SchedulerConfig>(decodeConfig(document));
+           },
+           .toTree =
+               [](const api::Object& object) {
+                 return doc::parseOneText(static_cast<const api::SchedulerConfig&>(object).json);
+               }}};
 }
 
 }  // namespace ksched::load

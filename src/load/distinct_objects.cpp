@@ -10,14 +10,16 @@ DistinctObjects::DistinctObjects(std::size_t most) : slots_(std::bit_ceil(2 * mo
 void DistinctObjects::add(api::ObjectPtr object) {
   const std::size_t position = positionFor(*object);
   api::ObjectPtr& held = objects_[position];
-  if (held && held->stored && !object->stored) replaced_[position] = held;
-  if (object->stored) replaced_.erase(position);
+  if (held && held->stored != object->stored) {
+    if (object->stored) held.swap(object);
+    replaced_[position] = held;
+  }
   held = std::move(object);
 }
 
 void DistinctObjects::addAll(const api::Snapshot& snapshot) {
   for (const api::ObjectPtr& object : snapshot.objects) add(object);
-  for (const api::ObjectPtr& stored : snapshot.replaced) replaced_[positionFor(*stored)] = stored;
+  for (const api::ObjectPtr& stored : snapshot.replaced) add(stored);
 }
 
 void DistinctObjects::moveInto(api::Snapshot& snapshot) && {

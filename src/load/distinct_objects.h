@@ -15,7 +15,7 @@ class DistinctObjects {
  public:
   explicit DistinctObjects(std::size_t most);
 
-  // An object that comes again takes the place of the earlier one.
+  // An object that comes again takes the place of the earlier one, but a manifest is always on top of a stored object.
   void add(api::ObjectPtr object);
   // Its objects, and those that they replaced.
   void addAll(const api::Snapshot& snapshot);

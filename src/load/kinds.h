@@ -27,7 +27,8 @@ enum class Role : std::uint8_t { None, Pod, Workload, Gang, VPod };
 // Whether an object that cannot be read is bad input, or is skipped with a warning.
 enum class IfMalformed : std::uint8_t { Stop, Warn, WarnIfStored };
 
-// ConfigMaps that the kind's controller reads. All other keys are passed over, and no other ConfigMap is listed or saved.
+// ConfigMaps that the kind's controller reads. All other keys are passed over, and no other ConfigMap is listed or
+// saved.
 struct ConfigMapUse {
   std::vector<std::string_view> names;
   std::vector<std::string_view> keys;
@@ -47,6 +48,8 @@ struct GapRule {
   bool (*forPod)(const api::Pod& pod) = nullptr;
   bool (*shownBy)(const api::Object& object) = nullptr;  // some stored object betrays that the cluster has the kind
   bool onlyIfUnplaced = false;
+  // So its absence is a gap only in the dump of a running cluster that another command than ours has made.
+  bool oftenHasNone = false;
 };
 
 // Another program's output that has no `kind`, known by a key at its top.

@@ -53,6 +53,7 @@ api::Snapshot readSnapshot(PieceStream& stream, const Options& options) {
     std::move(batch.warnings.begin(), batch.warnings.end(), std::back_inserter(snapshot.warnings));
     if (!batch.serverVersion.empty()) snapshot.serverVersion = batch.serverVersion;
   }
+  stream.noteOmissions(snapshot);
   absorbSnapshotInfo(snapshot);
   if (const std::size_t count = snapshot.warnings.size(); count > kMostWarnings) {
     snapshot.warnings.resize(kMostWarnings);

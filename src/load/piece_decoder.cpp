@@ -88,20 +88,55 @@ bool isWorkloadManifest(doc::Reader& in) {
   return found;
 }
 
+bool holdsStrings(std::string_view field) {
+  return contains(std::array{"labels", "annotations", "nodeSelector", "matchLabels", "selector"}, field);
+}
+
+// Rancher's collector writes both null and "" as "null".
+void unquoteNulls(doc::Tree& tree) {
+  for (doc::Tree& child : tree.children()) {
+    unquoteNulls(child);
+    if (!child.isString() || child.text() != "null") continue;
+    const bool isText = holdsStrings(tree.key()) || tree.isArray() || child.key() == "storageClassName";
+    child.reset(isText ? doc::Type::String : doc::Type::Null);
+  }
+}
+
 }  // namespace
 
-Batch PieceDecoder::decode(doc::Piece& piece, bool inNamedFile) {
-  inNamedFile_ = inNamedFile;
-  refuseOutputForPeople(piece);
-  fillBatch(piece, [this](doc::Reader& in) {
-    while (!in.atEnd()) readDocument(in, {}, 0);
-  });
-  if (postpone_) return {.continued = true, .postponed = piece};
+Batch PieceDecoder::decode(doc::Piece& piece, const Provenance& provenance) {
+  provenance_ = provenance;
+  try {
+    refuseOutputForPeople(piece);
+    fillBatch(piece, [this](doc::Reader& in) { readPiece(in); });
+  } catch (const InputError&) {
+    if (provenance.strayIn == nullptr) throw;
+    return {.provenance = provenance, .failure = std::current_exception()};
+  }
+  if (postpone_) return {.continued = true, .provenance = provenance, .postponed = piece};
   return std::move(batch_);
 }
 
+void PieceDecoder::readPiece(doc::Reader& in) {
+  while (!in.atEnd()) {
+    if (provenance_.place.collector != Collector::Rancher) {
+      readDocument(in, typeOfPlace(), 0);
+      continue;
+    }
+    doc::Tree document = in.tree();
+    unquoteNulls(document);
+    doc::Reader clean(document);
+    readDocument(clean, typeOfPlace(), 0);
+  }
+}
+
+TypeMeta PieceDecoder::typeOfPlace() const {
+  const api::Kind* kind = provenance_.place.kind;
+  return kind != nullptr ? TypeMeta{kind->apiVersion, kind->name} : TypeMeta();
+}
+
 Batch PieceDecoder::decodePostponed(doc::Piece& piece, const ListType& list) {
-  inNamedFile_ = true;
+  provenance_ = {};
   fillBatch(piece, [&](doc::Reader& in) { readList(in, {list.apiVersion, list.kind}, 0); });
   return std::move(batch_);
 }
@@ -109,7 +144,7 @@ Batch PieceDecoder::decodePostponed(doc::Piece& piece, const ListType& list) {
 void PieceDecoder::fillBatch(doc::Piece& piece, const std::function<void(doc::Reader&)>& readAll) {
   piece_ = &piece;
   parser_.parse(piece, [&](doc::Reader& in) {
-    batch_ = {.continued = piece.continued};
+    batch_ = {.continued = piece.continued, .provenance = provenance_};
     postpone_ = false;
     try {
       readAll(in);
@@ -128,9 +163,16 @@ void PieceDecoder::readDocument(doc::Reader& in, TypeMeta implied, std::size_t d
     in.skip();
     return;
   }
-  if (in.type() == doc::Type::Array) return readItems(in, {}, depth);
+  if (in.type() == doc::Type::Array) return readItems(in, depth == 0 ? implied : TypeMeta(), depth);
   if (depth == 0 && piece_->continued) return readList(in, {peekString(in, "apiVersion"), peekString(in, "kind")}, 0);
+  // A support archive's lists may have no kind, which its layout then tells.
+  if (depth == 0 && !implied.kind.empty() && peekString(in, "kind").empty() && hasKey(in, "items")) {
+    return readList(in, {}, 0);
+  }
   const TypeMeta type = typeAtCursor(in, implied);
+  if (type.kind.size() < kListSuffix.size() && kListSuffix.starts_with(type.kind) && hasKey(in, "items")) {
+    return readWithoutKind(in, depth);
+  }
   if (type.kind.empty() && readForeign(in)) return;
   if (type.kind.empty()) return readWithoutKind(in, depth);
   type.kind.ends_with(kListSuffix) && hasKey(in, "items") ? readList(in, type, depth) : readTyped(in, type);
@@ -140,12 +182,13 @@ void PieceDecoder::readList(doc::Reader& in, TypeMeta type, std::size_t depth) {
   TypeMeta item = type;
   item.kind.remove_suffix(item.kind.ends_with(kListSuffix) ? kListSuffix.size() : item.kind.size());
   if (depth == 0) batch_.list = {std::string(type.apiVersion), std::string(type.kind)};
+  const TypeMeta implied = item.kind.empty() ? typeOfPlace() : item;
   bool cut = false;
   const doc::Reader::Mark start = in.mark();
   try {
     in.fields([&](std::string_view name) {
       if (name == "metadata") cut = !peekString(in, "continue").empty();
-      if (name == "items" && !in.isNull()) readItems(in, item, depth);
+      if (name == "items" && !in.isNull()) readItems(in, implied, depth);
     });
   } catch (const doc::ValueError& error) {
     in.rewind(start);
@@ -166,17 +209,20 @@ void PieceDecoder::readItems(doc::Reader& in, TypeMeta implied, std::size_t dept
 }
 
 void PieceDecoder::readWithoutKind(doc::Reader& in, std::size_t depth) {
-  if (depth == 1 && piece_->continued && batch_.list.kind.empty()) {
+  const bool inArray = trimmed(piece_->text).starts_with('[');
+  if (depth == 1 && piece_->continued && batch_.list.kind.empty() && !inArray) {
     postpone_ = true;
   } else if (const std::string version(peekString(in, "gitVersion")); !version.empty()) {
     batch_.serverVersion = release::emulatedVersion(version, peekString(in, "emulationMinor"));
+  } else if (const std::string told(peekString(in, "info", "gitVersion")); !told.empty()) {
+    batch_.serverVersion = release::emulatedVersion(told, peekString(in, "info", "emulationMinor"));
   } else if (hasKey(in, "clientVersion")) {
     const std::string binary(peekString(in, "serverVersion", "gitVersion"));
     batch_.serverVersion = release::emulatedVersion(binary, peekString(in, "serverVersion", "emulationMinor"));
   } else if (hasKey(in, "items")) {
     in.skip();  // to the end, where kubectl writes a List's kind
     in.fail("this List has no kind; was the file cut off?");
-  } else if (!inNamedFile_ && !hasKey(in, "metadata")) {
+  } else if (!provenance_.named && !hasKey(in, "metadata")) {
     if (depth == 0) warn("SkippedDocument", in.origin(), "this is not a Kubernetes object; skipped");
   } else {
     in.fail(in.type() == doc::Type::Object ? "kind is missing"

@@ -10,6 +10,7 @@
 #include "api/snapshot.h"
 #include "doc/piece.h"
 #include "load/options.h"
+#include "load/piece_stream.h"
 #include "load/read_object.h"
 #include "load/subtree_cache.h"
 
@@ -31,6 +32,8 @@ struct Batch {
   std::vector<const api::Kind*> cutKinds;
   ListType list;
   bool continued = false;
+  Provenance provenance;
+  std::exception_ptr failure;  // held until its archive has shown whether the file counts
   // The piece itself, if its items cannot be read until the List's last piece has told their kind.
   std::optional<doc::Piece> postponed;
 };
@@ -41,13 +44,15 @@ class PieceDecoder {
   explicit PieceDecoder(const Options& options) : options_(options) {}
 
   // What is no Kubernetes object is an error in a file that the user named, and is skipped in any other.
-  Batch decode(doc::Piece& piece, bool inNamedFile);
+  Batch decode(doc::Piece& piece, const Provenance& provenance);
   Batch decodePostponed(doc::Piece& piece, const ListType& list);
 
  private:
   void fillBatch(doc::Piece& piece, const std::function<void(doc::Reader&)>& readAll);
+  void readPiece(doc::Reader& in);
   void readDocument(doc::Reader& in, TypeMeta implied, std::size_t depth);
   void readList(doc::Reader& in, TypeMeta type, std::size_t depth);
+  TypeMeta typeOfPlace() const;
   void readItems(doc::Reader& in, TypeMeta implied, std::size_t depth);
   void readWithoutKind(doc::Reader& in, std::size_t depth);
   bool readForeign(doc::Reader& in);
@@ -61,7 +66,7 @@ class PieceDecoder {
   SubtreeCache cache_;
   Batch batch_;
   const doc::Piece* piece_ = nullptr;
-  bool inNamedFile_ = true;
+  Provenance provenance_;
   bool postpone_ = false;
 };
 

@@ -1,89 +1,41 @@
 #include "load/piece_stream.h"
 
-#include <algorithm>
-#include <filesystem>
-#include <system_error>
 #include <utility>
+
+#include "base/input_error.h"
+#include "base/lists.h"
 
 namespace ksched::load {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Small enough to stay in a core's cache between splitting and decoding.
 constexpr std::size_t kSliceBytes = 256U << 10;
 
-std::uint64_t sizeOrZero(const fs::path& path) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
-  return error ? 0 : size;
-}
-
-bool isClusterDump(const fs::path& folder) {
-  return (fs::exists(folder / "nodes.json") || fs::exists(folder / "nodes.yaml")) &&
-         std::any_of(fs::directory_iterator(folder), {}, [](const fs::directory_entry& entry) {
-           return fs::exists(entry.path() / "pods.json") || fs::exists(entry.path() / "pods.yaml");
-         });
-}
-
-void listFolder(const fs::path& folder, bool recursive, std::vector<InputFile>& files) {
-  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder), {});
-  std::sort(entries.begin(), entries.end());
-  for (const fs::directory_entry& entry : entries) {
-    const std::string path = entry.path().string();
-    if (entry.is_directory()) {
-      const bool hidden = entry.path().filename().string().starts_with('.');
-      if (recursive && !hidden && !entry.is_symlink()) listFolder(entry.path(), recursive, files);
-    } else if (isDocumentName(path) && !entry.is_other()) {
-      files.push_back({.path = path, .named = false, .size = sizeOrZero(path)});
-    }
-  }
-}
+// Troubleshoot writes `null`, `{}` or `[]` where it met no error.
+bool holdsErrors(doc::Source& source) { return source.peek(kSliceBytes).find('"') != std::string_view::npos; }
 
 }  // namespace
 
-bool isDocumentName(std::string_view path) {
-  if (path.substr(path.rfind('/') + 1).starts_with('.')) return false;
-  if (path.ends_with(".gz")) path.remove_suffix(3);
-  const std::string extension = lowerCase(path.substr(std::min(path.rfind('.'), path.size())));
-  return extension == ".yaml" || extension == ".yml" || extension == ".json";
-}
-
-std::vector<InputFile> listFiles(const std::vector<std::string>& paths, bool recursive) {
-  std::vector<InputFile> files;
-  for (const std::string& path : paths) {
-    if (std::error_code ignored; path == "-" || !fs::is_directory(path, ignored)) {
-      files.push_back({.path = path, .size = path == "-" ? 0 : sizeOrZero(path)});
-      continue;
-    }
-    const std::size_t before = files.size();
-    try {
-      listFolder(path, recursive || isClusterDump(path), files);
-    } catch (const fs::filesystem_error& error) {
-      throw InputError({Symbol(error.path1().string())}, error.code().message());
-    }
-    if (files.size() == before) {
-      throw InputError({Symbol(path)}, concat("the folder has no .yaml, .yml or .json file",
-                                              recursive ? "" : "; -R reads the folders in it too"));
-    }
-  }
-  return files;
-}
-
-PieceStream::PieceStream(std::unique_ptr<doc::Source> text) : source_(std::move(text)) {
-  splitter_.emplace(*source_, kSliceBytes);
-}
+PieceStream::PieceStream(std::unique_ptr<doc::Source> text) : source_(std::move(text)) { open(*source_); }
 
 bool PieceStream::next(doc::Piece& piece) {
   while (splitter_ || openNext()) {
-    if (splitter_->next(piece)) {
-      gavePiece_ = true;
-      return true;
-    }
-    if (named_ && !gavePiece_) emptyFiles_.push_back(source_->name());
+    if (nextOfFile(piece)) return gavePiece_ = true;
+    if (provenance_.named && !gavePiece_) emptyFiles_.push_back(source_->name());
+    if (splitter_->cutLog()) cutLog_ = splitter_->cutLog();
     splitter_.reset();
   }
   return false;
+}
+
+bool PieceStream::nextOfFile(doc::Piece& piece) {
+  try {
+    return splitter_->next(piece);
+  } catch (const InputError&) {
+    if (provenance_.strayIn == nullptr) throw;
+    if (!strayFailure_) strayFailure_ = std::current_exception();
+    return false;
+  }
 }
 
 std::uint64_t PieceStream::totalBytes() const {
@@ -92,26 +44,71 @@ std::uint64_t PieceStream::totalBytes() const {
   return total;
 }
 
-bool PieceStream::openNext() {
+void PieceStream::noteOmissions(api::Snapshot& snapshot) const {
+  coverage_.judge(snapshot);
+  if (cutLog_) addOnce(snapshot.omissions, "the dump ends inside a log, so later namespaces may be missing");
+}
+
+bool PieceStream::open(doc::Source& source) {
   gavePiece_ = false;
+  if (provenance_.place.reportsLostPods) {
+    provenance_.place.reportsLostPods = holdsErrors(source);
+    return false;
+  }
+  splitter_.emplace(source, kSliceBytes);
+  return true;
+}
+
+bool PieceStream::openNext() {
   for (;;) {
-    while (archive_ && archive_->nextFile()) {
-      if (!isDocumentName(archive_->name().text())) continue;
-      splitter_.emplace(*archive_, kSliceBytes);
-      return true;
-    }
+    if (archive_ && openNextInArchive()) return true;
+    unzipped_.reset();
     archive_.reset();
     if (nextFile_ == files_.size()) return false;
+
     const InputFile& file = files_[nextFile_++];
-    source_ = doc::openFile(file.path, &bytesRead_);
-    if (!doc::Archive::startsAt(*source_)) {
-      named_ = file.named;
-      splitter_.emplace(*source_, kSliceBytes);
-      return true;
+    bytesOfEarlierFiles_ = bytesRead();
+    source_ = doc::openFile(file.path);
+    provenance_ = {.named = file.named, .place = file.place};
+    if (doc::Archive::startsAt(*source_)) {
+      archive_.emplace(*source_);
+      verdicts_.emplace_back();
+      continue;
     }
-    named_ = false;
-    archive_.emplace(*source_);
+    const bool opened = open(*source_);
+    if (file.place.collector != Collector::None) coverage_.note(provenance_.place);
+    if (opened) return true;
   }
+}
+
+bool PieceStream::openNextInArchive() {
+  ArchiveVerdict& verdict = verdicts_.back();
+  while (archive_->nextFile()) {
+    const std::string& path = archive_->path();
+    if (path.empty()) return open(*archive_);
+    if (!isDocumentName(path)) continue;
+
+    const Place place = placeOf(path);
+    const bool isStray = place.collector == Collector::None;
+    verdict.isSupportArchive = verdict.isSupportArchive || provesCollector(path, place);
+    provenance_ = {.named = false, .place = place, .strayIn = isStray ? &verdict : nullptr};
+    if (provenance_.turnedOutUnrelated()) continue;
+    try {
+      unzipped_ = doc::fromGzip(*archive_);
+      const bool opened = open(unzipped_ ? *unzipped_ : *archive_);
+      if (!isStray) places_.push_back(provenance_.place);
+      if (opened) return true;
+    } catch (const InputError&) {
+      if (!isStray) throw;
+      if (!strayFailure_) strayFailure_ = std::current_exception();
+    }
+  }
+  const std::exception_ptr failure = std::exchange(strayFailure_, nullptr);
+  if (failure && !verdict.isSupportArchive) std::rethrow_exception(failure);
+  for (const Place& place : std::exchange(places_, {})) {
+    if (verdict.isSupportArchive) coverage_.note(place);
+  }
+  return false;
 }
 
 }  // namespace ksched::load

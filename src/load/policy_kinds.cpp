@@ -36,10 +36,21 @@ Fields<api::RuntimeClass> fieldsOf(Of<api::RuntimeClass>) {
 }
 
 Kinds policyKinds() {
+  const auto isNew = [](const api::Pod& pod) { return !pod.stored && !pod.remade; };
+  const auto namesRuntime = [](const api::Pod& pod) {
+    return !pod.stored && !pod.remade && !pod.spec.runtimeClassName.empty();
+  };
   return {
-      kindOf<api::LimitRange>({.shortNames = {"limits"}, .inDump = true}),
-      kindOf<api::ResourceQuota>({.shortNames = {"quota"}, .inDump = true}),
-      kindOf<api::RuntimeClass>({.inDump = true}),
+      kindOf<api::LimitRange>({.shortNames = {"limits"},
+                               .inDump = true,
+                               .gap = {.use = "which may refuse a new pod or fill in its requests",
+                                       .forPod = isNew,
+                                       .oftenHasNone = true}}),
+      kindOf<api::ResourceQuota>({.shortNames = {"quota"},
+                                  .inDump = true,
+                                  .gap = {.use = "which may refuse a new pod", .forPod = isNew, .oftenHasNone = true}}),
+      kindOf<api::RuntimeClass>(
+          {.inDump = true, .gap = {.use = "which add to a new pod's requests and selectors", .forPod = namesRuntime}}),
   };
 }
 

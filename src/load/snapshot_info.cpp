@@ -15,6 +15,7 @@ struct SnapshotInfo : api::ObjectOf<SnapshotInfo> {
   api::Snapshot::PinnedVersion pinned;
   std::vector<Symbol> listed;
   std::vector<Symbol> cutShort;
+  std::vector<std::string> omissions;
 };
 
 Fields<SnapshotInfo> fieldsOf(Of<SnapshotInfo>) {
@@ -24,7 +25,8 @@ Fields<SnapshotInfo> fieldsOf(Of<SnapshotInfo>) {
                    {"kubeVersion", &T::pinned, &Pinned::version},
                    {"versionFrom", &T::pinned, &Pinned::from},
                    {"listed", &T::listed},
-                   {"cutShort", &T::cutShort}}
+                   {"cutShort", &T::cutShort},
+                   {"omissions", &T::omissions}}
       .afterRead([](Decoder& from, T& info) {
         constexpr std::array<std::string_view, 3> kSources{"flag", "scheduler", "kubelets"};
         if (info.pinned.version.empty() || contains(kSources, info.pinned.from)) return;
@@ -32,11 +34,7 @@ Fields<SnapshotInfo> fieldsOf(Of<SnapshotInfo>) {
       });
 }
 
-Kinds snapshotInfoKinds() {
-  return {
-kindOf<SnapshotInfo>({.annotations = {"kschedctl/"}})
-  };
-}
+Kinds snapshotInfoKinds() { return {kindOf<SnapshotInfo>({.annotations = {"kschedctl/"}})}; }
 
 namespace {
 
@@ -64,6 +62,7 @@ doc::Tree snapshotInfoOf(const api::Snapshot& snapshot) {
   info.pinned = snapshot.pinned;
   info.listed = resourcesOf(snapshot.listedKinds);
   info.cutShort = resourcesOf(snapshot.cutKinds);
+  info.omissions = snapshot.omissions;
   return encodeObject(info);
 }
 
@@ -74,6 +73,7 @@ void absorbSnapshotInfo(api::Snapshot& snapshot) {
     snapshot.saved = true;
     addKindsOf(info->listed, snapshot.listedKinds);
     addKindsOf(info->cutShort, snapshot.cutKinds);
+    for (const std::string& omission : info->omissions) addOnce(snapshot.omissions, omission);
   }
   std::erase_if(snapshot.objects,
                 [](const api::ObjectPtr& object) { return api::as<SnapshotInfo>(object) != nullptr; });

@@ -7,13 +7,17 @@
 #include <utility>
 
 #include "api/config.h"
+#include "api/config_map.h"
+#include "api/devices.h"
 #include "api/event.h"
+#include "api/pod.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "load/objects.h"
-#include "snapshot/vocabulary.h"
+#include "cel/selector.h"
 #include "load/kinds.h"
-#include "api/config_map.h"
+#include "load/objects.h"
+#include "plugins/registry.h"
+#include "snapshot/vocabulary.h"
 
 namespace ksched::snapshot {
 namespace {
@@ -33,18 +37,68 @@ std::size_t celTokenLength(std::string_view text) {
 
 bool isCelString(std::string_view token) { return token.size() > 1 && (token.front() == '"' || token.front() == '\''); }
 
-// A keyword, a number, a function, a member of `device`, or the text of a quantity or a version.
+// A keyword, a function, a member of `device`, a number with a point or a suffix, or the text of a quantity or a
+// version.
 bool isCelVocabulary(std::string_view before, std::string_view token, std::string_view after) {
   constexpr std::array<std::string_view, 6> kKeywords{"device", "cel", "in", "null", "true", "false"};
   // Of quantity() and isQuantity(), semver() and isSemver().
-  if (isCelString(token)) return before.ends_with("uantity(") || before.ends_with("emver(");
-  return contains(kKeywords, token) || isDigit(token.front()) || after.starts_with('(') || before.ends_with("device.");
+  if (isCelString(token)) {
+    return before.ends_with("uantity(") ||
+           (before.ends_with("emver(") && token.find_first_of("-+") == std::string::npos);
+  }
+  return contains(kKeywords, token) || after.starts_with('(') || before.ends_with("device.");
 }
+
+bool isPluginName(std::string_view name) {
+  return contains(plugins::pluginNames(), name) || plugins::isKnownOutOfTree(name);
+}
+
+std::string renamedName(Pseudonyms& names, std::string_view text) {
+  if (isReservedValue(text)) return std::string(text);
+  const std::string_view domain = text.substr(0, text.find('/'));
+  const std::string_view known = publicPartOf(domain);
+  if (known.empty()) return names.rename(text);
+  const std::string_view rest = text.substr(domain.size());
+  const std::string_view front = domain.substr(0, domain.size() - known.size());
+  // These hold the name of a class, which must stay that of its object.
+  for (const std::string_view ofClass : {".storageclass.storage.k8s.io", ".deviceclass.resource.k8s.io"}) {
+    if (!domain.ends_with(ofClass)) continue;
+    return concat(renamedName(names, domain.substr(0, domain.size() - ofClass.size())), ofClass, rest);
+  }
+  if (domain == "deviceclass.resource.kubernetes.io" && !rest.empty()) {
+    return concat(domain, '/', renamedName(names, rest.substr(1)));
+  }
+  return concat(names.renameAllBut(front, isWordOfPublicKeys), known, names.renameAllBut(rest, isWordOfPublicKeys));
+}
+
+// Gives each distinct selector a number, and each device an attribute for each selector that it passes.
+class SelectorMarks {
+ public:
+  std::string standIn(std::string_view expression) {
+    addOnce(expressions_, std::string(expression));
+    const auto number = std::ranges::find(expressions_, expression) - expressions_.begin();
+    return concat("'s", number, "' in device.attributes['kschedctl']");
+  }
+
+  void mark(const api::ResourceSlice& source, api::ResourceSlice& renamed) const {
+    for (std::size_t number = 0; number < expressions_.size(); ++number) {
+      const cel::Selector selector(expressions_[number]);
+      for (std::size_t at = 0; at < source.spec.devices.size(); ++at) {
+        if (selector.evaluate(source.spec.driver, source.spec.devices[at]).kind != cel::Answer::Kind::Yes) continue;
+        renamed.spec.devices.edit()[at].attributes[Symbol(concat("kschedctl/s", number))] = true;
+      }
+    }
+  }
+
+ private:
+  std::vector<std::string> expressions_;
+};
 
 // Renames the encoded form of objects.
 class Renamer {
  public:
-  Renamer(Pseudonyms& names, DeviceWords deviceWords) : names_(names), deviceWords_(deviceWords) {}
+  // With `marks`, they stand in for device selectors.
+  Renamer(Pseudonyms& names, SelectorMarks* marks) : names_(names), marks_(marks) {}
 
   doc::Tree rename(const api::Object& object) {
     inDevices_ = object.kind().group() == "resource.k8s.io";
@@ -55,8 +109,11 @@ class Renamer {
  private:
   // The items of a list have the list's `field` and `parent`.
   doc::Tree value(const doc::Tree& tree, std::string_view field, std::string_view parent) {
-    if (field == "operator" && (tree.text() == "Gt" || tree.text() == "Lt")) names_.keepLongNumbers();
+    if (field == "operator" && (tree.text() == "Gt" || tree.text() == "Lt")) names_.keepOrderOfNumbers();
+    if (field == "int" && tree.isNumber()) return doc::Tree(doc::Type::Number, number(tree.text()));
     if (field == "apiVersion" && parent == "ownerReferences") return doc::Tree::string(ownerApiVersion(tree.text()));
+    if ((field == "apiVersion" || field == "kind") && parent != "ownerReferences") return tree;
+    if (field == "ownerReferences" && tree.isObject()) noteOwnerKind(tree);
     const bool isObjectStatus = field == "status" && tree.isObject();
     if (holdsNoNames(field) && !isObjectStatus) return tree;
     if (tree.isString()) return doc::Tree::string(string(tree.text(), field, parent));
@@ -79,15 +136,20 @@ class Renamer {
   }
 
   doc::Tree entryValue(const doc::Tree& entry, std::string_view map) {
-    if (isResourceMap(map) || (map == "annotations" && isSettingAnnotation(entry.key()))) return entry;
-    if (map == "attributes" && deviceWords_ == DeviceWords::Keep) names_.keep(entry["string"].text());
+    if (isResourceMap(map) || (map == "annotations" && isSettingAnnotation(entry.key(), entry.text()))) return entry;
     return value(entry, "", "");
   }
 
   std::string string(std::string_view text, std::string_view field, std::string_view parent) {
-    if (field == "capacity" || (inConfig_ && field == "name" && parent == "pluginConfig")) return std::string(text);
+    if (field == "capacity" || (inConfig_ && field == "name" && isPluginName(text))) return std::string(text);
+    // A vendor's suffix, or a version's prerelease, is a word like any other.
+    if (field == "kubeletVersion" || field == "version") {
+      const std::size_t suffix = std::min(text.find_first_not_of("v.0123456789"), text.size());
+      return concat(text.substr(0, suffix), names_.rename(text.substr(suffix)));
+    }
+    if (field == "resource" && text == api::Pod::kKind.resource) return std::string(text);
     if (parseTime(text)) return std::string(text);
-    if (field == "expression") return expression(text);
+    if (field == "expression") return marks_ != nullptr ? marks_->standIn(text) : expression(text);
     if (field == "matchAttribute" || field == "distinctAttribute") return deviceKey(text);
     // The parent is `resources` or `managedResources`.
     if (inConfig_ && (field == "ignoredResources" || (field == "name" && parent.ends_with("esources")))) {
@@ -96,21 +158,18 @@ class Renamer {
     return name(text);
   }
 
-  std::string name(std::string_view text) {
-    const std::size_t slash = text.find('/');
-    const std::string_view domain = text.substr(0, slash);
-    const std::string_view rest = text.substr(domain.size());
-    if (isReservedValue(text)) return std::string(text);
-    if (!isPublicDomain(domain)) return names_.rename(text);
-    // Under these domains, users choose a part of the key.
-    for (const std::string_view ofClass : {".storageclass.storage.k8s.io", ".deviceclass.resource.k8s.io"}) {
-      if (domain.ends_with(ofClass)) {
-        return concat(name(domain.substr(0, domain.size() - ofClass.size())), ofClass, rest);
-      }
-    }
-    const bool isOwnRole = domain == "node-role.kubernetes.io" && rest != "/control-plane" && rest != "/master";
-    if (rest.empty() || !(isOwnRole || domain == "deviceclass.resource.kubernetes.io")) return std::string(text);
-    return concat(domain, '/', name(rest.substr(1)));
+  std::string name(std::string_view text) { return renamedName(names_, text); }
+
+  std::string number(std::string_view text) {
+    names_.keepOrderOfNumbers();
+    return names_.rename(text);
+  }
+
+  // The kind of a custom controller is its author's choice.
+  void noteOwnerKind(const doc::Tree& owner) {
+    const std::string_view group = api::Kind{owner["apiVersion"].text()}.group();
+    const bool isBuiltIn = load::findKind(owner["apiVersion"].text(), owner["kind"].text()) != nullptr;
+    if (isBuiltIn || (!group.empty() && publicPartOf(group) == group)) names_.keep(owner["kind"].text());
   }
 
   // The group of a custom controller may be its company's domain.
@@ -121,7 +180,12 @@ class Renamer {
   }
 
   std::string resourceName(std::string_view text) {
-    if (text.find('/') == std::string_view::npos || text.starts_with("count/")) return std::string(text);
+    if (text.starts_with("count/")) {
+      const std::string_view counted = text.substr(text.find('/') + 1);
+      const auto isIt = [counted](const api::Kind* kind) { return load::qualifiedResource(*kind) == counted; };
+      return std::ranges::any_of(load::servedKinds(), isIt) ? std::string(text) : "count/" + name(counted);
+    }
+    if (text.find('/') == std::string_view::npos) return std::string(text);
     for (const std::string_view ofQuota : {"requests.", "limits."}) {
       if (text.starts_with(ofQuota)) return concat(ofQuota, name(text.substr(ofQuota.size())));
     }
@@ -147,38 +211,52 @@ class Renamer {
 
   std::string celToken(std::string_view token) {
     const std::string_view words = isCelString(token) ? token.substr(1, token.size() - 2) : token;
-    if (deviceWords_ == DeviceWords::Keep) names_.keep(words);
+    if (isDigit(token.front())) return number(token);
     return isCelString(token) ? concat(token.front(), name(words), token.back()) : names_.rename(token);
   }
 
   Pseudonyms& names_;
-  DeviceWords deviceWords_;
+  SelectorMarks* marks_;
   bool inDevices_ = false;
   bool inConfig_ = false;
 };
 
 }  // namespace
 
-Anonymized anonymize(const api::Snapshot& source, DeviceWords deviceWords) {
+std::string Anonymized::renamedKey(std::string_view key) {
+  std::vector<std::string> parts;
+  for (const std::string_view part : split(key, "/")) parts.push_back(renamedName(names, part));
+  return join(parts, "/");
+}
+
+Anonymized anonymize(const api::Snapshot& source, DeviceSelectors selectors) {
   Anonymized out{.snapshot = source};
   out.snapshot.warnings.clear();
   std::vector<api::ObjectPtr>& objects = out.snapshot.objects;
   std::erase_if(objects, [](const api::ObjectPtr& object) { return api::as<api::Event>(object) != nullptr; });
 
   out.names.keep(kMeaningfulWords);
-  Renamer renamer(out.names, deviceWords);
+  SelectorMarks marks;
+  Renamer renamer(out.names, selectors == DeviceSelectors::Replace ? &marks : nullptr);
   // A first pass only gathers the words.
   for (const api::ObjectPtr& object : source.replaced) renamer.rename(*object);
   for (const api::ObjectPtr& object : objects) {
     for (const load::KindEntry& row : load::allKinds()) {
-      const bool readsIt = api::as<api::ConfigMap>(object) != nullptr && contains(row.configMaps.names, object->metadata.name.text());
+      const bool readsIt =
+          api::as<api::ConfigMap>(object) != nullptr && contains(row.configMaps.names, object->metadata.name.text());
       if (row.kind == &object->kind() || readsIt) out.names.keep(row.words);
     }
     renamer.rename(*object);
   }
   out.names.assign();
   for (std::vector<api::ObjectPtr>* list : {&objects, &out.snapshot.replaced}) {
-    for (api::ObjectPtr& object : *list) object = load::decodeObject(renamer.rename(*object));
+    for (api::ObjectPtr& object : *list) {
+      const std::shared_ptr<api::Object> renamed = load::decodeObject(renamer.rename(*object));
+      if (const auto* slice = api::as<api::ResourceSlice>(object)) {
+        marks.mark(*slice, static_cast<api::ResourceSlice&>(*renamed));
+      }
+      object = renamed;
+    }
   }
   return out;
 }

@@ -66,6 +66,10 @@ void Pseudonyms::keep(std::string_view text) {
   replaceWords(text, [&](std::string_view word) { return *kept_.emplace(word).first; });
 }
 
+std::string Pseudonyms::renameAllBut(std::string_view text, bool (*staysHere)(std::string_view word)) {
+  return replaceWords(text, [&](std::string_view word) { return staysHere(word) ? std::string(word) : rename(word); });
+}
+
 std::string Pseudonyms::rename(std::string_view text) {
   return replaceWords(text, [&](std::string_view word) {
     const auto found = words_.find(word);
@@ -74,7 +78,19 @@ std::string Pseudonyms::rename(std::string_view text) {
 }
 
 bool Pseudonyms::stays(std::string_view word) const {
-  return kept_.contains(word) || (isNumber(word) && (keepsLongNumbers_ || word.size() <= kLongestShortNumber));
+  return isNumber(word) ? word.size() <= kLongestShortNumber : kept_.contains(word);
+}
+
+void Pseudonyms::assignNumbers() {
+  constexpr std::int64_t kLeastLongNumber = 100'000;
+  std::multimap<std::int64_t, std::string*> byValue;
+  for (auto& [word, pseudonym] : words_) {
+    if (const auto value = isNumber(word) ? parseInteger(word) : std::nullopt; value >= kLeastLongNumber) {
+      byValue.emplace(*value, &pseudonym);
+    }
+  }
+  std::int64_t next = kLeastLongNumber;
+  for (const auto& [value, pseudonym] : byValue) *pseudonym = std::to_string(next++);
 }
 
 void Pseudonyms::assign() {
@@ -93,6 +109,7 @@ void Pseudonyms::assign() {
       first->second = concat(stem, std::string(width - number.size(), '0'), number);
     }
   }
+  if (ordersNumbers_) assignNumbers();
 }
 
 }  // namespace ksched::snapshot

@@ -15,18 +15,21 @@ class Pseudonyms {
  public:
   // The words of `text` stand for themselves wherever they occur.
   void keep(std::string_view text);
-  void keepLongNumbers() { keepsLongNumbers_ = true; }
+  // Long numbers get numbers as their pseudonyms, in the same order by value, for where something compares them.
+  void keepOrderOfNumbers() { ordersNumbers_ = true; }
 
   // Until assign(), this only notes the words. All text must pass through before, and again after.
   std::string rename(std::string_view text);
+  std::string renameAllBut(std::string_view text, bool (*staysHere)(std::string_view word));
   void assign();
 
  private:
   bool stays(std::string_view word) const;
+  void assignNumbers();
 
   std::set<std::string, std::less<>> kept_;
   std::map<std::string, std::string, std::less<>> words_;
-  bool keepsLongNumbers_ = false;
+  bool ordersNumbers_ = false;
 };
 
 }  // namespace ksched::snapshot

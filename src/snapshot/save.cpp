@@ -14,10 +14,11 @@
 #include "apiserver/store.h"
 #include "base/lists.h"
 #include "doc/parse.h"
+#include "doc/source.h"
 #include "doc/text_writer.h"
+#include "load/kinds.h"
 #include "load/objects.h"
 #include "load/snapshot_info.h"
-#include "load/kinds.h"
 
 namespace ksched::snapshot {
 namespace {
@@ -65,11 +66,12 @@ std::string serialize(const api::Snapshot& snapshot, doc::Format format) {
     const auto out = doc::makeWriter(format, bytes);
     out->object([&] {
       out->field("apiVersion", std::string_view("v1"));
-      out->field("kind", std::string_view("List"));
       out->key("items").array([&] {
         out->value(load::snapshotInfoOf(snapshot));
         for (const api::ObjectPtr& object : itemsOf(snapshot)) load::encodeObject(*out, *object);
       });
+      // Last, as in kubectl's output: YAML that was cut off is still YAML, and only this shows that it is whole.
+      out->field("kind", std::string_view("List"));
     });
     return bytes;
   }
@@ -80,6 +82,14 @@ std::string serialize(const api::Snapshot& snapshot, doc::Format format) {
   }
   bytes += "\n]}\n";
   return bytes;
+}
+
+bool isSavedSnapshot(const std::string& path) {
+  constexpr std::size_t kHeadBytes = 160;
+  const std::unique_ptr<doc::Source> file = doc::openFile(path);
+  const std::string_view head = file->peek(kHeadBytes);
+  return head.find("SnapshotInfo") != std::string_view::npos &&
+         head.find(api::kOwnApiVersion) != std::string_view::npos;
 }
 
 std::string gzip(std::string_view bytes) {

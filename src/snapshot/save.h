@@ -9,13 +9,15 @@
 
 namespace ksched::snapshot {
 
-// Drops the ConfigMaps that neither a row nor the caller names, and the Events other than FailedScheduling. Of what a manifest changes
-// in the unread fields of a pod template, it keeps only that there is a change.
+// Drops the ConfigMaps that neither a row nor the caller names, and the Events other than FailedScheduling. Of what a
+// manifest changes in the unread fields of a pod template, it keeps only that there is a change.
 void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& namedConfigMaps);
 
 // One List. As JSON, it has an object on each line.
 std::string serialize(const api::Snapshot& snapshot, doc::Format format);
 
+// Whether the file starts as serialize() starts it, in gzip or not.
+bool isSavedSnapshot(const std::string& path);
 std::string gzip(std::string_view bytes);
 
 }  // namespace ksched::snapshot

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "base/text.h"
+#include "base/time.h"
 
 namespace ksched::snapshot {
 namespace {
@@ -19,12 +20,11 @@ WordSet wordSet(std::string_view spaced) {
 
 bool holdsNoNames(std::string_view field) {
   static const WordSet kFields = wordSet(
-      "accessModes action algorithm allocationMode apiVersion bindMountOptions bindingConditions "
-      "bindingFailureConditions completionMode declaredFeatures defaultMatchPolicy defaultingType disruptionMode "
-      "effect kind kubeletVersion maxUnavailable maximumVolumeSize minAvailable nodeAffinityPolicy nodeTaintsPolicy "
-      "operator phase plugins podManagementPolicy predicates preemptionPolicy priorities protocol reason "
-      "requestPolicy resize resource resourceVersion restartPolicy scopeName scopes status strategy type "
-      "updateStrategy version volumeBindingMode volumeMode vpodKind whenUnsatisfiable");
+      "accessModes action algorithm allocationMode bindMountOptions completionMode declaredFeatures "
+      "defaultMatchPolicy defaultingType disruptionMode effect maxSurge maxUnavailable maximumVolumeSize minAvailable "
+      "nodeAffinityPolicy nodeTaintsPolicy operator phase podManagementPolicy predicates preemptionPolicy priorities "
+      "protocol requestPolicy resize resourceVersion restartPolicy scopeName scopes status strategy "
+      "updateStrategy volumeBindingMode volumeMode vpodKind whenUnsatisfiable");
   return kFields.contains(field) || field.ends_with("Timeout") || field == "kschedctl/unmodelled";
 }
 
@@ -48,26 +48,54 @@ bool isReservedValue(std::string_view text) {
   static const WordSet kValues = wordSet(
       "0.0.0.0 DeletionCandidateOfClusterAutoscaler ToBeDeletedByClusterAutoscaler controller-revision-hash "
       "pod-template-hash applicationId koord-scheduler metadata.name system-cluster-critical system-node-critical "
-      "volcano yunikorn");
+      "volcano yunikorn "
+      // The types and reasons of conditions, and other fields that take any word but mostly hold these.
+      "DiskPressure Ready MemoryPressure PIDPressure NetworkUnavailable PodScheduled DisruptionTarget PodResizePending "
+      "Unschedulable SchedulingGated SchedulerError Infeasible Deferred PreemptionByScheduler PodGroupScheduled "
+      "PodGroupInitiallyScheduled Scheduled Container Pod PersistentVolumeClaim LeastAllocated MostAllocated "
+      "RequestedToCapacityRatio Complete Failed ReplicaFailure Progressing Available");
   return kValues.contains(text);
 }
 
-bool isSettingAnnotation(std::string_view key) {
-  static const WordSet kNames = wordSet("match-policy migrated-plugins mode revision unschedulable waiting-time");
+bool isSettingAnnotation(std::string_view key, std::string_view value) {
+  static const WordSet kNames = wordSet("match-policy migrated-plugins mode unschedulable waiting-time");
+  static const WordSet kValues = wordSet(
+      "Strict NonStrict once-satisfied only-waiting waiting-and-running kubernetes.io/aws-ebs kubernetes.io/gce-pd "
+      "kubernetes.io/azure-disk kubernetes.io/azure-file kubernetes.io/cinder kubernetes.io/portworx-volume "
+      "kubernetes.io/vsphere-volume");
   const std::size_t slash = key.find('/');
-  return isPublicDomain(key.substr(0, slash)) && kNames.contains(key.substr(slash + 1));
+  if (publicPartOf(key.substr(0, slash)).empty() || !kNames.contains(key.substr(slash + 1))) return false;
+  return std::ranges::all_of(split(value, ","), [](std::string_view one) {
+    return kValues.contains(one) || parseDuration(one) || parseBool(one);
+  });
 }
 
-bool isPublicDomain(std::string_view domain) {
+bool isWordOfPublicKeys(std::string_view word) {
+  static const WordSet kWords = wordSet(
+      "accelerator alpha app apps arch available aws azure batch beta bind capacity cinder claim class "
+      "cloudprovider completed completion component config control controller cost count csi default deletion "
+      "deployment deviceclass disk disrupt disrupted do domain ebs eventing extended failure file gang gce gpu group "
+      "groups hostname id index instance internal is job jobset kafka kind kubelet kueue master match memory metadata "
+      "mig "
+      "migrated min mirror mode name namespace network no node nodepool not number os out of pd pid plane plugins pod "
+      "policy portworx present pressure product provisioner pv queue ready region replicatedjob resource restriction "
+      "revision role scheduler scheduling selected service sigs sources spec statefulset storage storageclass task "
+      "template changed time topology total type uid unavailable uninitialized unreachable unschedulable version "
+      "volume vsphere waiting worker zone");
+  return kWords.contains(word);
+}
+
+std::string_view publicPartOf(std::string_view domain) {
   static const std::vector<std::string_view> kDomains = split(
       "kschedctl kubernetes.io k8s.io x-k8s.io koordinator.sh volcano.sh yunikorn.apache.org knative.dev karpenter.sh "
       "nvidia.com amd.com csi.aws.com csi.storage.gke.io topology.gke.io csi.azure.com csi.openstack.org "
       "csi.vsphere.vmware.com pxd.portworx.com",
       " ");
-  return std::any_of(kDomains.begin(), kDomains.end(), [&](std::string_view known) {
+  const auto found = std::ranges::find_if(kDomains, [&](std::string_view known) {
     return domain.ends_with(known) &&
            (domain.size() == known.size() || domain[domain.size() - known.size() - 1] == '.');
   });
+  return found != kDomains.end() ? *found : "";
 }
 
 }  // namespace ksched::snapshot

@@ -15,8 +15,25 @@
 namespace ksched::world {
 namespace {
 
+// `kubectl apply` leaves alone what the kubelet and the controllers wrote on a node. A manifest that states what the
+// node has to give is a what-if, and is believed.
+api::ObjectPtr appliedOver(const api::Node& stored, const api::Node& manifest) {
+  auto node = std::make_shared<api::Node>(stored);
+  node->origin = manifest.origin;
+  node->stored = false;
+  for (const auto& [key, value] : manifest.labels()) node->metadata.labels.edit()[key] = value;
+  for (const auto& [key, value] : *manifest.metadata.annotations) node->metadata.annotations.edit()[key] = value;
+  if (!manifest.spec.taints.empty()) node->spec.taints = manifest.spec.taints;
+  node->spec.unschedulable = node->spec.unschedulable || manifest.spec.unschedulable;
+  if (!manifest.status.allocatable.empty()) node->status.allocatable = manifest.status.allocatable;
+  return node;
+}
+
 // Applying a claim or a volume again keeps what it is bound to.
 api::ObjectPtr reapplied(const api::ObjectPtr& manifest, const apiserver::Lookup& replaced) {
+  if (const auto* node = api::as<api::Node>(replaced(manifest->kind(), manifest->key()))) {
+    return appliedOver(*node, *api::as<api::Node>(apiserver::withDefaults(manifest)));
+  }
   const bool keepsState = api::as<api::PersistentVolumeClaim>(manifest) != nullptr ||
                           api::as<api::ResourceClaim>(manifest) != nullptr ||
                           api::as<api::PersistentVolume>(manifest) != nullptr;

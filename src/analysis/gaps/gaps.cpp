@@ -64,6 +64,7 @@ Gaps::Gaps(const api::Snapshot& snapshot) {
   for (const load::KindEntry& row : load::allKinds()) {
     const load::GapRule& rule = row.gap;
     if (rule.use.empty() || !(lacks(*row.kind) || holding(*row.kind).refusal)) continue;
+    if (rule.oftenHasNone && !holding(*row.kind).refusal && (!hasKubelets_ || isOurDump())) continue;
     const auto shows = [&rule](const api::ObjectPtr& object) { return object->stored && rule.shownBy(*object); };
     if (rule.shownBy == nullptr || std::ranges::any_of(snapshot.objects, shows)) lacking_.push_back(row.kind);
   }
@@ -78,7 +79,11 @@ Gaps::Gaps(const api::Snapshot& snapshot) {
     return !holding(kind).listed && !contains(snapshot.cutKinds, &kind);
   };
   if (isOpen(api::Node::kKind)) findMissingNodes(snapshot);
-  if (isOpen(api::Pod::kKind) && hasKubelets_) findMissingPods(snapshot);
+  for (const std::string& omission : snapshot.omissions) {
+    general_.push_back(gapWarning("MissingPods", concat(omission, ", and nodes may look emptier than they are"),
+                                  api::Pod::kKind.resource, true));
+  }
+  if (isOpen(api::Pod::kKind) && hasKubelets_ && snapshot.omissions.empty()) findMissingPods(snapshot);
 }
 
 const Gaps::Holding& Gaps::holding(const api::Kind& kind) const {
@@ -99,11 +104,24 @@ bool Gaps::wasLeftOut(const api::Kind& kind, Symbol ns) const {
   return held.namespaces.empty() || (!ns.empty() && held.namespaces.size() == 1 && held.namespaces[0] != ns);
 }
 
+// Every running cluster has both kinds, and no common command but load::dumpCommand() asks for both.
+bool Gaps::isOurDump() const {
+  return std::ranges::all_of(std::array{&api::CsiNode::kKind, &api::DaemonSet::kKind}, [this](const api::Kind* kind) {
+    return !holding(*kind).listed && !holding(*kind).namespaces.empty();
+  });
+}
+
 // The command is of no use to someone whom the server has just refused, so the warning of that refusal stands in.
 Warning Gaps::missingKindGap(const api::Kind& kind, std::string_view use, std::string_view resources) const {
-  return holding(kind).refusal.value_or(
-      gapWarning("MissingKind", concat("the input lacks ", kind.name, " objects, ", use),
-                 resources.empty() ? kubectlWord(kind) : std::string(resources), kind.namespaced || !resources.empty()));
+  // Unlike the List of `kubectl get`, the server's own says what it is empty of.
+  if (load::entryOf(kind).gap.oftenHasNone && !holding(kind).refusal) {
+    return {"MissingKind",
+            concat("the input lacks ", kind.name, " objects, ", use, "; add the output of: kubectl get --raw /api",
+                   kind.group().empty() ? "/" : "s/", kind.apiVersion, '/', kind.resource)};
+  }
+  return holding(kind).refusal.value_or(gapWarning(
+      "MissingKind", concat("the input lacks ", kind.name, " objects, ", use),
+      resources.empty() ? kubectlWord(kind) : std::string(resources), kind.namespaced || !resources.empty()));
 }
 
 void Gaps::findMissingNodes(const api::Snapshot& snapshot) {

@@ -31,6 +31,7 @@ class Gaps {
 
   const Holding& holding(const api::Kind& kind) const;
   bool lacks(const api::Kind& kind) const;
+  bool isOurDump() const;
   bool wasLeftOut(const api::Kind& kind, Symbol ns = {}) const;
   Warning missingKindGap(const api::Kind& kind, std::string_view use, std::string_view resources = "") const;
 

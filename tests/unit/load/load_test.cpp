@@ -99,7 +99,9 @@ TEST(Load, ALaterObjectTakesThePlaceOfAnEarlier) {
   EXPECT_EQ(applied.all<api::Pod>()[0]->priority(), 2);
   ASSERT_EQ(applied.replaced.size(), 1U);
   EXPECT_EQ(api::as<api::Pod>(applied.replaced[0])->priority(), 1);
-  EXPECT_TRUE(loadText(stored + manifest + stored).replaced.empty());
+  const api::Snapshot manifestFirst = loadText(manifest + "---\n" + stored);
+  EXPECT_EQ(manifestFirst.all<api::Pod>()[0]->priority(), 2);
+  EXPECT_EQ(api::as<api::Pod>(manifestFirst.replaced.at(0))->priority(), 1);
 }
 
 TEST(Load, ATemplatesMetadataSaysNothingOfItsOwner) {
