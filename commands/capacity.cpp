@@ -1,18 +1,32 @@
 #include "analysis/capacity/capacity.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "analysis/names/pod_names.h"
+#include "api/lookup.h"
 #include "apiserver/validation.h"
+#include "base/input_error.h"
+#include "base/phrases.h"
+#include "base/text.h"
+#include "cluster/cluster.h"
+#include "cluster/edit.h"
+#include "cluster/ids.h"
+#include "commands/cli/command.h"
 #include "commands/commands.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
 #include "commands/steps/output.h"
 #include "commands/steps/session.h"
+#include "commands/steps/version_choice.h"
 #include "commands/steps/what_if.h"
 #include "load/load.h"
+#include "outcome/capacity.h"
+#include "page/page.h"
 #include "render/capacity.h"
+#include "world/manifests.h"
+#include "world/what_if.h"
 
 namespace ksched::commands {
 namespace {
@@ -33,6 +47,8 @@ constexpr Flag kExcludeNodes{
     .valueName = "NODES",
     .repeatable = true,
     .help = "Leave out these nodes and their pods: names with commas between, or a label selector"};
+constexpr Flag kAtLeast{
+    .name = "at-least", .value = Value::Number, .valueName = "N", .help = "Exit with 1 if fewer copies fit"};
 constexpr Flag kTogether{.name = "together",
                          .help = "Count sets of all the workloads, each with its replicas, and not each one's pods"};
 
@@ -48,9 +64,9 @@ std::vector<api::ObjectPtr> takeAllBut(api::Snapshot& snapshot, Stays stays) {
 std::vector<api::ObjectPtr> takeManifests(api::Snapshot& snapshot) {
   std::vector<api::ObjectPtr> taken = takeAllBut(snapshot, [](const api::ObjectPtr& object) {
     const auto* pod = api::as<api::Pod>(object);
-    return object->stored || !analysis::makesPods(*object) || (pod != nullptr && pod->hasNode());
+    return object->stored || !world::makesPods(*object) || (pod != nullptr && pod->hasNode());
   });
-  const apiserver::Lookup replaced = apiserver::lookupIn(snapshot.replaced);
+  const api::Lookup replaced = api::lookupIn(snapshot.replaced);
   for (const api::ObjectPtr& manifest : taken) {
     if (api::ObjectPtr before = replaced(manifest->kind(), manifest->key()))
       snapshot.objects.push_back(std::move(before));
@@ -68,7 +84,7 @@ std::vector<api::ObjectPtr> readSubjects(const Invocation& invocation, api::Snap
   }
   api::Snapshot podspec = readFiles(invocation, kPodspec);
   std::vector<api::ObjectPtr> subjects =
-      takeAllBut(podspec, [](const api::ObjectPtr& object) { return !analysis::makesPods(*object); });
+      takeAllBut(podspec, [](const api::ObjectPtr& object) { return !world::makesPods(*object); });
   if (subjects.empty()) throw InputError(concat(invocation.value(kPodspec), ": holds no pod and no workload"));
   load::overlay(snapshot, podspec);
   return subjects;
@@ -98,14 +114,15 @@ void keepCountable(Session& session, std::vector<api::ObjectPtr>& objects) {
 }
 
 void excludeNodes(Session& session) {
-  const std::vector<api::ObjectPtr> objects = session.cluster().objects();
-  for (const world::NodeChoice& choice : nodeChoices(session.invocation(), kExcludeNodes)) {
-    for (const api::Node* node : world::chosenNodes(objects, choice, "--exclude-nodes"))
-      session.cluster().apply(removed(*node));
-  }
+  Cluster& cluster = session.cluster();
+  for (const NodeId node :
+       world::chosenNodes(cluster, nodeChoices(session.invocation(), kExcludeNodes), "--exclude-nodes"))
+    cluster.apply(removed(cluster.node(node)));
 }
 
 Exit runCapacity(const Invocation& invocation) {
+  if (invocation.number(kMaxLimit) > 0 && invocation.number(kMaxLimit) < invocation.number(kAtLeast))
+    throw InputError("--max-limit is below --at-least, which could then never pass");
   const std::optional<VersionChoice> version = versionAskedFor(invocation, kKubeVersion);
   api::Snapshot snapshot = readInputs(invocation);
   std::vector<api::ObjectPtr> objects = readSubjects(invocation, snapshot);
@@ -121,15 +138,21 @@ Exit runCapacity(const Invocation& invocation) {
   std::vector<outcome::Capacity> all;
   for (const analysis::CapacitySubject& subject : subjects) {
     Warnings warnings;
-    all.push_back(analysis::measureCapacity(session.scheduler(), cluster, session.admission(), session.gaps(), subject,
+    all.push_back(analysis::measureCapacity(session.scheduler(), cluster, session.gaps(), subject,
                                             invocation.number(kMaxLimit), warnings));
     session.warn(warnings);
   }
   printResults(
       invocation,
-      {.printText = [&](render::Page& page, bool wide) { render::printCapacity(page, all, session.basis(), wide); },
+      {.printText = [&](Page& page, bool wide) { render::printCapacity(page, all, session.basis(), wide); },
        .writeData = [&](doc::Writer& out) { render::writeCapacity(out, all, session.basis(), session.warnings()); }});
-  return Exit::Done;
+  const auto tooFew =
+      std::ranges::find_if(all, [&](const outcome::Capacity& one) { return one.copies < invocation.number(kAtLeast); });
+  if (tooFew == all.end()) return Exit::Done;
+  invocation.err.page().paragraph({concat("--at-least ", invocation.number(kAtLeast), ": ", tooFew->subject,
+                                          " has room for ", withCommas(tooFew->copies)),
+                                   Style::Bad});
+  return Exit::Difference;
 }
 
 }  // namespace
@@ -146,11 +169,12 @@ Command capacityCommand() {
                    .value = Value::Pod,
                    .repeatable = true,
                    .help = "A pod of the snapshot, or a workload such as deploy/web, sts/db or podgroup/train"},
-      .flags =
-          Flags{kPodspec, kMaxLimit, kExcludeNodes, kTogether} + clusterFlags() + liveFlags() + Flags{kPlainOutput},
+      .flags = Flags{kPodspec, kMaxLimit, kAtLeast, kExcludeNodes, kTogether} + clusterFlags() + liveFlags() +
+               Flags{kPlainOutput},
       .examples = {{"How many of this pod fit?", "kschedctl capacity --podspec pod.yaml -f cluster.yaml"},
                    {"How far can it scale without one zone?",
                     "kschedctl capacity deploy/web -f cluster.yaml --remove-nodes topology.kubernetes.io/zone=b"}},
+      .exitsWithOne = "fewer copies fit than --at-least",
       .run = runCapacity,
   };
 }

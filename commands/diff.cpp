@@ -23,7 +23,7 @@ Exit runDiff(const Invocation& invocation) {
   // Made first: the update takes away the old text.
   const std::string patch = outputForm(invocation) == OutputForm::Unified ? run.unified() : "";
   if (updates && run.differs()) run.expectation()->write(run.accepted());
-  printResults(invocation, {.printText = [&](render::Page& page, bool wide) { run.print(page, wide); },
+  printResults(invocation, {.printText = [&](Page& page, bool wide) { run.print(page, wide); },
                             .writeData = [&](doc::Writer& out) { writeDiffRun(out, run); },
                             .report = [&] { return run.report(std::string(invocation.command->name)); },
                             .unified = [&] { return std::string(patch); }});

@@ -51,7 +51,7 @@ void warnIfReplicasAreTriedAlone(Session& session, const std::vector<PodId>& pod
   };
   if (session.invocation().has(kSettled) || std::none_of(pods.begin(), pods.end(), isNewReplica)) return;
   const std::vector<PodId> pending = cluster.pendingPods();
-  if (std::count_if(pending.begin(), pending.end(), isNewReplica) == 1 && session.admission().unfinished().empty())
+  if (std::count_if(pending.begin(), pending.end(), isNewReplica) == 1 && session.scenario().unfinished().empty())
     return;
   session.warn(Warning{"TriedAlone", "each new pod is tried alone; --settled first places those that fit together"});
 }
@@ -67,7 +67,7 @@ NodeId chosenNode(const Session& session) {
       concat("--node: no node ", goQuoted(name), " in the snapshot", didYouMean(nearSpellings(name, names))));
 }
 
-void printPod(render::Page& page, Session& session, PodId pod, NodeId node, const analysis::Explanation& explanation,
+void printPod(Page& page, Session& session, PodId pod, NodeId node, const analysis::Explanation& explanation,
               const std::string& aside, bool wide) {
   const bool pending = session.cluster().pod(pod).pending();
   render::printVerdict(page, explanation);
@@ -97,8 +97,8 @@ void printPod(render::Page& page, Session& session, PodId pod, NodeId node, cons
 Exit printWithRefused(Session& session, Entries entries, const Entries& refused, const PrintText& printOthers) {
   entries.insert(entries.end(), refused.begin(), refused.end());
   const outcome::Outcome& outcome = session.finish({.pods = std::move(entries)});
-  return printOutcome(session, outcome, [&](render::Page& /*unwrapped*/, bool wide) {
-    render::Page page = session.invocation().out.prosePage();
+  return printOutcome(session, outcome, [&](Page& /*unwrapped*/, bool wide) {
+    Page page = session.invocation().out.prosePage();
     printRefused(page, session, outcome);
     if (printOthers) printOthers(page, wide);
   });
@@ -116,9 +116,8 @@ Exit explainOne(Session& session, PodId pod, Entries others, const Entries& refu
   analysis::compareWithRecord(session.cluster(), explanation);
   const std::string aside = others.empty() ? "" : concat("The same goes for ", counted(others.size(), "more pod"), '.');
   others.insert(others.begin(), explanation.outcome);
-  return printWithRefused(session, std::move(others), refused, [&](render::Page& page, bool wide) {
-    printPod(page, session, pod, node, explanation, aside, wide);
-  });
+  return printWithRefused(session, std::move(others), refused,
+                          [&](Page& page, bool wide) { printPod(page, session, pod, node, explanation, aside, wide); });
 }
 
 bool asksAboutNodes(const Invocation& invocation) { return invocation.has(kOneNode) || invocation.has(kShowNodes); }
@@ -139,13 +138,12 @@ Exit explainPending(Session& session, const std::vector<PodId>& pods, const Entr
   }
   if (asksAboutNodes(invocation)) throw InputError("--node and --show-nodes are about one pod: name it");
   return printWithRefused(session, triage.pods, refused,
-                          [&](render::Page& page, bool /*wide*/) { render::printTriage(page, triage, withBestFix); });
+                          [&](Page& page, bool /*wide*/) { render::printTriage(page, triage, withBestFix); });
 }
 
 Exit runExplainPod(const Invocation& invocation) {
   Session& session = Session::open(invocation);
-  if (invocation.has(kSettled)) session.settle();
-  session.warn(session.admission().unfinished());
+  invocation.has(kSettled) ? session.settle() : session.startAll();
   const auto [pods, refused] = chooseWithRefused(session, [&] { return chosenPods(session); });
   if (pods.empty() && !refused.empty()) return printWithRefused(session, {}, refused, nullptr);
   warnIfReplicasAreTriedAlone(session, pods);

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "analysis/names/gang_names.h"
 #include "analysis/pods/explanation.h"
+#include "cluster/gangs.h"
 #include "commands/commands.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"
@@ -30,6 +32,7 @@ std::vector<const Gang*> chosenGangs(Session& session) {
 
 Exit runExplainPodGroup(const Invocation& invocation) {
   Session& session = Session::open(invocation);
+  session.startAll();
   const std::vector<const Gang*> gangs = chosenGangs(session);
   const bool single = gangs.size() == 1;
   const bool inFull = single && isData(outputForm(invocation));
@@ -46,11 +49,11 @@ Exit runExplainPodGroup(const Invocation& invocation) {
   const auto sameKey = [](const outcome::PodOutcome& a, const outcome::PodOutcome& b) { return a.key == b.key; };
   result.pods.erase(std::unique(result.pods.begin(), result.pods.end(), sameKey), result.pods.end());
 
-  return printOutcome(session, session.finish(std::move(result)), [&](render::Page& /*page*/, bool wide) {
-    render::Page page = invocation.out.prosePage();
+  return printOutcome(session, session.finish(std::move(result)), [&](Page& /*page*/, bool wide) {
+    Page page = invocation.out.prosePage();
     single ? render::printGang(page, explained.gangs[0], wide) : render::printGangVerdicts(page, explained.gangs);
     page.gap();
-    page.paragraph({concat("Computed as kube-scheduler ", session.basis().kubeVersion, '.'), render::Style::Dim});
+    page.paragraph({concat("Computed as kube-scheduler ", session.basis().kubeVersion, '.'), Style::Dim});
   });
 }
 

@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "actors/knative/explanation.h"
+#include "actors/knative/vpod_outcome.h"
+#include "actors/knative/vpod_text.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "commands/commands.h"
@@ -10,7 +12,9 @@
 #include "commands/steps/output.h"
 #include "commands/steps/vpod_flags.h"
 #include "commands/steps/vpods.h"
-#include "render/vpod_text.h"
+#include "outcome/outcome.h"
+#include "outcome/pod_outcome.h"
+#include "page/page.h"
 
 namespace ksched::commands {
 namespace {
@@ -54,9 +58,9 @@ const api::Object& findVPod(const Session& session, std::string_view typed) {
 }
 
 Exit listAllVPods(Session& session) {
-  const auto all = scheduleVPods(session, vpodProblem(session), outcome::Detail::Full, modeOf(session.invocation()));
-  return printOutcome(session, session.finish({.vreplica = all}),
-                      [&](render::Page& page, bool wide) { render::printVPods(page, *all, wide); });
+  const outcome::Outcome& all =
+      scheduledVPods(session, vpodProblem(session), outcome::Detail::Full, modeOf(session.invocation()));
+  return printOutcome(session, all, [&](Page& page, bool wide) { all.sections.front()->print(page, wide); });
 }
 
 Exit runExplainVPod(const Invocation& invocation) {
@@ -76,10 +80,11 @@ Exit runExplainVPod(const Invocation& invocation) {
       knative::explain(problem, static_cast<std::size_t>(vpod - problem.vpods.begin()),
                        {.seed = session.basis().seed, .each = invocation.has(kVPodAlone)}, warnings);
   session.warn(warnings);
-  const outcome::VReplicaOutcome one{{explanation.outcome}, explanation.wantedReplicas};
-  return printOutcome(
-      session, session.finish({.vreplica = std::make_shared<outcome::VReplicaOutcome>(one)}),
-      [&](render::Page& page, bool wide) { render::printVPodExplanation(page, problem, explanation, wide); });
+  outcome::VReplicaOutcome one;
+  one.vpods = {explanation.outcome};
+  one.wantedReplicas = explanation.wantedReplicas;
+  return printOutcome(session, withVPodsOnly(session, std::move(one)),
+                      [&](Page& page, bool wide) { knative::printVPodExplanation(page, problem, explanation, wide); });
 }
 
 }  // namespace

@@ -12,8 +12,8 @@
 namespace {
 
 int reportTrouble(const ksched::commands::Stream& err, std::string_view message) {
-  using ksched::render::Text;
-  err.page().line(Text("error: ", ksched::render::Style::Bad) + message);
+  using ksched::Text;
+  err.page().line(Text("error: ", ksched::Style::Bad) + message);
   return static_cast<int>(ksched::commands::Exit::Trouble);
 }
 

@@ -28,8 +28,8 @@ Exit runReplay(const Invocation& invocation) {
   Session& session = Session::open(invocation);
   const outcome::Outcome& outcome = replayed(
       session, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief, otherReleasesOf(session));
-  return printOutcome(session, outcome, [&](render::Page& unwrapped, bool wide) {
-    render::Page wrapped = invocation.out.prosePage();
+  return printOutcome(session, outcome, [&](Page& unwrapped, bool wide) {
+    Page wrapped = invocation.out.prosePage();
     render::printReplay(wide ? unwrapped : wrapped, outcome, wide);
   });
 }

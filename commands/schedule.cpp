@@ -17,7 +17,7 @@ Exit runSchedule(const Invocation& invocation) {
   Session& session = Session::open(invocation);
   const outcome::Outcome& outcome =
       scheduled(session, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief, modeOf(invocation));
-  return printOutcome(session, outcome, [&](render::Page& page, bool wide) {
+  return printOutcome(session, outcome, [&](Page& page, bool wide) {
     render::printSchedule(page, outcome,
                           {.workloadOf = [&](api::NamespacedName pod) { return session.workloadOf(pod); },
                            .whySkipped = [&](api::NamespacedName pod) { return whySkipped(*session.pod(pod)); }},

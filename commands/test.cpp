@@ -76,18 +76,18 @@ std::string testHeadline(const TestResults& results) {
   return concat(counted(results.size(), "test"), ": ", join(parts, ", "), '.');
 }
 
-void printTests(render::Page& page, const TestResults& results, bool wide) {
+void printTests(Page& page, const TestResults& results, bool wide) {
   for (const TestResult& result : results) {
     if (result.text.empty() && !wide) continue;
-    const render::Style style = result.standing == Standing::Passed ? render::Style::Good : render::Style::Bad;
-    page.line(render::Text(capitalized(std::string(verdictOf(result))), style) + " " + result.test->name);
+    const Style style = result.standing == Standing::Passed ? Style::Good : Style::Bad;
+    page.line(Text(capitalized(std::string(verdictOf(result))), style) + " " + result.test->name);
     for (const std::string_view line : split(result.text, "\n")) {
       if (!line.empty()) page.line(line, 4);
     }
     if (!result.text.empty()) page.gap();
   }
   page.gap();
-  page.line({testHeadline(results), render::Style::Bold});
+  page.line({testHeadline(results), Style::Bold});
 }
 
 void writeTests(doc::Writer& out, const TestResults& results) {
@@ -128,7 +128,7 @@ Exit runTestCommand(const Invocation& invocation) {
   const TestResults results = runTests(tests, invocation);
   const render::Report report = joinedReport(results);
   for (const Warning& warning : report.warnings) invocation.warn(warning);
-  printResults(invocation, {.printText = [&](render::Page& page, bool wide) { printTests(page, results, wide); },
+  printResults(invocation, {.printText = [&](Page& page, bool wide) { printTests(page, results, wide); },
                             .writeData = [&](doc::Writer& out) { writeTests(out, results); },
                             .report = [&] { return render::Report(report); },
                             .unified = [&] { return joinedPatches(results); }});

@@ -19,8 +19,8 @@ render::WorkloadOf workloadsIn(const Session& session) {
   return [&session](api::NamespacedName pod) { return session.workloadOf(pod); };
 }
 
-void printVerify(render::Page& page, const Session& session, const render::Verifications& pods, bool wide) {
-  page.paragraph({render::headlineOf(pods), render::Style::Bold});
+void printVerify(Page& page, const Session& session, const render::Verifications& pods, bool wide) {
+  page.paragraph({render::headlineOf(pods), Style::Bold});
   page.gap();
   render::printVerifications(page, pods, workloadsIn(session), wide);
   page.gap();
@@ -29,7 +29,7 @@ void printVerify(render::Page& page, const Session& session, const render::Verif
   });
   page.paragraph({concat(showsSides ? "- recorded in the snapshot, + computed as " : "Computed as ",
                          render::describe(session.basis()), '.'),
-                  render::Style::Dim});
+                  Style::Dim});
 }
 
 void writeVerify(doc::Writer& out, const outcome::Outcome& outcome, const render::Verifications& pods) {
@@ -51,8 +51,7 @@ render::Report verifyReport(const Session& session, const render::Verifications&
     check.standing = pod.agreement == Agreement::Differs ? render::Standing::Failed : render::Standing::Skipped;
     check.summary =
         pod.note.empty() ? "differs from what the scheduler recorded" : concat(nameOf(pod.agreement), ": ", pod.note);
-    check.detail =
-        plainText([&](render::Page& page) { render::printVerifications(page, {pod}, workloadsIn(session), false); });
+    check.detail = plainText([&](Page& page) { render::printVerifications(page, {pod}, workloadsIn(session), false); });
     check.workload = session.workloadOf(pod.pod);
   }
   return report;
@@ -63,7 +62,7 @@ Exit runVerify(const Invocation& invocation) {
   const outcome::Outcome& outcome = scheduled(session, outcome::Detail::Brief, Mode::Each);
   const render::Verifications pods = analysis::verify(session.cluster(), outcome.pods);
   const FailOn failOn(session, outcome);
-  printResults(invocation, {.printText = [&](render::Page& page, bool wide) { printVerify(page, session, pods, wide); },
+  printResults(invocation, {.printText = [&](Page& page, bool wide) { printVerify(page, session, pods, wide); },
                             .writeData = [&](doc::Writer& out) { writeVerify(out, outcome, pods); },
                             .report = [&] { return verifyReport(session, pods, failOn); },
                             .unified = [&] { return render::unifiedOf(pods) + failOn.unified(); }});

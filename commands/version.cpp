@@ -7,9 +7,9 @@
 namespace ksched::commands {
 namespace {
 
-void printVersion(render::Page& page, bool /*wide*/) {
+void printVersion(Page& page, bool /*wide*/) {
   page.line(concat("kschedctl ", KSCHEDCTL_VERSION));
-  render::Table table{.columns = {{"KUBERNETES"}, {"RECORDED"}, {"EVIDENCE"}}};
+  Table table{.columns = {{"KUBERNETES"}, {"RECORDED"}, {"EVIDENCE"}}};
   for (const release::ModelledRelease& row : release::modelledReleases()) {
     table.rows.push_back({toString(row.version), row.checked ? "yes" : "no", row.evidence});
   }

@@ -7,29 +7,29 @@ namespace {
 
 constexpr std::size_t kHelpIndent = 2;
 
-void printHeading(render::Page& page, std::string_view heading) {
+void printHeading(Page& page, std::string_view heading) {
   page.gap();
-  page.line({heading, render::Style::Bold});
+  page.line({heading, Style::Bold});
 }
 
-void printSubcommands(render::Page& page, const Command& group) {
-  render::Table table{.columns = {{}, {}}};
+void printSubcommands(Page& page, const Command& group) {
+  Table table{.columns = {{}, {}}};
   for (const Command* command : subcommandsOf(group)) table.rows.push_back({command->lastWord(), command->summary});
   if (table.rows.empty()) return;
   printHeading(page, "Commands:");
   page.table(table, kHelpIndent);
 }
 
-void printExamples(render::Page& page, const std::vector<Example>& examples) {
+void printExamples(Page& page, const std::vector<Example>& examples) {
   if (!examples.empty()) printHeading(page, "Examples:");
   for (const Example& example : examples) {
-    page.line({concat("# ", example.purpose), render::Style::Dim}, kHelpIndent);
+    page.line({concat("# ", example.purpose), Style::Dim}, kHelpIndent);
     page.line(example.line, kHelpIndent);
     page.gap();
   }
 }
 
-void printFlags(render::Page& page, const Command& command) {
+void printFlags(Page& page, const Command& command) {
   if (!command.argument.name.empty()) {
     printHeading(page, "Arguments:");
     page.table({.columns = {{}, {}}, .rows = {{command.argument.name, command.argument.help}}}, kHelpIndent);
@@ -49,8 +49,8 @@ void printFlags(render::Page& page, const Command& command) {
   page.paragraph(join(borrowed, ", "), kHelpIndent);
 }
 
-void printExitStatus(render::Page& page, const Command& command) {
-  render::Table table{.columns = {{}, {}}};
+void printExitStatus(Page& page, const Command& command) {
+  Table table{.columns = {{}, {}}};
   for (const auto& [status, when] : exitStatusesOf(command)) {
     table.rows.push_back({concat(static_cast<int>(status)), when});
   }
@@ -103,7 +103,7 @@ std::vector<std::pair<Exit, std::string_view>> exitStatusesOf(const Command& com
   return statuses;
 }
 
-void printHelp(render::Page& page, const Command& command) {
+void printHelp(Page& page, const Command& command) {
   page.paragraph(concat(command.summary, '.'));
   for (const std::string_view paragraph : split(command.description, "\n")) {
     page.gap();

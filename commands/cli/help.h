@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "commands/cli/command.h"
-#include "render/page.h"
+#include "page/page.h"
 
 namespace ksched::commands {
 
@@ -26,6 +26,6 @@ std::vector<Example> examplesOf(const Command& command);
 
 std::vector<std::pair<Exit, std::string_view>> exitStatusesOf(const Command& command);
 
-void printHelp(render::Page& page, const Command& command);
+void printHelp(Page& page, const Command& command);
 
 }  // namespace ksched::commands

@@ -33,14 +33,14 @@ void Invocation::warn(const Warning& warning) const {
   if (contains(warned, warning)) return;
   warned.push_back(warning);
   // Not wrapped: it may end in a command to paste.
-  err.page().line(render::Text("warning: ", render::Style::Caution) + warning.message);
+  err.page().line(Text("warning: ", Style::Caution) + warning.message);
 }
 
 Exit run(const Invocation& invocation) {
   const Command& command = *invocation.command;
   if (!invocation.wantsHelp && !command.isGroup()) return command.run(invocation);
   // A script that stops short of a command must not pass.
-  render::Page page = (invocation.wantsHelp ? invocation.out : invocation.err).prosePage();
+  Page page = (invocation.wantsHelp ? invocation.out : invocation.err).prosePage();
   printHelp(page, command);
   return invocation.wantsHelp ? Exit::Done : Exit::Trouble;
 }

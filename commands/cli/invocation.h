@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "base/warning.h"
 #include "commands/cli/command.h"
-#include "render/page.h"
+#include "page/page.h"
 
 namespace ksched::api {
 struct Timeline;
@@ -22,13 +22,13 @@ namespace ksched::commands {
 
 struct Stream {
   std::ostream* bytes;
-  render::Terminal terminal;
+  Terminal terminal;
   mutable std::string kubectlFlags;  // for printed commands; set once a live cluster is chosen
 
-  render::Page page() const { return {*bytes, terminal, kubectlFlags}; }
+  Page page() const { return {*bytes, terminal, kubectlFlags}; }
   // Prose is often paged or pasted into a ticket, so it is wrapped even in a pipe.
-  render::Page prosePage() const {
-    return {*bytes, {terminal.colour, terminal.width != 0 ? terminal.width : 80}, kubectlFlags};
+  Page prosePage() const {
+    return {*bytes, {terminal.colour, terminal.width != 0 ? terminal.width : 80, terminal.unicode}, kubectlFlags};
   }
   // As it is, unlike text on a Page.
   void write(std::string_view data) const;

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <optional>
+#include <string>
 
 #include "base/phrases.h"
 #include "base/progress.h"
@@ -25,6 +26,15 @@ std::string_view environment(const char* name) {
 }
 
 bool takesEscapes(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
+
+// The first of these that is set decides, as in setlocale(3).
+bool localeIsUtf8() {
+  for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
+    const std::string locale = lowerCase(environment(name));
+    if (!locale.empty()) return locale.find("utf-8") != std::string::npos || locale.find("utf8") != std::string::npos;
+  }
+  return false;
+}
 
 // Safe in a signal handler. A bar that cannot be drawn is no reason to stop.
 void draw(std::string_view text) {
@@ -75,11 +85,13 @@ void wipeBarAndStop(int signal) {
 
 }  // namespace
 
-render::Terminal terminalAt(int descriptor) {
+Terminal terminalAt(int descriptor) {
   if (isatty(descriptor) == 0) return {};
   winsize size{};
   ioctl(descriptor, TIOCGWINSZ, &size);
-  return {.colour = takesEscapes(descriptor) && environment("NO_COLOR").empty(), .width = size.ws_col};
+  return {.colour = takesEscapes(descriptor) && environment("NO_COLOR").empty(),
+          .width = size.ws_col,
+          .unicode = localeIsUtf8()};
 }
 
 void showProgressBars() {

@@ -9,7 +9,6 @@
 #include "commands/steps/inputs.h"
 #include "commands/steps/keys.h"
 #include "commands/steps/output.h"
-#include "commands/steps/vpods.h"
 #include "diff/outcome_shape.h"
 #include "diff/stated.h"
 #include "diff/update.h"
@@ -129,11 +128,6 @@ void DiffRun::readActual() {
 outcome::Outcome& DiffRun::compute(Session& session, outcome::Detail detail) {
   session_ = &session;
   outcome::Outcome& outcome = subject_.compute(session, detail);
-  if (outcome.vreplica && invocation_.has(kSelector)) {
-    for (const knative::VPod& vpod : allVPods(session)) {
-      if (!session.selects(*vpod.object)) vpodsLeftOut_.insert(vpod.key());
-    }
-  }
   failOn_.emplace(session, outcome);
   return outcome;
 }
@@ -185,8 +179,8 @@ bool DiffRun::selects(std::string_view section, std::string_view text) const {
   const api::NamespacedName key = keyFrom(text);
   if (session_ != nullptr && section == "pods") return session_->selectsPod(key);
   if (session_ != nullptr && section == "podGroups") return session_->selectsGang(key);
-  const std::optional<Symbol> ns = chosenNamespace(invocation_);
-  return (!ns || key.ns == *ns) && !vpodsLeftOut_.contains(key);
+  if (!diff::outcomeShape().member(section)->hasNamespaces) return true;
+  return session_ != nullptr ? session_->selectsOther(key) : chosenNamespace(invocation_).value_or(key.ns) == key.ns;
 }
 
 const api::Pod* DiffRun::podOf(const diff::Entry& entry) const {
@@ -221,18 +215,18 @@ doc::Tree DiffRun::accepted() const {
   return outcome;
 }
 
-void DiffRun::print(render::Page& page, bool wide) const {
+void DiffRun::print(Page& page, bool wide) const {
   if (isNew_) {
     page.line(concat("Wrote ", counted(comparison_.size(), "expectation"), " to ", context_.expectedName, " (",
                      context_.actualName, ")."));
     return;
   }
-  page.paragraph({render::headlineOf(comparison_, context_), differs() ? render::Style::Bold : render::Style::Good});
+  page.paragraph({render::headlineOf(comparison_, context_), differs() ? Style::Bold : Style::Good});
   render::printDifferences(page, comparison_, context_, wide);
   if (!differs() || !expectation_ || !expectation_->isEditable()) return;
   page.gap();
   page.line({invocation_.has(kUpdate) ? concat("Updated ", context_.expectedName, '.') : "To accept: add --update",
-             render::Style::Dim});
+             Style::Dim});
 }
 
 void DiffRun::write(doc::Writer& out) const {
@@ -256,7 +250,7 @@ render::Report DiffRun::report(const std::string& suite) const {
     check.standing = render::Standing::Failed;
     check.workload = context_.workloadOf(entry);
     check.summary = render::summaryOf(entry);
-    check.detail = plainText([&](render::Page& page) { render::printDifferences(page, {entry}, context_, false); });
+    check.detail = plainText([&](Page& page) { render::printDifferences(page, {entry}, context_, false); });
   }
   if (failOn_) {
     for (render::Check& check : failOn_->report().checks) {

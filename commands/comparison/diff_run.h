@@ -29,7 +29,7 @@ class DiffRun {
   // The expected Outcome once its differences are accepted.
   doc::Tree accepted() const;
 
-  void print(render::Page& page, bool wide) const;
+  void print(Page& page, bool wide) const;
   // Members of an open object.
   void write(doc::Writer& out) const;
   render::Report report(const std::string& suite) const;
@@ -57,7 +57,6 @@ class DiffRun {
   std::optional<FailOn> failOn_;
   Sides sides_;
   Twins twins_;
-  std::unordered_set<api::NamespacedName> vpodsLeftOut_;  // by -l
   diff::Options options_;
   diff::Comparison comparison_;
   render::DiffContext context_;

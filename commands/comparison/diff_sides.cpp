@@ -74,7 +74,7 @@ doc::Tree statedPart(const outcome::Outcome& outcome, const doc::Tree& statedPod
   if (statedPods.empty() || diff::oneOfIn(statedPods) != nullptr) return render::toTree(outcome);
   std::unordered_set<api::NamespacedName> stated;
   for (const doc::Tree& pod : statedPods) stated.insert(keyFrom(pod.key()));
-  outcome::Outcome slim{.podGroups = outcome.podGroups, .vreplica = outcome.vreplica};
+  outcome::Outcome slim{.podGroups = outcome.podGroups, .sections = outcome.sections};
   slim.pods.reserve(outcome.pods.size());
   for (const PodOutcome& pod : outcome.pods)
     slim.pods.push_back(stated.contains(pod.key) ? pod : PodOutcome{.key = pod.key});

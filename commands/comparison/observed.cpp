@@ -1,6 +1,10 @@
 #include "commands/comparison/observed.h"
 
+#include "actors/knative/schedule.h"
+#include "commands/steps/flags.h"
 #include "commands/steps/vpods.h"
+#include "outcome/outcome.h"
+#include "outcome/pod_outcome.h"
 #include "plugins/gangs/podgroup_status.h"
 #include "render/write_outcome.h"
 #include "scheduler/gangs/gang_plugins.h"
@@ -36,9 +40,10 @@ Sides observeGangs(Session& session) {
 
 Sides observeVPods(Session& session) {
   const knative::Problem problem = vpodProblem(session);
-  const auto status = observedVPods(session, problem);
-  const auto computed = scheduleVPods(session, problem, outcome::Detail::Brief, modeOf(session.invocation()));
-  Sides sides{render::toTree({.vreplica = status}), render::toTree({.vreplica = computed})};
+  const outcome::Outcome& status = withVPodsOnly(session, knative::observed(problem));
+  const outcome::Outcome& computed =
+      scheduledVPods(session, problem, outcome::Detail::Brief, modeOf(session.invocation()));
+  Sides sides{render::toTree({.sections = status.sections}), render::toTree({.sections = computed.sections})};
   // A status has only placements.
   for (doc::Tree& vpod : sides.expected.find("vpods")->children()) {
     vpod.erase("result");

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "commands/comparison/observed.h"
+#include "commands/steps/flags.h"
 #include "commands/steps/replays.h"
 #include "commands/steps/schedules.h"
 #include "commands/steps/vpods.h"
@@ -26,8 +27,7 @@ outcome::Outcome& computeRun(Session& session, outcome::Detail detail) {
 
 // It needs no VPodScheduler document, and schedules no pods.
 outcome::Outcome& computeVPods(Session& session, outcome::Detail detail) {
-  return session.finish(
-      {.vreplica = scheduleVPods(session, vpodProblem(session), detail, modeOf(session.invocation()))});
+  return scheduledVPods(session, vpodProblem(session), detail, modeOf(session.invocation()));
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ void runTest(const Invocation& outer, TestResult& result) {
   if (result.report.count(render::Standing::Failed) > 0) result.standing = render::Standing::Failed;
   if (updates && run.differs()) result.accepted = run.accepted();
   const OutputForm form = outputForm(outer);
-  if (run.differs()) result.text = plainText([&](render::Page& page) { run.print(page, form == OutputForm::Wide); });
+  if (run.differs()) result.text = plainText([&](Page& page) { run.print(page, form == OutputForm::Wide); });
   messages.str("");
   if (run.concludeFailOn() == Exit::Difference) result.text += messages.str();
   if (form == OutputForm::Unified) result.unified = run.unified();

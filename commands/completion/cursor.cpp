@@ -89,10 +89,10 @@ Candidates candidatesAt(CutLine line, const Invocation& own) {
   }
   std::map<std::string_view, std::string_view> offered;
   for (const auto& [word, about] : all.words) {
-    if (word.starts_with(line.typed) && word == render::printable(word)) offered.emplace(word, about);
+    if (word.starts_with(line.typed) && word == printable(word)) offered.emplace(word, about);
   }
   Candidates found{.directive = all.directive};
-  for (const auto& [word, about] : offered) found.words.push_back({std::string(word), render::printable(about)});
+  for (const auto& [word, about] : offered) found.words.push_back({std::string(word), printable(about)});
   return found;
 }
 

@@ -1,16 +1,24 @@
 #include "commands/steps/fail_on.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "analysis/gaps/gaps.h"
 #include "api/config.h"
+#include "api/object.h"
+#include "api/pod.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
+#include "base/text.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/replays.h"
 #include "diff/words.h"
 #include "doc/text_writer.h"
+#include "outcome/pod_outcome.h"
 #include "outcome/queue_history.h"
-#include "outcome/vpod_outcome.h"
+#include "render/outcome_text.h"
+#include "world/manifests.h"
 
 namespace ksched::commands {
 namespace {
@@ -28,21 +36,38 @@ Conditions conditionsOf(const Invocation& invocation) {
   return conditions;
 }
 
-bool meets(const outcome::PodOutcome& pod, FailCondition condition) {
-  if (condition == FailCondition::Partial) return pod.partial;
-  if (condition == FailCondition::Stuck) return pod.history && pod.history->stuck;
-  return pod.result == Result::Unschedulable || pod.result == Result::Refused || pod.result == Result::Error;
+constexpr std::string_view kPodNoun = "pod";
+
+// A gate that users or a controller have set holds a pod on purpose. Any other wait may never end.
+bool doesNotRun(const Session& session, const outcome::PodOutcome& entry) {
+  if (entry.result == Result::Gated)
+    return entry.diagnosis.unschedulablePlugins != std::vector{Symbol("SchedulingGates")};
+  if (entry.result != Result::Skipped) return entry.result != Result::Scheduled && entry.result != Result::Waiting;
+  const api::Pod* pod = session.pod(entry.key);
+  return pod != nullptr && !pod->terminating() && session.scheduler().profileFor(*pod) == nullptr &&
+         !analysis::isAnswered(session.cluster(), pod->schedulerName());
 }
 
-// A vpod with vreplicas left over counts as unschedulable.
-bool meets(const outcome::VPodOutcome& vpod, FailCondition condition) {
-  return condition == FailCondition::Unschedulable && vpod.result != outcome::VPodResult::Scheduled;
+outcome::Finding findingOf(const Session& session, const outcome::PodOutcome& entry) {
+  outcome::Finding finding{.key = entry.key,
+                           .noun = kPodNoun,
+                           .result = std::string(nameOf(entry.result)),
+                           .message = render::reasonOf(entry),
+                           .fails = doesNotRun(session, entry),
+                           .partial = entry.partial};
+  const api::Pod* pod = session.pod(entry.key);
+  if (pod == nullptr) return finding;
+  finding.origin = pod->origin;
+  if (finding.fails && entry.result == Result::Skipped)
+    finding.message = concat("nothing in the cluster answers to the schedulerName ", pod->schedulerName());
+  return finding;
 }
 
-template <class Entry>
-std::optional<FailCondition> firstMet(const Entry& entry, const Conditions& conditions) {
+std::optional<FailCondition> firstMet(const Conditions& conditions, const outcome::Finding& finding,
+                                      bool stuck = false) {
+  const std::array met{finding.fails, stuck, finding.partial};
   for (const FailCondition condition : conditions) {
-    if (meets(entry, condition)) return condition;
+    if (met[static_cast<std::size_t>(condition)]) return condition;
   }
   return std::nullopt;
 }
@@ -51,10 +76,9 @@ std::optional<FailCondition> firstMet(const Entry& entry, const Conditions& cond
 void refuseLostManifests(const api::Snapshot& snapshot) {
   const auto empty = std::find_if(snapshot.warnings.begin(), snapshot.warnings.end(),
                                   [](const Warning& warning) { return warning.code == "EmptyFile"; });
-  const auto isManifest = [](const api::ObjectPtr& object) {
-    return !object->stored && api::as<api::SchedulerConfig>(object) == nullptr;
-  };
-  if (empty != snapshot.warnings.end() && std::none_of(snapshot.objects.begin(), snapshot.objects.end(), isManifest)) {
+  const auto isManifest = [](const api::ObjectPtr& object) { return world::isManifest(*object); };
+  if (empty != snapshot.warnings.end() && !snapshot.hasOtherManifests &&
+      std::ranges::none_of(snapshot.objects, isManifest)) {
     throw InputError(concat(empty->message, ", so --fail-on has no manifest to check"));
   }
 }
@@ -67,16 +91,19 @@ FailOn::FailOn(const Session& session, const outcome::Outcome& outcome) : sessio
   refuseLostManifests(session.snapshot());
   for (const outcome::PodOutcome& pod : outcome.pods) {
     if (!session.underTest(pod.key)) continue;
-    judged_.push_back(
-        {.key = pod.key, .result = nameOf(pod.result), .message = pod.message, .fault = firstMet(pod, conditions)});
+    const outcome::Finding finding = findingOf(session, pod);
+    judged_.push_back({finding, firstMet(conditions, finding, pod.history && pod.history->stuck)});
   }
-  if (!outcome.vreplica) return;
-  for (const outcome::VPodOutcome& vpod : outcome.vreplica->vpods) {
-    judged_.push_back({.key = vpod.key,
-                       .isVPod = true,
-                       .result = nameOf(vpod.result),
-                       .message = vpod.message,
-                       .fault = firstMet(vpod, conditions)});
+  for (const auto& section : outcome.sections) {
+    for (const outcome::Finding& finding : section->findings()) {
+      if (!finding.isOld || !session.scenario().proposesChange())
+        judged_.push_back({finding, firstMet(conditions, finding)});
+    }
+  }
+  for (const api::ObjectPtr& unknown : session.scenario().unknownWorkloads()) {
+    const outcome::Finding finding{
+        .key = unknown->key(), .noun = "custom workload", .partial = true, .origin = unknown->origin};
+    judged_.push_back({finding, firstMet(conditions, finding)});
   }
 }
 
@@ -85,7 +112,7 @@ std::string FailOn::faultInWords(const Judged& judged) {
     return "partial: something that is missing or not modelled could change its answer";
   }
   if (judged.fault == FailCondition::Stuck) return "stuck: it would fit, and nothing has woken it";
-  return concat(judged.result, ": ", judged.message);
+  return concat(judged.finding.result, ": ", judged.finding.message);
 }
 
 std::string FailOn::headline() const {
@@ -93,20 +120,20 @@ std::string FailOn::headline() const {
     std::size_t all = 0;
     std::size_t failed = 0;
   };
-  Tally pods;
-  Tally vpods;
+  std::map<std::string_view, Tally> byNoun;
+  if (judged_.empty()) byNoun[kPodNoun] = {};
   std::vector<std::string> failed;
   for (const Judged& judged : judged_) {
-    Tally& tally = judged.isVPod ? vpods : pods;
+    Tally& tally = byNoun[judged.finding.noun];
     ++tally.all;
     if (!judged.fault) continue;
     ++tally.failed;
-    failed.push_back(toString(judged.key));
+    failed.push_back(toString(judged.finding.key));
   }
   std::vector<std::string> shares;
-  if (pods.all > 0 || vpods.all == 0)
-    shares.push_back(concat(withCommas(pods.failed), " of ", counted(pods.all, "pod")));
-  if (vpods.all > 0) shares.push_back(concat(withCommas(vpods.failed), " of ", counted(vpods.all, "vpod")));
+  shares.reserve(byNoun.size());
+  for (const auto& [noun, tally] : byNoun)
+    shares.push_back(concat(withCommas(tally.failed), " of ", counted(tally.all, noun)));
   return concat("--fail-on ", join(session_.invocation().values(kFailOn), ","), ": ", listed(shares), " failed",
                 failed.empty() ? "" : concat(": ", someOf(failed)));
 }
@@ -114,11 +141,9 @@ std::string FailOn::headline() const {
 render::Report FailOn::report() const {
   render::Report report{.headline = headline(), .warnings = session_.warnings()};
   for (const Judged& judged : judged_) {
-    render::Check& check = report.checks.emplace_back(render::Check{.suite = "fail-on", .name = toString(judged.key)});
-    if (const api::Pod* pod = judged.isVPod ? nullptr : session_.pod(judged.key)) {
-      check.workload = session_.workloadOf(judged.key);
-      check.origin = pod->origin;
-    }
+    render::Check& check = report.checks.emplace_back(
+        render::Check{.suite = "fail-on", .name = toString(judged.finding.key), .origin = judged.finding.origin});
+    if (judged.finding.noun == kPodNoun) check.workload = session_.workloadOf(judged.finding.key);
     if (!judged.fault) continue;
     check.standing = render::Standing::Failed;
     check.summary = faultInWords(judged);
@@ -132,12 +157,12 @@ std::string FailOn::unified() const {
   doc::Tree found = doc::Tree::object();
   for (const Judged& judged : judged_) {
     if (!judged.fault) continue;
-    doc::Tree& want = wanted.add(toString(judged.key), doc::Tree::object());
-    doc::Tree& have = found.add(toString(judged.key), doc::Tree::object());
+    doc::Tree& want = wanted.add(toString(judged.finding.key), doc::Tree::object());
+    doc::Tree& have = found.add(toString(judged.finding.key), doc::Tree::object());
     if (judged.fault == FailCondition::Unschedulable) {
       want.add("result", doc::Tree::string(nameOf(Result::Scheduled)));
-      have.add("result", doc::Tree::string(judged.result));
-      have.add("message", doc::Tree::string(judged.message));
+      have.add("result", doc::Tree::string(judged.finding.result));
+      have.add("message", doc::Tree::string(judged.finding.message));
     } else {
       want.add(nameOf(*judged.fault), doc::Tree::boolean(false));
       have.add(nameOf(*judged.fault), doc::Tree::boolean(true));
@@ -150,7 +175,7 @@ std::string FailOn::unified() const {
 Exit FailOn::conclude() const {
   const Invocation& invocation = session_.invocation();
   if (std::any_of(judged_.begin(), judged_.end(), [](const Judged& judged) { return judged.fault.has_value(); })) {
-    invocation.err.page().paragraph({headline(), render::Style::Bad});
+    invocation.err.page().paragraph({headline(), Style::Bad});
     return Exit::Difference;
   }
   if (invocation.has(kFailOn) && judged_.empty()) invocation.err.page().paragraph("--fail-on had no pod to check");

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "commands/steps/session.h"
+#include "outcome/section.h"
 #include "render/report.h"
 
 namespace ksched::commands {
@@ -29,10 +30,7 @@ class FailOn {
 
  private:
   struct Judged {
-    api::NamespacedName key;
-    bool isVPod = false;
-    std::string_view result;
-    std::string_view message;
+    outcome::Finding finding;
     std::optional<FailCondition> fault;
   };
 

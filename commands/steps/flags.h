@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "commands/cli/command.h"
 #include "commands/cli/invocation.h"
 
 // Flags that several commands share, and what they say. A flag of one command is defined in that command's file.
@@ -59,6 +60,29 @@ inline constexpr Flag kRemoveNodes{.name = "remove-nodes",
                                    .valueName = "NODES",
                                    .repeatable = true,
                                    .help = "What if these nodes were gone and their pods made again"};
+inline constexpr Flag kLoseNodes{
+    .name = "lose-nodes",
+    .value = Value::Nodes,
+    .valueName = "NODES",
+    .repeatable = true,
+    .help = "What if these nodes had an outage: they stay, unreachable, and their pods are evicted"};
+inline constexpr Flag kPrune{
+    .name = "prune",
+    .value = Value::Text,
+    .valueName = "SELECTOR",
+    .help = "Delete the workloads with these labels that the manifests no longer have, as kubectl apply --prune does"};
+inline constexpr Flag kHpa{.name = "hpa",
+                           .value = Value::Choice,
+                           .choices = "min|max",
+                           .fallback = "min",
+                           .help = "Which end of a HorizontalPodAutoscaler's range its workload must reach"};
+inline constexpr Flag kAdmission{.name = "admission",
+                                 .value = Value::Text,
+                                 .valueName = "A=true,B=false",
+                                 .repeatable = true,
+                                 .help =
+                                     "Whether ExtendedResourceToleration, PodNodeSelector and Sidecars change new "
+                                     "pods. By default, as the running pods show"};
 inline constexpr Flag kSeed{.name = "seed",
                             .value = Value::Number,
                             .valueName = "N",
@@ -96,7 +120,7 @@ inline constexpr Flag kFailOn{
     .value = Value::Choices,
     .choices = "unschedulable|stuck|partial",
     .repeatable = true,
-    .help = "Exit with 1 if a pod is so. When stored objects and manifests are mixed, only the manifests' pods count"};
+    .help = "Exit with 1 if a pod is so. With manifests or a what-if, only what the change causes counts"};
 inline constexpr Flag kJunit{.name = "junit",
                              .value = Value::File,
                              .valueName = "FILE",
@@ -114,8 +138,9 @@ inline Flags liveFlags() { return Flags{kLive} + kubectlFlags(); }
 
 // What a Session makes its Cluster from, but for the live flags.
 inline Flags clusterFlags() {
-  return {kFilename, kRecursive,  kConfig,      kKubeVersion, kFeatureGates, kGangScheduler, kOutOfTreePlugin,
-          kAddNodes, kDrainNodes, kRemoveNodes, kSeed,        kNamespace,    kAllNamespaces};
+  return {kFilename, kRecursive,  kConfig,       kKubeVersion, kFeatureGates, kGangScheduler, kOutOfTreePlugin,
+          kAddNodes, kDrainNodes, kRemoveNodes,  kLoseNodes,   kPrune,        kHpa,           kAdmission,
+          kSeed,     kNamespace,  kAllNamespaces};
 }
 
 // The flags of every command that reads a snapshot and reports on its pods.

@@ -10,7 +10,7 @@
 #include "commands/steps/inputs.h"
 #include "commands/steps/live_cluster.h"
 #include "doc/text_writer.h"
-#include "render/kubectl_flags.h"
+#include "page/kubectl_flags.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {
@@ -44,7 +44,7 @@ render::Report locatedReport(const Results& results) {
 std::string dataOf(const Results& results, doc::Format format, const Stream& out) {
   std::string bytes;
   const std::unique_ptr<doc::Writer> writer = doc::makeWriter(format, bytes);
-  render::KubectlFlagsWriter flagged(*writer, out.kubectlFlags);
+  KubectlFlagsWriter flagged(*writer, out.kubectlFlags);
   results.writeData(out.kubectlFlags.empty() ? *writer : flagged);
   return bytes;
 }
@@ -62,10 +62,10 @@ void checkJunitPath(const Invocation& invocation) {
 void printUnified(const Stream& out, const std::string& patch) {
   // Anywhere but on a terminal it may be on its way to `patch`, which needs the file's own bytes.
   if (!out.terminal.colour && out.terminal.width == 0) return out.write(patch);
-  render::Page page = out.page();
+  Page page = out.page();
   for (const std::string_view line : split(patch, "\n")) {
-    const render::Style kept = line.starts_with('+') ? render::Style::Good : render::Style::Plain;
-    if (!line.empty()) page.line({line, line.starts_with('-') ? render::Style::Bad : kept});
+    const Style kept = line.starts_with('+') ? Style::Good : Style::Plain;
+    if (!line.empty()) page.line({line, line.starts_with('-') ? Style::Bad : kept});
   }
 }
 
@@ -84,10 +84,10 @@ void printResults(const Invocation& invocation, const Results& results) {
   switch (form) {
     case OutputForm::Text:
     case OutputForm::Wide: {
-      render::Page page = out.page();
+      Page page = out.page();
       results.printText(page, form == OutputForm::Wide);
       if (const std::string source = describe(invocation.live); !source.empty()) {
-        out.page().paragraph({concat("Read from ", source, '.'), render::Style::Dim});
+        out.page().paragraph({concat("Read from ", source, '.'), Style::Dim});
       }
       return;
     }
@@ -119,9 +119,9 @@ Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const
   return failOn.conclude();
 }
 
-std::string plainText(const std::function<void(render::Page&)>& print) {
+std::string plainText(const std::function<void(Page&)>& print) {
   std::ostringstream text;
-  render::Page page(text, {});
+  Page page(text, {});
   print(page);
   return std::move(text).str();
 }

@@ -6,12 +6,12 @@
 #include "commands/steps/session.h"
 #include "doc/writer.h"
 #include "outcome/outcome.h"
-#include "render/page.h"
+#include "page/page.h"
 #include "render/report.h"
 
 namespace ksched::commands {
 
-using PrintText = std::function<void(render::Page& page, bool wide)>;
+using PrintText = std::function<void(Page& page, bool wide)>;
 
 // A command's results in each form that -o can name. Only the one named is made.
 struct Results {
@@ -27,6 +27,6 @@ void printResults(const Invocation& invocation, const Results& results);
 Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const PrintText& printText);
 
 // What `print` puts on a page that is no terminal.
-std::string plainText(const std::function<void(render::Page& page)>& print);
+std::string plainText(const std::function<void(Page& page)>& print);
 
 }  // namespace ksched::commands

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "commands/steps/session.h"
-#include "render/page.h"
+#include "page/page.h"
 
 // Pods that admission refused are in no cluster, yet `explain` can be asked about them.
 namespace ksched::commands {
@@ -18,6 +18,6 @@ struct ChosenPods {
 ChosenPods chooseWithRefused(Session& session, const std::function<std::vector<PodId>()>& choose);
 
 // A paragraph for each workload among the Outcome's refused pods.
-void printRefused(render::Page& page, const Session& session, const outcome::Outcome& outcome);
+void printRefused(Page& page, const Session& session, const outcome::Outcome& outcome);
 
 }  // namespace ksched::commands

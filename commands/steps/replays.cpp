@@ -1,15 +1,18 @@
 #include "commands/steps/replays.h"
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "analysis/pods/release_comparison.h"
+#include "apiserver/api_server.h"
 #include "base/phrases.h"
 #include "commands/steps/flags.h"
 #include "load/timeline.h"
 #include "outcome/queue_history.h"
+#include "scheduler/loop/entries.h"
 #include "scheduler/replay/replay.h"
 
 namespace ksched::commands {
@@ -60,6 +63,7 @@ outcome::Outcome& replayed(Session& session, outcome::Detail detail, OtherReleas
   const api::Timeline& timeline = readEvents(session);
   const Duration maxInPool = durationOf(invocation, kMaxInPool);
   session.warn(timeline.warnings);
+  session.startAll();
   session.scheduler().maxInUnschedulablePods = maxInPool;
   const std::vector<api::ObjectPtr> objects =
       others == OtherReleases::Replay ? session.cluster().objects() : std::vector<api::ObjectPtr>();
@@ -76,7 +80,8 @@ outcome::Outcome& replayed(Session& session, outcome::Detail detail, OtherReleas
     analysis::compareReleases(outcome, session.version().version, join(invocation.values(kFeatureGates), ","),
                               replayOn);
   }
-  session.addUncreatedPods(outcome);
+  std::ranges::move(apiserver::refusedEntries(session.cluster()), std::back_inserter(outcome.pods));
+  scheduler::sortByKey(outcome.pods);
   abridgeIfLong(session, outcome);
   return session.finish(std::move(outcome));
 }

@@ -4,15 +4,21 @@
 #include <unordered_set>
 
 #include "api/config.h"
+#include "apiserver/api_server.h"
+#include "base/input_error.h"
 #include "base/phrases.h"
+#include "base/text.h"
+#include "base/warning.h"
+#include "cluster/ids.h"
 #include "cluster/owner.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
 #include "commands/steps/keys.h"
 #include "commands/steps/label_selector.h"
 #include "commands/steps/what_if.h"
+#include "release/behaviour.h"
+#include "release/release.h"
 #include "scheduler/configure.h"
-#include "world/rollout.h"
 
 namespace ksched::commands {
 namespace {
@@ -20,6 +26,16 @@ namespace {
 const api::SchedulerConfig* configIn(const api::Snapshot& snapshot) {
   const std::vector<const api::SchedulerConfig*> configs = snapshot.all<api::SchedulerConfig>();
   return configs.empty() ? nullptr : configs.back();
+}
+
+// A gate must not pass a release that would fail to apply. Other commands make what they can of the manifest.
+void refuseWhatKubectlWould(const Invocation& invocation, const api::Snapshot& snapshot,
+                            const release::Release& release) {
+  for (const Warning& refusal : snapshot.refusals) {
+    if (refusal.code == "RemovedField" && release.has(release::Behaviour::PodClaimsHaveSource)) continue;
+    if (invocation.has(kFailOn)) throw InputError(concat("kubectl would refuse a manifest: ", refusal.message));
+    invocation.warn(refusal);
+  }
 }
 
 }  // namespace
@@ -49,18 +65,19 @@ Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionCh
             .seed = static_cast<std::uint64_t>(invocation.number(kSeed)),
             .context = invocation.live.context,
             .cluster = invocation.live.cluster};
+  refuseWhatKubectlWould(invocation, snapshot_, release);
   warn(snapshot_.warnings);
   warn(gaps_.general());
   warn(release.warnings());
 
-  admission_ = std::make_unique<world::Admission>(snapshot_, release, whatIfOf(invocation));
-  warn(admission_->warnings());
-  cluster_ = std::make_unique<Cluster>(release, admission_->takeObjects());
-  for (const PodId id : cluster_->pendingPods()) pendingAtStart_[cluster_->pod(id).key()] = cluster_->podPtr(id);
+  Warnings applying;
+  scenario_ = std::make_unique<world::Scenario>(snapshot_, release, whatIfOf(invocation), applying);
+  warn(applying);
+  for (const PodId id : cluster().pendingPods()) pendingAtStart_[cluster().pod(id).key()] = cluster().podPtr(id);
   warnOfUnknownNamespace();
 
   Warnings unmodelled;
-  scheduler_ = configured(*cluster_, unmodelled);
+  scheduler_ = configured(cluster(), unmodelled);
   warn(unmodelled);
 }
 
@@ -97,7 +114,7 @@ bool Session::selects(const api::Object& object) const {
 
 bool Session::selects(const Gang& gang) const {
   return (gang.object != nullptr && selects(*gang.object)) ||
-         std::any_of(gang.members.begin(), gang.members.end(), [&](PodId id) { return selects(cluster_->pod(id)); });
+         std::any_of(gang.members.begin(), gang.members.end(), [&](PodId id) { return selects(cluster().pod(id)); });
 }
 
 bool Session::selectsPod(api::NamespacedName key) const {
@@ -108,7 +125,7 @@ bool Session::selectsPod(api::NamespacedName key) const {
 bool Session::selectsGang(api::NamespacedName key) const {
   bool exists = false;
   for (const api::Dialect dialect : api::kDialects) {
-    const Gang* gang = cluster_->index<Gangs>().find(dialect, key);
+    const Gang* gang = cluster().index<Gangs>().find(dialect, key);
     if (gang != nullptr && selects(*gang)) return true;
     exists = exists || gang != nullptr;
   }
@@ -117,53 +134,52 @@ bool Session::selectsGang(api::NamespacedName key) const {
 
 const api::Pod* Session::pod(api::NamespacedName key) const {
   if (const auto found = pendingAtStart_.find(key); found != pendingAtStart_.end()) return found->second.get();
-  if (const PodId id = cluster_->podId(key)) return &cluster_->pod(id);
-  const auto refused = admission_->refusals().find(key);
-  return refused != admission_->refusals().end() ? refused->second.pod.get() : nullptr;
+  if (const PodId id = cluster().podId(key)) return &cluster().pod(id);
+  const auto* refusal = cluster().find<apiserver::Refusal>(key.ns, key.name);
+  return refusal != nullptr ? refusal->pod.get() : scenario_->passedPod(key);
 }
 
 std::string Session::workloadOf(api::NamespacedName key) const {
   const api::Pod* found = pod(key);
   if (found == nullptr) return "";
-  const Owner owner = ownerOf(*cluster_, *found);
+  const Owner owner = ownerOf(cluster(), *found);
   return owner.isPod() ? "" : toString(owner);
 }
 
 bool Session::underTest(api::NamespacedName key) const {
   const api::Pod* found = pod(key);
-  if (!admission_->proposesChange() || found == nullptr || !found->stored) return true;
+  if (!scenario_->proposesChange() || found == nullptr || !found->stored) return true;
   // A Timeline's pods are taken as stored, which does not make a snapshot of manifests a mixed one.
   return std::none_of(snapshot_.objects.begin(), snapshot_.objects.end(),
                       [](const api::ObjectPtr& object) { return object->stored; });
 }
 
-outcome::Outcome Session::rollOut(outcome::Detail detail) {
-  return world::rollOut(scheduler_, *cluster_, *admission_, detail);
+actors::Settings Session::settings(outcome::Detail detail, Mode mode) const {
+  return {.scheduler = &scheduler_, .detail = detail, .each = mode == Mode::Each};
 }
 
-void Session::settle() {
-  warn(rollOut(outcome::Detail::Brief).warnings);
-  warn(admission_->warnings());
-}
+void Session::settle() { warn(scenario_->run(settings()).warnings); }
 
-void Session::addUncreatedPods(outcome::Outcome& outcome) {
-  world::addRefusedPods(admission_->refusals(), outcome);
-  warn(admission_->warnings());
-  warn(admission_->unfinished());
+void Session::startAll() {
+  Warnings warnings;
+  scenario_->startPassingWorkloads(warnings);
+  warn(warnings);
+  warn(scenario_->unfinished());
 }
 
 void Session::markGaps(outcome::PodOutcome& entry) {
   const api::Pod* found = pod(entry.key);
   if (found == nullptr) return;
-  const Warnings gaps = gaps_.affecting(*cluster_, *found, entry);
-  entry.partial = entry.partial || !gaps.empty() || admission_->restsOnGuess(*found);
+  const Warnings gaps = gaps_.affecting(cluster(), *found, entry);
+  entry.partial = entry.partial || !gaps.empty() || apiserver::restsOnGuess(cluster(), *found) ||
+                  !scenario_->unknownWorkloads().empty();
   warn(gaps);
 }
 
 outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   warn(outcome.warnings);
   const auto hidden = std::count_if(outcome.pods.begin(), outcome.pods.end(), [&](const outcome::PodOutcome& pod) {
-    return admission_->proposesChange() && underTest(pod.key) && !selectsPod(pod.key);
+    return scenario_->proposesChange() && underTest(pod.key) && !selectsPod(pod.key);
   });
   if (hidden > 0 && invocation_.has(kFailOn)) {
     warn(Warning{"NotSelected", concat("-n and -l keep ", counted(hidden, "new pod"), " from --fail-on")});
@@ -171,6 +187,13 @@ outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   std::erase_if(outcome.pods, [&](const outcome::PodOutcome& pod) { return !selectsPod(pod.key); });
   std::erase_if(outcome.podGroups,
                 [&](const outcome::PodGroupOutcome& group) { return !selectsGang(keyFrom(group.key)); });
+  for (const auto& section : outcome.sections) {
+    section->keep([&](const api::ObjectMeta& entry) {
+      const bool chosen = inChosenNamespace(entry.ns) && selector_.matches(*entry.labels);
+      if (!chosen) leftOut_.insert({entry.ns, entry.name});
+      return chosen;
+    });
+  }
   for (outcome::PodOutcome& entry : outcome.pods) markGaps(entry);
   outcome.basis = basis_;
   outcome.warnings = warnings();

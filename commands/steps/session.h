@@ -4,17 +4,23 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
+#include "actors/actor.h"
 #include "analysis/gaps/gaps.h"
+#include "api/object.h"
 #include "api/selector.h"
 #include "api/snapshot.h"
 #include "cluster/cluster.h"
 #include "cluster/gangs.h"
 #include "commands/cli/invocation.h"
+#include "commands/steps/flags.h"
 #include "commands/steps/version_choice.h"
 #include "outcome/outcome.h"
+#include "outcome/pod_outcome.h"
+#include "scheduler/config/settings.h"
 #include "scheduler/scheduler.h"
-#include "world/admission.h"
+#include "world/scenario.h"
 
 namespace ksched::commands {
 
@@ -32,9 +38,11 @@ class Session {
   // As read, before admission and what-ifs.
   const api::Snapshot& snapshot() const { return snapshot_; }
   const analysis::Gaps& gaps() const { return gaps_; }
-  const world::Admission& admission() const { return *admission_; }
-  Cluster& cluster() { return *cluster_; }
-  const Cluster& cluster() const { return *cluster_; }
+  world::Scenario& scenario() { return *scenario_; }
+  const world::Scenario& scenario() const { return *scenario_; }
+  Cluster& cluster() { return scenario_->cluster(); }
+  const Cluster& cluster() const { return scenario_->cluster(); }
+  const scheduler::Scheduler& scheduler() const { return scheduler_; }
   scheduler::Scheduler& scheduler() { return scheduler_; }
   // What the flags and the configuration make of a cluster, which may be of another release.
   scheduler::Scheduler configured(const Cluster& cluster, Warnings& warnings) const;
@@ -53,6 +61,8 @@ class Session {
   // What does not exist has no labels to leave it out by.
   bool selectsPod(api::NamespacedName key) const;
   bool selectsGang(api::NamespacedName key) const;
+  // For an entry of any other section, once finish() has seen it.
+  bool selectsOther(api::NamespacedName key) const { return inChosenNamespace(key.ns) && !leftOut_.contains(key); }
   // A pod of the Outcome as it was before the run, or else as it is now. Null if neither exists.
   const api::Pod* pod(api::NamespacedName key) const;
   // "Deployment shop/web"; empty for a pod without a controller.
@@ -60,12 +70,12 @@ class Session {
   // Whether --fail-on counts it.
   bool underTest(api::NamespacedName pod) const;
 
-  // Lets the controllers and the scheduler work until the cluster has settled.
-  outcome::Outcome rollOut(outcome::Detail detail);
-  // The same, for a question about what comes after.
+  actors::Settings settings(outcome::Detail detail = outcome::Detail::Brief, Mode mode = Mode::Settled) const;
+  // Lets the cluster's programs work until all rest, for a question about what comes after.
   void settle();
-  // Adds an entry for each pod that admission refused, and warns of the pods that controllers have yet to make.
-  void addUncreatedPods(outcome::Outcome& outcome);
+  // For a question about the cluster as it stands: makes the pods of hooks and CronJobs too, and warns of those that
+  // controllers have yet to make.
+  void startAll();
   // Marks it as partial, with a warning, if what the input lacks could change it. finish() does so for each entry.
   void markGaps(outcome::PodOutcome& entry);
   // Adds the basis and all warnings, and drops the entries that -n and -l do not choose. The Outcome lives as long as
@@ -83,8 +93,8 @@ class Session {
   std::optional<Symbol> namespace_;
   api::LabelSelector selector_;
   outcome::Basis basis_;
-  std::unique_ptr<world::Admission> admission_;
-  std::unique_ptr<Cluster> cluster_;
+  std::unique_ptr<world::Scenario> scenario_;
+  std::unordered_set<api::NamespacedName> leftOut_;
   scheduler::Scheduler scheduler_;
   std::unordered_map<api::NamespacedName, std::shared_ptr<const api::Pod>> pendingAtStart_;
 };

@@ -11,12 +11,13 @@
 #include "analysis/names/pod_names.h"
 #include "base/phrases.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "cluster/owner.h"
 #include "cluster/pod_order.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/schedules.h"
 #include "load/kinds.h"
-#include "outcome/vpod_outcome.h"
+#include "outcome/section.h"
 #include "snapshot/anonymize.h"
 #include "snapshot/minimize.h"
 
@@ -87,9 +88,9 @@ std::map<std::string, std::string> verdictsOf(const Invocation& invocation, cons
     verdicts[toString(pod.key)] = concat(nameOf(pod.result), ' ', join(pod.diagnosis.unschedulablePlugins, ","), ' ',
                                          pod.bestNodes.size(), pod.preemption ? " preempts" : "");
   }
-  if (!outcome.vreplica) return verdicts;
-  for (const outcome::VPodOutcome& vpod : outcome.vreplica->vpods) {
-    verdicts[toString(vpod.key)] += concat(" vpod ", nameOf(vpod.result), ' ', vpod.pending);
+  for (const auto& section : outcome.sections) {
+    for (const outcome::Finding& finding : section->findings())
+      verdicts[toString(finding.key)] += concat(' ', finding.noun, ' ', finding.result);
   }
   return verdicts;
 }

@@ -1,9 +1,14 @@
 #include "commands/steps/what_if.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "actors/controllers/rollout.h"
+#include "apiserver/injections.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/label_selector.h"
 
@@ -26,6 +31,27 @@ std::vector<world::NodeChoice> parseNodeChoices(std::string_view text, const Fla
   return names;
 }
 
+apiserver::AdmissionChoices admissionChoices(const Invocation& invocation) {
+  apiserver::AdmissionChoices choices;
+  const std::map<std::string_view, std::optional<bool>*> places{
+      {"ExtendedResourceToleration", &choices.extendedResourceToleration},
+      {"PodNodeSelector", &choices.podNodeSelector},
+      {"Sidecars", &choices.sidecars}};
+  for (const std::string& value : invocation.values(kAdmission)) {
+    for (const std::string_view item : split(value, ",")) {
+      const std::vector<std::string_view> sides = split(item, "=");
+      const auto place = places.find(trimmed(sides.front()));
+      if (place == places.end() || sides.size() != 2 || !parseBool(trimmed(sides.back()))) {
+        throw InputError(concat(
+            "--admission: ", goQuoted(item),
+            " is not NAME=true or NAME=false, where NAME is ExtendedResourceToleration, PodNodeSelector or Sidecars"));
+      }
+      *place->second = parseBool(trimmed(sides.back()));
+    }
+  }
+  return choices;
+}
+
 }  // namespace
 
 std::vector<world::NodeChoice> nodeChoices(const Invocation& invocation, const Flag& flag) {
@@ -38,7 +64,16 @@ std::vector<world::NodeChoice> nodeChoices(const Invocation& invocation, const F
 }
 
 world::WhatIf whatIfOf(const Invocation& invocation) {
-  world::WhatIf whatIf{.drain = nodeChoices(invocation, kDrainNodes), .remove = nodeChoices(invocation, kRemoveNodes)};
+  world::WhatIf whatIf{.drain = nodeChoices(invocation, kDrainNodes),
+                       .remove = nodeChoices(invocation, kRemoveNodes),
+                       .lose = nodeChoices(invocation, kLoseNodes),
+                       .hpa = *invocation.choice<controllers::HpaAim>(kHpa),
+                       .admission = admissionChoices(invocation)};
+  if (invocation.has(kPrune)) {
+    whatIf.prune = parseSelector(invocation.value(kPrune), "--prune");
+    if (whatIf.prune->empty())
+      throw InputError("--prune needs a label selector, such as app.kubernetes.io/instance=web");
+  }
   for (const std::string& value : invocation.values(kAddNodes)) {
     const std::size_t colon = value.find(':');
     const std::int64_t count = parseInteger(value.substr(0, colon)).value_or(-1);

@@ -12,6 +12,7 @@ namespace ksched::api {
 struct NodeSpec {
   bool unschedulable = false;
   SharedList<Taint> taints;
+  Symbol providerID;
 };
 
 struct ContainerImage {
@@ -32,6 +33,7 @@ struct NodeStatus {
   SharedList<ContainerImage> images;
   SharedList<Symbol> declaredFeatures;
   NodeSystemInfo nodeInfo;
+  std::optional<Time> heartbeat;  // the newest of its conditions'
 };
 
 struct Node : ObjectOf<Node> {

@@ -88,6 +88,8 @@ struct PodStatus {
   PodPhase phase = PodPhase::Unset;
   SharedList<Condition> conditions;  // only PodScheduled, DisruptionTarget and PodResizePending
   Symbol nominatedNodeName;
+  Symbol reason;   // why the kubelet refused or evicted it
+  Symbol message;  // of that reason
   std::optional<Time> startTime;
   Symbol resize;
   SharedList<ContainerStatus> containerStatuses;  // only those that report resources
@@ -109,6 +111,8 @@ struct Pod : ObjectOf<Pod> {
   bool assumed = false;
   // Nor this: its controller made it in the place of one just like it.
   bool remade = false;
+  // Nor this: it is being deleted on a node that will never confirm that, so no quota counts it.
+  bool abandoned = false;
 
   std::int32_t priority() const { return spec.priority.value_or(0); }
   bool ended() const { return status.phase == PodPhase::Succeeded || status.phase == PodPhase::Failed; }

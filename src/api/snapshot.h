@@ -21,8 +21,11 @@ struct Snapshot {
   std::vector<ObjectPtr> replaced;  // stored objects whose place a manifest took
   std::string serverVersion;        // empty unless the input shows it
   PinnedVersion pinned;             // what a saved snapshot records, where its objects may no longer show the version
-  bool saved = false;               // by `kschedctl snapshot`, which keeps only part of each pod template
+  bool hasOtherManifests = false;   // of kinds that we do not read
+  bool lacksDigests = false;        // it was saved by a release that kept none, and only part of each pod template
   Warnings warnings;
+  // Why kubectl would not apply a manifest. The code RemovedField holds only for releases without that field.
+  Warnings refusals;
   // Kinds of which a whole list was read, be it empty, and those of which the last page is missing.
   std::vector<const Kind*> listedKinds;
   std::vector<const Kind*> cutKinds;

@@ -94,6 +94,7 @@ struct StorageClass : ObjectOf<StorageClass> {
 
 struct CsiNodeDriver {
   Symbol name;
+  Symbol nodeID;
   std::optional<std::int32_t> count;  // allocatable.count
 
   bool operator==(const CsiNodeDriver&) const = default;

@@ -65,6 +65,8 @@ struct Volume {
   Symbol csiDriver;                       // csi.driver
   Symbol imageReference;                  // image.reference
   Shared<Disk> disk;
+  bool emptyDir = false;
+  bool hostPath = false;
 
   bool operator==(const Volume&) const = default;
 };

@@ -98,4 +98,12 @@ struct VPodScheduler : ObjectOf<VPodScheduler> {
   } spec;
 };
 
+// Settings given as flags. They outrank a VPodScheduler document.
+struct VPodOverrides {
+  Symbol ns;  // of the StatefulSet
+  VPodScheduler::Spec spec;
+
+  bool operator==(const VPodOverrides&) const = default;
+};
+
 }  // namespace ksched::api

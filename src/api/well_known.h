@@ -22,8 +22,13 @@ inline constexpr std::string_view kRevisionAnnotation = "deployment.kubernetes.i
 
 inline const Symbol kNodeNameField{"metadata.name"};  // the only key of matchFields
 inline const Symbol kUnschedulableTaintKey{"node.kubernetes.io/unschedulable"};
+inline const Symbol kUnreachableTaintKey{"node.kubernetes.io/unreachable"};
+inline const Symbol kRevisionLabel{"controller-revision-hash"};
+
 inline const Symbol kDefaultScheduler{"default-scheduler"};
 inline const Symbol kDefaultNamespace{"default"};
 inline const Symbol kSystemNamespace{"kube-system"};
+
+inline const Symbol kDeletionCostAnnotation{"controller.kubernetes.io/pod-deletion-cost"};
 
 }  // namespace ksched::api

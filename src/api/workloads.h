@@ -6,6 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "api/count_or_percent.h"
+#include "api/lookup.h"
+#include "api/many_kinds.h"
 #include "api/pod.h"
 
 namespace ksched::api {
@@ -22,16 +25,15 @@ struct ControllerSpec {
   std::optional<std::int32_t> replicas;
   std::optional<LabelSelector> selector;  // a ReplicationController's plain map is read into matchLabels
   PodTemplate podTemplate;                // `template`
-  // Sorted hashes of all the template's values, those that we don't keep too: a new variable starts a rollout.
-  SharedList<std::uint64_t> templateDigest;
+  // What we do not keep of the template, as a new variable starts a rollout too: a hash of its spec, and then one of
+  // each annotation.
+  std::vector<Symbol> templateDigest;
 };
 
-// 2, or "25%".
-struct CountOrPercent {
-  std::int32_t value = 0;
-  bool percent = false;
-
-  bool operator==(const CountOrPercent&) const = default;
+struct WorkloadStatus {
+  SharedList<Condition> conditions;  // only ReplicaFailure, and a Job's Complete and Failed
+  Symbol updateRevision;             // of a StatefulSet
+  std::int32_t succeeded = 0;        // of a Job
 };
 
 enum class UpdateType : std::uint8_t { Unset, RollingUpdate, Recreate, OnDelete };
@@ -50,18 +52,21 @@ constexpr std::array<std::string_view, 3> namesOf(PodManagement) { return {"", "
 
 struct ReplicationController : ObjectOf<ReplicationController> {
   static constexpr Kind kKind{"v1", "ReplicationController", "replicationcontrollers", true};
+  WorkloadStatus status;
 
   ControllerSpec spec;
 };
 
 struct ReplicaSet : ObjectOf<ReplicaSet> {
   static constexpr Kind kKind{"apps/v1", "ReplicaSet", "replicasets", true};
+  WorkloadStatus status;
 
   ControllerSpec spec;
 };
 
 struct Deployment : ObjectOf<Deployment> {
   static constexpr Kind kKind{"apps/v1", "Deployment", "deployments", true};
+  WorkloadStatus status;
 
   struct Spec : ControllerSpec {
     UpdateStrategy strategy;
@@ -71,6 +76,7 @@ struct Deployment : ObjectOf<Deployment> {
 
 struct StatefulSet : ObjectOf<StatefulSet> {
   static constexpr Kind kKind{"apps/v1", "StatefulSet", "statefulsets", true};
+  WorkloadStatus status;
 
   struct Spec : ControllerSpec {
     std::vector<VolumeClaimTemplate> volumeClaimTemplates;
@@ -97,6 +103,7 @@ struct JobSpec : ControllerSpec {
 
 struct Job : ObjectOf<Job> {
   static constexpr Kind kKind{"batch/v1", "Job", "jobs", true};
+  WorkloadStatus status;
 
   JobSpec spec;
 };
@@ -112,9 +119,37 @@ struct CronJob : ObjectOf<CronJob> {
   } spec;
 };
 
+struct HorizontalPodAutoscaler : ObjectOf<HorizontalPodAutoscaler> {
+  static constexpr Kind kKind{"autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers", true};
+
+  Symbol targetKind;  // of scaleTargetRef
+  Symbol targetName;
+  std::int32_t minReplicas = 1;
+  std::int32_t maxReplicas = 0;
+};
+
+// The manifest of a custom resource whose controller will make pods.
+struct CustomWorkload : ObjectOfManyKinds<CustomWorkload> {
+  struct Role {
+    Symbol name;
+    std::int32_t replicas = 1;
+    PodTemplate podTemplate;
+  };
+
+  std::vector<Role> roles;  // none if it states only resources
+  bool guessed = false;     // its kind is none that we know, so the count is the least that it could be
+  bool surges = false;      // new pods start before the old ones go
+};
+
 // Null for an object that controls no pods. A CronJob's is that of its Jobs.
 const ControllerSpec* controllerSpecOf(const Object& object);
 // The same spec, if the object is a Job or a CronJob.
 const JobSpec* jobSpecOf(const Object& object);
+// Empty for any other object.
+const WorkloadStatus& statusOf(const Object& workload);
+// The built-in kind of workload of that name, or null.
+const Kind* workloadKindNamed(Symbol name);
+// The object that holds the template of the pod's own revision, as far as `find` has it.
+ObjectPtr templateHolderOf(const Lookup& find, const Pod& pod);
 
 }  // namespace ksched::api

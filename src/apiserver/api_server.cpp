@@ -5,11 +5,16 @@
 
 #include "api/field_error.h"
 #include "api/resource_claim.h"
+#include "apiserver/classes.h"
 #include "apiserver/defaults.h"
+#include "apiserver/injections.h"
 #include "apiserver/label_keys.h"
 #include "apiserver/limit_range.h"
+#include "apiserver/quotas.h"
 #include "apiserver/validation.h"
+#include "apiserver/volume_controller.h"
 #include "base/lists.h"
+#include "release/behaviour.h"
 
 namespace ksched::apiserver {
 namespace {
@@ -29,33 +34,34 @@ Symbol uidFor(const api::Object& object) {
   return Symbol(concat("new-", object.kind().resource, '-', object.metadata.ns, '-', object.metadata.name));
 }
 
-ApiServer::ApiServer(const std::vector<api::ObjectPtr>& objects, const release::Release& release, Lookup lookup)
-    : store(std::move(lookup)), release_(&release), classes_(objects), quotas_(objects, release), volumes_(objects) {
-  for (const api::ObjectPtr& object : objects) {
-    if (const auto* range = api::as<api::LimitRange>(object)) limitRanges_[range->metadata.ns].push_back(range);
-  }
-}
-
-void ApiServer::warn(const Warning& warning) { addOnce(warnings, warning); }
+void ApiServer::warn(const Warning& warning) { addOnce(warnings_, warning); }
 
 std::string ApiServer::admitPod(api::Pod& pod) {
-  const std::vector<const api::LimitRange*>& ranges = limitRanges_[pod.metadata.ns];
-  applyDefaults(pod.spec, *release_);
+  const release::Release& release = cluster_.release();
+  const auto& classes = cluster_.index<Classes>();
+  const std::vector<const api::LimitRange*> ranges = cluster_.all<api::LimitRange>(pod.metadata.ns);
+  const Shared<api::ResourceRequirements> podLevel = pod.spec.resources;
+  applyDefaults(pod.spec, release);
   for (const api::LimitRange* range : ranges) applyLimitRange(*range, pod.spec);
-  std::string why = classes_.applyPriority(pod.spec, warnings);
+  if (release.has(release::Behaviour::PodLevelDefaultsFollowLimitRange) && podLevel.isSet()) {
+    pod.spec.resources = podLevel;
+    applyDefaults(pod.spec, release);
+  }
+  std::string why = classes.applyPriority(pod.spec, warnings_);
   addDefaultTolerations(pod.spec);
-  if (why.empty()) why = classes_.applyRuntime(pod.spec, warnings);
+  if (why.empty()) why = applyInjections(cluster_, pod);
+  if (why.empty()) why = classes.applyRuntime(pod.spec, warnings_);
   if (!why.empty()) return forbidden(pod, why);
 
-  mergeLabelKeys(pod, *release_);
-  if (const Faults faults = validatePod(pod, *release_); !faults.empty()) {
+  mergeLabelKeys(pod, release);
+  if (const Faults faults = validatePod(pod, release); !faults.empty()) {
     return concat("Pod ", goQuoted(pod.metadata.name.text()), " is invalid: ", api::aggregate(faults));
   }
   for (const api::LimitRange* range : ranges) {
-    const std::vector<std::string> objections = checkLimitRange(*range, pod, *release_);
+    const std::vector<std::string> objections = checkLimitRange(*range, pod, release);
     if (!objections.empty()) return forbidden(pod, api::aggregate(objections));
   }
-  why = quotas_.charge(pod);
+  why = quotaObjection(cluster_, pod).message;
   return why.empty() ? "" : forbidden(pod, why);
 }
 
@@ -66,56 +72,78 @@ std::string ApiServer::createPod(api::Pod pod) {
   if (std::string refusal = admitPod(pod); !refusal.empty()) return refusal;
   makeVolumeClaims(pod);
   makeDeviceClaims(pod);
-  store.putCopy(std::move(pod));
+  cluster_.apply(put(std::move(pod)));
   return "";
+}
+
+void ApiServer::noteRefusal(const api::Pod& pod, std::string message) {
+  if (message.empty()) {
+    cluster_.apply(Remove{&Refusal::kKind, pod.key()});
+    return;
+  }
+  const auto* known = cluster_.find<Refusal>(pod.metadata.ns, pod.metadata.name);
+  if (known != nullptr && known->message == message) return;
+  Refusal refusal;
+  refusal.metadata = {.name = pod.metadata.name, .ns = pod.metadata.ns};
+  refusal.pod = std::make_shared<api::Pod>(pod);
+  refusal.message = std::move(message);
+  cluster_.apply(put(std::move(refusal)));
 }
 
 void ApiServer::createGroup(api::NativePodGroup group) {
-  classes_.applyPriority(group);
-  store.putCopy(std::move(group));
+  cluster_.index<Classes>().applyPriority(group);
+  cluster_.apply(put(std::move(group)));
 }
 
 void ApiServer::deletePod(const api::Pod& pod) {
-  quotas_.refund(pod);
   releaseDevices(pod);
-  store.remove(pod);
+  cluster_.apply(removed(pod));
 }
 
-void ApiServer::recreatePod(const api::Pod& pod) {
-  releaseDevices(pod);
+void ApiServer::recreatePod(const api::Pod& pod, Symbol name, Symbol node) {
   api::Pod again = pod;
-  again.stored = false;
-  again.remade = true;
+  again.stored = again.assumed = again.abandoned = false;
+  again.remade = pod.stored || pod.remade;
+  again.metadata.name = name;
   again.metadata.creationTimestamp.reset();
   again.metadata.deletionTimestamp.reset();
-  again.spec.nodeName = {};
-  again.status = {.phase = api::PodPhase::Pending, .resourceClaimStatuses = pod.status.resourceClaimStatuses};
+  again.spec.nodeName = node;
+  again.status = {.phase = api::PodPhase::Pending};
+  if (name == pod.metadata.name) {
+    again.status.resourceClaimStatuses = pod.status.resourceClaimStatuses;
+  } else {
+    again.metadata.uid = uidFor(again);
+  }
   makeVolumeClaims(again);
-  store.putCopy(std::move(again));
+  makeDeviceClaims(again);
+  cluster_.apply(put(std::move(again)));
 }
 
 std::string ApiServer::createClaim(api::PersistentVolumeClaim claim) {
-  classes_.applyStorage(claim);
-  for (const api::LimitRange* range : limitRanges_[claim.metadata.ns]) {
+  cluster_.index<Classes>().applyStorage(claim);
+  for (const api::LimitRange* range : cluster_.all<api::LimitRange>(claim.metadata.ns)) {
     const std::vector<std::string> objections = checkLimitRange(*range, claim.spec);
     if (!objections.empty()) return forbidden(claim, api::aggregate(objections));
   }
-  if (const auto* before = store.find<api::PersistentVolumeClaim>(claim.key()); before == nullptr || !before->stored) {
-    if (const std::string why = quotas_.charge(claim.metadata.ns, claim.spec); !why.empty())
-      return forbidden(claim, why);
+  if (cluster_.get(claim.kind(), claim.key()) == nullptr) {
+    if (const std::string why = quotaObjection(cluster_, claim).message; !why.empty()) return forbidden(claim, why);
   }
-  if (const std::optional<Warning> guess = volumes_.bind(claim, store)) {
+  if (const std::optional<Warning> guess = bindAtOnce(cluster_, claim)) {
     warn(*guess);
-    guessedClaims_.insert(claim.key());
+    claim.metadata.annotations.edit()[kGuessedAnnotation] = Symbol("true");
   }
-  store.putCopy(std::move(claim));
+  cluster_.apply(put(std::move(claim)));
   return "";
 }
 
-bool ApiServer::restsOnGuess(const api::Pod& pod) const {
-  return std::any_of(pod.spec.volumes.begin(), pod.spec.volumes.end(), [&](const api::Volume& volume) {
-    return guessedClaims_.contains({pod.metadata.ns, api::claimNameOf(pod, volume)});
-  });
+bool restsOnGuess(const Cluster& cluster, const api::Pod& pod) {
+  const auto isGuessed = [](const api::Object* object) {
+    return object != nullptr && object->metadata.annotations->contains(kGuessedAnnotation);
+  };
+  return !pod.stored &&
+         (isGuessed(&pod) || std::ranges::any_of(*pod.spec.volumes, [&](const api::Volume& volume) {
+            return isGuessed(cluster.find<api::PersistentVolumeClaim>(pod.metadata.ns, api::claimNameOf(pod, volume)));
+          }));
 }
 
 void ApiServer::makeVolumeClaims(const api::Pod& pod) {
@@ -123,7 +151,7 @@ void ApiServer::makeVolumeClaims(const api::Pod& pod) {
     if (!volume.ephemeral.isSet()) continue;
     api::PersistentVolumeClaim claim = ephemeralClaimFor(pod, volume);
     // One that a pod owns went with the earlier pod of this name. Any other stays, and blocks the pod.
-    const auto* existing = store.find<api::PersistentVolumeClaim>(claim.key());
+    const auto* existing = cluster_.find<api::PersistentVolumeClaim>(claim.metadata.ns, claim.metadata.name);
     if (existing != nullptr && existing->metadata.controller() == nullptr) continue;
     if (const std::string refusal = createClaim(std::move(claim)); !refusal.empty()) warn({"ClaimRefused", refusal});
   }
@@ -132,11 +160,11 @@ void ApiServer::makeVolumeClaims(const api::Pod& pod) {
 void ApiServer::makeDeviceClaims(api::Pod& pod) {
   if (!pod.status.resourceClaimStatuses.empty()) return;
   for (const api::PodResourceClaim& wanted : pod.spec.resourceClaims) {
-    const auto* source = store.find<api::ResourceClaimTemplate>({pod.metadata.ns, wanted.resourceClaimTemplateName});
+    const auto* source = cluster_.find<api::ResourceClaimTemplate>(pod.metadata.ns, wanted.resourceClaimTemplateName);
     if (source == nullptr) continue;
     api::ResourceClaim claim = api::makeClaimFor(pod, wanted.name, *source);
     claim.metadata.uid = uidFor(claim);
-    store.putCopy(std::move(claim));
+    cluster_.apply(put(std::move(claim)));
   }
 }
 
@@ -145,13 +173,13 @@ void ApiServer::releaseDevices(const api::Pod& pod) {
   for (const api::PodResourceClaim& one : pod.spec.resourceClaims) names.push_back(one.resourceClaimName);
   for (const api::PodResourceClaim& one : pod.status.resourceClaimStatuses) names.push_back(one.resourceClaimName);
   for (const Symbol name : names) {
-    const auto* held = store.find<api::ResourceClaim>({pod.metadata.ns, name});
-    if (held == nullptr) continue;
+    const auto* held = cluster_.find<api::ResourceClaim>(pod.metadata.ns, name);
+    if (held == nullptr || !held->status.allocation) continue;
     api::ResourceClaim claim = *held;
     std::erase_if(claim.status.reservedFor,
                   [&](const api::ClaimConsumer& user) { return user.name == pod.metadata.name; });
     if (claim.status.reservedFor.empty()) claim.status = {};
-    store.putCopy(std::move(claim));
+    cluster_.apply(put(std::move(claim)));
   }
 }
 
@@ -167,6 +195,13 @@ api::PersistentVolumeClaim ephemeralClaimFor(const api::Pod& pod, const api::Vol
   claim.stored = false;
   claim.spec = volume.ephemeral->spec;
   return claim;
+}
+
+std::vector<outcome::PodOutcome> refusedEntries(const Cluster& cluster) {
+  std::vector<outcome::PodOutcome> entries;
+  for (const auto* refusal : cluster.all<Refusal>())
+    entries.push_back({.key = refusal->key(), .result = outcome::Result::Refused, .message = refusal->message});
+  return entries;
 }
 
 }  // namespace ksched::apiserver

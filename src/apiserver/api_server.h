@@ -1,63 +1,68 @@
 #pragma once
 
 #include <string>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
-#include "apiserver/classes.h"
-#include "apiserver/quotas.h"
-#include "apiserver/store.h"
-#include "apiserver/volume_controller.h"
+#include "api/gangs.h"
+#include "api/storage.h"
+#include "base/warning.h"
+#include "cluster/cluster.h"
+#include "outcome/pod_outcome.h"
 
 namespace ksched::apiserver {
 
+// Not in the API: a pod that admission would not create, under the pod's key.
+struct Refusal : api::ObjectOf<Refusal> {
+  static constexpr api::Kind kKind{"internal.kschedctl/v1", "Refusal", "", true};
+
+  std::shared_ptr<const api::Pod> pod;  // as it was sent
+  std::string message;
+};
+
 // Creates and deletes pods, their groups and volume claims as the API server does, with the claims that controllers
-// make for a pod.
+// make for a pod. All its state is in the Cluster.
 class ApiServer {
  public:
-  // `release` must outlive it, and so must the objects other than pods.
-  ApiServer(const std::vector<api::ObjectPtr>& objects, const release::Release& release, Lookup lookup);
+  ApiServer(Cluster& cluster, Warnings& warnings) : cluster_(cluster), warnings_(warnings) {}
 
   // Each returns "", or the API server's refusal.
   std::string createPod(api::Pod pod);
   std::string createClaim(api::PersistentVolumeClaim claim);
-
+  // What createPod() does to the pod, without creating it.
+  std::string admitPod(api::Pod& pod);
   void createGroup(api::NativePodGroup group);
+  // Keeps the refusal of a pod, or forgets it if `message` is empty.
+  void noteRefusal(const api::Pod& pod, std::string message);
+
   void deletePod(const api::Pod& pod);
-  // Deletes a pod and makes it again without a node. What admission and webhooks did to it stays.
-  void recreatePod(const api::Pod& pod);
+  // Frees the devices of a pod that is gone.
+  void releaseDevices(const api::Pod& pod);
+  // Makes a pod like one that is gone or going, on `node` or on none. What admission and webhooks did to it stays.
+  void recreatePod(const api::Pod& pod, Symbol name, Symbol node = {});
 
-  // Whether the pod has a claim whose fate we had to guess.
-  bool restsOnGuess(const api::Pod& pod) const;
-
-  const release::Release& release() const { return *release_; }
+  Cluster& cluster() const { return cluster_; }
   void warn(const Warning& warning);
 
-  Store store;
-  Warnings warnings;
-
  private:
-  std::string admitPod(api::Pod& pod);
   void makeVolumeClaims(const api::Pod& pod);
   void makeDeviceClaims(api::Pod& pod);
-  void releaseDevices(const api::Pod& pod);
 
-  const release::Release* release_;
-  Classes classes_;
-  Quotas quotas_;
-  VolumeController volumes_;
-  std::unordered_set<api::NamespacedName> guessedClaims_;
-  std::unordered_map<Symbol, std::vector<const api::LimitRange*>> limitRanges_;  // by namespace
+  Cluster& cluster_;
+  Warnings& warnings_;
 };
+
+// Whether the pod has a claim whose fate we had to guess, or comes from a workload that we do not know.
+bool restsOnGuess(const Cluster& cluster, const api::Pod& pod);
+inline const Symbol kGuessedAnnotation{"kschedctl/guessed"};
 
 // The reference by which `object` controls another.
 api::OwnerReference controlledBy(const api::Object& object);
-
 // Stands in for the uid that the API server would give.
 Symbol uidFor(const api::Object& object);
-
 // What the ephemeral volume controller makes for that volume of the pod, before admission.
 api::PersistentVolumeClaim ephemeralClaimFor(const api::Pod& pod, const api::Volume& volume);
+
+// Those of the Refusals, in the order of their keys.
+std::vector<outcome::PodOutcome> refusedEntries(const Cluster& cluster);
 
 }  // namespace ksched::apiserver

@@ -27,7 +27,18 @@ bool outranks(const api::StorageClass& a, const api::StorageClass& b) {
 
 }  // namespace
 
-Classes::Classes(const std::vector<api::ObjectPtr>& objects) {
+Classes::Classes(const Cluster& cluster) : cluster_(cluster) { read(); }
+
+void Classes::update(const Delta& change) {
+  if (change.is<api::PriorityClass>() || change.is<api::RuntimeClass>() || change.is<api::StorageClass>()) read();
+}
+
+void Classes::read() {
+  const std::vector<api::ObjectPtr>& objects = cluster_.initialObjects();
+  priorities_.clear();
+  runtimes_.clear();
+  defaultPriority_ = {};
+  defaultStorage_ = nullptr;
   constexpr std::int32_t kCritical = 2'000'000'000;
   priorities_[Symbol("system-cluster-critical")].value = kCritical;
   priorities_[Symbol("system-node-critical")].value = kCritical + 1000;
@@ -40,10 +51,10 @@ Classes::Classes(const std::vector<api::ObjectPtr>& objects) {
 
   for (const api::ObjectPtr& object : objects) {
     if (const auto* pod = api::as<api::Pod>(object); pod != nullptr && pod->stored) learnFrom(*pod);
-    if (const auto* runtime = api::as<api::RuntimeClass>(object)) runtimes_[runtime->metadata.name] = *runtime;
-    if (const auto* priority = api::as<api::PriorityClass>(object)) add(*priority);
-    if (const auto* storage = api::as<api::StorageClass>(object)) add(*storage);
   }
+  for (const auto* runtime : cluster_.all<api::RuntimeClass>()) runtimes_[runtime->metadata.name] = *runtime;
+  for (const auto* priority : cluster_.all<api::PriorityClass>()) add(*priority);
+  for (const auto* storage : cluster_.all<api::StorageClass>()) add(*storage);
 }
 
 // Of several global defaults the lowest counts.

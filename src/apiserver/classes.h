@@ -9,15 +9,16 @@
 #include "api/priority_class.h"
 #include "api/storage.h"
 #include "base/warning.h"
+#include "cluster/cluster.h"
 
 namespace ksched::apiserver {
 
 // The PriorityClasses, the RuntimeClasses and the default StorageClass. Where a dump lacks either of the first two
 // kinds, a stored pod that uses a class stands in for it.
-class Classes {
+class Classes final : public Index {
  public:
-  // `objects` must outlive it.
-  explicit Classes(const std::vector<api::ObjectPtr>& objects);
+  explicit Classes(const Cluster& cluster);
+  void update(const Delta& change) override;
 
   // Each changes the pod and returns "", or says why the pod is refused, in the API server's words.
   std::string applyPriority(api::PodSpec& spec, Warnings& warnings) const;
@@ -28,10 +29,12 @@ class Classes {
   void applyStorage(api::PersistentVolumeClaim& claim) const;
 
  private:
+  void read();
   void add(const api::PriorityClass& priority);
   void add(const api::StorageClass& storage);
   void learnFrom(const api::Pod& stored);
 
+  const Cluster& cluster_;
   std::unordered_map<Symbol, api::PriorityClass> priorities_;
   std::unordered_map<Symbol, api::RuntimeClass> runtimes_;
   Symbol defaultPriority_;

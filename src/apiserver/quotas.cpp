@@ -7,7 +7,9 @@
 #include "api/storage.h"
 #include "api/well_known.h"
 #include "apiserver/usage.h"
+#include "base/maps.h"
 #include "base/text.h"
+#include "cluster/owner.h"
 
 namespace ksched::apiserver {
 namespace {
@@ -24,7 +26,7 @@ void addQuotaNames(const api::ResourceRequirements& resources, api::ResourceList
 
 api::ResourceList quotaUsage(const api::Pod& pod, const release::Release& release) {
   api::ResourceList usage{{Symbol("count/pods"), api::Quantity::ofUnits(1)}};
-  if (pod.ended()) return usage;
+  if (pod.ended() || pod.abandoned) return usage;
   usage[api::kPods] = api::Quantity::ofUnits(1);
   addQuotaNames(totalsOf(pod, release), usage);
   return usage;
@@ -99,84 +101,109 @@ std::string amountsOf(const std::vector<Symbol>& names, const api::ResourceList&
   return join(parts, ",");
 }
 
-}  // namespace
-
-Quotas::Quotas(const std::vector<api::ObjectPtr>& objects, const release::Release& release) : release_(&release) {
-  for (const api::ObjectPtr& object : objects) {
-    if (const auto* quota = api::as<api::ResourceQuota>(object)) accounts_[quota->metadata.ns].push_back({quota});
-  }
-  for (const api::ObjectPtr& object : objects) {
-    if (!object->stored || !accounts_.contains(object->metadata.ns)) continue;
-    if (const auto* pod = api::as<api::Pod>(object)) {
-      for (Account* account : accountsOf(*pod)) api::addTo(account->used, quotaUsage(*pod, release));
-    } else if (const auto* claim = api::as<api::PersistentVolumeClaim>(object)) {
-      for (Account* account : unscopedAccounts(claim->metadata.ns)) api::addTo(account->used, quotaUsage(claim->spec));
-    }
-  }
-  for (auto& [ns, accounts] : accounts_) {
-    std::sort(accounts.begin(), accounts.end(), [](const Account& a, const Account& b) {
-      return ByText()(a.quota->metadata.name, b.quota->metadata.name);
-    });
-    for (Account& account : accounts) {
-      if (!account.quota->stored) continue;
-      for (const auto& [name, amount] : account.quota->used) account.used[name] = amount;
-    }
-  }
+// Empty if the quota does not cover the object.
+api::ResourceList usageUnder(const api::ResourceQuota& quota, const api::Object* object,
+                             const release::Release& release) {
+  std::vector<api::ScopeRequirement> scopes = quota.scopeSelector;
+  for (const Symbol name : quota.scopes) scopes.push_back({name});
+  if (const auto* claim = api::as<api::PersistentVolumeClaim>(object); claim != nullptr && scopes.empty())
+    return quotaUsage(claim->spec);
+  const auto* pod = api::as<api::Pod>(object);
+  if (pod == nullptr || !std::ranges::all_of(scopes, [pod](const auto& scope) { return isInScope(pod->spec, scope); }))
+    return {};
+  return quotaUsage(*pod, release);
 }
 
-std::vector<Quotas::Account*> Quotas::accountsOf(const api::Pod& pod) {
-  std::vector<Account*> found;
-  for (Account& account : accounts_[pod.metadata.ns]) {
-    std::vector<api::ScopeRequirement> scopes = account.quota->scopeSelector;
-    for (const Symbol name : account.quota->scopes) scopes.push_back({name});
-    if (std::all_of(scopes.begin(), scopes.end(), [&](const auto& scope) { return isInScope(pod.spec, scope); })) {
-      found.push_back(&account);
+class QuotaAccounts final : public Index {
+ public:
+  struct Account {
+    const api::ResourceQuota* quota;
+    api::ResourceList used;
+  };
+
+  explicit QuotaAccounts(const Cluster& cluster) : cluster_(cluster) {
+    for (const api::ObjectPtr& object : cluster.initialObjects()) {
+      if (isCounted(*object)) initial_[object->metadata.ns].push_back(object.get());
     }
   }
-  return found;
-}
 
-std::vector<Quotas::Account*> Quotas::unscopedAccounts(Symbol ns) {
-  std::vector<Account*> found;
-  for (Account& account : accounts_[ns]) {
-    if (account.quota->scopes.empty() && account.quota->scopeSelector.empty()) found.push_back(&account);
+  void update(const Delta& change) override {
+    const auto open = accounts_.find(change.object()->metadata.ns);
+    if (open == accounts_.end()) return;
+    if (change.is<api::ResourceQuota>()) {
+      accounts_.erase(open);
+    } else if (isCounted(*change.object())) {
+      for (Account& account : open->second) {
+        charge(account, change.before.get(), -1);
+        charge(account, change.after.get(), 1);
+      }
+    }
   }
-  return found;
-}
 
-std::string Quotas::charge(const std::vector<Account*>& accounts, const api::ResourceList& usage) {
-  for (const Account* account : accounts) {
+  // In the order of their names.
+  const std::vector<Account>& in(Symbol ns) const {
+    const auto [entry, isNew] = accounts_.try_emplace(ns);
+    if (!isNew) return entry->second;
+    for (const auto* quota : cluster_.all<api::ResourceQuota>(ns)) {
+      Account& now = entry->second.emplace_back(Account{quota});
+      for (const PodId pod : podsIn(cluster_, ns)) charge(now, &cluster_.pod(pod), 1);
+      for (const auto* claim : cluster_.all<api::PersistentVolumeClaim>(ns)) charge(now, claim, 1);
+      if (!quota->stored) continue;
+      Account then{quota};
+      for (const api::Object* object : entryOrEmpty(initial_, ns)) charge(then, object, 1);
+      for (const auto& [name, stated] : quota->used)
+        now.used[name] = stated + (now.used.get(name) - then.used.get(name));
+    }
+    return entry->second;
+  }
+
+ private:
+  static bool isCounted(const api::Object& object) {
+    return &object.kind() == &api::Pod::kKind || &object.kind() == &api::PersistentVolumeClaim::kKind;
+  }
+
+  void charge(Account& account, const api::Object* object, int sign) const {
+    for (const auto& [name, amount] : usageUnder(*account.quota, object, cluster_.release()))
+      account.used[name] += amount * sign;
+  }
+
+  const Cluster& cluster_;
+  std::unordered_map<Symbol, std::vector<const api::Object*>> initial_;
+  mutable std::unordered_map<Symbol, std::vector<Account>> accounts_;
+};
+
+QuotaObjection excessOf(const Cluster& cluster, const api::Object& object) {
+  if (cluster.all<api::ResourceQuota>(object.metadata.ns).empty()) return {};
+  for (const auto& [quota, used] : cluster.index<QuotaAccounts>().in(object.metadata.ns)) {
+    QuotaObjection objection{.quota = quota, .usage = usageUnder(*quota, &object, cluster.release())};
     std::vector<Symbol> exceeded;
-    for (const auto& [name, most] : account->quota->hard) {
-      if (!usage.get(name).isZero() && account->used.get(name) + usage.get(name) > most) exceeded.push_back(name);
+    for (const auto& [name, most] : quota->hard) {
+      if (objection.usage.get(name).isZero() || used.get(name) + objection.usage.get(name) <= most) continue;
+      exceeded.push_back(name);
+      objection.used[name] = used.get(name);
     }
     if (exceeded.empty()) continue;
-    return concat("exceeded quota: ", account->quota->metadata.name, ", requested: ", amountsOf(exceeded, usage),
-                  ", used: ", amountsOf(exceeded, account->used),
-                  ", limited: ", amountsOf(exceeded, account->quota->hard));
+    objection.message =
+        concat("exceeded quota: ", quota->metadata.name, ", requested: ", amountsOf(exceeded, objection.usage),
+               ", used: ", amountsOf(exceeded, used), ", limited: ", amountsOf(exceeded, quota->hard));
+    return objection;
   }
-  for (Account* account : accounts) api::addTo(account->used, usage);
-  return "";
+  return {};
 }
 
-std::string Quotas::charge(const api::Pod& pod) {
-  const std::vector<Account*> accounts = accountsOf(pod);
-  if (accounts.empty()) return "";
-  for (const Account* account : accounts) {
-    const std::string unstated = unstatedResources(*account->quota, pod.spec);
-    if (!unstated.empty()) return concat("failed quota: ", account->quota->metadata.name, ": must specify ", unstated);
+}  // namespace
+
+QuotaObjection quotaObjection(const Cluster& cluster, const api::Pod& pod) {
+  for (const auto* quota : cluster.all<api::ResourceQuota>(pod.metadata.ns)) {
+    if (usageUnder(*quota, &pod, cluster.release()).empty()) continue;
+    const std::string unstated = unstatedResources(*quota, pod.spec);
+    if (!unstated.empty()) return {quota, concat("failed quota: ", quota->metadata.name, ": must specify ", unstated)};
   }
-  return charge(accounts, quotaUsage(pod, *release_));
+  return excessOf(cluster, pod);
 }
 
-std::string Quotas::charge(Symbol ns, const api::VolumeClaimSpec& claim) {
-  return charge(unscopedAccounts(ns), quotaUsage(claim));
-}
-
-void Quotas::refund(const api::Pod& pod) {
-  for (Account* account : accountsOf(pod)) {
-    for (const auto& [name, amount] : quotaUsage(pod, *release_)) account->used[name] -= amount;
-  }
+QuotaObjection quotaObjection(const Cluster& cluster, const api::PersistentVolumeClaim& claim) {
+  return excessOf(cluster, claim);
 }
 
 }  // namespace ksched::apiserver

@@ -4,6 +4,7 @@
 #include "apiserver/selector_validation.h"
 #include "apiserver/validation.h"
 #include "base/text.h"
+#include "release/behaviour.h"
 
 namespace ksched::apiserver {
 namespace {
@@ -69,7 +70,9 @@ void validateDaemonSetStrategy(const api::UpdateStrategy& strategy, Faults& out)
   }
 }
 
-void validateStatefulSet(const api::StatefulSet::Spec& spec, Faults& out) {
+void validateStatefulSet(const api::StatefulSet::Spec& spec, const release::Release& release, Faults& out) {
+  if (spec.updateStrategy.type == api::UpdateType::Recreate && release.has(release::Behaviour::StatefulSetsRecreate))
+    return;
   const api::UpdateStrategy& strategy = spec.updateStrategy;
   const std::string path = "spec.updateStrategy.rollingUpdate";
   validateType(strategy.type, api::UpdateType::OnDelete, "spec.updateStrategy.type", out);
@@ -143,7 +146,7 @@ void validateWorkload(const api::Object& workload, const release::Release& relea
   } else if (const auto* daemons = api::as<api::DaemonSet>(&workload)) {
     validateDaemonSetStrategy(daemons->spec.updateStrategy, faults);
   } else if (const auto* set = api::as<api::StatefulSet>(&workload)) {
-    validateStatefulSet(set->spec, faults);
+    validateStatefulSet(set->spec, release, faults);
   }
   validateOwnSelector(workload, faults);
   validateOwnTemplate(workload, release, faults);

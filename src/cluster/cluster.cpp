@@ -6,7 +6,8 @@
 
 namespace ksched {
 
-Cluster::Cluster(release::Release release, const std::vector<api::ObjectPtr>& objects) : release_(std::move(release)) {
+Cluster::Cluster(release::Release release, const std::vector<api::ObjectPtr>& objects)
+    : release_(std::move(release)), initialObjects_(std::make_shared<std::vector<api::ObjectPtr>>(objects)) {
   std::vector<api::ObjectPtr> nodes;
   for (const api::ObjectPtr& object : objects) {
     if (api::as<api::Node>(object) != nullptr) nodes.push_back(object);
@@ -25,6 +26,7 @@ Cluster::Cluster(release::Release release, const std::vector<api::ObjectPtr>& ob
 
 Cluster::Cluster(const Cluster& other)
     : release_(other.release_),
+      initialObjects_(other.initialObjects_),
       shelves_(other.shelves_),
       nodeIds_(other.nodeIds_),
       nodes_(other.nodes_),

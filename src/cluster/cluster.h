@@ -67,6 +67,8 @@ class Cluster {
   // Whether there is any object of the kind.
   bool has(const api::Kind& kind) const;
   std::vector<api::ObjectPtr> objects() const;
+  // Those that it was made from. The statuses of quotas and budgets count these.
+  const std::vector<api::ObjectPtr>& initialObjects() const { return *initialObjects_; }
   // Empty for a namespace that has no object.
   const api::Labels& namespaceLabels(Symbol ns) const;
 
@@ -116,6 +118,7 @@ class Cluster {
 
  private:
   friend class Transaction;
+  friend class Watch;
 
   struct NodeSlot {
     std::shared_ptr<const api::Node> object;
@@ -147,6 +150,7 @@ class Cluster {
   void rollBackTo(std::size_t mark);
 
   release::Release release_;
+  std::shared_ptr<const std::vector<api::ObjectPtr>> initialObjects_;
   std::unordered_map<const api::Kind*, Shelf> shelves_;  // every kind but Pod
 
   std::unordered_map<Symbol, NodeId> nodeIds_;

@@ -39,6 +39,11 @@ Put edited(const T& object, Modify change) {
   return {std::move(copy)};
 }
 
+template <class T>
+Put put(T object) {
+  return {std::make_shared<T>(std::move(object))};
+}
+
 inline Remove removed(const api::Object& object) { return {&object.kind(), object.key()}; }
 
 // What an Edit did. `before` is null for a creation, `after` for a removal, and both if no object changed.

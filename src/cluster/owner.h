@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "api/workloads.h"
 #include "cluster/cluster.h"
 
 namespace ksched {
@@ -18,6 +19,19 @@ struct Owner {
 };
 
 Owner ownerOf(const Cluster& cluster, const api::Pod& pod);
+
+Owner asOwner(const api::Object& workload);
+// Null if the cluster lacks it, or its kind is a custom one.
+api::ObjectPtr objectOf(const Cluster& cluster, const Owner& owner);
+// The pods that it controls, directly or through ReplicaSets, and that have not ended; oldest first.
+std::vector<PodId> podsOf(const Cluster& cluster, const Owner& owner);
+// Ended ones too, in no order.
+std::vector<PodId> podsIn(const Cluster& cluster, Symbol ns);
+// Finds objects as they are now, and as they were when the cluster was made.
+api::Lookup lookupIn(const Cluster& cluster);
+const api::Lookup& initialLookup(const Cluster& cluster);
+// The template of the pod's own revision, if the cluster has it.
+const api::PodTemplate* templateOf(const Cluster& cluster, const api::Pod& pod);
 
 // "Deployment shop/web".
 std::string toString(const Owner& owner);

@@ -1,8 +1,11 @@
 #include "diff/outcome_shape.h"
 
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "base/text.h"
 #include "outcome/pod_outcome.h"
-#include "outcome/vpod_outcome.h"
 
 namespace ksched::diff {
 namespace {
@@ -35,11 +38,16 @@ Shape record(std::string_view name, About about, std::vector<Shape> fields) {
 // The value of a map.
 Shape element(std::vector<Shape> fields) { return record("*", "", std::move(fields)); }
 
+Shape oneOf(std::string_view name, About about, std::vector<std::string> choices) {
+  Shape shape = text(name, about);
+  shape.choices = std::move(choices);
+  return shape;
+}
+
 template <class Enum>
 Shape choice(std::string_view name, About about) {
-  Shape shape = text(name, about);
-  for (const std::string_view spelling : namesOf(Enum{})) shape.choices.emplace_back(spelling);
-  return shape;
+  constexpr auto kNames = namesOf(Enum{});
+  return oneOf(name, about, {kNames.begin(), kNames.end()});
 }
 
 Shape comparedBy(unsigned views, Shape shape) {
@@ -64,6 +72,16 @@ Shape decisive(Shape shape) {
 Shape wording(Shape shape) {
   shape.severity = Severity::Wording;
   return shape;
+}
+
+Shape calling(std::string_view noun, Shape section) {
+  section.noun = noun;
+  return section;
+}
+
+// One entry for each key.
+Shape section(std::string_view name, std::string_view noun, About about, Shape entry) {
+  return calling(noun, holding(name, Form::Entries, about, {std::move(entry)}));
 }
 
 Shape message(std::string_view name, About about) { return wording(text(name, about)); }
@@ -178,7 +196,7 @@ Shape vpodStepShape(std::string_view name, About about) {
   const Shape score = element({text("total", "A decimal string, as it may be near 2^64."),
                                holding("plugins", Form::Map, "By plugin, weighted.", {text("*")})});
   const std::vector<Shape> fields = {
-      choice<outcome::VPodAction>("action", "What happens to one vreplica."),
+      oneOf("action", "What happens to one vreplica.", {"Add", "Remove"}),
       holding("rejections", Form::WholeMap, "The first predicate that fails, by pod.", {element(failure)}),
       textSet("feasiblePods", "The pods that pass every predicate."),
       textSet("bestPods", "The pods tied for the top score."),
@@ -190,7 +208,7 @@ Shape vpodStepShape(std::string_view name, About about) {
 
 Shape vpodShape() {
   return element({
-      decisive(choice<outcome::VPodResult>("result", "How the vpod fared.")),
+      decisive(oneOf("result", "How the vpod fared.", {"Scheduled", "Requeue", "Error"})),
       holding("placements", Form::WholeMap, "Vreplicas, by the StatefulSet's pod.", {number("*")}),
       decisive(number("pending", "The vreplicas that found no pod.")),
       message("message", "The scheduler's error."),
@@ -215,14 +233,20 @@ const Shape& outcomeShape() {
                   "The kubeVersion that was used, where it came from (versionFrom), whether recordings of the real "
                   "scheduler cover it (checked), and the seed."),
           ignored("warnings", "What is missing or not modelled. Each has a code and a message."),
-          holding("pods", Form::Entries, "The pending pods, by namespace/name.", {podShape()}),
+          section("pods", "pod", "The pending pods, by namespace/name.", podShape()),
           comparedBy(viewBit(View::PodGroup),
-                     holding("podGroups", Form::Entries, "The gangs, by namespace/name.", {podGroupShape()})),
+                     section("podGroups", "gang", "The gangs, by namespace/name.", podGroupShape())),
+          section(
+              "disruptions", "running pod",
+              "Running pods that a change takes away for good, or that keep a drain from ending, by namespace/name.",
+              element({decisive(oneOf("result", "What becomes of the pod.", {"Lost", "Blocked", "AwaitsForceDelete"})),
+                       text("from", "Its node."), message("message", "Why.")})),
           comparedBy(viewBit(View::VPod),
-                     holding("vpods", Form::Entries, "Knative's virtual pods, by namespace/name.", {vpodShape()})),
+                     section("vpods", "vpod", "Knative's virtual pods, by namespace/name.", vpodShape())),
           comparedBy(viewBit(View::VPod),
-                     record("vpodScheduler", "Knative's autoscaler.",
-                            {number("wantedReplicas", "The size that it would give the StatefulSet.")})),
+                     calling("vpod scheduler",
+                             record("vpodScheduler", "Knative's autoscaler.",
+                                    {number("wantedReplicas", "The size that it would give the StatefulSet.")}))),
       });
   return shape;
 }

@@ -38,8 +38,10 @@ struct Shape {
   Severity severity = Severity::Detail;  // of a change in it
   std::vector<std::string> choices;      // empty: any text
   std::vector<Shape> children;
-  unsigned views = 0;        // a bit for each View that compares it, or something in it
-  bool needsDetail = false;  // only --detail computes it
+  unsigned views = 0;         // a bit for each View that compares it, or something in it
+  std::string_view noun;      // of a section: what one entry is
+  bool hasNamespaces = true;  // of a section: its keys are namespace/name
+  bool needsDetail = false;   // only --detail computes it
 
   bool isList() const { return form == Form::List || form == Form::Set; }
   bool isMap() const { return form == Form::Map || form == Form::WholeMap || form == Form::Entries; }

@@ -61,6 +61,11 @@ class Writer {
   }
 };
 
+template <class Value>
+void fieldUnlessEmpty(Writer& out, std::string_view name, const Value& value) {
+  if (!value.empty()) out.field(name, value);
+}
+
 class TreeWriter final : public Writer {
  public:
   Writer& key(std::string_view name) override;

@@ -5,6 +5,7 @@
 #include "api/priority_class.h"
 #include "api/service.h"
 #include "load/kind_of.h"
+#include "load/read_object.h"
 #include "load/sifted_list.h"
 
 namespace ksched::load {
@@ -14,6 +15,14 @@ bool isSchedulingCondition(doc::Reader& condition) {
   if (!condition.seek("type") || condition.isNull()) return false;
   const std::string_view type = condition.string();
   return type == "PodScheduled" || type == "DisruptionTarget" || type == "PodResizePending";
+}
+
+// Without the heartbeat, nodes can share their conditions.
+void readNodeConditions(Decoder& from, api::NodeStatus& status) {
+  peekItems(from.in, {}, [&] {
+    status.heartbeat = std::max(status.heartbeat, parseTime(peekString(from.in, "lastHeartbeatTime")));
+  });
+  readValue(from, status.conditions);
 }
 
 bool reportsResources(doc::Reader& status) { return status.seek("allocatedResources") || status.seek("resources"); }
@@ -32,6 +41,8 @@ Fields<api::PodStatus> fieldsOf(Of<api::PodStatus>) {
       {"phase", &T::phase},
       Field<T>("conditions", &T::conditions).with(siftedSharedList<api::Condition, isSchedulingCondition>),
       {"nominatedNodeName", &T::nominatedNodeName},
+      {"reason", &T::reason},
+      {"message", &T::message},
       {"startTime", &T::startTime},
       {"resize", &T::resize},
       Field<T>("containerStatuses", &T::containerStatuses).with(kStatuses),
@@ -56,7 +67,9 @@ Fields<api::NodeStatus> fieldsOf(Of<api::NodeStatus>) {
   return {
       {"allocatable", &T::allocatable},
       {"capacity", &T::capacity},
-      {"conditions", &T::conditions},
+      {"conditions", readNodeConditions,
+       [](const T& status) { return status.conditions.empty() ? doc::Tree() : treeOf(status.conditions); }},
+      {"kschedctl/heartbeat", &T::heartbeat},
       {"images", &T::images},
       {"declaredFeatures", &T::declaredFeatures},
       {"nodeInfo.kubeletVersion", &T::nodeInfo, &api::NodeSystemInfo::kubeletVersion},
@@ -68,6 +81,7 @@ Fields<api::Node> fieldsOf(Of<api::Node>) {
   return {
       {"spec.unschedulable", &T::spec, &api::NodeSpec::unschedulable},
       {"spec.taints", &T::spec, &api::NodeSpec::taints},
+      {"spec.providerID", &T::spec, &api::NodeSpec::providerID},
       {"status", &T::status},
   };
 }
@@ -90,6 +104,10 @@ Fields<api::PodDisruptionBudget> fieldsOf(Of<api::PodDisruptionBudget>) {
   using T = api::PodDisruptionBudget;
   return {
       {"spec.selector", &T::spec, &T::Spec::selector},
+      {"spec.minAvailable", &T::spec, &T::Spec::minAvailable},
+      {"spec.maxUnavailable", &T::spec, &T::Spec::maxUnavailable},
+      {"status.currentHealthy", &T::status, &T::Status::currentHealthy},
+      {"status.desiredHealthy", &T::status, &T::Status::desiredHealthy},
       {"status.disruptionsAllowed", &T::status, &T::Status::disruptionsAllowed},
       {"status.disruptedPods", &T::status, &T::Status::disruptedPods},
   };
@@ -97,10 +115,15 @@ Fields<api::PodDisruptionBudget> fieldsOf(Of<api::PodDisruptionBudget>) {
 
 Kinds coreKinds() {
   return {
-      kindOf<api::Pod>({.shortNames = {"po"}, .role = Role::Pod, .inDump = true,
-                        .annotations = {"kubernetes.io/config.mirror", "kueue.x-k8s.io/", "scheduler.alpha.kubernetes.io/", "yunikorn.apache.org/"}}),
+      kindOf<api::Pod>(
+          {.shortNames = {"po"},
+           .role = Role::Pod,
+           .inDump = true,
+           .annotations = {"kubernetes.io/config.mirror", "kueue.x-k8s.io/", "scheduler.alpha.kubernetes.io/",
+                           "yunikorn.apache.org/", "cluster-autoscaler.kubernetes.io/", "karpenter.sh/do-not-",
+                           "controller.kubernetes.io/pod-deletion-cost"}}),
       kindOf<api::Node>({.shortNames = {"no"}, .inDump = true}),
-      kindOf<api::Namespace>({.shortNames = {"ns"}, .inDump = true}),
+      kindOf<api::Namespace>({.shortNames = {"ns"}, .inDump = true, .annotations = {"openshift.io/node-selector"}}),
       kindOf<api::Service>({.shortNames = {"svc"}, .inDump = true}),
       kindOf<api::PriorityClass>({.shortNames = {"pc"}, .inDump = true}),
       kindOf<api::PodDisruptionBudget>({.shortNames = {"pdb"}, .inDump = true}),

@@ -15,6 +15,7 @@ namespace ksched::load {
 Kinds configKinds();
 Kinds configMapKinds();
 Kinds coreKinds();
+Kinds customWorkloadKinds();
 Kinds deviceKinds();
 Kinds eventKinds();
 Kinds gangKinds();
@@ -30,17 +31,8 @@ namespace {
 // Of two kinds that a word can name, such as `jobs`, the earlier one is meant.
 constexpr std::array kFamilies{
     coreKinds,  //
-    workloadKinds,
-    configKinds,
-    deviceKinds,
-    eventKinds,
-    gangKinds,
-    policyKinds,
-    resourceClaimKinds,
-    storageKinds,
-    snapshotInfoKinds,
-    vpodKinds,
-    configMapKinds,
+    workloadKinds,      configKinds,  deviceKinds,       eventKinds, gangKinds,      policyKinds,
+    resourceClaimKinds, storageKinds, snapshotInfoKinds, vpodKinds,  configMapKinds, customWorkloadKinds,
 };
 
 // The rows made for adopted kinds. Like Symbols, they last as long as the program.

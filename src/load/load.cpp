@@ -4,8 +4,11 @@
 #include <deque>
 #include <iterator>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
+#include "api/node.h"
+#include "api/pod.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "load/batch_reader.h"
@@ -26,6 +29,26 @@ void nameUnnamed(std::deque<Batch>& batches) {
   }
 }
 
+// `kubectl get deployment web -o yaml`, edited, is a manifest: kubectl applies it, uid and all.
+void takeExportsAsManifests(std::deque<Batch>& batches) {
+  if (std::ranges::all_of(batches, [](const Batch& batch) { return batch.loneWorkloads.empty(); })) return;
+  std::unordered_set<Symbol> dumps;
+  for (const Batch& batch : batches) {
+    for (const std::shared_ptr<api::Object>& object : batch.objects) {
+      const bool showsCluster = &object->kind() == &api::Pod::kKind || &object->kind() == &api::Node::kKind;
+      if (showsCluster && object->stored) dumps.insert(object->origin.file);
+    }
+  }
+  for (const Batch& batch : batches) {
+    for (api::Object* workload : batch.loneWorkloads) {
+      if (dumps.contains(workload->origin.file)) continue;
+      workload->stored = false;
+      workload->metadata.uid = {};
+      workload->metadata.creationTimestamp.reset();
+    }
+  }
+}
+
 api::Snapshot distinctObjects(std::deque<Batch>& batches) {
   std::size_t total = 0;
   for (const Batch& batch : batches) total += batch.objects.size();
@@ -41,6 +64,7 @@ api::Snapshot distinctObjects(std::deque<Batch>& batches) {
 api::Snapshot readSnapshot(PieceStream& stream, const Options& options) {
   std::deque<Batch> batches = readBatches(stream, options);
   nameUnnamed(batches);
+  takeExportsAsManifests(batches);
   Coverage coverage = coverageOf(batches);
   api::Snapshot snapshot = distinctObjects(batches);
   snapshot.listedKinds = std::move(coverage.listedKinds);
@@ -51,6 +75,8 @@ api::Snapshot readSnapshot(PieceStream& stream, const Options& options) {
   }
   for (Batch& batch : batches) {
     std::move(batch.warnings.begin(), batch.warnings.end(), std::back_inserter(snapshot.warnings));
+    std::ranges::move(batch.refusals, std::back_inserter(snapshot.refusals));
+    snapshot.hasOtherManifests |= batch.hasOtherManifests;
     if (!batch.serverVersion.empty()) snapshot.serverVersion = batch.serverVersion;
   }
   stream.noteOmissions(snapshot);
@@ -81,6 +107,8 @@ void overlay(api::Snapshot& snapshot, const api::Snapshot& more) {
   distinct.addAll(more);
   std::move(distinct).moveInto(snapshot);
   snapshot.warnings.insert(snapshot.warnings.end(), more.warnings.begin(), more.warnings.end());
+  snapshot.refusals.insert(snapshot.refusals.end(), more.refusals.begin(), more.refusals.end());
+  snapshot.hasOtherManifests |= more.hasOtherManifests;
 }
 
 }  // namespace ksched::load

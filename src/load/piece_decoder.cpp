@@ -4,9 +4,12 @@
 #include <cctype>
 
 #include "api/node.h"
+#include "api/object.h"
+#include "api/workloads.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
+#include "load/support_archives.h"
 #include "release/version.h"
 
 namespace ksched::load {
@@ -15,11 +18,17 @@ namespace {
 constexpr std::size_t kDeepestList = 8;
 constexpr std::string_view kListSuffix = "List";
 
-bool hasKey(doc::Reader& in, std::string_view key) {
-  const doc::Reader::Mark start = in.mark();
-  const bool found = in.seek(key);
-  in.rewind(start);
-  return found;
+// All went before Kubernetes 1.29.
+bool isRemovedVersion(TypeMeta type) {
+  constexpr auto kWhole = std::to_array<std::string_view>(
+      {"extensions/v1beta1", "apps/v1beta1", "apps/v1beta2", "batch/v1beta1", "policy/v1beta1", "autoscaling/v2beta1",
+       "autoscaling/v2beta2", "node.k8s.io/v1beta1", "rbac.authorization.k8s.io/v1beta1",
+       "apiextensions.k8s.io/v1beta1"});
+  constexpr auto kOfBeta = std::to_array<std::string_view>(
+      {"Ingress", "IngressClass", "PriorityClass", "StorageClass", "CSIDriver", "CSINode", "CSIStorageCapacity",
+       "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"});
+  return contains(kWhole, type.apiVersion) ||
+         (type.apiVersion.ends_with(".k8s.io/v1beta1") && contains(kOfBeta, type.kind));
 }
 
 // As in kubectl, an item's own kind outranks that of its list.
@@ -61,31 +70,6 @@ const api::Kind* kindSpeltLike(TypeMeta type) {
   }
   const std::vector<std::string> near = nearSpellings(type.kind, neighbours);
   return near.empty() ? nullptr : findKind(type.apiVersion, near[0])->kind;
-}
-
-// Whether the value at the cursor has a list of `containers` somewhere, as a pod template does. The cursor moves.
-bool holdsContainers(doc::Reader& in, std::size_t depth = 0) {
-  constexpr std::size_t kDeepestTemplate = 12;
-  bool found = false;
-  const auto search = [&] { found = found || (depth < kDeepestTemplate && holdsContainers(in, depth + 1)); };
-  if (in.type() == doc::Type::Array) {
-    in.items(search);
-  } else if (in.type() == doc::Type::Object) {
-    in.fields([&](std::string_view name) {
-      found = found || (name == "containers" && in.type() == doc::Type::Array);
-      search();
-    });
-  }
-  return found;
-}
-
-// A custom workload, such as an Argo Rollout or a PyTorchJob, whose controller would make pods.
-bool isWorkloadManifest(doc::Reader& in) {
-  if (looksStoredAtCursor(in)) return false;
-  const doc::Reader::Mark start = in.mark();
-  const bool found = in.seek("spec") && holdsContainers(in);
-  in.rewind(start);
-  return found;
 }
 
 bool holdsStrings(std::string_view field) {
@@ -175,7 +159,16 @@ void PieceDecoder::readDocument(doc::Reader& in, TypeMeta implied, std::size_t d
   }
   if (type.kind.empty() && readForeign(in)) return;
   if (type.kind.empty()) return readWithoutKind(in, depth);
-  type.kind.ends_with(kListSuffix) && hasKey(in, "items") ? readList(in, type, depth) : readTyped(in, type);
+  if (type.kind.ends_with(kListSuffix) && hasKey(in, "items")) return readList(in, type, depth);
+
+  const std::size_t before = batch_.objects.size();
+  readTyped(in, type);
+  const bool inArchive = provenance_.strayIn != nullptr || provenance_.place.collector != Collector::None;
+  if (depth > 0 || inArchive || batch_.objects.size() == before) return;
+  api::Object& object = *batch_.objects.back();
+  if (object.stored && api::controllerSpecOf(object) != nullptr && object.metadata.controller() == nullptr) {
+    batch_.loneWorkloads.push_back(&object);
+  }
 }
 
 void PieceDecoder::readList(doc::Reader& in, TypeMeta type, std::size_t depth) {
@@ -244,6 +237,7 @@ bool PieceDecoder::readForeign(doc::Reader& in) {
 
 void PieceDecoder::readTyped(doc::Reader& in, TypeMeta type) {
   const doc::Reader::Mark start = in.mark();
+  noteRemovedVersion(in, type);
   const KindEntry* entry = resolveKind(in, type);
   if (entry == nullptr) return passOverUnknown(in, type);
   const std::vector<const api::Kind*>& only = options_.onlyKinds;
@@ -282,6 +276,9 @@ void PieceDecoder::passOverUnknown(doc::Reader& in, TypeMeta type) {
   if (type.kind == "Status" && peekString(in, "status") == "Failure") {
     in.fail(concat("this is an error from the API server: ", goQuoted(peekString(in, "message"))));
   }
+  const bool inArchive = provenance_.strayIn != nullptr || provenance_.place.collector != Collector::None;
+  if (!inArchive && hasKey(in, "metadata") && !looksStoredAtCursor(in) && type.apiVersion != api::kOwnApiVersion)
+    batch_.hasOtherManifests = true;
   const auto isNameLetter = [](unsigned char letter) { return std::isalnum(letter) != 0; };
   const api::Kind* meant = kindNamedLike(type.apiVersion, type.kind);
   // What an API server has stored is of a real kind, however near to one of ours.
@@ -291,18 +288,25 @@ void PieceDecoder::passOverUnknown(doc::Reader& in, TypeMeta type) {
          concat(describeAtCursor(in, type.kind), " of ", type.apiVersion, " is skipped",
                 meant != nullptr ? concat("; did you mean ", meant->name, " of ", meant->apiVersion, '?')
                                  : ": no kind is spelled so"));
-  } else if (isWorkloadManifest(in)) {
-    warn("UnknownWorkload", in.origin(),
-         concat(describeAtCursor(in, type.kind), " is skipped: its controller is not modelled, so it makes no pods"));
+    if (!looksStoredAtCursor(in)) batch_.refusals.push_back(batch_.warnings.back());
   }
   in.skip();
+}
+
+void PieceDecoder::noteRemovedVersion(doc::Reader& in, TypeMeta type) {
+  if (type.apiVersion.find("beta") == std::string_view::npos || !isRemovedVersion(type) || looksStoredAtCursor(in))
+    return;
+  batch_.refusals.push_back({"RemovedVersion", concat(in.origin().prefix(), describeAtCursor(in, type.kind),
+                                                      ": apiVersion: no supported release serves ", type.apiVersion)});
 }
 
 void PieceDecoder::keep(std::shared_ptr<api::Object> object, const Decoder& from) {
   for (const Remark& remark : from.remarks) {
     if (remark.code == "DuplicateKey" && piece_->traces.hasMergeKeys) continue;
     if (remark.code == "UnknownField" && object->stored) continue;
-    warn(remark.code, remark.origin, concat(describe(*object), ": ", remark.text));
+    const Warning warning{remark.code, concat(remark.origin.prefix(), describe(*object), ": ", remark.text)};
+    if (remark.code != "RemovedField") batch_.warnings.push_back(warning);
+    if (remark.code == "RemovedField" || remark.code == "UnknownField") batch_.refusals.push_back(warning);
   }
   if (object->metadata.name.empty() && !from.generateName.empty()) {
     batch_.unnamed.emplace_back(object.get(), from.generateName);

@@ -26,7 +26,10 @@ struct ListType {
 struct Batch {
   std::vector<std::shared_ptr<api::Object>> objects;
   std::vector<std::pair<api::Object*, Symbol>> unnamed;  // each with its generateName
+  std::vector<api::Object*> loneWorkloads;               // stored ones that stand outside any List
   Warnings warnings;
+  Warnings refusals;
+  bool hasOtherManifests = false;
   std::string serverVersion;
   std::vector<const api::Kind*> listedKinds;
   std::vector<const api::Kind*> cutKinds;
@@ -59,6 +62,7 @@ class PieceDecoder {
   void readTyped(doc::Reader& in, TypeMeta type);
   void passOverUnknown(doc::Reader& in, TypeMeta type);
   void keep(std::shared_ptr<api::Object> object, const Decoder& from);
+  void noteRemovedVersion(doc::Reader& in, TypeMeta type);
   void warn(std::string code, const Origin& origin, const std::string& text);
 
   const Options& options_;

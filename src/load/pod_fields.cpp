@@ -1,3 +1,4 @@
+#include "doc/parse.h"
 #include "load/core_fields.h"
 #include "load/sifted_list.h"
 
@@ -6,6 +7,18 @@ namespace {
 
 constexpr std::string_view kRequiredTerms = "requiredDuringSchedulingIgnoredDuringExecution";
 constexpr std::string_view kPreferredTerms = "preferredDuringSchedulingIgnoredDuringExecution";
+
+// Where the two names stood until Kubernetes 1.30.
+void readClaimSource(Decoder& from, api::PodResourceClaim& claim) {
+  if (from.in.isNull()) return;
+  if (!from.stored)
+    from.remarks.push_back({from.in.origin(), "RemovedField",
+                            "resourceClaims[].source is no field of this release; state what it holds in its place"});
+  from.in.fields([&](std::string_view name) {
+    if (name == "resourceClaimName") readValue(from, claim.resourceClaimName);
+    if (name == "resourceClaimTemplateName") readValue(from, claim.resourceClaimTemplateName);
+  });
+}
 
 bool hasBindMountOptions(doc::Reader& mount) { return mount.seek("bindMountOptions"); }
 
@@ -96,6 +109,10 @@ Fields<api::Volume> fieldsOf(Of<api::Volume>) {
       {"ephemeral.volumeClaimTemplate", &T::ephemeral},
       {"csi.driver", &T::csiDriver},
       {"image.reference", &T::imageReference},
+      {"emptyDir", [](Decoder& from, T& volume) { volume.emptyDir = !from.in.isNull(); },
+       [](const T& volume) { return volume.emptyDir ? doc::Tree::object() : doc::Tree(); }},
+      {"hostPath", [](Decoder& from, T& volume) { volume.hostPath = !from.in.isNull(); },
+       [](const T& volume) { return volume.hostPath ? doc::parseOneText("path: /") : doc::Tree(); }},
   });
 }
 
@@ -107,8 +124,7 @@ Fields<api::PodResourceClaim> fieldsOf(Of<api::PodResourceClaim>) {
       {"name", &T::name},
       {"resourceClaimName", &T::resourceClaimName},
       {"resourceClaimTemplateName", &T::resourceClaimTemplateName},
-      Field<T>("source.resourceClaimName", &T::resourceClaimName).alias(),
-      Field<T>("source.resourceClaimTemplateName", &T::resourceClaimTemplateName).alias(),
+      {"source", readClaimSource},
   };
 }
 

@@ -14,6 +14,13 @@ std::string_view peekString(doc::Reader& in, std::string_view key, std::string_v
   return text;
 }
 
+bool hasKey(doc::Reader& in, std::string_view key) {
+  const doc::Reader::Mark start = in.mark();
+  const bool found = in.seek(key);
+  in.rewind(start);
+  return found;
+}
+
 bool looksStoredAtCursor(doc::Reader& in) {
   const auto has = [&in](std::string_view field) {
     const doc::Reader::Mark start = in.mark();
@@ -34,7 +41,8 @@ const KindEntry* resolveKind(doc::Reader& in, TypeMeta type) {
   for (const KindEntry& entry : allKinds()) {
     if (entry.kind->name != type.kind) continue;
     // Volcano has a Job too, but a workload that Kubernetes ships needs no group.
-    if (only != nullptr && only->role == Role::Workload && only->kind->group().find('.') == std::string_view::npos) break;
+    if (only != nullptr && only->role == Role::Workload && only->kind->group().find('.') == std::string_view::npos)
+      break;
     if (only != nullptr) in.fail("apiVersion is missing");
     only = &entry;
   }
@@ -60,7 +68,8 @@ void readFields(const KindEntry& entry, Decoder& from, api::Object& object) {
 
 std::shared_ptr<api::Object> readObject(const KindEntry& entry, Decoder& from, Symbol defaultNamespace) {
   const Origin origin = from.in.origin();
-  std::shared_ptr<api::Object> object = entry.fromTree != nullptr ? entry.fromTree(from.in.tree()) : entry.make(*entry.kind);
+  std::shared_ptr<api::Object> object =
+      entry.fromTree != nullptr ? entry.fromTree(from.in.tree()) : entry.make(*entry.kind);
   object->origin = origin;
   if (entry.fromTree != nullptr) return object;
 

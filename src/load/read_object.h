@@ -18,6 +18,8 @@ struct TypeMeta {
 // The string at a path of one or two keys in the value at the cursor, or "". The cursor stays.
 std::string_view peekString(doc::Reader& in, std::string_view key, std::string_view innerKey = "");
 
+bool hasKey(doc::Reader& in, std::string_view key);
+
 // Calls visit() with the cursor on each item of the list at a path of keys, if there is one. The cursor stays.
 template <class Visit>
 void peekItems(doc::Reader& in, std::initializer_list<std::string_view> path, const Visit& visit) {
@@ -31,7 +33,8 @@ void peekItems(doc::Reader& in, std::initializer_list<std::string_view> path, co
 // Whether the object has metadata that only an API server sets. The cursor stays.
 bool looksStoredAtCursor(doc::Reader& in);
 
-// As findKind() and then adoptKind(), but a kind that only one API group has needs no apiVersion. Throws doc::ValueError if it does.
+// As findKind() and then adoptKind(), but a kind that only one API group has needs no apiVersion. Throws
+// doc::ValueError if it does.
 const KindEntry* resolveKind(doc::Reader& in, TypeMeta type);
 
 // Reads the document or the patch at the cursor onto `object`, by its field list and the Notes on its kind.

@@ -62,6 +62,21 @@ void writeScalar(doc::Writer& out, Symbol value) { out.value(value); }
 void writeScalar(doc::Writer& out, Time value) { writeScalar(out, toString(value)); }
 void writeScalar(doc::Writer& out, const api::Quantity& value) { writeScalar(out, toString(value)); }
 
+void readScalar(doc::Reader& in, api::CountOrPercent& value) {
+  const bool quoted = in.type() == doc::Type::String;
+  const std::string_view text = in.stringOrNumber();
+  const bool percent = text.ends_with('%');
+  const std::optional<std::int64_t> number = parseInteger(text.substr(0, text.size() - (percent ? 1 : 0)));
+  if (!number || quoted != percent || !std::in_range<std::int32_t>(*number)) {
+    in.fail(concat(goQuoted(text), " is neither a whole number without quotes nor a percentage, such as 25%"));
+  }
+  value = {static_cast<std::int32_t>(*number), percent};
+}
+
+void writeScalar(doc::Writer& out, api::CountOrPercent value) {
+  value.percent ? out.value(concat(value.value, '%')) : out.value(value.value);
+}
+
 std::size_t readOneOf(doc::Reader& in, std::span<const std::string_view> names) {
   const doc::Reader::Mark at = in.mark();
   const std::string_view text = in.string();

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "api/count_or_percent.h"
 #include "api/quantity.h"
 #include "base/symbol.h"
 #include "base/time.h"
@@ -23,6 +24,9 @@ void readScalar(doc::Reader& in, Symbol& value);
 void readScalar(doc::Reader& in, Time& value);
 void readScalar(doc::Reader& in, api::Quantity& value);
 
+void readScalar(doc::Reader& in, api::CountOrPercent& value);
+
+void writeScalar(doc::Writer& out, api::CountOrPercent value);
 void writeScalar(doc::Writer& out, bool value);
 void writeScalar(doc::Writer& out, std::int32_t value);
 void writeScalar(doc::Writer& out, std::int64_t value);

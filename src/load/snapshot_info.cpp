@@ -16,6 +16,7 @@ struct SnapshotInfo : api::ObjectOf<SnapshotInfo> {
   std::vector<Symbol> listed;
   std::vector<Symbol> cutShort;
   std::vector<std::string> omissions;
+  bool digests = false;
 };
 
 Fields<SnapshotInfo> fieldsOf(Of<SnapshotInfo>) {
@@ -26,7 +27,8 @@ Fields<SnapshotInfo> fieldsOf(Of<SnapshotInfo>) {
                    {"versionFrom", &T::pinned, &Pinned::from},
                    {"listed", &T::listed},
                    {"cutShort", &T::cutShort},
-                   {"omissions", &T::omissions}}
+                   {"omissions", &T::omissions},
+                   {"digests", &T::digests}}
       .afterRead([](Decoder& from, T& info) {
         constexpr std::array<std::string_view, 3> kSources{"flag", "scheduler", "kubelets"};
         if (info.pinned.version.empty() || contains(kSources, info.pinned.from)) return;
@@ -63,6 +65,7 @@ doc::Tree snapshotInfoOf(const api::Snapshot& snapshot) {
   info.listed = resourcesOf(snapshot.listedKinds);
   info.cutShort = resourcesOf(snapshot.cutKinds);
   info.omissions = snapshot.omissions;
+  info.digests = !snapshot.lacksDigests;
   return encodeObject(info);
 }
 
@@ -70,7 +73,7 @@ void absorbSnapshotInfo(api::Snapshot& snapshot) {
   for (const SnapshotInfo* info : snapshot.all<SnapshotInfo>()) {
     if (snapshot.serverVersion.empty()) snapshot.serverVersion = info->serverVersion;
     if (!info->pinned.version.empty()) snapshot.pinned = info->pinned;
-    snapshot.saved = true;
+    snapshot.lacksDigests = snapshot.lacksDigests || !info->digests;
     addKindsOf(info->listed, snapshot.listedKinds);
     addKindsOf(info->cutShort, snapshot.cutKinds);
     for (const std::string& omission : info->omissions) addOnce(snapshot.omissions, omission);

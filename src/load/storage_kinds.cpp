@@ -49,7 +49,7 @@ Fields<api::StorageClass> fieldsOf(Of<api::StorageClass>) {
 
 Fields<api::CsiNodeDriver> fieldsOf(Of<api::CsiNodeDriver>) {
   using T = api::CsiNodeDriver;
-  return {{"name", &T::name}, {"allocatable.count", &T::count}};
+  return {{"name", &T::name}, {"nodeID", &T::nodeID}, {"allocatable.count", &T::count}};
 }
 
 Fields<api::CsiNode> fieldsOf(Of<api::CsiNode>) { return {{"spec.drivers", &api::CsiNode::drivers}}; }
@@ -77,9 +77,14 @@ Fields<api::VolumeAttachment> fieldsOf(Of<api::VolumeAttachment>) {
 
 Kinds storageKinds() {
   return {
-      kindOf<api::PersistentVolumeClaim>({.shortNames = {"pvc"}, .inDump = true, .annotations = {"volume.beta.kubernetes.io/", "volume.kubernetes.io/"}}),
+      kindOf<api::PersistentVolumeClaim>({.shortNames = {"pvc"},
+                                          .inDump = true,
+                                          .annotations = {"volume.beta.kubernetes.io/", "volume.kubernetes.io/"}}),
       kindOf<api::PersistentVolume>({.shortNames = {"pv"}, .inDump = true, .annotations = {"pv.kubernetes.io/"}}),
-      kindOf<api::StorageClass>({.shortNames = {"sc"}, .inDump = true, .annotations = {"storageclass.beta.kubernetes.io/is-default-class", "storageclass.kubernetes.io/is-default-class"}}),
+      kindOf<api::StorageClass>({.shortNames = {"sc"},
+                                 .inDump = true,
+                                 .annotations = {"storageclass.beta.kubernetes.io/is-default-class",
+                                                 "storageclass.kubernetes.io/is-default-class"}}),
       kindOf<api::CsiNode>({.inDump = true, .annotations = {"storage.alpha.kubernetes.io/migrated-plugins"}}),
       kindOf<api::CsiDriver>({.inDump = true}),
       kindOf<api::CsiStorageCapacity>({.inDump = true}),

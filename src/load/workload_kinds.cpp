@@ -1,9 +1,11 @@
 #include <utility>
 
+#include "api/well_known.h"
 #include "api/workloads.h"
 #include "load/kind_of.h"
+#include "load/read_object.h"
+#include "load/sifted_list.h"
 #include "load/template_digest.h"
-#include "api/well_known.h"
 
 namespace ksched::load {
 namespace {
@@ -19,32 +21,19 @@ void readRolledTemplate(Decoder& from, Spec& spec) {
   readValue(from, spec.podTemplate);
 }
 
-// Of a workload that replaces its pods when its template changes.
+// Of a workload whose pods are replaced when its template changes. A saved digest follows the template, and outranks
+// it.
 template <class Spec>
 Fields<Spec> rollingFields() {
   return {{"replicas", &Spec::replicas},
           {"selector", &Spec::selector},
-          {"template", readRolledTemplate<Spec>, [](const Spec& spec) { return treeOf(spec.podTemplate); }}};
+          {"template", readRolledTemplate<Spec>, [](const Spec& spec) { return treeOf(spec.podTemplate); }},
+          {"kschedctl/templateDigest", &Spec::templateDigest}};
 }
 
-template <auto kAmount>
-void readCountOrPercent(Decoder& from, api::UpdateStrategy& strategy) {
-  if (from.in.isNull()) return (strategy.*kAmount).reset();
-  const bool quoted = from.in.type() == doc::Type::String;
-  const std::string_view text = from.in.stringOrNumber();
-  const bool percent = text.ends_with('%');
-  const std::optional<std::int64_t> value = parseInteger(text.substr(0, text.size() - (percent ? 1 : 0)));
-  if (!value || quoted != percent || !std::in_range<std::int32_t>(*value)) {
-    from.in.fail(concat(goQuoted(text), " is neither a whole number without quotes nor a percentage, such as 25%"));
-  }
-  strategy.*kAmount = api::CountOrPercent{static_cast<std::int32_t>(*value), percent};
-}
-
-template <auto kAmount>
-doc::Tree countOrPercentTree(const api::UpdateStrategy& strategy) {
-  const std::optional<api::CountOrPercent>& amount = strategy.*kAmount;
-  if (!amount) return {};
-  return amount->percent ? doc::Tree::string(concat(amount->value, '%')) : doc::Tree::integer(amount->value);
+bool tellsOfMissingPods(doc::Reader& condition) {
+  const std::string_view type = peekString(condition, "type");
+  return type == "ReplicaFailure" || type == "Complete" || type == "Failed";
 }
 
 void readPlainSelector(Decoder& from, api::ReplicationController& controller) {
@@ -60,15 +49,29 @@ doc::Tree plainSelectorTree(const api::ReplicationController& controller) {
 
 }  // namespace
 
-Fields<api::ControllerSpec> fieldsOf(Of<api::ControllerSpec>) { return controllerFields<api::ControllerSpec>(); }
+Fields<api::ControllerSpec> fieldsOf(Of<api::ControllerSpec>) { return rollingFields<api::ControllerSpec>(); }
+
+Fields<api::WorkloadStatus> fieldsOf(Of<api::WorkloadStatus>) {
+  using T = api::WorkloadStatus;
+  return {Field<T>("conditions", &T::conditions).with(siftedSharedList<api::Condition, tellsOfMissingPods>),
+          {"updateRevision", &T::updateRevision},
+          {"succeeded", &T::succeeded}};
+}
+
+Fields<api::HorizontalPodAutoscaler> fieldsOf(Of<api::HorizontalPodAutoscaler>) {
+  using T = api::HorizontalPodAutoscaler;
+  return {{"spec.scaleTargetRef.kind", &T::targetKind},
+          {"spec.scaleTargetRef.name", &T::targetName},
+          {"spec.minReplicas", &T::minReplicas},
+          {"spec.maxReplicas", &T::maxReplicas}};
+}
 
 Fields<api::UpdateStrategy> fieldsOf(Of<api::UpdateStrategy>) {
   using T = api::UpdateStrategy;
-  return {
-      {"type", &T::type},
-      {"rollingUpdate.maxSurge", readCountOrPercent<&T::maxSurge>, countOrPercentTree<&T::maxSurge>},
-      {"rollingUpdate.maxUnavailable", readCountOrPercent<&T::maxUnavailable>, countOrPercentTree<&T::maxUnavailable>},
-      {"rollingUpdate.partition", &T::partition}};
+  return {{"type", &T::type},
+          {"rollingUpdate.maxSurge", &T::maxSurge},
+          {"rollingUpdate.maxUnavailable", &T::maxUnavailable},
+          {"rollingUpdate.partition", &T::partition}};
 }
 
 Fields<api::Deployment::Spec> fieldsOf(Of<api::Deployment::Spec>) {
@@ -108,15 +111,22 @@ Fields<api::ReplicationController> fieldsOf(Of<api::ReplicationController>) {
       {"spec.replicas", &T::spec, &api::ControllerSpec::replicas},
       {"spec.selector", readPlainSelector, plainSelectorTree},
       {"spec.template", &T::spec, &api::ControllerSpec::podTemplate},
+      {"status", &T::status},
   };
 }
 
-Fields<api::ReplicaSet> fieldsOf(Of<api::ReplicaSet>) { return {{"spec", &api::ReplicaSet::spec}}; }
+Fields<api::ReplicaSet> fieldsOf(Of<api::ReplicaSet>) {
+  return {{"spec", &api::ReplicaSet::spec}, {"status", &api::ReplicaSet::status}};
+}
 
-Fields<api::Deployment> fieldsOf(Of<api::Deployment>) { return {{"spec", &api::Deployment::spec}}; }
-Fields<api::StatefulSet> fieldsOf(Of<api::StatefulSet>) { return {{"spec", &api::StatefulSet::spec}}; }
+Fields<api::Deployment> fieldsOf(Of<api::Deployment>) {
+  return {{"spec", &api::Deployment::spec}, {"status", &api::Deployment::status}};
+}
+Fields<api::StatefulSet> fieldsOf(Of<api::StatefulSet>) {
+  return {{"spec", &api::StatefulSet::spec}, {"status", &api::StatefulSet::status}};
+}
 Fields<api::DaemonSet> fieldsOf(Of<api::DaemonSet>) { return {{"spec", &api::DaemonSet::spec}}; }
-Fields<api::Job> fieldsOf(Of<api::Job>) { return {{"spec", &api::Job::spec}}; }
+Fields<api::Job> fieldsOf(Of<api::Job>) { return {{"spec", &api::Job::spec}, {"status", &api::Job::status}}; }
 Fields<api::CronJob> fieldsOf(Of<api::CronJob>) { return {{"spec", &api::CronJob::spec}}; }
 
 // The scheduler takes no notice of a stored Deployment, DaemonSet, Job or CronJob.
@@ -124,11 +134,19 @@ Kinds workloadKinds() {
   return {
       kindOf<api::ReplicationController>({.shortNames = {"rc"}, .role = Role::Workload}),
       kindOf<api::ReplicaSet>({.shortNames = {"rs"}, .role = Role::Workload, .inDump = true}),
-      kindOf<api::Deployment>({.shortNames = {"deploy"}, .role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored, .inDump = true, .annotations = {api::kRevisionAnnotation}}),
+      kindOf<api::Deployment>({.shortNames = {"deploy"},
+                               .role = Role::Workload,
+                               .ifMalformed = IfMalformed::WarnIfStored,
+                               .inDump = true,
+                               .annotations = {api::kRevisionAnnotation, "helm.sh/hook", "meta.helm.sh/",
+                                               "argocd.argoproj.io/tracking-id"}}),
       kindOf<api::StatefulSet>({.shortNames = {"sts"}, .role = Role::Workload, .inDump = true}),
-      kindOf<api::DaemonSet>({.shortNames = {"ds"}, .role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored, .inDump = true}),
+      kindOf<api::DaemonSet>(
+          {.shortNames = {"ds"}, .role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored, .inDump = true}),
       kindOf<api::Job>({.role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored, .inDump = true}),
       kindOf<api::CronJob>({.shortNames = {"cj"}, .role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored}),
+      kindOf<api::HorizontalPodAutoscaler>(
+          {.shortNames = {"hpa"}, .ifMalformed = IfMalformed::WarnIfStored, .inDump = true}),
   };
 }
 

@@ -8,6 +8,7 @@
 #include "base/warning.h"
 #include "outcome/pod_outcome.h"
 #include "outcome/podgroup_outcome.h"
+#include "outcome/section.h"
 
 namespace ksched::outcome {
 
@@ -21,15 +22,22 @@ struct Basis {
   std::string cluster;
 };
 
-struct VReplicaOutcome;  // outcome/vpod_outcome.h
-
 // What `schedule`, `explain` and `replay` print, and `diff` compares. Entries are in the order of their keys.
 struct Outcome {
   Basis basis;
   Warnings warnings;
   std::vector<PodOutcome> pods;
   std::vector<PodGroupOutcome> podGroups;
-  std::shared_ptr<const VReplicaOutcome> vreplica;  // `vpods` and `vpodScheduler`
+  std::vector<std::shared_ptr<Section>> sections;
+
+  // Null if it has none of that type.
+  template <class SectionType>
+  const SectionType* section() const {
+    for (const std::shared_ptr<Section>& one : sections) {
+      if (const auto* typed = dynamic_cast<const SectionType*>(one.get())) return typed;
+    }
+    return nullptr;
+  }
 };
 
 }  // namespace ksched::outcome

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "api/object.h"
+#include "outcome/fix.h"
 #include "outcome/status.h"
 
 // Lists of nodes are in the order of their names, and lists of pods in that of their keys.
@@ -43,21 +44,6 @@ struct NodeScore {
 struct Preemption {
   Symbol nominatedNode;
   std::vector<api::NamespacedName> victims;
-};
-
-// An object before and after a fix; one of the two is null for a creation or a deletion.
-struct ObjectChange {
-  api::ObjectPtr before;
-  api::ObjectPtr after;
-};
-
-struct Fix {
-  std::string summary;
-  std::vector<std::string> cautions;  // sentences to read before the commands are run
-  std::vector<std::string> commands;
-  Symbol node;
-  std::vector<api::NamespacedName> contestedBy;
-  std::vector<ObjectChange> edits;
 };
 
 struct QueueHistory;  // outcome/queue_history.h

@@ -23,6 +23,8 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {SidecarsAddToScoredUsage, since("1.32")},
       {SidecarHostPortsCount, since("1.34")},
       {PodLevelResources, gate("PodLevelResources")},
+      {PodLevelDefaultsFollowLimitRange, gate("PodLevelResourcesFixDefaulting")},
+      {FitScoreCountsPodLevel, since("1.38")},
       {ResizeStatusCounts, gate("InPlacePodVerticalScaling")},
       {ResizeReadsAllocatedResources, !only("1.32")},
       {ResizeReadsStatusRequests, since("1.32")},
@@ -75,7 +77,7 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {DeviceTaints, since("1.33") & gate("DRADeviceTaints")},
       {DeviceTaintRules,
        (since("1.33") & before("1.35") & gate("DRADeviceTaints")) | (since("1.35") & gate("DRADeviceTaintRules"))},
-      {DeviceTaintRuleNeedsSelector, since("1.38")},
+      {DeviceTaintRuleNeedsSelector, since("1.37.1")},
       {PartitionableDevices, since("1.33") & gate("DRAPartitionableDevices")},
       {ConsumableCapacity, since("1.34") & gate("DRAConsumableCapacity")},
       {CapacityIsRecheckedByPosition, only("1.34") & gate("DRAConsumableCapacity")},
@@ -154,6 +156,8 @@ const std::vector<BehaviourRow>& behaviourRows() {
       {AdmissionMergesSpreadKeys,
        gate("MatchLabelKeysInPodTopologySpread") & gate("MatchLabelKeysInPodTopologySpreadSelectorMerge")},
       {AdmissionChecksNodeAffinityValues, since("1.33")},
+      {PodClaimsHaveSource, before("1.31")},
+      {StatefulSetsRecreate, gate("StatefulSetRecreateStrategy")},
 
       // Configuration
       {InTreeLimitPluginsExist, before("1.32")},

@@ -21,6 +21,8 @@ enum class Behaviour : std::uint8_t {
   SidecarsAddToScoredUsage,
   SidecarHostPortsCount,
   PodLevelResources,
+  PodLevelDefaultsFollowLimitRange,
+  FitScoreCountsPodLevel,
   ResizeStatusCounts,
   ResizeReadsAllocatedResources,
   ResizeReadsStatusRequests,
@@ -149,6 +151,8 @@ enum class Behaviour : std::uint8_t {
   AdmissionMergesAffinityKeys,
   AdmissionMergesSpreadKeys,
   AdmissionChecksNodeAffinityValues,
+  PodClaimsHaveSource,
+  StatefulSetsRecreate,
 
   // Configuration
   InTreeLimitPluginsExist,

@@ -276,9 +276,13 @@ const std::vector<GateChange>& gateChanges() {
        "ResilientWatchCacheInitialization RetryGenerateName SchedulerQueueingHints SidecarContainers "
        "StreamingCollectionEncodingToJSON StreamingCollectionEncodingToProtobuf StructuredAuthenticationConfiguration "
        "WorkloadAwarePreemption"},
+      {38, GateStage::Alpha, "WorkloadWithDeployment"},
+      {38, GateStage::BetaOn, "SchedulerPreQueueingHints StatefulSetRecreateStrategy"},
+      {38, GateStage::On,
+       "DRAConsumableCapacity DRADeviceBindingConditions DRAFractionalCapacityRange DRAPartitionableDevices"},
       {38, GateStage::BetaOff, "TopologyAwareWorkloadScheduling"},
       {38, GateStage::LockedOn, "DRADeviceTaintRules DRADeviceTaints"},
-      {38, GateStage::Removed, "DynamicResourceAllocation PodSchedulingReadiness"},
+      {38, GateStage::Removed, "DynamicResourceAllocation PodGroupPreemptionPolicy PodSchedulingReadiness"},
   };
   return changes;
 }

@@ -15,6 +15,8 @@ namespace {
 // The flag takes "kube:NAME", and a gate needs those that it depends on.
 constexpr Version kComponentPrefixSince{31, 0};
 constexpr Version kDependenciesSince{35, 0};
+// Its gates are known only from draft release notes.
+constexpr Version kTableIsIncompleteSince{38, 0};
 
 // Besides every gate that starts with DRA or Scheduler.
 constexpr auto kGatesOfScheduling = std::to_array<std::string_view>({
@@ -77,7 +79,7 @@ Gates::Gates(Version version, std::string_view flag, bool outsideTable) : versio
     } else if (name == "AllBeta") {
       setUnnamed(GateStage::BetaOff, value);
       setUnnamed(GateStage::BetaOn, value);
-    } else if (outsideTable && !gates_.contains(name)) {
+    } else if ((outsideTable || version >= kTableIsIncompleteSince) && !gates_.contains(name)) {
       unknown_.push_back({"NotModelled", concat("feature gate ", name, " is unknown to us, and is ignored")});
     } else {
       set(name, value);

@@ -26,8 +26,8 @@ const std::vector<ModelledRelease>& modelledReleases() {
       {{34, 3}, true, "recordings of 1.34.3"},
       {{35, 4}, true, "recordings of 1.35.4"},
       {{36, 3}, true, "recordings of 1.36.3"},
-      {{37, 0}, false, "the source of about 1.37.0"},
-      {{38, 0}, false, "the release notes up to 1.38.0-alpha.3"},
+      {{37, 3}, false, "the source of about 1.37.0, and the release notes up to 1.37.3"},
+      {{38, 0}, false, "its draft release notes"},
   };
   return releases;
 }

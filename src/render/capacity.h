@@ -5,7 +5,7 @@
 #include "doc/writer.h"
 #include "outcome/capacity.h"
 #include "outcome/outcome.h"
-#include "render/page.h"
+#include "page/page.h"
 
 namespace ksched::render {
 

@@ -5,13 +5,11 @@
 
 #include "base/phrases.h"
 #include "base/text.h"
+#include "diff/outcome_shape.h"
 
 namespace ksched::render {
 
-std::string_view nounOf(std::string_view section) {
-  if (section == "podGroups") return "gang";
-  return section == "vpodScheduler" ? "vpod scheduler" : section.substr(0, section.size() - 1);
-}
+std::string_view nounOf(std::string_view section) { return diff::outcomeShape().member(section)->noun; }
 
 std::string nameEntries(const std::vector<const diff::Entry*>& entries, const DiffContext& context, bool wide) {
   constexpr std::size_t kMostNames = 4;

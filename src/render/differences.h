@@ -4,8 +4,8 @@
 
 #include "diff/compare.h"
 #include "doc/writer.h"
+#include "page/page.h"
 #include "render/diff_context.h"
-#include "render/page.h"
 
 namespace ksched::render {
 

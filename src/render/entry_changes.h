@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "diff/compare.h"
+#include "page/page.h"
 #include "render/diff_context.h"
 #include "render/field_changes.h"
-#include "render/page.h"
 
 // The differences of one pod, gang or vpod, in words.
 namespace ksched::render {

@@ -5,7 +5,7 @@
 #include "analysis/causes/node_checks.h"
 #include "analysis/pods/explanation.h"
 #include "outcome/outcome.h"
-#include "render/page.h"
+#include "page/page.h"
 
 namespace ksched::render {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "render/page.h"
+#include "page/page.h"
 
 // Two values of one field, side by side.
 namespace ksched::render {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "analysis/gangs/gang_explanation.h"
-#include "render/page.h"
+#include "page/page.h"
 
 namespace ksched::render {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "outcome/queue_history.h"
-#include "render/page.h"
+#include "page/page.h"
 
 namespace ksched::render {
 

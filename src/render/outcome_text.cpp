@@ -1,12 +1,18 @@
 #include "render/outcome_text.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <set>
+#include <string_view>
 #include <tuple>
+#include <vector>
 
+#include "api/object.h"
 #include "base/phrases.h"
-#include "render/vpod_text.h"
+#include "base/text.h"
+#include "outcome/pod_outcome.h"
+#include "outcome/podgroup_outcome.h"
 
 namespace ksched::render {
 namespace {
@@ -172,7 +178,7 @@ void printSchedule(Page& page, const outcome::Outcome& outcome, const PodFacts& 
   printPodTable(page, rows, wide);
   for (const PodRow& row : rows) printNodeDetail(page, *row.pods[0], wide);
   printGangTable(page, outcome.podGroups);
-  if (outcome.vreplica) printVPods(page, *outcome.vreplica, wide);
+  for (const auto& section : outcome.sections) section->print(page, wide);
   page.gap();
   page.paragraph(resultCounts(outcome.pods));
   printComputedAs(page, outcome.basis);

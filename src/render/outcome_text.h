@@ -4,7 +4,7 @@
 #include <string>
 
 #include "outcome/outcome.h"
-#include "render/page.h"
+#include "page/page.h"
 
 namespace ksched::render {
 

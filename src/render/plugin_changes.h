@@ -1,7 +1,7 @@
 #pragma once
 
+#include "page/page.h"
 #include "render/diff_context.h"
-#include "render/page.h"
 
 namespace ksched::render {
 

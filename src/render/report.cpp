@@ -6,7 +6,7 @@
 
 #include "base/lists.h"
 #include "base/phrases.h"
-#include "render/page.h"
+#include "page/page.h"
 
 namespace ksched::render {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/pods/triage.h"
-#include "render/page.h"
+#include "page/page.h"
 
 namespace ksched::render {
 

@@ -5,8 +5,8 @@
 
 #include "analysis/verify/verify.h"
 #include "doc/writer.h"
+#include "page/page.h"
 #include "render/outcome_text.h"
-#include "render/page.h"
 
 namespace ksched::render {
 

@@ -1,8 +1,15 @@
 #include "render/write_outcome.h"
 
+#include <string_view>
+#include <vector>
+
+#include "base/symbol.h"
+#include "base/text.h"
+#include "doc/tree.h"
+#include "outcome/pod_outcome.h"
+#include "outcome/status.h"
 #include "render/write_history.h"
 #include "render/write_podgroups.h"
-#include "render/write_vpods.h"
 
 namespace ksched::render {
 namespace {
@@ -66,7 +73,7 @@ void writePod(doc::Writer& out, const outcome::PodOutcome& pod) {
   if (pod.preemption) {
     out.key("preemption").object([&] {
       fieldUnlessEmpty(out, "nominatedNode", pod.preemption->nominatedNode);
-      writeKeys(out, "victims", pod.preemption->victims);
+      outcome::writeKeys(out, "victims", pod.preemption->victims);
     });
   }
   writeFixes(out, pod.fixes);
@@ -85,7 +92,7 @@ void writeOutcome(doc::Writer& out, const outcome::Outcome& outcome) {
         out.key(toString(pod.key)).object([&] { writePod(out, pod); });
     });
     writePodGroups(out, outcome.podGroups);
-    if (outcome.vreplica) writeVPods(out, *outcome.vreplica);
+    for (const auto& section : outcome.sections) section->write(out);
   });
 }
 

@@ -13,12 +13,5 @@ namespace ksched::render {
 void writeKind(doc::Writer& out, std::string_view kind);
 void writeBasis(doc::Writer& out, const outcome::Basis& basis);
 void writeWarnings(doc::Writer& out, const Warnings& warnings);
-void writeFixes(doc::Writer& out, const std::vector<outcome::Fix>& fixes);
-void writeKeys(doc::Writer& out, std::string_view name, const std::vector<api::NamespacedName>& keys);
-
-template <class Value>
-void fieldUnlessEmpty(doc::Writer& out, std::string_view name, const Value& value) {
-  if (!value.empty()) out.field(name, value);
-}
 
 }  // namespace ksched::render

@@ -2,7 +2,12 @@
 
 #include <algorithm>
 
+#include "api/plugin_args.h"
+#include "api/well_known.h"
+#include "base/symbol.h"
 #include "base/text.h"
+#include "cluster/cluster.h"
+#include "cluster/ids.h"
 #include "scheduler/config/config_mistakes.h"
 #include "scheduler/config/profile_builder.h"
 #include "scheduler/config/unmodelled_rules.h"
@@ -34,6 +39,21 @@ bool isPartlyModelled(const release::Release& release) {
                      [](const Warning& warning) { return warning.code.ends_with("NotModelled"); });
 }
 
+// GKE runs this profile beside the default one, and Autopilot gives it every pod. By its documentation it packs nodes.
+void addPackingProfile(api::SchedulerConfig& config, const Cluster& cluster) {
+  static const Symbol kName("gke.io/optimize-utilization-scheduler");
+  if (std::ranges::count(config.profiles, kName, &api::ProfileConfig::schedulerName) > 0) return;
+  bool asked = false;
+  for (std::size_t slot = 0; slot < cluster.podSlots() && !asked; ++slot)
+    asked = cluster.exists(PodId(slot)) && cluster.pod(PodId(slot)).spec.schedulerName == kName;
+  const auto plain = std::ranges::find(config.profiles, api::kDefaultScheduler, &api::ProfileConfig::schedulerName);
+  if (!asked || plain == config.profiles.end()) return;
+  api::ProfileConfig packing = *plain;
+  packing.schedulerName = kName;
+  packing.args.nodeResourcesFit.strategy = api::ScoringStrategy::MostAllocated;
+  config.profiles.push_back(std::move(packing));
+}
+
 void checkOneQueue(const Scheduler& scheduler, const api::SchedulerConfig& config) {
   const Symbol first = scheduler.profiles.front().at(Point::QueueSort).front()->name;
   for (std::size_t i = 1; i < scheduler.profiles.size(); ++i) {
@@ -54,6 +74,7 @@ Scheduler configure(const api::SchedulerConfig* config, const Cluster& cluster, 
   api::SchedulerConfig chosen = config != nullptr ? *config : assumedConfig(cluster, choices.gangScheduler, warnings);
   raiseUnknownFields(chosen.unknownFields, release);
   raiseInvalidFields(chosen.invalidFields, release, "");
+  addPackingProfile(chosen, cluster);
   applyExtenders(chosen, warnings);
 
   Scheduler scheduler;

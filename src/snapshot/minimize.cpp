@@ -5,9 +5,9 @@
 #include <unordered_set>
 #include <utility>
 
+#include "api/lookup.h"
 #include "api/node.h"
 #include "api/pod.h"
-#include "apiserver/store.h"
 
 namespace ksched::snapshot {
 namespace {
@@ -50,7 +50,7 @@ api::Snapshot minimize(api::Snapshot snapshot, const StillHolds& holds) {
       dropWhatCanGo(snapshot, candidates, holds);
     }
   }
-  const apiserver::Lookup kept = apiserver::lookupIn(snapshot.objects);
+  const api::Lookup kept = api::lookupIn(snapshot.objects);
   std::erase_if(snapshot.replaced, [&](const api::ObjectPtr& old) { return kept(old->kind(), old->key()) == nullptr; });
   return snapshot;
 }

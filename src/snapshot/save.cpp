@@ -7,13 +7,10 @@
 #include <limits>
 #include <new>
 
-#include "actors/controllers/applied.h"
 #include "api/config_map.h"
 #include "api/event.h"
 #include "api/workloads.h"
-#include "apiserver/store.h"
 #include "base/lists.h"
-#include "doc/parse.h"
 #include "doc/source.h"
 #include "doc/text_writer.h"
 #include "load/kinds.h"
@@ -30,22 +27,6 @@ std::vector<api::ObjectPtr> itemsOf(const api::Snapshot& snapshot) {
   return items;
 }
 
-// A change to a field that we do not save, such as a variable, starts a rollout too. An annotation stands in for it:
-// the template's digest is not saved, since a short secret could be guessed from its hash.
-void markChangedTemplates(api::Snapshot& snapshot) {
-  const doc::Tree mark =
-      doc::parseOneText("spec: {template: {metadata: {annotations: {kschedctl/template-changed: 'true'}}}}");
-  const apiserver::Lookup replaced = apiserver::lookupIn(snapshot.replaced);
-  for (api::ObjectPtr& object : snapshot.objects) {
-    const api::ControllerSpec* manifest = object->stored ? nullptr : api::controllerSpecOf(*object);
-    if (manifest == nullptr) continue;
-    const api::ObjectPtr stored = replaced(object->kind(), object->key());
-    if (stored != nullptr && !controllers::digestsAgree(*manifest, *api::controllerSpecOf(*stored))) {
-      object = load::patched(*object, mark);
-    }
-  }
-}
-
 }  // namespace
 
 void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& namedConfigMaps) {
@@ -53,11 +34,10 @@ void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& namedCo
   kept.insert(kept.end(), namedConfigMaps.begin(), namedConfigMaps.end());
   for (std::vector<api::ObjectPtr>* objects : {&snapshot.objects, &snapshot.replaced}) {
     std::erase_if(*objects, [&](const api::ObjectPtr& object) {
-      if (const auto* event = api::as<api::Event>(object)) return !event->isFailedScheduling();
+      if (const auto* event = api::as<api::Event>(object)) return !event->isKept();
       return api::as<api::ConfigMap>(object) != nullptr && !contains(kept, object->metadata.name.text());
     });
   }
-  markChangedTemplates(snapshot);
 }
 
 std::string serialize(const api::Snapshot& snapshot, doc::Format format) {

@@ -9,8 +9,7 @@
 
 namespace ksched::snapshot {
 
-// Drops the ConfigMaps that neither a row nor the caller names, and the Events other than FailedScheduling. Of what a
-// manifest changes in the unread fields of a pod template, it keeps only that there is a change.
+// Drops the ConfigMaps that neither a row nor the caller names, and the Events that explain nothing.
 void dropUnread(api::Snapshot& snapshot, const std::vector<std::string>& namedConfigMaps);
 
 // One List. As JSON, it has an object on each line.

@@ -3,11 +3,16 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "actors/controllers/rollout.h"
 #include "api/node.h"
 #include "api/selector.h"
 #include "apiserver/api_server.h"
+#include "apiserver/injections.h"
+#include "cluster/cluster.h"
+#include "cluster/ids.h"
 
 namespace ksched::world {
 
@@ -27,16 +32,17 @@ struct WhatIf {
   std::vector<Addition> add;
   std::vector<NodeChoice> drain;
   std::vector<NodeChoice> remove;
+  std::vector<NodeChoice> lose;
+  std::optional<api::LabelSelector> prune;
+  controllers::HpaAim hpa = controllers::HpaAim::Min;
+  apiserver::AdmissionChoices admission;
 
-  bool displaces() const { return !drain.empty() || !remove.empty(); }
-  bool empty() const { return add.empty() && !displaces(); }
+  bool displaces() const { return !drain.empty() || !remove.empty() || !lose.empty(); }
 };
 
-// In the order of their names. Throws InputError, naming `flag`, if there is none.
-std::vector<const api::Node*> chosenNodes(const std::vector<api::ObjectPtr>& objects, const NodeChoice& choice,
-                                          std::string_view flag);
+// In the order of their names. Throws InputError, naming `flag`, if a choice has none.
+std::vector<NodeId> chosenNodes(const Cluster& cluster, const std::vector<NodeChoice>& choices, std::string_view flag);
 
-// `objects` are those that the server's store starts with.
-void applyWhatIf(const WhatIf& whatIf, const std::vector<api::ObjectPtr>& objects, apiserver::ApiServer& server);
+void changeNodes(const WhatIf& whatIf, apiserver::ApiServer& server);
 
 }  // namespace ksched::world

@@ -17,7 +17,8 @@ from pathlib import Path, PurePath
 ROOT = Path(__file__).resolve().parents[2]
 # The start of an #include <...>, and of the only paths that may have it.
 LIBRARIES = {"simdjson": "src/doc/", "yaml": "src/doc/", "CLI/": "commands/cli/parse.cpp", "dtl/": "src/diff/words.cpp",
-             "rang.hpp": "src/render/page.cpp", "httplib.h": "src/live/proxy.cpp", "iostream": "commands/main.cpp"}
+             "rang.hpp": "src/page/page.cpp", "utf8proc.h": "src/page/page.cpp", "archive": "src/doc/archive.cpp",
+             "httplib.h": "src/live/proxy.cpp", "iostream": "commands/main.cpp"}
 # Gates that share their name with a plugin, an access mode or a feature that a node declares.
 ALSO_OTHER_THINGS = {"GangScheduling", "NodeDeclaredFeatures", "ReadWriteOncePod", "VolumeBindMountOptions",
                      "RestartAllContainersOnContainerExits", "UserNamespacesHostNetworkSupport"}

@@ -5,14 +5,30 @@
 #include <utility>
 
 #include "actors/controllers/daemon_pods.h"
+#include "actors/controllers/revision.h"
+#include "api/symbol_map.h"
 #include "api/well_known.h"
 #include "apiserver/defaults.h"
+#include "apiserver/injections.h"
 #include "apiserver/label_keys.h"
+#include "base/text.h"
+#include "cluster/owner.h"
 
 namespace ksched::controllers {
 namespace {
 
-const Symbol kRevisionLabel{"controller-revision-hash"};
+Blueprint blueprintOfTemplate(const api::Object& workload, const api::PodTemplate& source) {
+  Blueprint blueprint;
+  api::Pod& pod = blueprint.pod;
+  pod.metadata = {.ns = workload.metadata.ns,
+                  .labels = source.metadata.labels,
+                  .annotations = source.metadata.annotations,
+                  .ownerReferences = std::vector{apiserver::controlledBy(workload)}};
+  pod.spec = source.spec;
+  pod.origin = workload.origin;
+  pod.stored = false;
+  return blueprint;
+}
 
 Blueprint blueprintOfPod(const api::Pod& original) {
   Blueprint blueprint{original};
@@ -41,7 +57,7 @@ std::string claimForOrdinal(apiserver::ApiServer& server, const api::VolumeClaim
   std::vector<api::Volume>& volumes = pod.spec.volumes.edit();
   std::erase_if(volumes, [&](const api::Volume& volume) { return volume.name == source.metadata.name; });
   volumes.insert(volumes.begin(), {.name = source.metadata.name, .claimName = claim.metadata.name});
-  if (server.store.find<api::PersistentVolumeClaim>(claim.key()) != nullptr) return "";
+  if (server.cluster().get(claim.kind(), claim.key()) != nullptr) return "";
   return server.createClaim(std::move(claim));
 }
 
@@ -59,38 +75,42 @@ api::Pod Blueprint::podNumbered(std::int64_t number, Symbol name) const {
   return made;
 }
 
-Blueprint blueprintOf(const api::Object& object, const api::Pod* sibling) {
+Blueprint blueprintOf(const Cluster& cluster, const api::Object& object) {
   if (const auto* original = api::as<api::Pod>(&object)) return blueprintOfPod(*original);
-  const api::ControllerSpec& spec = *api::controllerSpecOf(object);
-  Blueprint blueprint;
-  api::Pod& pod = blueprint.pod;
-  pod.metadata = {.ns = object.metadata.ns,
-                  .labels = spec.podTemplate.metadata.labels,
-                  .annotations = spec.podTemplate.metadata.annotations};
-  pod.spec = spec.podTemplate.spec;
-  pod.origin = object.origin;
-  pod.stored = false;
-  api::OwnerReference owner = apiserver::controlledBy(object);
-  api::Labels& labels = pod.metadata.labels.edit();
-  const auto setRevision = [&](Symbol label) {
-    return labels[label] = sibling != nullptr ? sibling->labels().get(label) : apiserver::newRevision(object);
-  };
+  return blueprintOf(cluster, object,
+                     object.stored ? presentRevision(cluster, object) : apiserver::newRevision(object));
+}
 
-  if (api::as<api::Deployment>(&object) != nullptr) {
+Blueprint blueprintOf(const Cluster& cluster, const api::Object& workload, Symbol revision) {
+  Blueprint blueprint = blueprintOfTemplate(workload, api::controllerSpecOf(workload)->podTemplate);
+  api::Pod& pod = blueprint.pod;
+  api::Labels& labels = pod.metadata.labels.edit();
+  if (api::as<api::Deployment>(&workload) != nullptr) {
+    labels[api::kTemplateHashLabel] = revision;
+    api::OwnerReference& owner = pod.metadata.ownerReferences.edit().front();
     owner.kind = Symbol(api::ReplicaSet::kKind.name);
-    owner.name = Symbol(concat(object.metadata.name, '-', setRevision(api::kTemplateHashLabel)));
-  } else if (const auto* set = api::as<api::StatefulSet>(&object)) {
-    setRevision(kRevisionLabel);
+    owner.name = Symbol(concat(workload.metadata.name, '-', revision));
+  } else if (const auto* set = api::as<api::StatefulSet>(&workload)) {
+    labels[api::kRevisionLabel] = revision;
     blueprint.claims = set->spec.volumeClaimTemplates;
     blueprint.indexed = true;
-  } else if (api::as<api::DaemonSet>(&object) != nullptr) {
-    setRevision(kRevisionLabel);
+  } else if (api::as<api::DaemonSet>(&workload) != nullptr) {
+    labels[api::kRevisionLabel] = revision;
     addDaemonTolerations(pod.spec);
-  } else if (const api::JobSpec* job = api::jobSpecOf(object)) {
-    apiserver::addJobLabels(object, labels);
+  } else if (const api::JobSpec* job = api::jobSpecOf(workload)) {
+    apiserver::addJobLabels(workload, labels);
     blueprint.indexed = job->completionMode == "Indexed";
   }
-  pod.metadata.ownerReferences = std::vector{owner};
+  if (const api::Pod* model = newestStoredPod(cluster, asOwner(workload)))
+    apiserver::addSidecarsOf(cluster, *model, pod.spec);
+  return blueprint;
+}
+
+Blueprint blueprintOf(const api::CustomWorkload& workload, const api::CustomWorkload::Role& role, Symbol revision) {
+  Blueprint blueprint = blueprintOfTemplate(workload, role.podTemplate);
+  api::ObjectMeta& metadata = blueprint.pod.metadata;
+  metadata.labels.edit()[api::kRevisionLabel] = revision;
+  if (workload.guessed) metadata.annotations.edit()[apiserver::kGuessedAnnotation] = Symbol("true");
   return blueprint;
 }
 
@@ -116,23 +136,18 @@ std::string create(apiserver::ApiServer& server, const Blueprint& blueprint, api
   return server.createPod(std::move(pod));
 }
 
-bool controls(const api::Object& workload, const api::Pod& pod) {
-  const api::OwnerReference* owner = pod.metadata.controller();
-  if (owner == nullptr || pod.metadata.ns != workload.metadata.ns) return false;
-  if (api::as<api::Deployment>(&workload) == nullptr) {
-    return owner->is(workload.kind()) && owner->name == workload.metadata.name;
-  }
-  return owner->is(api::ReplicaSet::kKind) && owner->name.text().starts_with(workload.metadata.name.text()) &&
-         owner->name == concat(workload.metadata.name, '-', pod.labels().get(api::kTemplateHashLabel));
-}
-
 std::int64_t wantedPods(const api::Object& workload) {
   const api::JobSpec* job = api::jobSpecOf(workload);
   if (job == nullptr) return api::controllerSpecOf(workload)->replicas.value_or(1);
   const auto* cron = api::as<api::CronJob>(&workload);
-  if (job->suspend || (cron != nullptr && cron->spec.suspend)) return 0;
+  const api::WorkloadStatus& status = api::statusOf(workload);
+  const bool finished =
+      std::ranges::any_of(*status.conditions, [](const api::Condition& end) { return end.status == "True"; });
+  if (finished || job->suspend || (cron != nullptr && cron->spec.suspend)) return 0;
   const std::int32_t parallelism = job->parallelism.value_or(1);
-  return std::min(parallelism, job->completions.value_or(parallelism));
+  // Without `completions`, the first success ends the Job.
+  if (!job->completions) return status.succeeded > 0 ? 0 : parallelism;
+  return std::clamp(*job->completions - status.succeeded, 0, std::max(parallelism, 0));
 }
 
 }  // namespace ksched::controllers

@@ -4,11 +4,18 @@
 #include <unordered_set>
 
 #include "actors/controllers/daemon_pods.h"
+#include "api/conventions.h"
 #include "api/devices.h"
 #include "api/node.h"
+#include "api/pod.h"
 #include "api/storage.h"
+#include "api/taint.h"
 #include "api/well_known.h"
 #include "apiserver/api_server.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "cluster/occupancy.h"
+#include "cluster/pod_order.h"
 
 namespace ksched::controllers {
 namespace {
@@ -22,30 +29,37 @@ std::shared_ptr<T> renamed(const T& original, Symbol name) {
   return copy;
 }
 
-// Such a taint tells the state of one machine, not of its pool.
-bool isPassingTaint(const api::Taint& taint) {
-  return taint.key.text().starts_with("node.kubernetes.io/") || taint.key == "ToBeDeletedByClusterAutoscaler" ||
-         taint.key == "DeletionCandidateOfClusterAutoscaler" || taint.key == "karpenter.sh/disrupted";
-}
-
-api::ObjectPtr freshNode(const api::Node& like, Symbol name) {
+api::ObjectPtr freshNode(const api::Node& like, Symbol name, const api::Labels& labels) {
   const std::shared_ptr<api::Node> node = renamed(like, name);
   for (const auto& [key, value] : like.labels()) {
     if (key == api::kHostnameLabel || value == like.metadata.name) node->metadata.labels.edit()[key] = name;
   }
+  for (const auto& [key, value] : labels) node->metadata.labels.edit()[key] = value;
   node->spec.unschedulable = false;
-  std::erase_if(node->spec.taints.edit(), isPassingTaint);
+  node->spec.providerID = {};
+  std::erase_if(node->spec.taints.edit(),
+                [](const api::Taint& taint) { return api::meaningOfTaint(taint.key).passes(); });
+  node->status.heartbeat.reset();
   node->status.images = {};
   node->status.conditions = {};
   return node;
 }
 
-bool comesWithNode(const api::Object& object, Symbol node) {
-  if (const auto* pod = api::as<api::Pod>(&object)) {
-    return pod->spec.nodeName == node && api::isTiedToNode(*pod) && !pod->ended() && !pod->terminating();
+std::vector<const api::Object*> companionsOf(const Cluster& cluster, NodeId node) {
+  std::vector<PodId> daemons;
+  for (const Occupancy::Resident resident : cluster.occupancy(node).pods) {
+    const api::Pod& pod = cluster.pod(resident.id);
+    if (api::isTiedToNode(pod) && !pod.terminating()) daemons.push_back(resident.id);
   }
-  if (const auto* slice = api::as<api::ResourceSlice>(&object)) return slice->spec.reach.nodeName == node;
-  return api::as<api::CsiNode>(&object) != nullptr && object.metadata.name == node;
+  sortByKey(cluster, daemons);
+  std::vector<const api::Object*> companions;
+  companions.reserve(daemons.size());
+  for (const PodId pod : daemons) companions.push_back(&cluster.pod(pod));
+  if (const auto* drivers = cluster.find<api::CsiNode>(cluster.nodeName(node))) companions.push_back(drivers);
+  for (const auto* slice : cluster.all<api::ResourceSlice>()) {
+    if (slice->spec.reach.nodeName == cluster.nodeName(node)) companions.push_back(slice);
+  }
+  return companions;
 }
 
 api::ObjectPtr movedTo(const api::Object& object, Symbol node) {
@@ -62,28 +76,22 @@ api::ObjectPtr movedTo(const api::Object& object, Symbol node) {
     slice->spec.pool.name = Symbol(concat(original->spec.pool.name, '-', node));
     return slice;
   }
-  return renamed(static_cast<const api::CsiNode&>(object), node);
+  const std::shared_ptr<api::CsiNode> drivers = renamed(static_cast<const api::CsiNode&>(object), node);
+  for (api::CsiNodeDriver& driver : drivers->drivers) driver.nodeID = node;
+  return drivers;
 }
 
 }  // namespace
 
-std::vector<api::ObjectPtr> cloneNode(const std::vector<api::ObjectPtr>& objects, Symbol like, std::int64_t count) {
-  const api::Node* original = nullptr;
-  std::unordered_set<Symbol> taken;
-  std::vector<const api::Object*> companions;
-  for (const api::ObjectPtr& object : objects) {
-    if (comesWithNode(*object, like)) companions.push_back(object.get());
-    const auto* node = api::as<api::Node>(object);
-    if (node == nullptr) continue;
-    taken.insert(node->metadata.name);
-    if (node->metadata.name == like) original = node;
-  }
+std::vector<api::ObjectPtr> cloneNode(const Cluster& cluster, NodeId like, std::int64_t count,
+                                      const api::Labels& labels) {
+  const std::vector<const api::Object*> companions = companionsOf(cluster, like);
   std::vector<api::ObjectPtr> made;
-  for (std::int64_t number = 1; original != nullptr && count > 0; ++number) {
-    const Symbol name(concat(like, "-new-", number));
-    if (taken.contains(name)) continue;
+  for (std::int64_t number = 1; count > 0; ++number) {
+    const Symbol name(concat(cluster.nodeName(like), "-new-", number));
+    if (cluster.nodeId(name)) continue;
     --count;
-    made.push_back(freshNode(*original, name));
+    made.push_back(freshNode(cluster.node(like), name, labels));
     for (const api::Object* companion : companions) made.push_back(movedTo(*companion, name));
   }
   return made;

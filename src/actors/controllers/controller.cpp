@@ -1,34 +1,54 @@
 #include "actors/controllers/controller.h"
 
+#include <string>
+
+#include "actors/controllers/blueprint.h"
+#include "api/conventions.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "cluster/edit.h"
+#include "cluster/ids.h"
+
 namespace ksched::controllers {
+
+Controller::Controller(std::shared_ptr<const Rollout> rollout, apiserver::ApiServer& server)
+    : rollout_(std::move(rollout)), server_(server) {
+  for (const auto* refusal : cluster().all<apiserver::Refusal>(rollout_->metadata.ns)) {
+    if (rollout_->covers(cluster(), *refusal->pod)) cluster().apply(removed(*refusal));
+  }
+}
+
+bool Controller::isOnDownNode(const api::Pod& pod) const {
+  const NodeId node = cluster().nodeId(pod.spec.nodeName);
+  return node && api::isDown(cluster().node(node));
+}
 
 bool Controller::isReady(api::NamespacedName key) const {
   const api::Pod* found = pod(key);
-  return found != nullptr && found->hasNode() && !found->assumed;
+  return found != nullptr && found->hasNode() && !found->assumed && !found->terminating() && !isOnDownNode(*found);
 }
 
 api::NamespacedName Controller::keyWith(std::string_view suffix) const {
-  return {workload().metadata.ns, Symbol(concat(workload().metadata.name, '-', suffix))};
+  return {rollout_->metadata.ns, Symbol(concat(rollout_->stem, '-', suffix))};
 }
 
-bool Controller::submit(const api::Pod& wanted) {
-  std::string refusal = create(server_, applied_.blueprint, wanted);
-  if (refusal.empty()) {
-    refusals_.erase(wanted.key());
-    return true;
+void Controller::submit(const api::Pod& wanted) {
+  std::string refusal = create(server_, rollout_->blueprint, wanted);
+  if (refusal.empty()) return;
+  refused_.push_back(wanted);
+  server_.noteRefusal(wanted, std::move(refusal));
+}
+
+void Controller::retryRefused() {
+  // They are alike, so the first that fails speaks for the rest.
+  while (!refused_.empty() && create(server_, rollout_->blueprint, refused_.front()).empty()) {
+    server_.noteRefusal(refused_.front(), "");
+    refused_.pop_front();
   }
-  refusals_[wanted.key()] = {std::make_shared<api::Pod>(wanted), std::move(refusal)};
-  return false;
-}
-
-void Controller::retry(api::NamespacedName key) {
-  const auto found = refusals_.find(key);
-  if (found != refusals_.end()) submit(api::Pod(*found->second.pod));
 }
 
 void Controller::deletePod(api::NamespacedName key) {
-  if (const api::ObjectPtr found = server_.store.get(api::Pod::kKind, key))
-    server_.deletePod(*api::as<api::Pod>(found));
+  if (const api::ObjectPtr found = cluster().get(api::Pod::kKind, key)) server_.deletePod(*api::as<api::Pod>(found));
 }
 
 }  // namespace ksched::controllers

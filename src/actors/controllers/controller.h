@@ -1,63 +1,59 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <deque>
 #include <memory>
-#include <string>
-#include <vector>
+#include <string_view>
 
-#include "actors/controllers/applied.h"
-#include "api/node.h"
+#include "actors/controllers/rollout.h"
+#include "api/object.h"
+#include "api/pod.h"
+#include "apiserver/api_server.h"
+#include "cluster/cluster.h"
 
 namespace ksched::controllers {
 
-// A pod that admission would not create.
-struct Refusal {
-  std::shared_ptr<const api::Pod> pod;
-  std::string message;
-};
-using Refusals = std::map<api::NamespacedName, Refusal, api::ByKey>;
-
-// Brings one workload towards its manifest. A pod counts as ready once it is bound.
+// Brings one workload towards its Rollout. A pod counts as ready once it is bound to a node that is up. What it
+// remembers only saves time: a new one starts from the cluster, and is made whenever another actor takes a pod away.
 class Controller {
  public:
-  Controller(Applied applied, apiserver::ApiServer& server, Refusals& refusals)
-      : applied_(std::move(applied)), server_(server), refusals_(refusals) {}
+  Controller(std::shared_ptr<const Rollout> rollout, apiserver::ApiServer& server);
   virtual ~Controller() = default;
 
   // Does all that can be done before another pod is scheduled.
   virtual void step() = 0;
   // The pods that it has yet to ask for.
   virtual std::int64_t podsToCome() const = 0;
+  // Asks again for the pods that were refused: a deletion may have freed quota.
+  void retryRefused();
 
-  const api::Object& workload() const { return *applied_.workload; }
+  const Rollout& rollout() const { return *rollout_; }
 
  protected:
-  const Applied& applied() const { return applied_; }
-  const api::Pod* pod(api::NamespacedName key) const { return server_.store.find<api::Pod>(key); }
+  const api::Object& workload() const { return *rollout_->workload; }
+  Cluster& cluster() const { return server_.cluster(); }
+  const api::Pod* pod(api::NamespacedName key) const { return cluster().find<api::Pod>(key.ns, key.name); }
   bool isReady(api::NamespacedName key) const;
-  bool isRefused(api::NamespacedName key) const { return refusals_.contains(key); }
-  // "WORKLOAD-SUFFIX".
+  bool isOnDownNode(const api::Pod& pod) const;
+  // "STEM-SUFFIX".
   api::NamespacedName keyWith(std::string_view suffix) const;
-  bool isTaken(api::NamespacedName key) const { return pod(key) != nullptr || isRefused(key); }
-  // Whether admission took it.
-  bool submit(const api::Pod& wanted);
-  // Asks again for a pod that was refused: a deletion may have freed quota.
-  void retry(api::NamespacedName key);
+  bool isTaken(api::NamespacedName key) const {
+    return pod(key) != nullptr || cluster().get(apiserver::Refusal::kKind, key);
+  }
+  void submit(const api::Pod& wanted);
   void deletePod(api::NamespacedName key);
-  apiserver::ApiServer& server() const { return server_; }
 
  private:
-  Applied applied_;
+  std::shared_ptr<const Rollout> rollout_;
   apiserver::ApiServer& server_;
-  Refusals& refusals_;
+  std::deque<api::Pod> refused_;
 };
 
-// For a Deployment, ReplicaSet, ReplicationController, Job or CronJob.
-std::unique_ptr<Controller> makeReplicaController(Applied applied, apiserver::ApiServer& server, Refusals& refusals);
-std::unique_ptr<Controller> makeStatefulSetController(Applied applied, apiserver::ApiServer& server,
-                                                      Refusals& refusals);
-std::unique_ptr<Controller> makeDaemonSetController(Applied applied, apiserver::ApiServer& server, Refusals& refusals,
-                                                    const std::vector<const api::Node*>& nodes);
+// For a Deployment, ReplicaSet, ReplicationController, Job, CronJob or custom workload.
+std::unique_ptr<Controller> makeReplicaController(std::shared_ptr<const Rollout> rollout, apiserver::ApiServer& server);
+std::unique_ptr<Controller> makeStatefulSetController(std::shared_ptr<const Rollout> rollout,
+                                                      apiserver::ApiServer& server);
+std::unique_ptr<Controller> makeDaemonSetController(std::shared_ptr<const Rollout> rollout,
+                                                    apiserver::ApiServer& server);
 
 }  // namespace ksched::controllers

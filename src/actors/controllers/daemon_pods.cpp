@@ -1,5 +1,8 @@
 #include "actors/controllers/daemon_pods.h"
 
+#include <algorithm>
+
+#include "api/taint.h"
 #include "api/well_known.h"
 #include "base/text.h"
 
@@ -38,6 +41,15 @@ Symbol daemonNodeOf(const api::Pod& pod) {
 void pinToNode(api::Pod& pod, Symbol node) {
   const api::NodeSelectorTerm term{.matchFields = {{api::kNodeNameField, api::SelectorOperator::In, {node}}}};
   pod.spec.affinity.edit().nodeAffinity.required = api::NodeSelector{{term}};
+}
+
+bool daemonRunsOn(const api::PodSpec& spec, const api::Node& node, bool alreadyThere, const release::Release& release) {
+  if (!spec.nodeName.empty() && spec.nodeName != node.metadata.name) return false;
+  return api::allowsNode(spec, node.metadata.name, node.labels()) &&
+         std::ranges::all_of(*node.spec.taints, [&](const api::Taint& taint) {
+           const bool matters = alreadyThere ? taint.effect == api::TaintEffect::NoExecute : taint.blocksScheduling();
+           return !matters || api::tolerates(*spec.tolerations, taint, release);
+         });
 }
 
 }  // namespace ksched::controllers

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "api/node.h"
 #include "api/pod.h"
+#include "release/release.h"
 
 // What a DaemonSet adds to the pods of its template.
 namespace ksched::controllers {
@@ -12,5 +14,8 @@ void addDaemonTolerations(api::PodSpec& spec);
 void pinToNode(api::Pod& pod, Symbol node);
 // The node that the pod is on or is pinned to; empty if neither.
 Symbol daemonNodeOf(const api::Pod& pod);
+
+// Whether a DaemonSet with pods of this spec wants one on the node. A pod that is there already bears more.
+bool daemonRunsOn(const api::PodSpec& spec, const api::Node& node, bool alreadyThere, const release::Release& release);
 
 }  // namespace ksched::controllers

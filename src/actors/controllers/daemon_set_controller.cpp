@@ -1,9 +1,19 @@
 #include <algorithm>
+#include <memory>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
 #include "actors/controllers/controller.h"
 #include "actors/controllers/daemon_pods.h"
+#include "actors/controllers/rollout.h"
+#include "api/node.h"
+#include "api/object.h"
+#include "api/pod.h"
+#include "api/workloads.h"
+#include "apiserver/api_server.h"
+#include "base/symbol.h"
+#include "cluster/ids.h"
 
 namespace ksched::controllers {
 namespace {
@@ -11,19 +21,15 @@ namespace {
 // Nodes do not affect each other, so all are updated at once: the answer names each where the rollout would stall.
 class DaemonSetController final : public Controller {
  public:
-  DaemonSetController(Applied given, apiserver::ApiServer& apiServer, Refusals& refusals,
-                      const std::vector<const api::Node*>& nodes)
-      : Controller(std::move(given), apiServer, refusals) {
-    std::unordered_map<Symbol, api::NamespacedName> existing;
-    for (const api::NamespacedName key : applied().pods) existing[daemonNodeOf(*pod(key))] = key;
-    for (const api::Node* node : nodes) {
-      const auto found = existing.find(node->metadata.name);
-      if (found != existing.end()) {
-        update(*node, found->second);
-      } else if (runsOn(*node, /*alreadyThere=*/false)) {
-        submitFor(*node);
-      }
+  DaemonSetController(std::shared_ptr<const Rollout> goal, apiserver::ApiServer& server)
+      : Controller(std::move(goal), server) {
+    std::unordered_map<Symbol, OnNode> existing;
+    for (const PodId id : rollout().pods(cluster())) {
+      const api::Pod& own = cluster().pod(id);
+      OnNode& pods = existing[daemonNodeOf(own)];
+      (rollout().isCurrent(own) ? pods.current : pods.old) = own.key();
     }
+    for (const auto* node : cluster().all<api::Node>()) update(*node, existing[node->metadata.name]);
   }
 
   void step() override {
@@ -36,34 +42,35 @@ class DaemonSetController final : public Controller {
   std::int64_t podsToCome() const override { return 0; }
 
  private:
+  struct OnNode {
+    std::optional<api::NamespacedName> old;
+    std::optional<api::NamespacedName> current;
+  };
+
   bool runsOn(const api::Node& node, bool alreadyThere) const {
-    const api::PodSpec& spec = applied().blueprint.pod.spec;
-    if (!spec.nodeName.empty() && spec.nodeName != node.metadata.name) return false;
-    return api::allowsNode(spec, node.metadata.name, node.labels()) &&
-           std::all_of(node.spec.taints.begin(), node.spec.taints.end(), [&](const api::Taint& taint) {
-             const bool matters = alreadyThere ? taint.effect == api::TaintEffect::NoExecute : taint.blocksScheduling();
-             return !matters || api::tolerates(*spec.tolerations, taint, server().release());
-           });
+    return daemonRunsOn(rollout().blueprint.pod.spec, node, alreadyThere, cluster().release());
   }
 
-  void update(const api::Node& node, api::NamespacedName old) {
+  void update(const api::Node& node, OnNode pods) {
     const api::UpdateStrategy& strategy = api::as<api::DaemonSet>(&workload())->spec.updateStrategy;
     if (!runsOn(node, /*alreadyThere=*/true)) {
-      deletePod(old);
-    } else if (applied().newTemplate() && strategy.type != api::UpdateType::OnDelete) {
-      const bool replaced = runsOn(node, /*alreadyThere=*/false);
-      const bool surges = replaced && strategy.maxSurge && strategy.maxSurge->value > 0 && isReady(old);
-      if (!surges) deletePod(old);
-      if (!replaced) return;
-      const api::NamespacedName fresh = submitFor(node);
-      if (surges) surged_.emplace_back(old, fresh);
+      for (const auto& own : {pods.old, pods.current}) {
+        if (own) deletePod(*own);
+      }
+      return;
     }
+    if (pods.old && strategy.type == api::UpdateType::OnDelete) return;
+    const bool replaced = pods.current || runsOn(node, /*alreadyThere=*/false);
+    const bool surges = pods.old && replaced && strategy.maxSurge && strategy.maxSurge->value > 0 && isReady(*pods.old);
+    if (pods.old && !surges) deletePod(*pods.old);
+    if (replaced && !pods.current) pods.current = submitFor(node);
+    if (surges) surged_.emplace_back(*pods.old, *pods.current);
   }
 
   api::NamespacedName submitFor(const api::Node& node) {
     std::string suffix = node.metadata.name.str();
     while (isTaken(keyWith(suffix))) suffix += "-new";
-    api::Pod wanted = applied().blueprint.podNumbered(0, keyWith(suffix).name);
+    api::Pod wanted = rollout().blueprint.podNumbered(0, keyWith(suffix).name);
     pinToNode(wanted, node.metadata.name);
     submit(wanted);
     return wanted.key();
@@ -74,9 +81,9 @@ class DaemonSetController final : public Controller {
 
 }  // namespace
 
-std::unique_ptr<Controller> makeDaemonSetController(Applied applied, apiserver::ApiServer& server, Refusals& refusals,
-                                                    const std::vector<const api::Node*>& nodes) {
-  return std::make_unique<DaemonSetController>(std::move(applied), server, refusals, nodes);
+std::unique_ptr<Controller> makeDaemonSetController(std::shared_ptr<const Rollout> rollout,
+                                                    apiserver::ApiServer& server) {
+  return std::make_unique<DaemonSetController>(std::move(rollout), server);
 }
 
 }  // namespace ksched::controllers

@@ -1,62 +1,79 @@
 #include <algorithm>
+#include <cstdint>
+#include <memory>
 #include <tuple>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
+#include "actors/controllers/blueprint.h"
 #include "actors/controllers/controller.h"
+#include "actors/controllers/rollout.h"
+#include "api/object.h"
+#include "api/pod.h"
+#include "api/well_known.h"
+#include "api/workloads.h"
+#include "apiserver/api_server.h"
 #include "apiserver/defaults.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "cluster/edit.h"
+#include "cluster/ids.h"
 
 namespace ksched::controllers {
 namespace {
 
-std::int64_t shareOf(std::optional<api::CountOrPercent> given, std::int64_t total, bool roundUp) {
-  const api::CountOrPercent amount = given.value_or(apiserver::kDefaultDeploymentShare);
-  return amount.percent ? (total * amount.value + (roundUp ? 99 : 0)) / 100 : amount.value;
-}
-
 class ReplicaController final : public Controller {
  public:
-  ReplicaController(Applied given, apiserver::ApiServer& apiServer, Refusals& refusals)
-      : Controller(std::move(given), apiServer, refusals) {
-    const auto* deployment = api::as<api::Deployment>(&workload());
-    std::vector<api::NamespacedName>& pods = applied().newTemplate() ? old_ : current_;
-    for (const api::NamespacedName key : applied().pods) {
-      if (!pod(key)->terminating()) pods.push_back(key);
+  ReplicaController(std::shared_ptr<const Rollout> goal, apiserver::ApiServer& server)
+      : Controller(std::move(goal), server), replicas_(rollout().replicas) {
+    for (const PodId id : rollout().pods(cluster())) {
+      const api::Pod& own = cluster().pod(id);
+      if (!own.terminating()) (rollout().isCurrent(own) ? current_ : old_).push_back(own.key());
     }
-    sortFirstToGoLast(pods);
-    while (std::cmp_greater(current_.size(), applied().replicas)) deleteLast(current_);
+    sortFirstToGoLast(old_);
+    sortFirstToGoLast(current_);
+    while (std::cmp_greater(current_.size(), replicas_)) deleteLast(current_);
     unready_ = current_;
-    if (deployment == nullptr) return;
 
-    const api::ObjectPtr set = replicaSetFor(*deployment, applied().blueprint);
-    if (server().store.find<api::ReplicaSet>(set->key()) == nullptr) server().store.put(set);
-    const api::UpdateStrategy& strategy = deployment->spec.strategy;
+    api::UpdateStrategy strategy;
+    if (const auto* deployment = api::as<api::Deployment>(&workload())) {
+      const api::ObjectPtr set = replicaSetFor(*deployment, rollout().blueprint);
+      if (!cluster().get(set->kind(), set->key())) cluster().apply(Put{set});
+      strategy = deployment->spec.strategy;
+    } else if (const auto* custom = dynamic_cast<const api::CustomWorkload*>(&workload());
+               custom == nullptr || !custom->surges) {
+      strategy.type = api::UpdateType::Recreate;
+    }
     while (strategy.type == api::UpdateType::Recreate && !old_.empty()) deleteLast(old_);
-    surge_ = shareOf(strategy.maxSurge, applied().replicas, /*roundUp=*/true);
-    unavailable_ = shareOf(strategy.maxUnavailable, applied().replicas, /*roundUp=*/false);
+    surge_ = strategy.maxSurge.value_or(apiserver::kDefaultDeploymentShare).of(replicas_, /*roundUp=*/true);
+    unavailable_ =
+        strategy.maxUnavailable.value_or(apiserver::kDefaultDeploymentShare).of(replicas_, /*roundUp=*/false);
     if (surge_ == 0 && unavailable_ == 0) unavailable_ = 1;
   }
 
   void step() override {
-    std::erase_if(old_, [&](api::NamespacedName key) { return pod(key) == nullptr; });
     scaleUp();
     while (scaleDown()) {
-      for (const api::NamespacedName key : unready_) retry(key);
+      retryRefused();
       scaleUp();
     }
   }
 
-  std::int64_t podsToCome() const override { return applied().replicas - std::ssize(current_); }
+  std::int64_t podsToCome() const override { return replicas_ - std::ssize(current_); }
 
  private:
-  // A ReplicaSet first gives up pods without a node, then those with most siblings on theirs, then the newest.
+  // A ReplicaSet first gives up pods without a node, then those that cost least to delete, then those with most
+  // siblings on their node, then the newest.
   void sortFirstToGoLast(std::vector<api::NamespacedName>& pods) const {
     std::unordered_map<Symbol, int> onNode;
     for (const api::NamespacedName key : pods) ++onNode[pod(key)->spec.nodeName];
     const auto rank = [&](api::NamespacedName key) {
-      return std::tuple(!isReady(key), onNode[pod(key)->spec.nodeName]);
+      const std::int64_t cost =
+          parseInteger(pod(key)->metadata.annotations->get(api::kDeletionCostAnnotation).text()).value_or(0);
+      return std::tuple(!isReady(key), -static_cast<double>(cost), onNode[pod(key)->spec.nodeName]);
     };
-    std::stable_sort(pods.begin(), pods.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
+    std::ranges::stable_sort(pods, {}, rank);
   }
 
   void deleteLast(std::vector<api::NamespacedName>& pods) {
@@ -65,11 +82,11 @@ class ReplicaController final : public Controller {
   }
 
   void scaleUp() {
-    while (podsToCome() > 0 && std::ssize(old_) + std::ssize(current_) < applied().replicas + surge_) {
+    while (podsToCome() > 0 && std::ssize(old_) + std::ssize(current_) < replicas_ + surge_) {
       while (isTaken(keyWith(concat(nextNumber_)))) ++nextNumber_;
       current_.push_back(keyWith(concat(nextNumber_)));
       unready_.push_back(current_.back());
-      submit(applied().blueprint.podNumbered(nextNumber_, current_.back().name));
+      submit(rollout().blueprint.podNumbered(nextNumber_, current_.back().name));
       ++nextNumber_;
     }
   }
@@ -80,13 +97,14 @@ class ReplicaController final : public Controller {
     const auto ready = [&](api::NamespacedName key) { return isReady(key); };
     std::erase_if(unready_, ready);
     const std::int64_t spare =
-        std::ssize(old_) + std::ssize(current_) - std::ssize(unready_) - (applied().replicas - unavailable_);
+        std::ssize(old_) + std::ssize(current_) - std::ssize(unready_) - (replicas_ - unavailable_);
     if (spare <= 0) return false;
     std::stable_partition(old_.begin(), old_.end(), ready);
     for (std::int64_t i = 0; i < spare && !old_.empty(); ++i) deleteLast(old_);
     return true;
   }
 
+  std::int64_t replicas_;
   std::vector<api::NamespacedName> old_;
   std::vector<api::NamespacedName> current_;  // refused ones too
   std::vector<api::NamespacedName> unready_;  // those of them that were not bound when last seen
@@ -97,8 +115,9 @@ class ReplicaController final : public Controller {
 
 }  // namespace
 
-std::unique_ptr<Controller> makeReplicaController(Applied applied, apiserver::ApiServer& server, Refusals& refusals) {
-  return std::make_unique<ReplicaController>(std::move(applied), server, refusals);
+std::unique_ptr<Controller> makeReplicaController(std::shared_ptr<const Rollout> rollout,
+                                                  apiserver::ApiServer& server) {
+  return std::make_unique<ReplicaController>(std::move(rollout), server);
 }
 
 }  // namespace ksched::controllers

@@ -1,28 +1,41 @@
+#include <cstdint>
+#include <memory>
 #include <set>
+#include <string_view>
 #include <utility>
 
 #include "actors/controllers/controller.h"
+#include "actors/controllers/rollout.h"
+#include "api/object.h"
+#include "api/pod.h"
+#include "api/workloads.h"
+#include "apiserver/api_server.h"
+#include "base/text.h"
+#include "cluster/ids.h"
 
 namespace ksched::controllers {
 namespace {
 
 class StatefulSetController final : public Controller {
  public:
-  StatefulSetController(Applied given, apiserver::ApiServer& apiServer, Refusals& refusals)
-      : Controller(std::move(given), apiServer, refusals),
+  StatefulSetController(std::shared_ptr<const Rollout> goal, apiserver::ApiServer& server)
+      : Controller(std::move(goal), server),
         spec_(api::as<api::StatefulSet>(&workload())->spec),
         ordered_(spec_.podManagementPolicy != api::PodManagement::Parallel),
         next_(spec_.firstOrdinal),
-        end_(next_ + applied().replicas) {
-    const bool rolls = applied().newTemplate() && spec_.updateStrategy.type != api::UpdateType::OnDelete;
-    for (const api::NamespacedName key : applied().pods) {
-      const std::string_view name = key.name.text();
+        end_(next_ + rollout().replicas) {
+    const api::UpdateType type = spec_.updateStrategy.type;
+    for (const PodId id : rollout().pods(cluster())) {
+      const std::shared_ptr<const api::Pod> own = cluster().podPtr(id);
+      const std::string_view name = own->metadata.name.text();
       const std::int64_t ordinal = parseInteger(name.substr(name.rfind('-') + 1)).value_or(-1);
+      const bool outdated = !rollout().isCurrent(*own) && type != api::UpdateType::OnDelete && !isSpared(ordinal);
       if (ordinal < next_ || ordinal >= end_) {
-        condemned_.push_back(key);
-      } else if (pod(key)->terminating()) {
-        deletePod(key);
-      } else if (rolls && !isSpared(ordinal)) {
+        condemned_.push_back(own->key());
+      } else if (own->terminating() || (outdated && type == api::UpdateType::Recreate)) {
+        // No kubelet confirms the end of a pod on a node that is down.
+        if (!isOnDownNode(*own)) deletePod(own->key());
+      } else if (outdated) {
         outdated_.insert(ordinal);
       }
     }
@@ -64,7 +77,7 @@ class StatefulSetController final : public Controller {
 
   void submitOrdinal(std::int64_t ordinal) {
     asked_.insert(ordinal);
-    const Blueprint& blueprint = isSpared(ordinal) && applied().earlier ? *applied().earlier : applied().blueprint;
+    const Blueprint& blueprint = isSpared(ordinal) && rollout().earlier ? *rollout().earlier : rollout().blueprint;
     submit(blueprint.podNumbered(ordinal, keyOf(ordinal).name));
   }
 
@@ -80,9 +93,9 @@ class StatefulSetController final : public Controller {
 
 }  // namespace
 
-std::unique_ptr<Controller> makeStatefulSetController(Applied applied, apiserver::ApiServer& server,
-                                                      Refusals& refusals) {
-  return std::make_unique<StatefulSetController>(std::move(applied), server, refusals);
+std::unique_ptr<Controller> makeStatefulSetController(std::shared_ptr<const Rollout> rollout,
+                                                      apiserver::ApiServer& server) {
+  return std::make_unique<StatefulSetController>(std::move(rollout), server);
 }
 
 }  // namespace ksched::controllers

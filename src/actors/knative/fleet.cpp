@@ -1,14 +1,20 @@
 #include "actors/knative/fleet.h"
 
 #include <algorithm>
+#include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
 #include "api/node.h"
+#include "api/object.h"
+#include "api/pod.h"
+#include "api/taint.h"
 #include "api/well_known.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "base/text.h"
+#include "framework/events.h"
 
 namespace ksched::knative {
 namespace {
@@ -17,7 +23,7 @@ Obstacle obstacleOf(const api::Node* node) {
   if (node == nullptr) return Obstacle::NodeAbsent;
   if (node->spec.unschedulable) return Obstacle::NodeCordoned;
   for (const api::Taint& taint : node->spec.taints) {
-    if (taint.key == "node.kubernetes.io/unreachable" && taint.blocksScheduling()) return Obstacle::NodeUnreachable;
+    if (taint.key == api::kUnreachableTaintKey && taint.blocksScheduling()) return Obstacle::NodeUnreachable;
   }
   return Obstacle::None;
 }
@@ -48,27 +54,23 @@ Domains groupBy(const Fleet& fleet, Symbol FleetPod::* name, std::size_t total) 
 
 }  // namespace
 
-Fleet::Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, api::VPodAlgorithm algorithm) : object_(&set) {
+Fleet::Fleet(const Cluster& cluster, const api::StatefulSet& set, api::VPodAlgorithm algorithm) : object_(&set) {
   const std::int64_t replicas = set.spec.replicas.value_or(1);
   if (replicas < 0 || replicas > kMaxPods) {
     throw api::badField(set, "spec.replicas", concat("must be from 0 to ", withCommas(kMaxPods), " to hold vreplicas"));
   }
   std::unordered_map<Symbol, const api::Node*> nodes;
-  for (const api::Node* node : snapshot.all<api::Node>()) {
+  for (const api::Node* node : cluster.all<api::Node>()) {
     nodes[node->metadata.name] = node;
     if (obstacleOf(node) == Obstacle::None) usableNodes_.push_back({node->metadata.name, zoneOf(node)});
   }
   std::sort(usableNodes_.begin(), usableNodes_.end(),
             [](const UsableNode& a, const UsableNode& b) { return ByText()(a.name, b.name); });
-  std::unordered_map<Symbol, const api::Pod*> pods;
-  for (const api::Pod* pod : snapshot.all<api::Pod>()) {
-    if (pod->metadata.ns == set.metadata.ns) pods[pod->metadata.name] = pod;
-  }
 
   const bool readsNodes = algorithm != api::VPodAlgorithm::Current;
   for (Ordinal ordinal = 0; std::cmp_less(ordinal, replicas); ++ordinal) {
     FleetPod& member = pods_.emplace_back(FleetPod{.name = podName(ordinal)});
-    const api::Pod* pod = pods[member.name];
+    const api::Pod* pod = cluster.find<api::Pod>(set.metadata.ns, member.name);
     member.obstacle = obstacleOf(pod);
     if (pod == nullptr || !pod->hasNode()) continue;
     member.node = pod->spec.nodeName;

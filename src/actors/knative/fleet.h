@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "api/snapshot.h"
 #include "api/vpod.h"
 #include "api/workloads.h"
+#include "cluster/cluster.h"
 
 namespace ksched::knative {
 
@@ -39,7 +39,7 @@ struct Domains {
 // The pods of the StatefulSet, and where they run.
 class Fleet {
  public:
-  Fleet(const api::Snapshot& snapshot, const api::StatefulSet& set, api::VPodAlgorithm algorithm);
+  Fleet(const Cluster& cluster, const api::StatefulSet& set, api::VPodAlgorithm algorithm);
 
   const api::StatefulSet& object() const { return *object_; }
   api::NamespacedName statefulSet() const { return object_->key(); }

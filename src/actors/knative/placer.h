@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "actors/knative/occupancy.h"
+#include "actors/knative/vpod_outcome.h"
 #include "base/random.h"
-#include "outcome/vpod_outcome.h"
 
 namespace ksched::knative {
 

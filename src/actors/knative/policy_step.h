@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "actors/knative/occupancy.h"
-#include "outcome/vpod_outcome.h"
+#include "actors/knative/vpod_outcome.h"
 
 namespace ksched::knative {
 

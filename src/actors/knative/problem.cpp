@@ -1,21 +1,20 @@
 #include "actors/knative/problem.h"
 
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "actors/knative/settings.h"
+#include "api/object.h"
+#include "api/workloads.h"
+#include "base/input_error.h"
+#include "base/symbol.h"
 #include "base/text.h"
+#include "base/warning.h"
+#include "load/vpod_policy.h"
 
 namespace ksched::knative {
 namespace {
-
-template <class T>
-const T* findObject(const api::Snapshot& snapshot, api::NamespacedName key) {
-  for (const T* object : snapshot.all<T>()) {
-    if (object->key() == key) return object;
-  }
-  return nullptr;
-}
 
 InputError absentObject(const api::VPodScheduler& settings, std::string_view field, const api::Kind& kind,
                         Symbol name) {
@@ -28,8 +27,7 @@ InputError absentObject(const api::VPodScheduler& settings, std::string_view fie
 
 class PolicyFinder {
  public:
-  PolicyFinder(const api::Snapshot& snapshot, const api::VPodScheduler& settings, const PolicyReader& read)
-      : snapshot_(snapshot), settings_(settings), read_(read) {}
+  PolicyFinder(const Cluster& cluster, const api::VPodScheduler& settings) : cluster_(cluster), settings_(settings) {}
 
   // `role` is "scheduler" or "descheduler".
   const api::ConfigMap* defaultConfigMap(std::string_view role) const {
@@ -47,19 +45,18 @@ class PolicyFinder {
       throw api::badField(settings_, field, "takes either configMap or the lists, not both");
     }
     const api::ConfigMap* holder = stated ? configMap(stated->configMap) : defaultConfigMap(role);
-    if (holder != nullptr) return compile(read_(*holder), api::describe(*holder), warnings);
+    if (holder != nullptr) return compile(load::readVPodPolicy(*holder), api::describe(*holder), warnings);
     if (stated) throw absentObject(settings_, field + ".configMap", api::ConfigMap::kKind, stated->configMap);
     return std::nullopt;
   }
 
  private:
   const api::ConfigMap* configMap(Symbol name) const {
-    return findObject<api::ConfigMap>(snapshot_, {settings_.metadata.ns, name});
+    return cluster_.find<api::ConfigMap>(settings_.metadata.ns, name);
   }
 
-  const api::Snapshot& snapshot_;
+  const Cluster& cluster_;
   const api::VPodScheduler& settings_;
-  const PolicyReader& read_;
 };
 
 void addPolicies(Problem& problem, const PolicyFinder& finder, const api::VPodScheduler& settings, Warnings& warnings) {
@@ -111,12 +108,11 @@ void warnOfForeignPods(const Problem& problem, Warnings& warnings) {
 
 }  // namespace
 
-Problem buildProblem(const api::Snapshot& snapshot, const api::VPodScheduler& settings, const PolicyReader& readPolicy,
-                     Warnings& warnings) {
+Problem buildProblem(const Cluster& cluster, const api::VPodScheduler& settings, Warnings& warnings) {
   const api::VPodScheduler::Spec& spec = settings.spec;
   if (podCapacityOf(spec) < 1) throw api::badField(settings, "spec.podCapacity", "must be at least 1");
   if (spec.minReplicas.value_or(0) < 0) throw api::badField(settings, "spec.minReplicas", "must not be negative");
-  const auto* set = findObject<api::StatefulSet>(snapshot, {settings.metadata.ns, spec.statefulSet});
+  const auto* set = cluster.find<api::StatefulSet>(settings.metadata.ns, spec.statefulSet);
   if (set == nullptr) throw absentObject(settings, "spec.statefulSet", api::StatefulSet::kKind, spec.statefulSet);
 
   const api::VPodAlgorithm algorithm = algorithmOf(spec);
@@ -124,9 +120,9 @@ Problem buildProblem(const api::Snapshot& snapshot, const api::VPodScheduler& se
                   .capacity = podCapacityOf(spec),
                   .minReplicas = spec.minReplicas.value_or(0),
                   .restarted = spec.restarted,
-                  .fleet = Fleet(snapshot, *set, algorithm),
-                  .vpods = listVPods(snapshot, spec.vpodKind.value_or(defaultKind(snapshot)), spec.statefulSet)};
-  const PolicyFinder finder(snapshot, settings, readPolicy);
+                  .fleet = Fleet(cluster, *set, algorithm),
+                  .vpods = listVPods(cluster, spec.vpodKind.value_or(defaultKind(cluster)), spec.statefulSet)};
+  const PolicyFinder finder(cluster, settings);
   if (algorithm == api::VPodAlgorithm::Policy) addPolicies(problem, finder, settings, warnings);
   warnOfIdleSettings(spec, finder, warnings);
   warnOfForeignPods(problem, warnings);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -9,8 +8,8 @@
 #include "actors/knative/policy.h"
 #include "actors/knative/vpods.h"
 #include "api/config_map.h"
-#include "api/snapshot.h"
 #include "api/vpod.h"
+#include "cluster/cluster.h"
 
 namespace ksched::knative {
 
@@ -26,11 +25,7 @@ struct Problem {
   std::optional<Policy> descheduling;
 };
 
-// Parses the JSON in a ConfigMap, which this layer cannot.
-using PolicyReader = std::function<api::VPodPolicy(const api::ConfigMap&)>;
-
 // Throws InputError for a setting that is missing or names something that the snapshot lacks.
-Problem buildProblem(const api::Snapshot& snapshot, const api::VPodScheduler& settings, const PolicyReader& readPolicy,
-                     Warnings& warnings);
+Problem buildProblem(const Cluster& cluster, const api::VPodScheduler& settings, Warnings& warnings);
 
 }  // namespace ksched::knative

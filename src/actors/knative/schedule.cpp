@@ -31,7 +31,8 @@ void warnOnce(Warnings& warnings, Warning warning) {
 }  // namespace
 
 outcome::VReplicaOutcome schedule(const Problem& problem, const Options& options, Warnings& warnings) {
-  outcome::VReplicaOutcome all{.wantedReplicas = wantedReplicas(problem)};
+  outcome::VReplicaOutcome all;
+  all.wantedReplicas = wantedReplicas(problem);
   Placer placer(problem, options.seed);
   for (std::size_t vpod = 0; vpod < problem.vpods.size(); ++vpod) {
     const Answer answer = placer.place(vpod, options.detail);
@@ -53,7 +54,8 @@ outcome::VPodOutcome report(const Problem& problem, std::size_t vpod, const Answ
                            .placements = countsByPod(answer.placements),
                            .pending = answer.left,
                            .firstStep = answer.firstStep,
-                           .failedStep = answer.failedStep};
+                           .failedStep = answer.failedStep,
+                           .labels = problem.vpods[vpod].object->metadata.labels};
   if (const Symbol node = problem.fleet.absentNode(); !node.empty()) {
     out.result = outcome::VPodResult::Error;
     out.message = concat("node ", goQuoted(node.text()), " not found");
@@ -83,7 +85,7 @@ outcome::VReplicaOutcome observed(const Problem& problem) {
   for (const VPod& vpod : problem.vpods) {
     Placements status = vpod.status;
     sortByOrdinal(status);
-    all.vpods.push_back({.key = vpod.key(), .placements = countsByPod(status)});
+    all.vpods.push_back({.key = vpod.key(), .placements = countsByPod(status), .labels = vpod.object->metadata.labels});
   }
   return all;
 }

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "actors/knative/placer.h"
-#include "outcome/vpod_outcome.h"
+#include "actors/knative/vpod_outcome.h"
 
 namespace ksched::knative {
 

@@ -14,11 +14,11 @@ namespace ksched::knative {
 namespace {
 
 // The names of the StatefulSets that the vpods are placed on or labelled for; of `about` alone, if it shows any.
-std::set<Symbol, ByText> statefulSetsInUse(const api::Snapshot& snapshot, const Overrides& overrides,
+std::set<Symbol, ByText> statefulSetsInUse(const Cluster& cluster, const Overrides& overrides,
                                            const api::Object* about) {
   if (!overrides.spec.statefulSet.empty()) return {overrides.spec.statefulSet};
   std::set<Symbol, ByText> ofAll;
-  for (const VPod& vpod : listVPods(snapshot, overrides.spec.vpodKind.value_or(defaultKind(snapshot)), {})) {
+  for (const VPod& vpod : listVPods(cluster, overrides.spec.vpodKind.value_or(defaultKind(cluster)), {})) {
     std::set<Symbol, ByText> names;
     for (const Placement& placement : vpod.status) names.emplace(statefulSetOf(placement));
     if (const Symbol dispatcher = dispatcherOf(*vpod.object); !dispatcher.empty()) names = {dispatcher};
@@ -28,15 +28,14 @@ std::set<Symbol, ByText> statefulSetsInUse(const api::Snapshot& snapshot, const 
   return ofAll;
 }
 
-const api::VPodScheduler* findDocument(const api::Snapshot& snapshot, const Overrides& overrides,
-                                       const api::Object* about) {
-  std::vector<const api::VPodScheduler*> documents = snapshot.all<api::VPodScheduler>();
+const api::VPodScheduler* findDocument(const Cluster& cluster, const Overrides& overrides, const api::Object* about) {
+  std::vector<const api::VPodScheduler*> documents = cluster.all<api::VPodScheduler>();
   if (documents.size() <= 1) return documents.empty() ? nullptr : documents.front();
   std::vector<std::string> choices;
   choices.reserve(documents.size());
   for (const auto* document : documents)
     choices.push_back(concat(document->metadata.ns, '/', document->spec.statefulSet));
-  const std::set<Symbol, ByText> inUse = statefulSetsInUse(snapshot, overrides, about);
+  const std::set<Symbol, ByText> inUse = statefulSetsInUse(cluster, overrides, about);
   std::erase_if(documents, [&](const api::VPodScheduler* document) {
     return !inUse.contains(document->spec.statefulSet) ||
            (!overrides.ns.empty() && document->metadata.ns != overrides.ns);
@@ -61,8 +60,8 @@ void applyOverrides(const Overrides& overrides, api::VPodScheduler& settings) {
 }
 
 // The Deployments of eventing-kafka-broker's controller and of eventing-kafka's.
-const api::Deployment* findController(const api::Snapshot& snapshot, Symbol ns) {
-  for (const api::Deployment* deployment : snapshot.all<api::Deployment>()) {
+const api::Deployment* findController(const Cluster& cluster, Symbol ns) {
+  for (const api::Deployment* deployment : cluster.all<api::Deployment>()) {
     const Symbol name = deployment->metadata.name;
     if (!ns.empty() && deployment->metadata.ns != ns) continue;
     if (name == "kafka-controller" || name == "kafka-controller-manager") return deployment;
@@ -72,8 +71,8 @@ const api::Deployment* findController(const api::Snapshot& snapshot, Symbol ns) 
 
 // Fills in the StatefulSet and its namespace. It is one of `names`; with none, the snapshot's only one, or else one
 // with a stock name. The controller's namespace decides between several.
-void inferStatefulSet(const api::Snapshot& snapshot, std::set<Symbol, ByText> names, api::VPodScheduler& settings) {
-  std::vector<const api::StatefulSet*> sets = snapshot.all<api::StatefulSet>();
+void inferStatefulSet(const Cluster& cluster, std::set<Symbol, ByText> names, api::VPodScheduler& settings) {
+  std::vector<const api::StatefulSet*> sets = cluster.all<api::StatefulSet>();
   const bool onlyOne = names.empty() && sets.size() == 1;
   if (names.size() == 1) settings.spec.statefulSet = *names.begin();
   if (names.empty()) names = {Symbol("kafka-source-dispatcher"), Symbol("kafkasource-mt-adapter")};
@@ -81,7 +80,7 @@ void inferStatefulSet(const api::Snapshot& snapshot, std::set<Symbol, ByText> na
     return !(onlyOne || names.contains(set->metadata.name)) ||
            (!settings.metadata.ns.empty() && set->metadata.ns != settings.metadata.ns);
   });
-  if (const api::Deployment* controller = findController(snapshot, settings.metadata.ns)) {
+  if (const api::Deployment* controller = findController(cluster, settings.metadata.ns)) {
     settings.metadata.ns = controller->metadata.ns;
     const auto elsewhere = [&](const api::StatefulSet* set) { return set->metadata.ns != settings.metadata.ns; };
     if (sets.size() > 1) std::erase_if(sets, elsewhere);
@@ -130,9 +129,9 @@ void warnOfAssumptions(const api::VPodScheduler& settings, const Overrides& over
 
 }  // namespace
 
-api::VPodScheduler resolveSettings(const api::Snapshot& snapshot, const Overrides& overrides, const api::Object* about,
+api::VPodScheduler resolveSettings(const Cluster& cluster, const Overrides& overrides, const api::Object* about,
                                    Warnings& warnings) {
-  const api::VPodScheduler* document = findDocument(snapshot, overrides, about);
+  const api::VPodScheduler* document = findDocument(cluster, overrides, about);
   api::VPodScheduler settings = document != nullptr ? *document : api::VPodScheduler{};
   applyOverrides(overrides, settings);
   if (document != nullptr) {
@@ -140,10 +139,10 @@ api::VPodScheduler resolveSettings(const api::Snapshot& snapshot, const Override
     throw missingSetting(settings,
                          concat(api::describe(settings), " has no spec.statefulSet. Give --vpod-statefulset"));
   }
-  inferStatefulSet(snapshot, statefulSetsInUse(snapshot, overrides, about), settings);
+  inferStatefulSet(cluster, statefulSetsInUse(cluster, overrides, about), settings);
   settings.metadata.name = settings.spec.statefulSet;
   if (!settings.spec.podCapacity)
-    settings.spec.podCapacity = annotatedCapacity(findController(snapshot, settings.metadata.ns));
+    settings.spec.podCapacity = annotatedCapacity(findController(cluster, settings.metadata.ns));
   warnOfAssumptions(settings, overrides, warnings);
   return settings;
 }

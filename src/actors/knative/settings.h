@@ -3,8 +3,11 @@
 #include <cstdint>
 #include <string_view>
 
-#include "api/snapshot.h"
+#include "api/object.h"
 #include "api/vpod.h"
+#include "base/input_error.h"
+#include "base/warning.h"
+#include "cluster/cluster.h"
 
 namespace ksched::knative {
 
@@ -14,17 +17,11 @@ inline api::VPodAlgorithm algorithmOf(const api::VPodScheduler::Spec& spec) {
 }
 inline std::int32_t podCapacityOf(const api::VPodScheduler::Spec& spec) { return spec.podCapacity.value_or(20); }
 
-// Settings given as flags. They outrank a VPodScheduler document.
-struct Overrides {
-  Symbol ns;  // of the StatefulSet
-  api::VPodScheduler::Spec spec;
-
-  bool operator==(const Overrides&) const = default;
-};
+using Overrides = api::VPodOverrides;
 
 // The snapshot's VPodScheduler with the overrides applied. Without one, what the snapshot shows fills the gaps, and a
 // warning lists what was assumed. `about`, which may be null, is the vpod whose scheduler is meant.
-api::VPodScheduler resolveSettings(const api::Snapshot& snapshot, const Overrides& overrides, const api::Object* about,
+api::VPodScheduler resolveSettings(const Cluster& cluster, const Overrides& overrides, const api::Object* about,
                                    Warnings& warnings);
 
 // `fault`, followed by the document that would mend it, with what is known filled in.

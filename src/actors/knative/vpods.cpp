@@ -57,9 +57,9 @@ Placements placementsOf(const api::Object& object, const api::VPodStatus& status
 }
 
 template <class T>
-std::vector<VPod> listKind(const api::Snapshot& snapshot, Symbol onlyOfDispatcher = {}) {
+std::vector<VPod> listKind(const Cluster& cluster, Symbol onlyOfDispatcher = {}) {
   std::vector<VPod> vpods;
-  for (const T* object : snapshot.all<T>()) {
+  for (const T* object : cluster.all<T>()) {
     if (!onlyOfDispatcher.empty() && dispatcherOf(*object) != onlyOfDispatcher) continue;
     vpods.push_back({object, wantedBy(*object), placementsOf(*object, object->status)});
   }
@@ -80,9 +80,9 @@ void sortByOrdinal(Placements& placements) {
                    [](const Placement& a, const Placement& b) { return a.ordinal < b.ordinal; });
 }
 
-api::VPodKind defaultKind(const api::Snapshot& snapshot) {
-  if (!snapshot.all<api::VPod>().empty()) return api::VPodKind::VPod;
-  return snapshot.all<api::ConsumerGroup>().empty() ? api::VPodKind::KafkaSource : api::VPodKind::ConsumerGroup;
+api::VPodKind defaultKind(const Cluster& cluster) {
+  if (!cluster.all<api::VPod>().empty()) return api::VPodKind::VPod;
+  return cluster.all<api::ConsumerGroup>().empty() ? api::VPodKind::KafkaSource : api::VPodKind::ConsumerGroup;
 }
 
 Symbol dispatcherOf(const api::Object& object) {
@@ -94,12 +94,12 @@ Symbol dispatcherOf(const api::Object& object) {
   return {};
 }
 
-std::vector<VPod> listVPods(const api::Snapshot& snapshot, api::VPodKind kind, Symbol statefulSet) {
-  if (kind == api::VPodKind::VPod) return listKind<api::VPod>(snapshot);
-  if (kind == api::VPodKind::KafkaSource) return listKind<api::KafkaSource>(snapshot);
+std::vector<VPod> listVPods(const Cluster& cluster, api::VPodKind kind, Symbol statefulSet) {
+  if (kind == api::VPodKind::VPod) return listKind<api::VPod>(cluster);
+  if (kind == api::VPodKind::KafkaSource) return listKind<api::KafkaSource>(cluster);
   const bool isDispatcher = std::any_of(kDispatchers.begin(), kDispatchers.end(),
                                         [&](const Dispatcher& known) { return statefulSet == known.statefulSet; });
-  return listKind<api::ConsumerGroup>(snapshot, isDispatcher ? statefulSet : Symbol());
+  return listKind<api::ConsumerGroup>(cluster, isDispatcher ? statefulSet : Symbol());
 }
 
 std::string_view statefulSetOf(const Placement& placement) {

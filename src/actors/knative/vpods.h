@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "actors/knative/fleet.h"
-#include "api/snapshot.h"
 #include "api/vpod.h"
+#include "cluster/cluster.h"
 
 namespace ksched::knative {
 
@@ -32,13 +32,13 @@ struct VPod {
 };
 
 // The first kind that the snapshot has.
-api::VPodKind defaultKind(const api::Snapshot& snapshot);
+api::VPodKind defaultKind(const Cluster& cluster);
 
 // The StatefulSet that a ConsumerGroup's label sends it to; empty for any other object.
 Symbol dispatcherOf(const api::Object& object);
 
 // The vpods that the scheduler of `statefulSet` lists, by key. With no `statefulSet`, all of the kind.
-std::vector<VPod> listVPods(const api::Snapshot& snapshot, api::VPodKind kind, Symbol statefulSet);
+std::vector<VPod> listVPods(const Cluster& cluster, api::VPodKind kind, Symbol statefulSet);
 
 // "adapter" for "adapter-3".
 std::string_view statefulSetOf(const Placement& placement);

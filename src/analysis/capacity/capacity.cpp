@@ -7,12 +7,15 @@
 #include <utility>
 
 #include "actors/controllers/daemon_pods.h"
+#include "apiserver/api_server.h"
 #include "base/lists.h"
 #include "base/progress.h"
+#include "base/warning.h"
+#include "cluster/cluster.h"
 #include "framework/pipeline.h"
 #include "framework/placement.h"
 #include "scheduler/gangs/gang_plugins.h"
-#include "world/rollout.h"
+#include "world/scenario.h"
 
 namespace ksched::analysis {
 namespace {
@@ -36,10 +39,10 @@ bool filtersEachNodeAlone(const Cycle& cycle) {
 
 class CopyPlacer {
  public:
-  CopyPlacer(const scheduler::Scheduler& scheduler, Cluster& cluster, apiserver::ApiServer server, const Gaps& gaps)
+  CopyPlacer(const scheduler::Scheduler& scheduler, Cluster& cluster, Warnings& warnings, const Gaps& gaps)
       : scheduler_(withoutGangPlugins(scheduler, cluster.release())),
         cluster_(cluster),
-        server_(std::move(server)),
+        server_(cluster, warnings),
         gaps_(gaps) {}
 
   struct Copy {
@@ -75,7 +78,6 @@ class CopyPlacer {
   }
 
   bool partial() const { return partial_; }
-  const Warnings& warnings() const { return server_.warnings; }
 
  private:
   outcome::PodOutcome placePod(const CapacitySubject::Role& role) {
@@ -86,11 +88,10 @@ class CopyPlacer {
     api::Pod wanted = role.blueprint.podNumbered(made_, key.name);
     if (wanted.hasNode()) controllers::pinToNode(wanted, std::exchange(wanted.spec.nodeName, {}));
     std::string refusal = controllers::create(server_, role.blueprint, std::move(wanted));
-    world::applyWrites(cluster_, server_.store.takeWrites());
     if (!refusal.empty()) return {.key = key, .result = outcome::Result::Refused, .message = std::move(refusal)};
 
     const PodId id = cluster_.podId(key);
-    partial_ = partial_ || server_.restsOnGuess(cluster_.pod(id));
+    partial_ = partial_ || apiserver::restsOnGuess(cluster_, cluster_.pod(id));
     if (const Symbol node = bindIfItFits(id); !node.empty())
       return {.result = outcome::Result::Scheduled, .node = node};
     return failureOf(id);
@@ -142,14 +143,13 @@ class CopyPlacer {
 
 }  // namespace
 
-outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster& cluster,
-                                  const world::Admission& admission, const Gaps& gaps, const CapacitySubject& subject,
-                                  std::int64_t mostCopies, Warnings& warnings) {
+outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster& cluster, const Gaps& gaps,
+                                  const CapacitySubject& subject, std::int64_t mostCopies, Warnings& warnings) {
   outcome::Capacity capacity{.subject = subject.name, .unit = subject.unit, .podsPerCopy = subject.size()};
   const std::int64_t ceiling = world::kMostNewPods / subject.size();
   const std::int64_t limit = mostCopies == 0 ? ceiling : std::min(mostCopies, ceiling);
   const Transaction transaction(cluster);
-  CopyPlacer placer(scheduler, cluster, admission.serverOver(world::lookupIn(cluster)), gaps);
+  CopyPlacer placer(scheduler, cluster, warnings, gaps);
   Progress progress("Placing copies", 0);
   std::map<Symbol, std::int64_t, ByText> podsByNode;
   for (; capacity.copies < limit; ++capacity.copies) {
@@ -167,7 +167,6 @@ outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster
   capacity.limitReached = capacity.copies == limit;
   capacity.podsByNode.assign(podsByNode.begin(), podsByNode.end());
   capacity.partial = placer.partial() || !gaps.general().empty();
-  warnings.insert(warnings.end(), placer.warnings().begin(), placer.warnings().end());
   return capacity;
 }
 

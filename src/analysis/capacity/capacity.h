@@ -6,14 +6,12 @@
 #include "analysis/gaps/gaps.h"
 #include "outcome/capacity.h"
 #include "scheduler/scheduler.h"
-#include "world/admission.h"
 
 namespace ksched::analysis {
 
 // Admits and schedules copies of the subject, without preemption, until one fails or `mostCopies` (if not 0) fit. The
 // cluster is left as it was.
-outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster& cluster,
-                                  const world::Admission& admission, const Gaps& gaps, const CapacitySubject& subject,
-                                  std::int64_t mostCopies, Warnings& warnings);
+outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster& cluster, const Gaps& gaps,
+                                  const CapacitySubject& subject, std::int64_t mostCopies, Warnings& warnings);
 
 }  // namespace ksched::analysis

@@ -6,9 +6,12 @@
 
 #include "analysis/names/kind_words.h"
 #include "analysis/names/pod_names.h"
+#include "api/workloads.h"
+#include "base/input_error.h"
 #include "base/phrases.h"
+#include "base/text.h"
 #include "cluster/gangs.h"
-#include "world/admission.h"
+#include "world/scenario.h"
 
 namespace ksched::analysis {
 namespace {
@@ -30,19 +33,19 @@ CapacitySubject::Role roleOf(const Cluster& cluster, const api::Object& object) 
                      concat(describe(object), " runs one pod on each node; `schedule` shows where it fits"));
   }
   if (api::as<api::Pod>(&object) != nullptr) {
-    CapacitySubject::Role role{object.metadata.name, controllers::blueprintOf(object)};
+    CapacitySubject::Role role{object.metadata.name, controllers::blueprintOf(cluster, object)};
     if (const auto* set = cluster.controllerOf<api::StatefulSet>(object)) {
       role.blueprint.claims = set->spec.volumeClaimTemplates;
     }
     return role;
   }
-  // More pods of a stored workload are of its present revision.
-  const api::Pod* newest = nullptr;
-  for (const api::Pod* pod :
-       object.stored ? cluster.all<api::Pod>(object.metadata.ns) : std::vector<const api::Pod*>()) {
-    if (controllers::controls(object, *pod) && (newest == nullptr || api::arrivesBefore(*newest, *pod))) newest = pod;
+  if (const auto* custom = dynamic_cast<const api::CustomWorkload*>(&object)) {
+    if (custom->roles.size() != 1)
+      throw InputError(object.origin, concat(describe(object), " has no single pod template to make copies of"));
+    return {object.metadata.name, controllers::blueprintOf(*custom, custom->roles[0], {}),
+            std::max(custom->roles[0].replicas, 1)};
   }
-  return {object.metadata.name, controllers::blueprintOf(object, newest),
+  return {object.metadata.name, controllers::blueprintOf(cluster, object),
           std::max<std::int64_t>(controllers::wantedPods(object), 1)};
 }
 
@@ -81,10 +84,6 @@ std::int64_t CapacitySubject::size() const {
   std::int64_t total = 0;
   for (const Role& role : roles) total += role.replicas;
   return total;
-}
-
-bool makesPods(const api::Object& object) {
-  return api::as<api::Pod>(&object) != nullptr || api::controllerSpecOf(object) != nullptr;
 }
 
 std::vector<api::ObjectPtr> objectsNamed(const Cluster& cluster, std::string_view typed, std::optional<Symbol> ns) {

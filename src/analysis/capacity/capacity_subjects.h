@@ -28,8 +28,6 @@ struct CapacitySubject {
   std::int64_t size() const;
 };
 
-bool makesPods(const api::Object& object);
-
 // What NAME, NAMESPACE/NAME or TYPE/NAME means: a pod, a workload, or the members of podgroup/NAME. Throws InputError.
 std::vector<api::ObjectPtr> objectsNamed(const Cluster& cluster, std::string_view typed, std::optional<Symbol> ns);
 

@@ -36,25 +36,6 @@ bool copyMayFit(const Survey::Node& node) {
   });
 }
 
-// What a copy is made from, and the nodes whose names it must avoid. All the objects would do, but are slow to list.
-std::vector<api::ObjectPtr> partsOfNode(const Cluster& cluster, NodeId id) {
-  const Symbol name = cluster.nodeName(id);
-  std::vector<api::ObjectPtr> parts;
-  for (const NodeId node : cluster.nodeOrder()) {
-    if (!cluster.nodeName(node).text().starts_with(name.text())) continue;
-    parts.push_back(cluster.get(api::Node::kKind, cluster.node(node).key()));
-  }
-  std::vector<PodId> pods;
-  for (const Occupancy::Resident& resident : cluster.occupancy(id).pods) pods.push_back(resident.id);
-  sortByKey(cluster, pods);
-  for (const PodId pod : pods) parts.push_back(cluster.podPtr(pod));
-  if (api::ObjectPtr drivers = cluster.get(api::CsiNode::kKind, {{}, name})) parts.push_back(std::move(drivers));
-  for (const auto* slice : cluster.all<api::ResourceSlice>()) {
-    if (slice->spec.reach.nodeName == name) parts.push_back(cluster.get(slice->kind(), slice->key()));
-  }
-  return parts;
-}
-
 // For a pod whose schedulerName no profile has.
 void proposeSchedulerNames(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod, Proposals& out) {
   if (cluster.pod(pod).terminating()) return;
@@ -128,7 +109,7 @@ Proposal addingNodesLike(const Cluster& cluster, NodeId like, std::int32_t count
                     .risk = Risk::Serious,
                     .size = 0.55,
                     .caution = "Grow its node group; no kubectl command does that."};
-  for (api::ObjectPtr& object : controllers::cloneNode(partsOfNode(cluster, like), name, count)) {
+  for (api::ObjectPtr& object : controllers::cloneNode(cluster, like, count)) {
     proposal.edits.emplace_back(Put{std::move(object)});
   }
   return proposal;

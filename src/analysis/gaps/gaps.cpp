@@ -6,12 +6,16 @@
 #include "api/disruption_budget.h"
 #include "api/event.h"
 #include "api/namespace.h"
+#include "api/object.h"
+#include "api/pod.h"
 #include "api/resource_claim.h"
 #include "api/storage.h"
 #include "api/well_known.h"
 #include "api/workloads.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "base/text.h"
+#include "cluster/edit.h"
 #include "load/kinds.h"
 
 namespace ksched::analysis {
@@ -43,7 +47,26 @@ bool readsNamespaceLabels(const api::PodAffinity& terms) {
                              [](const auto& term) { return readsNamespaceLabels(term.podAffinityTerm); });
 }
 
+struct SchedulersSeen final : Index {
+  explicit SchedulersSeen(const Cluster& cluster) {
+    for (const api::ObjectPtr& object : cluster.initialObjects()) {
+      const auto* pod = api::as<api::Pod>(object);
+      if (pod == nullptr) continue;
+      const api::Condition* tried = pod->hasNode() ? nullptr : api::scheduledCondition(*pod);
+      if (pod->hasNode() || (tried != nullptr && tried->reason != "SchedulingGated"))
+        names.insert(pod->schedulerName());
+    }
+  }
+  void update(const Delta& /*change*/) override {}
+
+  std::unordered_set<Symbol> names;
+};
+
 }  // namespace
+
+bool isAnswered(const Cluster& cluster, Symbol schedulerName) {
+  return cluster.index<SchedulersSeen>().names.contains(schedulerName);
+}
 
 Gaps::Gaps(const api::Snapshot& snapshot) {
   for (const api::Kind* kind : snapshot.listedKinds) holdings_[kind].listed = true;
@@ -181,6 +204,12 @@ void Gaps::findMissingPods(const api::Snapshot& snapshot) {
 
 Warnings Gaps::affecting(const Cluster& cluster, const api::Pod& pod, const outcome::PodOutcome& answer) const {
   using outcome::Result;
+  if (answer.result == Result::Skipped && pod.pending() && !pod.terminating() &&
+      pod.schedulerName() != api::kDefaultScheduler && isAnswered(cluster, pod.schedulerName())) {
+    return {{"UnknownScheduler", concat("the scheduler ", pod.schedulerName(),
+                                        " is not known, and neither is what it does with its pods; if it is a "
+                                        "kube-scheduler, pass its --config")}};
+  }
   if (answer.result == Result::Skipped || answer.result == Result::Refused) return {};
   const bool gated = answer.result == Result::Gated;
   Warnings found = gated ? Warnings() : general_;

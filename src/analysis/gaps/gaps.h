@@ -3,9 +3,12 @@
 #include <optional>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "api/snapshot.h"
+#include "base/symbol.h"
+#include "base/warning.h"
 #include "cluster/cluster.h"
 #include "outcome/pod_outcome.h"
 
@@ -48,5 +51,8 @@ class Gaps {
   bool hasKubelets_ = false;  // so the input is of a running cluster, and not written by hand
   bool repelsByNamespace_ = false;
 };
+
+// Whether the snapshot shows a scheduler of that name at work: it has bound a pod, or left its answer on one.
+bool isAnswered(const Cluster& cluster, Symbol schedulerName);
 
 }  // namespace ksched::analysis

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cluster/device_resources.h"
+#include "release/behaviour.h"
 
 namespace ksched::plugins {
 namespace {
@@ -43,7 +44,10 @@ std::vector<ScoredResource> scoredResources(const Cycle& cycle, const std::vecto
                                             Counting counting, std::span<const NodeId> nodes) {
   const bool asFit = counting == Counting::AsFit;
   const api::ResourceList requests =
-      api::podRequests(cycle.pod, cycle.release, {.useStatus = !asFit, .fillMissing = asFit, .skipPodLevel = asFit});
+      api::podRequests(cycle.pod, cycle.release,
+                       {.useStatus = !asFit,
+                        .fillMissing = asFit,
+                        .skipPodLevel = asFit && !cycle.release.has(release::Behaviour::FitScoreCountsPodLevel)});
   std::vector<ScoredResource> resources;
   resources.reserve(configured.size());
   for (const auto& [name, weight] : configured) {

@@ -110,7 +110,10 @@ TEST(Load, ATemplatesMetadataSaysNothingOfItsOwner) {
   };
   for (const std::string_view mark : {"uid: u", "resourceVersion: '7'", "creationTimestamp: 2025-01-31T09:00:00Z"}) {
     EXPECT_FALSE(loadText(deployment("name: d", mark)).objects.at(0)->stored) << mark;
-    EXPECT_TRUE(loadText(deployment(concat("name: d, ", mark), "")).objects.at(0)->stored) << mark;
+    EXPECT_TRUE(loadText(concat("{kind: List, items: [", deployment(concat("name: d, ", mark), ""), "]}"))
+                    .objects.at(0)
+                    ->stored)
+        << mark;
   }
   EXPECT_EQ(test::loadErrorOf(deployment("", "generateName: d-")), "input:1: Deployment: metadata.name is missing");
 }

@@ -173,8 +173,8 @@ TEST(DynamicResources, TaintsApplyFrom136AndRulesFrom137) {
   EXPECT_EQ(deviceVerdict(oneDevice, "1.37"), "d2");
 
   const std::string noSelector = slice + taintRuleFor("") + appAsking(gpuRequest("r"));
-  EXPECT_EQ(deviceVerdict(noSelector, "1.37"), kNoDevicesFit);
-  EXPECT_EQ(deviceVerdict(noSelector, "1.38"), "d1");
+  EXPECT_EQ(deviceVerdict(noSelector, "1.37.0"), kNoDevicesFit);
+  EXPECT_EQ(deviceVerdict(noSelector, "1.37.1"), "d1");
 }
 
 TEST(DynamicResources, AllOfAnIncompletePoolOnlyRejectsTheNodeFrom138) {

@@ -27,9 +27,7 @@ api::PersistentVolumeClaim ephemeralClaimOf(const Cluster& cluster, const api::P
   api::PersistentVolumeClaim claim = apiserver::ephemeralClaimFor(pod, volume);
   claim.stored = true;
   claim.status.phase = Symbol("Pending");
-  std::vector<api::ObjectPtr> classes;
-  for (const auto* one : cluster.all<api::StorageClass>()) classes.push_back(cluster.get(one->kind(), one->key()));
-  apiserver::Classes(classes).applyStorage(claim);
+  cluster.index<apiserver::Classes>().applyStorage(claim);
   return claim;
 }
 

@@ -1,0 +1,43 @@
+#include "actors/controllers/replacement.h"
+
+#include "actors/controllers/rollout.h"
+#include "api/conventions.h"
+#include "api/well_known.h"
+#include "api/workloads.h"
+#include "base/text.h"
+#include "cluster/edit.h"
+#include "cluster/ids.h"
+#include "cluster/occupancy.h"
+#include "cluster/owner.h"
+
+namespace ksched::controllers {
+
+void noteLoss(Cluster& cluster, const api::Pod& pod, std::string why, bool awaitsForceDelete) {
+  Loss loss;
+  loss.metadata = {.name = pod.metadata.name, .ns = pod.metadata.ns};
+  loss.pod = std::make_shared<api::Pod>(pod);
+  loss.why = std::move(why);
+  loss.awaitsForceDelete = awaitsForceDelete;
+  cluster.apply(put(std::move(loss)));
+}
+
+void replacePod(apiserver::ApiServer& server, const api::Pod& pod, std::string_view fate, Symbol name) {
+  Cluster& cluster = server.cluster();
+  const Owner owner = ownerOf(cluster, pod);
+  // Only a StatefulSet waits for a terminating pod to go before it makes the next.
+  if ((pod.terminating() && !owner.is(api::StatefulSet::kKind)) || isRollingOut(cluster, owner)) return;
+  if (pod.metadata.controller() == nullptr)
+    return noteLoss(cluster, pod, concat("it is ", fate, ", and no controller makes it again"));
+
+  const api::PodTemplate* source = templateOf(cluster, pod);
+  const Symbol pinned = source != nullptr && !api::isTiedToNode(pod) ? source->spec.nodeName : Symbol();
+  const NodeId node = cluster.nodeId(pinned);
+  if (!pinned.empty() && (!node || api::isDown(cluster.node(node)) ||
+                          cluster.unrequested(node, api::kCpu) < Footprint(pod, cluster.release()).requests.cpu)) {
+    return noteLoss(cluster, pod,
+                    concat("it is ", fate, ", and the template of ", toString(owner), " names the node ", pinned));
+  }
+  server.recreatePod(pod, name.empty() ? pod.metadata.name : name, pinned);
+}
+
+}  // namespace ksched::controllers

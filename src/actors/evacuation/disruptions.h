@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/pod.h"
+#include "doc/writer.h"
+#include "outcome/section.h"
+#include "page/page.h"
+
+namespace ksched::evacuation {
+
+enum class Fate : std::uint8_t { Lost, Blocked, AwaitsForceDelete };
+constexpr std::array<std::string_view, 3> namesOf(Fate) { return {"Lost", "Blocked", "AwaitsForceDelete"}; }
+
+// `disruptions`: the running pods that a change takes away for good, or that keep a drain from ending.
+struct Disruptions final : outcome::Section {
+  struct Entry {
+    std::shared_ptr<const api::Pod> pod;
+    Fate fate = Fate::Lost;
+    std::string message;
+  };
+
+  void write(doc::Writer& out) const override;
+  void print(Page& page, bool wide) const override;
+  void keep(const outcome::Selects& selects) override;
+  std::vector<outcome::Finding> findings() const override;
+
+  std::vector<Entry> entries;  // in the order of their keys
+};
+
+}  // namespace ksched::evacuation

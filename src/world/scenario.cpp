@@ -1,0 +1,208 @@
+#include "world/scenario.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "actors/controllers/controllers.h"
+#include "actors/controllers/revision.h"
+#include "api/namespace.h"
+#include "api/workloads.h"
+#include "apiserver/injections.h"
+#include "apiserver/validation.h"
+#include "base/lists.h"
+#include "base/maps.h"
+#include "base/phrases.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "cluster/edit.h"
+#include "cluster/owner.h"
+#include "outcome/pod_outcome.h"
+#include "scheduler/loop/entries.h"
+#include "world/manifests.h"
+#include "world/settle.h"
+
+namespace ksched::world {
+namespace {
+
+void warnOfAbsentNamespaces(const std::vector<api::ObjectPtr>& manifests, apiserver::ApiServer& server) {
+  const Cluster& cluster = server.cluster();
+  if (manifests.empty() || std::ranges::none_of(cluster.all<api::Namespace>(), &api::Namespace::stored)) return;
+  for (const api::ObjectPtr& object : manifests) {
+    const Symbol ns = object->metadata.ns;
+    if (!makesPods(*object) || cluster.find<api::Namespace>(ns) != nullptr) continue;
+    server.warn({"MissingNamespace", concat("namespace ", ns, " does not exist; it is taken to be created first")});
+  }
+}
+
+// The stored workloads whose HPA is a manifest, or those of every HPA.
+std::vector<api::ObjectPtr> scaledByHpa(const Cluster& cluster, bool everyHpa) {
+  std::vector<api::ObjectPtr> targets;
+  for (const auto* hpa : cluster.all<api::HorizontalPodAutoscaler>()) {
+    const api::ObjectPtr target = objectOf(cluster, {hpa->targetKind, {hpa->metadata.ns, hpa->targetName}});
+    if (target && target->stored && api::controllerSpecOf(*target) != nullptr && (everyHpa || !hpa->stored))
+      targets.push_back(target);
+  }
+  return targets;
+}
+
+// A snapshot that was saved without digests cannot show a change to a variable or a command.
+bool mayHaveChanged(const api::Object& manifest, const api::Object& stored, const release::Release& release) {
+  const api::ControllerSpec& applied = *api::controllerSpecOf(manifest);
+  const api::ControllerSpec& saved = *api::controllerSpecOf(stored);
+  return stored.origin.file != manifest.origin.file && applied.templateDigest != saved.templateDigest &&
+         controllers::sameTemplate(applied, {.podTemplate = saved.podTemplate}, release);
+}
+
+// Of a settle that placed no pod: returns the warnings of pods to come, and adds the rest to `others`.
+Warnings takeUnfinished(outcome::Outcome started, Warnings& others) {
+  Warnings unfinished;
+  for (Warning& warning : started.warnings) {
+    Warnings& list = warning.code == controllers::kPodsToCome ? unfinished : others;
+    addOnce(list, std::move(warning));
+  }
+  return unfinished;
+}
+
+}  // namespace
+
+Scenario::Scenario(const api::Snapshot& snapshot, release::Release release, const WhatIf& whatIf, Warnings& warnings)
+    : cluster_(std::move(release), initialObjectsOf(snapshot)), hpa_(whatIf.hpa) {
+  apiserver::ApiServer server(cluster_, warnings);
+  const apiserver::AdmissionChoices& choices = whatIf.admission;
+  if (choices.extendedResourceToleration || choices.podNodeSelector || choices.sidecars) cluster_.apply(put(choices));
+  applyManifests(snapshot, whatIf, server);
+  movesPods_ = whatIf.displaces() || goals_ > 0;
+  proposesChange_ = proposesChange_ || movesPods_;
+  unfinished_ = takeUnfinished(settle(cluster_, {}), warnings);
+}
+
+void Scenario::applyManifests(const api::Snapshot& snapshot, const WhatIf& whatIf, apiserver::ApiServer& server) {
+  std::vector<api::ObjectPtr> manifests;
+  std::ranges::copy_if(snapshot.objects, std::back_inserter(manifests),
+                       [](const api::ObjectPtr& object) { return isManifest(*object); });
+  proposesChange_ = snapshot.hasOtherManifests || !manifests.empty();
+  std::erase_if(manifests, [](const api::ObjectPtr& one) { return stayOf(*one) == Stay::Never; });
+  warnOfAbsentNamespaces(manifests, server);
+  for (const api::ObjectPtr& manifest : manifests) {
+    if (!makesPods(*manifest)) applyManifest(server, manifest);
+  }
+  if (std::ranges::any_of(manifests, [](const api::ObjectPtr& one) { return stayOf(*one) == Stay::Before; }))
+    beforeChange_.emplace(cluster_);
+  if (whatIf.prune) prune(server, manifests, *whatIf.prune);
+  std::vector<api::ObjectPtr> workloads;
+  for (const api::ObjectPtr& manifest : manifests) {
+    if (!makesPods(*manifest)) continue;
+    if (stayOf(*manifest) != Stay::Lasting) {
+      passing_.push_back(manifest);
+    } else if (const api::ObjectPtr applied = applyManifest(server, manifest);
+               applied && api::as<api::Pod>(applied) == nullptr) {
+      workloads.push_back(applied);
+    }
+  }
+  changeNodes(whatIf, server);
+  std::ranges::copy(scaledByHpa(cluster_, manifests.empty() && hpa_ == controllers::HpaAim::Max),
+                    std::back_inserter(workloads));
+  startRollouts(snapshot, workloads, server);
+}
+
+void Scenario::startRollouts(const api::Snapshot& snapshot, const std::vector<api::ObjectPtr>& workloads,
+                             apiserver::ApiServer& server) {
+  std::vector<std::string> assumedChanged;
+  for (const api::ObjectPtr& workload : workloads) {
+    // A Deployment's own ReplicaSet makes no pods of its own.
+    if (workload->metadata.controller() != nullptr && api::as<api::ReplicaSet>(workload) != nullptr) continue;
+    if (const auto* custom = dynamic_cast<const api::CustomWorkload*>(workload.get());
+        custom != nullptr && custom->guessed) {
+      server.warn({"UnknownWorkload",
+                   concat(describe(*custom),
+                          custom->roles.empty()
+                              ? " states resources but no pod template, so the pods that it will make are left out"
+                              : " is of a kind that is not known, so it is taken to make one pod of each template")});
+      if (custom->roles.empty()) unknownWorkloads_.push_back(workload);
+    }
+    const api::ObjectPtr before = initialLookup(cluster_)(workload->kind(), workload->key());
+    const bool unsure = snapshot.lacksDigests && before && mayHaveChanged(*workload, *before, cluster_.release());
+    if (unsure) assumedChanged.push_back(describe(*workload));
+    for (controllers::Rollout& rollout :
+         controllers::rolloutsOf(cluster_, workload, before.get(), {.hpa = hpa_, .assumesNewTemplate = unsure}))
+      addGoal(cluster_, std::move(rollout));
+  }
+  if (assumedChanged.empty()) return;
+  server.warn(
+      {"RolloutAssumed", "a saved snapshot has only part of each pod template, so these are taken to have changed: " +
+                             someOf(assumedChanged)});
+}
+
+void Scenario::addGoal(Cluster& cluster, controllers::Rollout rollout) {
+  const api::Object& workload = *rollout.workload;
+  newPods_ +=
+      api::as<api::DaemonSet>(&workload) != nullptr ? static_cast<std::int64_t>(cluster.nodeCount()) : rollout.replicas;
+  if (newPods_ > kMostNewPods) {
+    throw api::badField(
+        workload, apiserver::countField(workload),
+        concat("the manifests would make ", counted(newPods_, "pod"), "; the limit is ", withCommas(kMostNewPods)));
+  }
+  rollout.turn = goals_++;
+  cluster.apply(put(std::move(rollout)));
+}
+
+// Helm deletes a hook's earlier Job before it makes the next.
+void Scenario::startPassing(const api::ObjectPtr& manifest, apiserver::ApiServer& server) {
+  Cluster& cluster = server.cluster();
+  const api::ObjectPtr before =
+      api::as<api::CronJob>(manifest) != nullptr ? cluster.get(manifest->kind(), manifest->key()) : nullptr;
+  const api::ObjectPtr applied = applyManifest(server, manifest);
+  if (!applied || api::as<api::Pod>(applied) != nullptr) return;
+  for (controllers::Rollout& rollout : controllers::rolloutsOf(cluster, applied, before.get())) {
+    if (stayOf(*manifest) == Stay::Before) rollout.stem += "-hook";
+    addGoal(cluster, std::move(rollout));
+  }
+}
+
+void Scenario::startPassingWorkloads(Warnings& warnings) {
+  if (passing_.empty()) return;
+  apiserver::ApiServer server(cluster_, warnings);
+  for (const api::ObjectPtr& manifest : std::exchange(passing_, {})) startPassing(manifest, server);
+  takeUnfinished(settle(cluster_, {}), warnings);
+}
+
+bool Scenario::runPassing(const api::ObjectPtr& manifest, actors::Settings settings, outcome::Outcome& all) {
+  Cluster& cluster = stayOf(*manifest) == Stay::Before ? *beforeChange_ : cluster_;
+  const Transaction passing(cluster);
+  apiserver::ApiServer server(cluster, all.warnings);
+  startPassing(manifest, server);
+  settings.vpods.reset();
+  settings.only = podsOf(cluster, asOwner(*manifest));
+  outcome::Outcome run = settle(cluster, settings);
+  bool allRan = true;
+  for (outcome::PodOutcome& entry : run.pods) {
+    const auto* refusal = cluster.find<apiserver::Refusal>(entry.key.ns, entry.key.name);
+    const auto pod = refusal != nullptr
+                         ? refusal->pod
+                         : std::static_pointer_cast<const api::Pod>(cluster.get(api::Pod::kKind, entry.key));
+    if (!pod || ownerOf(cluster, *pod) != asOwner(*manifest)) continue;
+    passed_[entry.key] = pod;
+    allRan = allRan && entry.result == outcome::Result::Scheduled;
+    all.pods.push_back(std::move(entry));
+  }
+  for (Warning& warning : run.warnings) addOnce(all.warnings, std::move(warning));
+  return allRan;
+}
+
+outcome::Outcome Scenario::run(actors::Settings settings) {
+  settings.followsChange = movesPods_;
+  Warnings warnings;
+  if (settings.each) startPassingWorkloads(warnings);
+  outcome::Outcome all = settle(cluster_, settings);
+  all.warnings.insert(all.warnings.begin(), warnings.begin(), warnings.end());
+  if (passing_.empty()) return all;
+  std::erase_if(passing_, [&](const api::ObjectPtr& manifest) { return runPassing(manifest, settings, all); });
+  scheduler::sortByKey(all.pods);
+  startPassingWorkloads(all.warnings);
+  return all;
+}
+
+const api::Pod* Scenario::passedPod(api::NamespacedName key) const { return entryOrEmpty(passed_, key).get(); }
+
+}  // namespace ksched::world
