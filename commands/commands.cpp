@@ -16,13 +16,16 @@ const std::vector<Command>& allCommands() {
   // clang-format off
   static const std::vector<Command> commands = {
       {.name = "explain",
-       .summary = "Say why a pod, a gang or a vpod is not scheduled, and what would fix it",
+       .summary = "Say why a workload, a pod, a gang or a vpod is not running, and what would fix it",
        .exitsWithOne = "a pod meets --fail-on"},
       explainPodCommand(),
+      explainNodeCommand(),
       explainPodGroupCommand(),
       explainVPodCommand(),
       scheduleCommand(),
       capacityCommand(),
+      nodesCommand(),
+      rehearseCommand(),
       replayCommand(),
       {.name = "diff",
        .summary = "Compare what is expected, or the cluster as it is, with what is computed or stored",

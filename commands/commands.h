@@ -6,10 +6,13 @@
 namespace ksched::commands {
 
 Command explainPodCommand();
+Command explainNodeCommand();
 Command explainPodGroupCommand();
 Command explainVPodCommand();
 Command scheduleCommand();
 Command capacityCommand();
+Command nodesCommand();
+Command rehearseCommand();
 Command replayCommand();
 Command diffDiagnosisCommand();
 Command diffPluginsCommand();

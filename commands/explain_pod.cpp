@@ -1,20 +1,42 @@
 #include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
 
 #include "analysis/names/gang_names.h"
 #include "analysis/names/pod_names.h"
+#include "analysis/pods/explanation.h"
+#include "analysis/pods/records.h"
+#include "analysis/pods/triage.h"
 #include "analysis/pods/wakeups.h"
+#include "analysis/workloads/workload_explanation.h"
+#include "api/object.h"
+#include "api/storage.h"
+#include "base/input_error.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "base/warning.h"
+#include "cluster/cluster.h"
+#include "cluster/ids.h"
 #include "cluster/pod_order.h"
+#include "commands/cli/command.h"
+#include "commands/cli/invocation.h"
 #include "commands/commands.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"
 #include "commands/steps/refused_pods.h"
 #include "commands/steps/session.h"
+#include "outcome/outcome.h"
+#include "outcome/pod_outcome.h"
+#include "page/page.h"
 #include "render/explanation.h"
 #include "render/fixes.h"
+#include "render/subjects.h"
 #include "render/triage.h"
 #include "render/wakeups.h"
+#include "render/write_explanation.h"
 
 namespace ksched::commands {
 namespace {
@@ -27,19 +49,70 @@ constexpr Flag kShowNodes{.name = "show-nodes", .help = "Add a table of every no
 constexpr Flag kSettled{.name = "settled",
                         .help = "First place the pods that schedule would place, and explain the rest"};
 
-// In the order of their keys.
-std::vector<PodId> chosenPods(const Session& session) {
+// What the arguments name.
+struct Named {
+  std::vector<PodId> pods;  // in the order of their keys
+  std::vector<api::ObjectPtr> objects;
+};
+
+Named namedBy(const Session& session) {
   const Cluster& cluster = session.cluster();
   const std::vector<std::string> names = analysis::joinedWithKind(session.invocation().arguments);
-  std::vector<PodId> pods = names.empty() ? cluster.pendingPods() : std::vector<PodId>();
+  Named named{names.empty() ? cluster.pendingPods() : std::vector<PodId>()};
   for (const std::string& name : names) {
-    const std::vector<PodId> named = analysis::podsNamed(cluster, name, session.chosenNamespace());
-    pods.insert(pods.end(), named.begin(), named.end());
+    const api::ObjectPtr object = analysis::objectNamed(cluster, name, session.chosenNamespace());
+    if (object) addOnce(named.objects, object);
+    std::ranges::copy(object ? analysis::podsOfObject(cluster, *object)
+                             : analysis::podsNamed(cluster, name, session.chosenNamespace()),
+                      std::back_inserter(named.pods));
   }
-  std::erase_if(pods, [&](PodId pod) { return !session.selects(cluster.pod(pod)); });
-  if (pods.empty() && !names.empty()) throw InputError(concat("-l selects no pod of ", listed(names)));
-  sortUnique(pods, ByPodKey{cluster});
-  return pods;
+  const std::size_t unselected =
+      std::erase_if(named.pods, [&](PodId pod) { return !session.selects(cluster.pod(pod)); });
+  if (named.pods.empty() && unselected > 0 && !names.empty())
+    throw InputError(concat("-l selects no pod of ", listed(names)));
+  sortUnique(named.pods, ByPodKey{cluster});
+  return named;
+}
+
+std::size_t fixesWanted(const Invocation& invocation) {
+  const OutputForm form = outputForm(invocation);
+  return isData(form) || !invocation.arguments.empty() ? analysis::ExplainOptions().fixes
+         : form == OutputForm::Wide                    ? 1
+                                                       : 0;
+}
+
+render::Subjects::Entry claimVerdict(const Cluster& cluster, const api::PersistentVolumeClaim& claim, bool isUsed) {
+  const auto* type = cluster.find<api::StorageClass>(claim.className());
+  render::Subjects::Entry entry{Symbol(claim.kind().name), claim.metadata, claim.origin};
+  entry.headline = claim.spec.volumeName.empty() ? "has no volume" : concat("has the volume ", claim.spec.volumeName);
+  if (isUsed || !claim.spec.volumeName.empty()) return entry;
+  entry.stuck = type == nullptr || !type->waitsForConsumer();
+  entry.cause = type == nullptr ? concat("there is no storage class ", goQuoted(claim.className().text()))
+                : !entry.stuck  ? concat("class ", claim.className(),
+                                         " makes one only for a pod (WaitForFirstConsumer), and no pod uses the claim")
+                                : concat(type->provisioner, " has not provided one");
+  entry.background.sentences = analysis::recordsOfClaim(cluster, claim);
+  return entry;
+}
+
+// Those that are named; with no name, the workloads that lack pods.
+std::shared_ptr<render::Subjects> subjectsOf(Session& session, const Named& named) {
+  const std::size_t fixes = fixesWanted(session.invocation());
+  Cluster& cluster = session.cluster();
+  auto subjects = std::make_shared<render::Subjects>();
+  if (session.invocation().arguments.empty()) {
+    const auto selects = [&](const api::Object& workload) { return session.selects(workload); };
+    for (auto& workload : analysis::workloadsThatLackPods(session.scheduler(), cluster, selects, fixes))
+      subjects->add(std::move(workload));
+  }
+  for (const api::ObjectPtr& object : named.objects) {
+    if (const auto* claim = api::as<api::PersistentVolumeClaim>(object)) {
+      subjects->entries.push_back(claimVerdict(cluster, *claim, !analysis::podsOfObject(cluster, *claim).empty()));
+    } else {
+      subjects->add(analysis::explainWorkload(session.scheduler(), cluster, object, fixes));
+    }
+  }
+  return subjects;
 }
 
 // Alone, each replica may fit where all of them do not.
@@ -75,16 +148,17 @@ void printPod(Page& page, Session& session, PodId pod, NodeId node, const analys
   if (const std::string gang = analysis::pointToGang(session.scheduler(), session.cluster(), pod); !gang.empty()) {
     page.paragraph(gang);
   }
+  page.gap();
+  if (explanation.fixes) render::printBestFix(page, *explanation.fixes);
   if (node && pending) {
     render::printNodeChecks(page, session.cluster().nodeName(node),
                             analysis::checkNode(session.scheduler(), session.cluster(), pod, node));
   } else {
-    render::printReasons(page, explanation);
+    render::printReasons(page, explanation, wide);
   }
-  if (const auto wakeups = analysis::wakeupsOf(session.scheduler(), session.cluster(), pod, explanation.outcome)) {
-    render::printWakeups(page, *wakeups);
-  }
-  if (explanation.fixes) render::printFixes(page, *explanation.fixes);
+  const auto wakeups = analysis::wakeupsOf(session.scheduler(), session.cluster(), pod, explanation.outcome);
+  if (wakeups && !explanation.outcome.partial) render::printWakeups(page, *wakeups);
+  if (explanation.fixes) render::printOtherFixes(page, *explanation.fixes);
   if (!pending) return;
   if (wide) render::printRawRejections(page, explanation.outcome);
   if (session.invocation().has(kShowNodes)) {
@@ -93,19 +167,26 @@ void printPod(Page& page, Session& session, PodId pod, NodeId node, const analys
   render::printBasis(page, session.basis(), explanation);
 }
 
-// Finishes an Outcome with these entries and the refused ones. As text, the refused pods come before `printOthers`.
-Exit printWithRefused(Session& session, Entries entries, const Entries& refused, const PrintText& printOthers) {
-  entries.insert(entries.end(), refused.begin(), refused.end());
-  const outcome::Outcome& outcome = session.finish({.pods = std::move(entries)});
+// What is known before any pod's cycle is run.
+struct Preamble {
+  Entries refused;
+  std::shared_ptr<render::Subjects> subjects;
+};
+
+// Finishes an Outcome with these entries and the preamble. As text, the refused pods come before `printOthers`.
+Exit printAll(Session& session, Entries entries, const Preamble& preamble, const PrintText& printOthers) {
+  entries.insert(entries.end(), preamble.refused.begin(), preamble.refused.end());
+  outcome::Outcome& outcome = session.finish({.pods = std::move(entries), .sections = {preamble.subjects}});
   return printOutcome(session, outcome, [&](Page& /*unwrapped*/, bool wide) {
     Page page = session.invocation().out.prosePage();
-    printRefused(page, session, outcome);
+    if (!session.invocation().arguments.empty()) preamble.subjects->print(page, wide);
+    printRefused(page, session, outcome, *preamble.subjects);
     if (printOthers) printOthers(page, wide);
   });
 }
 
 // `others` are the rest of the pods that were asked for, all with the same cause.
-Exit explainOne(Session& session, PodId pod, Entries others, const Entries& refused) {
+Exit explainOne(Session& session, PodId pod, Entries others, const Preamble& preamble) {
   const NodeId node = chosenNode(session);
   const OutputForm form = outputForm(session.invocation());
   const bool inFull = isData(form) || form == OutputForm::Wide;
@@ -114,10 +195,12 @@ Exit explainOne(Session& session, PodId pod, Entries others, const Entries& refu
   session.markGaps(explanation.outcome);
   session.warn(explanation.warnings);
   analysis::compareWithRecord(session.cluster(), explanation);
+  explanation.outcome.explanation = render::dataOf(explanation);
+
   const std::string aside = others.empty() ? "" : concat("The same goes for ", counted(others.size(), "more pod"), '.');
   others.insert(others.begin(), explanation.outcome);
-  return printWithRefused(session, std::move(others), refused,
-                          [&](Page& page, bool wide) { printPod(page, session, pod, node, explanation, aside, wide); });
+  return printAll(session, std::move(others), preamble,
+                  [&](Page& page, bool wide) { printPod(page, session, pod, node, explanation, aside, wide); });
 }
 
 bool asksAboutNodes(const Invocation& invocation) { return invocation.has(kOneNode) || invocation.has(kShowNodes); }
@@ -125,37 +208,51 @@ bool asksAboutNodes(const Invocation& invocation) { return invocation.has(kOneNo
 // Whether pods that all have one cause get a full explanation, and not a line in a list.
 bool asksInDepth(const Invocation& invocation) { return !invocation.arguments.empty() || asksAboutNodes(invocation); }
 
-Exit explainPending(Session& session, const std::vector<PodId>& pods, const Entries& refused) {
+Exit explainPending(Session& session, const std::vector<PodId>& pods, const Preamble& preamble) {
   const Invocation& invocation = session.invocation();
-  const OutputForm form = outputForm(invocation);
-  const bool withBestFix = !invocation.arguments.empty() || form == OutputForm::Wide;
-  const std::size_t fixes = isData(form) ? analysis::ExplainOptions().fixes : (withBestFix ? 1 : 0);
-  analysis::Triage triage = analysis::triage(session.scheduler(), session.cluster(), pods, fixes);
+  analysis::Triage triage = analysis::triage(session.scheduler(), session.cluster(), pods);
   session.warn(triage.warnings);
-  for (analysis::Triage::Group& group : triage.groups) session.markGaps(group.first.outcome);
-  if (triage.groups.size() == 1 && asksInDepth(invocation)) {
-    return explainOne(session, pods[0], {triage.pods.begin() + 1, triage.pods.end()}, refused);
-  }
+  if (triage.groups.size() == 1 && asksInDepth(invocation))
+    return explainOne(session, pods[0], {triage.pods.begin() + 1, triage.pods.end()}, preamble);
   if (asksAboutNodes(invocation)) throw InputError("--node and --show-nodes are about one pod: name it");
-  return printWithRefused(session, triage.pods, refused,
-                          [&](Page& page, bool /*wide*/) { render::printTriage(page, triage, withBestFix); });
+
+  const std::size_t fixes =
+      isData(outputForm(invocation)) ? fixesWanted(invocation) : std::min<std::size_t>(fixesWanted(invocation), 1);
+  for (analysis::Triage::Group& group : triage.groups) {
+    outcome::PodOutcome& entry = triage.pods[group.place];
+    group.first = analysis::explainPod(session.scheduler(), session.cluster(), session.cluster().podId(entry.key),
+                                       {.fixes = fixes});
+    session.markGaps(group.first.outcome);
+    entry.fixes = group.first.outcome.fixes;
+    entry.explanation = render::dataOf(group.first);
+  }
+  const render::Subjects none;
+  return printAll(session, triage.pods, preamble, [&](Page& page, bool /*wide*/) {
+    render::printTriage(page, triage, invocation.arguments.empty() ? *preamble.subjects : none, fixes > 0);
+  });
 }
 
 Exit runExplainPod(const Invocation& invocation) {
   Session& session = Session::open(invocation);
   invocation.has(kSettled) ? session.settle() : session.startAll();
-  const auto [pods, refused] = chooseWithRefused(session, [&] { return chosenPods(session); });
-  if (pods.empty() && !refused.empty()) return printWithRefused(session, {}, refused, nullptr);
-  warnIfReplicasAreTriedAlone(session, pods);
-  if (pods.size() == 1 && asksInDepth(invocation)) return explainOne(session, pods[0], {}, refused);
-
+  Named named;
+  const auto [pods, refused] = chooseWithRefused(session, [&] { return (named = namedBy(session)).pods; });
+  const Preamble preamble{refused, subjectsOf(session, named)};
   std::vector<PodId> pending = pods;
   std::erase_if(pending, [&](PodId pod) { return !session.cluster().pod(pod).pending(); });
+  const bool isAnswered = pods.empty() || !refused.empty() ||
+                          std::ranges::any_of(preamble.subjects->entries, &render::Subjects::Entry::stuck);
+  if (pending.empty() && isAnswered &&
+      (!invocation.arguments.empty() || (!refused.empty() && preamble.subjects->entries.empty())))
+    return printAll(session, {}, preamble, nullptr);
+
+  warnIfReplicasAreTriedAlone(session, pods);
+  if (pods.size() == 1 && asksInDepth(invocation)) return explainOne(session, pods[0], {}, preamble);
   if (pending.empty() && !pods.empty()) {
     session.warn(Warning{"NonePending", concat(counted(pods.size(), "pod"), " match, and none is waiting for a node")});
-    return explainOne(session, pods[0], {}, refused);
+    return explainOne(session, pods[0], {}, preamble);
   }
-  return explainPending(session, pending, refused);
+  return explainPending(session, pending, preamble);
 }
 
 }  // namespace
@@ -165,16 +262,19 @@ Command explainPodCommand() {
       .name = "explain pod",
       .aliases = {"pods", "po"},
       .isDefault = true,
-      .summary = "Say why a pod is not scheduled, and what would fix it",
+      .summary = "Say why a pod or a workload is not running, and what would fix it",
       .description =
-          "Runs the pod's scheduling cycle against the snapshot and names the root cause, the nearest nodes and every "
-          "reason. Each fix was checked by scheduling again; none is ever applied. -o wide adds the scheduler's own "
-          "message and each node's first rejection.\n"
-          "With no name, it lists all pending pods by workload and cause, and -o wide adds each one's best fix.",
-      .argument = {.name = "NAME",
-                   .value = Value::Pod,
-                   .repeatable = true,
-                   .help = "A pod's name or its start, NAMESPACE/NAME, or a workload such as deploy/web"},
+          "Names the root cause and the best fix. Each fix was checked for the whole workload, through admission, the "
+          "rollout, the budgets and the scheduler; none is ever applied. -o wide adds the nearest nodes, every reason, "
+          "the scheduler's own message and each node's first rejection.\n"
+          "With no name, it lists the pending pods by workload and cause, and the workloads that lack pods. -o wide "
+          "adds each one's best fix.",
+      .argument =
+          {.name = "NAME",
+           .value = Value::Pod,
+           .repeatable = true,
+           .help =
+               "A pod's name or its start, NAMESPACE/NAME, a workload such as deploy/web or rollout/web, or pvc/NAME"},
       .flags = Flags{kOneNode, kShowNodes, kSettled} + snapshotFlags(),
       .examples = {{"Why is this pod Pending?", "kschedctl explain pod web-0 -n shop -f cluster.yaml"},
                    {"What is stuck in the whole cluster?", "kschedctl explain -f cluster.yaml"},

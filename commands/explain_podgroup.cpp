@@ -10,6 +10,7 @@
 #include "commands/steps/output.h"
 #include "commands/steps/session.h"
 #include "render/gang_explanation.h"
+#include "render/write_explanation.h"
 #include "scheduler/gangs/gang_report.h"
 #include "scheduler/loop/entries.h"
 
@@ -42,7 +43,7 @@ Exit runExplainPodGroup(const Invocation& invocation) {
 
   outcome::Outcome result{.warnings = explained.warnings};
   for (const analysis::GangExplanation& gang : explained.gangs) {
-    result.podGroups.push_back(gang.outcome);
+    result.podGroups.emplace_back(gang.outcome).explanation = render::dataOf(gang);
     result.pods.insert(result.pods.end(), gang.pods.begin(), gang.pods.end());
   }
   scheduler::sortByKey(result.pods);

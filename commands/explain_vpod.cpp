@@ -58,7 +58,7 @@ const api::Object& findVPod(const Session& session, std::string_view typed) {
 }
 
 Exit listAllVPods(Session& session) {
-  const outcome::Outcome& all =
+  outcome::Outcome& all =
       scheduledVPods(session, vpodProblem(session), outcome::Detail::Full, modeOf(session.invocation()));
   return printOutcome(session, all, [&](Page& page, bool wide) { all.sections.front()->print(page, wide); });
 }

@@ -2,6 +2,7 @@
 #include "commands/steps/flags.h"
 #include "commands/steps/output.h"
 #include "commands/steps/replays.h"
+#include "outcome/outcome.h"
 #include "render/replay_text.h"
 
 namespace ksched::commands {
@@ -26,7 +27,7 @@ OtherReleases otherReleasesOf(const Session& session) {
 Exit runReplay(const Invocation& invocation) {
   if (!invocation.has(kEvents)) throw InputError("replay needs --events FILE: a Timeline, or a recorded watch");
   Session& session = Session::open(invocation);
-  const outcome::Outcome& outcome = replayed(
+  outcome::Outcome& outcome = replayed(
       session, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief, otherReleasesOf(session));
   return printOutcome(session, outcome, [&](Page& unwrapped, bool wide) {
     Page wrapped = invocation.out.prosePage();

@@ -3,6 +3,7 @@
 #include "commands/steps/output.h"
 #include "commands/steps/schedules.h"
 #include "commands/steps/vpod_flags.h"
+#include "outcome/outcome.h"
 #include "render/outcome_text.h"
 
 namespace ksched::commands {
@@ -15,7 +16,7 @@ std::string whySkipped(const api::Pod& pod) {
 
 Exit runSchedule(const Invocation& invocation) {
   Session& session = Session::open(invocation);
-  const outcome::Outcome& outcome =
+  outcome::Outcome& outcome =
       scheduled(session, invocation.has(kDetail) ? outcome::Detail::Full : outcome::Detail::Brief, modeOf(invocation));
   return printOutcome(session, outcome, [&](Page& page, bool wide) {
     render::printSchedule(page, outcome,

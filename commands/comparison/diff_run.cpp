@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/phrases.h"
+#include "base/text.h"
 #include "commands/comparison/diff_flags.h"
 #include "commands/comparison/outdated_gangs.h"
 #include "commands/steps/flags.h"
@@ -16,7 +17,9 @@
 #include "diff/words.h"
 #include "doc/parse.h"
 #include "doc/text_writer.h"
+#include "doc/tree.h"
 #include "load/load.h"
+#include "outcome/pod_outcome.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {
@@ -38,6 +41,16 @@ doc::Tree withoutEmptyFields(doc::Tree value) {
   std::erase_if(value.children(), diff::isEmpty);
   for (doc::Tree& member : value.children()) member = withoutEmptyFields(std::move(member));
   return value;
+}
+
+// Which node a pod gets changes with every snapshot, so a new expectation only says that it gets one.
+void forgetPlacements(doc::Tree& outcome) {
+  doc::Tree* pods = outcome.find("pods");
+  if (pods == nullptr) return;
+  for (doc::Tree& pod : pods->children()) {
+    if (pod["result"].text() != nameOf(outcome::Result::Scheduled)) continue;
+    for (const char* field : {"node", "bestNodes", "feasibleNodes", "scores", "rejections"}) pod.erase(field);
+  }
 }
 
 // "pool=web", if these nodes have that label and no other node has. Otherwise empty.
@@ -80,6 +93,7 @@ DiffRun::DiffRun(const Invocation& invocation, std::optional<Expectation> expect
   } else {
     invocation.has(kObserved) ? observe() : computeBothWorlds();
   }
+  if (isNew_ && !invocation.has(kExact)) forgetPlacements(sides_.actual);
   comparison_ = diff::compare(sides_.expected, sides_.actual, options_);
   addTwins(comparison_, twins_);
   if (expectation_) {

@@ -1,23 +1,43 @@
 #include "commands/steps/fail_on.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
+#include <sstream>
+#include <unordered_map>
+#include <unordered_set>
 
+#include "analysis/causes/victims.h"
+#include "analysis/fixes/checked_fix.h"
+#include "analysis/fixes/pod_fixes.h"
 #include "analysis/gaps/gaps.h"
+#include "analysis/pods/explanation.h"
 #include "api/config.h"
 #include "api/object.h"
 #include "api/pod.h"
+#include "apiserver/api_server.h"
+#include "base/maps.h"
 #include "base/phrases.h"
 #include "base/symbol.h"
 #include "base/text.h"
+#include "cluster/cluster.h"
+#include "cluster/ids.h"
+#include "cluster/owner.h"
+#include "commands/cli/invocation.h"
 #include "commands/steps/flags.h"
+#include "commands/steps/output.h"
 #include "commands/steps/replays.h"
 #include "diff/words.h"
 #include "doc/text_writer.h"
 #include "outcome/pod_outcome.h"
 #include "outcome/queue_history.h"
+#include "page/kubectl_flags.h"
+#include "page/page.h"
+#include "render/explanation.h"
+#include "render/fixes.h"
 #include "render/outcome_text.h"
+#include "render/write_explanation.h"
 #include "world/manifests.h"
 
 namespace ksched::commands {
@@ -72,6 +92,43 @@ std::optional<FailCondition> firstMet(const Conditions& conditions, const outcom
   return std::nullopt;
 }
 
+// Wrapped, without colour, and with commands for the cluster that was read.
+std::string prose(const Invocation& invocation, const std::function<void(Page&)>& print) {
+  std::ostringstream text;
+  Page page = Stream{&text, {}, invocation.out.kubectlFlags}.prosePage();
+  print(page);
+  return std::move(text).str();
+}
+
+// Empty if there is no more to say than its message, or `explain` has said it.
+std::string explainFailure(Session& session, outcome::PodOutcome& entry, api::NamespacedName preemptor) {
+  Cluster& cluster = session.cluster();
+  if (session.invocation().command->name.starts_with("explain")) return "";
+  if (const auto* refusal = cluster.find<apiserver::Refusal>(entry.key.ns, entry.key.name)) {
+    const Owner owner = ownerOf(cluster, *refusal->pod);
+    const analysis::Fixes fixes =
+        owner.isPod() ? analysis::Fixes() : analysis::fixesForWorkload(session.scheduler(), cluster, owner, 1);
+    entry.fixes = fixes.best;
+    return fixes.best.empty() ? "" : prose(session.invocation(), [&](Page& page) {
+      page.paragraph(concat(toString(entry.key), " is refused: ", entry.message));
+      render::printBestFix(page, fixes);
+    });
+  }
+  const PodId pod = cluster.podId(entry.key);
+  if (!pod || !cluster.pod(pod).pending()) return "";
+  const analysis::Explanation explanation = analysis::explainPod(session.scheduler(), cluster, pod, {.fixes = 1});
+  // Alone it may fit, where its gang does not.
+  if (explanation.outcome.result != entry.result) return "";
+  entry.fixes = explanation.outcome.fixes;
+  entry.explanation = render::dataOf(explanation);
+  return prose(session.invocation(), [&](Page& page) {
+    page.paragraph(render::verdictOf(explanation));
+    if (!preemptor.name.empty()) page.paragraph(concat("It ran until it was evicted for ", toString(preemptor), '.'));
+    render::printBackground(page, explanation.background);
+    if (explanation.fixes) render::printBestFix(page, *explanation.fixes);
+  });
+}
+
 // A renderer that fails prints nothing, and the check of its manifests must not then pass.
 void refuseLostManifests(const api::Snapshot& snapshot) {
   const auto empty = std::find_if(snapshot.warnings.begin(), snapshot.warnings.end(),
@@ -104,6 +161,31 @@ FailOn::FailOn(const Session& session, const outcome::Outcome& outcome) : sessio
     const outcome::Finding finding{
         .key = unknown->key(), .noun = "custom workload", .partial = true, .origin = unknown->origin};
     judged_.push_back({finding, firstMet(conditions, finding)});
+  }
+}
+
+void FailOn::explainFailures(Session& session, outcome::Outcome& outcome) {
+  // As many as GitHub shows.
+  constexpr std::size_t kMostExplained = 10;
+  const auto failed = [](const Judged& judged) {
+    return judged.fault == FailCondition::Unschedulable && judged.finding.noun == kPodNoun;
+  };
+  if (std::ranges::none_of(judged_, failed)) return;
+  std::unordered_map<api::NamespacedName, outcome::PodOutcome*> entries;
+  std::unordered_map<api::NamespacedName, api::NamespacedName> preemptors;
+  for (outcome::PodOutcome& entry : outcome.pods) {
+    entries[entry.key] = &entry;
+    for (const api::NamespacedName victim : entry.preemption ? entry.preemption->victims : analysis::Victims())
+      preemptors[victim] = entry.key;
+  }
+  std::unordered_set<std::string> explained;
+  for (Judged& judged : judged_) {
+    const api::NamespacedName key = judged.finding.key;
+    const std::string workload = failed(judged) ? session.workloadOf(key) : "";
+    if (!failed(judged) || explained.size() == kMostExplained ||
+        !explained.insert(workload.empty() ? toString(key) : workload).second)
+      continue;
+    judged.explanation = explainFailure(session, *entries.at(key), entryOrEmpty(preemptors, key));
   }
 }
 
@@ -147,7 +229,7 @@ render::Report FailOn::report() const {
     if (!judged.fault) continue;
     check.standing = render::Standing::Failed;
     check.summary = faultInWords(judged);
-    check.detail = concat(check.name, " is ", check.summary, '\n');
+    check.detail = concat(judged.explanation, check.name, " is ", check.summary, '\n');
   }
   return report;
 }
@@ -175,7 +257,14 @@ std::string FailOn::unified() const {
 Exit FailOn::conclude() const {
   const Invocation& invocation = session_.invocation();
   if (std::any_of(judged_.begin(), judged_.end(), [](const Judged& judged) { return judged.fault.has_value(); })) {
-    invocation.err.page().paragraph({headline(), Style::Bad});
+    Page page = invocation.err.page();
+    const bool isText = outputForm(invocation) == OutputForm::Text || outputForm(invocation) == OutputForm::Wide;
+    for (const Judged& judged : judged_) {
+      if (!isText || judged.explanation.empty()) continue;
+      for (const std::string_view line : split(trimmed(judged.explanation, "\n"), "\n")) page.line(line);
+      page.gap();
+    }
+    page.paragraph({headline(), Style::Bad});
     return Exit::Difference;
   }
   if (invocation.has(kFailOn) && judged_.empty()) invocation.err.page().paragraph("--fail-on had no pod to check");

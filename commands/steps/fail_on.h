@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "commands/steps/session.h"
+#include "framework/report.h"
+#include "outcome/outcome.h"
 #include "outcome/section.h"
 #include "render/report.h"
 
@@ -22,6 +24,9 @@ class FailOn {
  public:
   FailOn(const Session& session, const outcome::Outcome& outcome);
 
+  // Finds the plain cause and the best fix for one pod of each workload that fails, and adds them to its entry.
+  void explainFailures(Session& session, outcome::Outcome& outcome);
+
   render::Report report() const;
   // What was wanted of the pods and vpods that failed, against what they are.
   std::string unified() const;
@@ -32,6 +37,7 @@ class FailOn {
   struct Judged {
     outcome::Finding finding;
     std::optional<FailCondition> fault;
+    std::string explanation;  // some lines
   };
 
   static std::string faultInWords(const Judged& judged);

@@ -104,14 +104,19 @@ void printResults(const Invocation& invocation, const Results& results) {
   }
 }
 
-Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const PrintText& printText) {
-  const Invocation& invocation = session.invocation();
+void checkReportIsAsked(const Invocation& invocation) {
   const OutputForm form = outputForm(invocation);
   if (!invocation.has(kFailOn) && (isReport(form) || invocation.has(kJunit))) {
     throw InputError(concat(invocation.has(kJunit) ? "--junit" : concat("-o ", nameOf(form)),
                             " reports what --fail-on checks: add --fail-on unschedulable"));
   }
-  const FailOn failOn(session, outcome);
+}
+
+Exit printOutcome(Session& session, outcome::Outcome& outcome, const PrintText& printText) {
+  const Invocation& invocation = session.invocation();
+  checkReportIsAsked(invocation);
+  FailOn failOn(session, outcome);
+  failOn.explainFailures(session, outcome);
   printResults(invocation, {.printText = printText,
                             .writeData = [&](doc::Writer& out) { render::writeOutcome(out, outcome); },
                             .report = [&] { return failOn.report(); },

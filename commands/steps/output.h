@@ -3,6 +3,8 @@
 #include <functional>
 #include <string>
 
+#include "commands/cli/command.h"
+#include "commands/cli/invocation.h"
 #include "commands/steps/session.h"
 #include "doc/writer.h"
 #include "outcome/outcome.h"
@@ -24,7 +26,10 @@ struct Results {
 void printResults(const Invocation& invocation, const Results& results);
 
 // Prints a finished Outcome, calling `printText` for text and wide, and applies --fail-on.
-Exit printOutcome(const Session& session, const outcome::Outcome& outcome, const PrintText& printText);
+Exit printOutcome(Session& session, outcome::Outcome& outcome, const PrintText& printText);
+
+// Throws InputError if a report for CI is asked for without --fail-on, which it reports on.
+void checkReportIsAsked(const Invocation& invocation);
 
 // What `print` puts on a page that is no terminal.
 std::string plainText(const std::function<void(Page& page)>& print);

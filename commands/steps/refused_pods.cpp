@@ -1,5 +1,6 @@
 #include "commands/steps/refused_pods.h"
 
+#include <algorithm>
 #include <map>
 #include <string>
 
@@ -29,11 +30,13 @@ ChosenPods chooseWithRefused(Session& session, const std::function<std::vector<P
   return chosen;
 }
 
-void printRefused(Page& page, const Session& session, const outcome::Outcome& outcome) {
+void printRefused(Page& page, const Session& session, const outcome::Outcome& outcome,
+                  const render::Subjects& explained) {
   std::map<std::string, std::vector<const outcome::PodOutcome*>> byWorkload;
   for (const outcome::PodOutcome& pod : outcome.pods) {
     if (pod.result != outcome::Result::Refused) continue;
     const std::string workload = session.workloadOf(pod.key);
+    if (std::ranges::count(explained.entries, workload, &render::Subjects::Entry::name) > 0) continue;
     byWorkload[workload.empty() ? toString(pod.key) : workload].push_back(&pod);
   }
   for (const auto& [workload, pods] : byWorkload) {

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "commands/steps/session.h"
+#include "outcome/outcome.h"
 #include "page/page.h"
+#include "render/subjects.h"
 
 // Pods that admission refused are in no cluster, yet `explain` can be asked about them.
 namespace ksched::commands {
@@ -17,7 +19,8 @@ struct ChosenPods {
 // `choose` sees the cluster with the refused pods in it.
 ChosenPods chooseWithRefused(Session& session, const std::function<std::vector<PodId>()>& choose);
 
-// A paragraph for each workload among the Outcome's refused pods.
-void printRefused(Page& page, const Session& session, const outcome::Outcome& outcome);
+// A paragraph for each workload among the Outcome's refused pods, unless it is among `explained`.
+void printRefused(Page& page, const Session& session, const outcome::Outcome& outcome,
+                  const render::Subjects& explained);
 
 }  // namespace ksched::commands

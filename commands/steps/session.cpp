@@ -11,6 +11,7 @@
 #include "base/warning.h"
 #include "cluster/ids.h"
 #include "cluster/owner.h"
+#include "cluster/pod_tallies.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/inputs.h"
 #include "commands/steps/keys.h"
@@ -108,10 +109,6 @@ void Session::warn(const Warnings& warnings) {
   for (const Warning& warning : warnings) warn(warning);
 }
 
-bool Session::selects(const api::Object& object) const {
-  return inChosenNamespace(object.metadata.ns) && selector_.matches(object.labels());
-}
-
 bool Session::selects(const Gang& gang) const {
   return (gang.object != nullptr && selects(*gang.object)) ||
          std::any_of(gang.members.begin(), gang.members.end(), [&](PodId id) { return selects(cluster().pod(id)); });
@@ -189,7 +186,7 @@ outcome::Outcome& Session::finish(outcome::Outcome outcome) {
                 [&](const outcome::PodGroupOutcome& group) { return !selectsGang(keyFrom(group.key)); });
   for (const auto& section : outcome.sections) {
     section->keep([&](const api::ObjectMeta& entry) {
-      const bool chosen = inChosenNamespace(entry.ns) && selector_.matches(*entry.labels);
+      const bool chosen = selects(entry);
       if (!chosen) leftOut_.insert({entry.ns, entry.name});
       return chosen;
     });

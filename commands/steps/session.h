@@ -56,7 +56,10 @@ class Session {
 
   std::optional<Symbol> chosenNamespace() const { return namespace_; }
   // Whether -n and -l choose it.
-  bool selects(const api::Object& object) const;
+  bool selects(const api::ObjectMeta& object) const {
+    return inChosenNamespace(object.ns) && selector_.matches(*object.labels);
+  }
+  bool selects(const api::Object& object) const { return selects(object.metadata); }
   bool selects(const Gang& gang) const;  // by its PodGroup, or by any member
   // What does not exist has no labels to leave it out by.
   bool selectsPod(api::NamespacedName key) const;

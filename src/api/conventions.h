@@ -24,6 +24,8 @@ struct TaintMeaning {
   std::string_view condition;  // of the node, behind the taint
   std::string_view remedy;     // what ends it; a sentence
 
+  // The node needs a repair, and no pod should tolerate that.
+  bool isFault() const { return role == TaintRole::Unwell || role == TaintRole::Starting; }
   // It tells the state of one machine, and not of its pool.
   bool passes() const {
     return role != TaintRole::Chosen && role != TaintRole::ControlPlane && role != TaintRole::OnePodOnly;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "api/gangs.h"
+#include "api/pod.h"
 #include "api/storage.h"
 #include "base/warning.h"
 #include "cluster/cluster.h"
@@ -40,12 +41,14 @@ class ApiServer {
   // Makes a pod like one that is gone or going, on `node` or on none. What admission and webhooks did to it stays.
   void recreatePod(const api::Pod& pod, Symbol name, Symbol node = {});
 
+  // Gives a pod that lacks them the claims that controllers make for it.
+  void makeDeviceClaims(api::Pod& pod);
+
   Cluster& cluster() const { return cluster_; }
   void warn(const Warning& warning);
 
  private:
   void makeVolumeClaims(const api::Pod& pod);
-  void makeDeviceClaims(api::Pod& pod);
 
   Cluster& cluster_;
   Warnings& warnings_;

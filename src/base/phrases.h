@@ -42,4 +42,9 @@ std::string didYouMean(const std::vector<std::string>& near);
 std::string capitalized(std::string text);
 std::string uncapitalized(std::string text);
 
+// What ends the sentence: ".", or nothing after a question or a quoted sentence.
+inline std::string_view fullStop(std::string_view sentence) {
+  return sentence.ends_with('?') || sentence.ends_with(".\"") ? "" : ".";
+}
+
 }  // namespace ksched

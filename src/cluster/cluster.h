@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "api/node.h"
+#include "api/object.h"
 #include "api/pod.h"
+#include "base/symbol.h"
 #include "cluster/edit.h"
 #include "cluster/occupancy.h"
 #include "release/release.h"
@@ -64,6 +66,7 @@ class Cluster {
     for (const api::Object* object : list(T::kKind, ns)) typed.push_back(static_cast<const T*>(object));
     return typed;
   }
+  std::vector<const api::Object*> list(const api::Kind& kind, std::optional<Symbol> ns) const;
   // Whether there is any object of the kind.
   bool has(const api::Kind& kind) const;
   std::vector<api::ObjectPtr> objects() const;
@@ -137,7 +140,6 @@ class Cluster {
   using Shelf = std::map<api::NamespacedName, api::ObjectPtr, api::ByKey>;
 
   const api::Object* lookUp(const api::Kind& kind, api::NamespacedName key) const;
-  std::vector<const api::Object*> list(const api::Kind& kind, std::optional<Symbol> ns) const;
   const Index* findIndex(const void* key) const;
   const Index& addIndex(const void* key, std::unique_ptr<Index> index) const;
 

@@ -51,7 +51,7 @@ Shape choice(std::string_view name, About about) {
 }
 
 Shape comparedBy(unsigned views, Shape shape) {
-  if (shape.form == Form::Ignored) return shape;
+  if (shape.form == Form::Ignored || shape.isUncompared) return shape;
   shape.views |= views;
   for (Shape& child : shape.children) child = comparedBy(views, std::move(child));
   return shape;
@@ -86,11 +86,50 @@ Shape section(std::string_view name, std::string_view noun, About about, Shape e
 
 Shape message(std::string_view name, About about) { return wording(text(name, about)); }
 
+// It has a schema, and no `diff` compares it.
+Shape uncompared(Shape shape) {
+  shape.views = 0;
+  for (Shape& child : shape.children) child = uncompared(std::move(child));
+  shape.isUncompared = true;
+  return shape;
+}
+
+Shape rows(std::string_view name, About about, std::vector<Shape> fields) {
+  return holding(name, Form::List, about, {element(std::move(fields))});
+}
+
 Shape fixesShape() {
-  return ignored("fixes",
-                 "From explain, best first. Each has a summary, cautions to read first, commands to paste, the node "
-                 "that it leads to, the pending pods that may take the room first (contestedBy), and its edits as "
-                 "Timeline events without a time.");
+  return uncompared(rows(
+      "fixes", "From explain, best first.",
+      {text("summary", "What to do."), text("result", "What then runs."),
+       textList("cautions", "To read before the commands are run."), textList("commands", "To paste into a shell."),
+       textList("fileEdits", "To make in a manifest, each with its file and line."),
+       textList("inspect", "Commands that only show what someone has to mend."),
+       text("node", "Where the pod then fits."), textList("contestedBy", "Pending pods that may take the room first."),
+       textList("disrupts", "Every running pod that it stops, restarts or evicts."),
+       ignored("edits", "The change as Timeline events without a time.")}));
+}
+
+Shape explanationShape() {
+  const std::vector<Shape> reason{number("nodes", "How many."), text("plugin", "The plugin that rejects them."),
+                                  text("reason", "Why."), text("names", "Of the nodes, if they are few.")};
+  return uncompared(
+      record("explanation", "From explain: what its text says. The wording may change.",
+             {text("headline", "How it stands."), text("cause", "The root cause."),
+              textList("background", "Further sentences, and what the cluster has recorded."),
+              textList("inspect", "Commands that show what the snapshot cannot."),
+              rows("charts", "Counts that the text draws as bars.",
+                   {text("title"), rows("bars", "", {text("name"), number("count"), text("remark")})}),
+              text("needs", "What the pod asks for."),
+              rows("funnel", "Each node under the first cause that removes it.", reason),
+              rows("reasons", "Each node under every cause, if that differs.", reason),
+              rows("nearest", "The nodes with the fewest obstacles.", {text("node"), textList("obstacles")}),
+              text("preemption", "Why preemption does not help."),
+              text("agreement", "With the message that the pod has recorded."),
+              rows("roles", "Of a gang: how many members of each role have room.",
+                   {text("name"), number("pods"), number("placed"), text("stoppedBy")}),
+              rows("room", "Of a gang: where its members have room, and who holds the rest.",
+                   {text("node"), text("free"), number("members"), text("rest")})}));
 }
 
 Shape partialShape() {
@@ -159,6 +198,7 @@ Shape podShape() {
                                   "Every plugin that rejects a node, in pipeline order, by node.", {textList("*")}))),
       record("preemption", "The room that is made for the pod.",
              {text("nominatedNode", "Where."), textSet("victims", "The evicted pods, as namespace/name.")}),
+      explanationShape(),
       fixesShape(),
   };
   for (Shape& field : replayFields()) fields.push_back(std::move(field));
@@ -187,6 +227,7 @@ Shape podGroupShape() {
               number("running", "Members that are Running."), number("succeeded", "Members that have Succeeded."),
               number("failed", "Members that have Failed."),
               holding("conditions", Form::Map, "Of a native PodGroup, by type.", {condition})}),
+      explanationShape(),
       fixesShape(),
   });
 }
@@ -236,6 +277,12 @@ const Shape& outcomeShape() {
           section("pods", "pod", "The pending pods, by namespace/name.", podShape()),
           comparedBy(viewBit(View::PodGroup),
                      section("podGroups", "gang", "The gangs, by namespace/name.", podGroupShape())),
+          uncompared(section(
+              "subjects", "subject",
+              "From explain: the workloads, claims and nodes that it has answered for, by namespace/kind/name.",
+              element({boolean("stuck", "Whether it needs attention."),
+                       number("wanted", "Of a workload: the pods that it should have."),
+                       number("running", "Those of them that have a node."), explanationShape(), fixesShape()}))),
           section(
               "disruptions", "running pod",
               "Running pods that a change takes away for good, or that keep a drain from ending, by namespace/name.",

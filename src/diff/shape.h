@@ -41,7 +41,8 @@ struct Shape {
   unsigned views = 0;         // a bit for each View that compares it, or something in it
   std::string_view noun;      // of a section: what one entry is
   bool hasNamespaces = true;  // of a section: its keys are namespace/name
-  bool needsDetail = false;   // only --detail computes it
+  bool isUncompared = false;
+  bool needsDetail = false;  // only --detail computes it
 
   bool isList() const { return form == Form::List || form == Form::Set; }
   bool isMap() const { return form == Form::Map || form == Form::WholeMap || form == Form::Entries; }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "evidence/change.h"
 #include "evidence/proposal.h"
 
 // Every node of a cluster is asked for its obstacles, so an Obstacle holds no text. Words and proposals come from its
@@ -76,6 +77,7 @@ struct Chart {
 struct Background {
   std::vector<std::string> sentences;
   std::vector<Chart> charts;
+  std::vector<KubectlWords> inspect;  // commands that show what the snapshot cannot
 };
 
 // One reason that nodes share: a taint, a resource, a constraint. It may refer to its filter and cycle.
@@ -98,6 +100,8 @@ class Cause {
   // Whether it is an error, which on one node fails the pod on all.
   virtual bool endsCycle() const { return false; }
   virtual void propose(const Obstacle& /*obstacle*/, Proposals& /*out*/) const {}
+  // Makes a new, empty node like the obstacle's differ so that it does not have the obstacle. False if none could.
+  virtual bool shapeNewNode(const Obstacle& obstacle, AddNodes& /*out*/) const { return obstacle.evictable; }
 
   Topic topic;
   Symbol plugin;  // Evidence fills it in

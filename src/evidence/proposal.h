@@ -2,74 +2,97 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
+#include <variant>
 #include <vector>
 
-#include "cluster/edit.h"
+#include "cluster/ids.h"
+#include "evidence/change.h"
 
 namespace ksched {
 
-enum class Risk : std::uint8_t {
-  Slight,      // mends a slip, or finishes what is under way: a typo, a cordon, a pod that is being deleted
-  Moderate,    // loosens a rule, or restarts a pod
-  Serious,     // drops a rule, costs money, or stops other work
-  LastResort,  // loses data, or uses a node that is broken or kept for the control plane
+// What a proposal does, from the wisest to the least wise. Of the fixes with the same actions, only the best is shown.
+enum class Action : std::uint8_t {
+  // Rank 1: repair, or undo the slip.
+  Respell,
+  RepairNode,
+  Uncordon,
+  LetRollOut,
+  UndoRollout,
+  FinishDeleting,
+  MendClaim,
+  MendRule,
+  MendGang,
+  MendAdmission,
+  // Rank 2: add room.
+  AddNodes,
+  Move,
+  RaiseLimit,
+  SupplyVolume,
+  LabelNode,
+  GrowNode,
+  // Rank 3: loosen a rule.
+  Tolerate,
+  LoosenSelector,
+  LoosenSpread,
+  SoftenSpread,
+  LoosenAffinity,
+  SoftenAffinity,
+  LoosenClaim,
+  OtherClass,
+  OtherScheduler,
+  LiftGates,
+  RaisePriority,
+  RecreatePods,
+  // Rank 4: change what the workload gets.
+  AskForLess,
+  AskForOther,
+  DropPort,
+  LowerMinimum,
+  // Never first.
+  Untaint,
+  ScaleDown,
+  MoveData,
+  DeleteObject,
 };
 
-// The arguments of one kubectl command, unquoted: {"uncordon", "wk-1"}.
-using Command = std::vector<std::string>;
+constexpr int rankOf(Action action) {
+  return action < Action::AddNodes ? 1 : action < Action::Tolerate ? 2 : action < Action::AskForLess ? 3 : 4;
+}
 
-// A change to a pod as users make it. It becomes a command on whichever workload owns the pod.
-struct PodPatch {
-  // One step of a JSON patch. The path starts at the pod: "/spec/hostNetwork". No value means "remove".
-  struct Operation {
-    std::string path;
-    std::string json;
-    std::string movedFrom;  // a path, in place of a value
-  };
-  struct Request {
-    Symbol container;
-    std::string amount;  // "cpu=900m"
-    bool limitToo = false;
-  };
+// Whether it helps on one node or with one limit, and is done again until the whole workload runs.
+constexpr bool repeats(Action action) {
+  return action == Action::AddNodes || action == Action::Uncordon || action == Action::RepairNode ||
+         action == Action::RaiseLimit || action == Action::SupplyVolume;
+}
 
-  std::vector<Operation> operations;
-  std::vector<Request> requests;
+// Whether a fix may have two such steps, each for another obstacle.
+constexpr bool addsUp(Action action) {
+  return !repeats(action) && action != Action::AskForLess && action != Action::LoosenSpread &&
+         action != Action::LowerMinimum && action != Action::RaisePriority && action != Action::LetRollOut;
+}
 
-  bool empty() const { return operations.empty() && requests.empty(); }
-};
-
-// A change to a field that cannot be updated: a patched copy of the object takes its place.
-struct Replacement {
-  Symbol ns;
-  std::string object;                           // "resourceclaim/train"
-  std::vector<PodPatch::Operation> operations;  // paths start at the object
-};
-
-// One change that might remove an obstacle. Users see it only once the pipeline has confirmed it.
+// One step that might remove an obstacle. Users see it only once a run of the whole cluster has confirmed it.
 struct Proposal {
-  std::string_view action;  // a literal that names its kind, such as "uncordon"; only the best of a kind is shown
-  std::string summary;      // "Lower cpu to 900m"; with a `patch`, " in Deployment shop/web" is added
-  Risk risk = Risk::Moderate;
-  double size = 0;  // 0 to 1; orders proposals of equal risk
-  Edits edits;
-  std::vector<Command> commands;
-  std::vector<std::string> manifests;  // JSON for `kubectl create`, after the commands
-  bool stopsAtFailure = false;         // those form one line, since a later one would do harm alone
-  std::vector<Replacement> replacements;
-  PodPatch patch;
-  PodId patched;                   // the pod that `patch` is for
-  std::vector<PodId> alsoPatched;  // its fellows in a gang, which `edits` change alike
-  std::vector<PodId> displaced;    // pods that `edits` leave pending; the search must find each of them a node
-  bool preempts = false;           // it works by letting the pod evict others
-  std::string caution;             // a sentence
+  Action action = Action::Respell;
+  std::string summary;  // "Lower cpu to 900m"; with an EditTemplate, " in Deployment shop/web" is added
+  Changes changes;
+  double size = 0.5;            // 0 to 1; orders proposals of one rank
+  std::string caution;          // sentences
+  bool unwise = false;          // in this case, whatever its action; the caution says why
+  bool stopsAtFailure = false;  // its commands form one line, since a later one would do harm alone
 
   // Filled in by the search.
   NodeId node;                      // where it should make room, if on one node
   std::uint32_t obstaclesLeft = 0;  // that node's other obstacles
-  std::string landing;              // where the displaced pods fit
-};
 
+  // Such a fix is never the first, and always has a caution.
+  bool isLastResort() const { return unwise || action >= Action::Untaint; }
+  // Its first change, if that is of this type.
+  template <class ChangeType>
+  const ChangeType* first() const {
+    return changes.empty() ? nullptr : std::get_if<ChangeType>(&changes.front());
+  }
+};
 using Proposals = std::vector<Proposal>;
 
 }  // namespace ksched

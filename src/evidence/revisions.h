@@ -17,11 +17,6 @@ enum class Revision : std::uint8_t {
 // That of `other`, seen from `pod`.
 Revision revisionOf(const Cluster& cluster, const api::Pod& other, const api::Pod& pod);
 
-// Whether a rollout is, or may be, about to remove a replica of that revision.
-constexpr bool mayBeRetired(Revision revision) {
-  return revision == Revision::Older || revision == Revision::Unordered;
-}
-
 // "the old revision", "a newer revision" or "another revision".
 const char* revisionPhrase(Revision revision);
 

@@ -4,8 +4,10 @@
 #include <map>
 #include <set>
 
+#include "api/object.h"
 #include "api/well_known.h"
 #include "base/phrases.h"
+#include "base/text.h"
 
 namespace ksched {
 
@@ -69,6 +71,21 @@ std::vector<std::string> labelValues(const Cluster& cluster, std::span<const Nod
   values.reserve(distinct.size());
   for (const Symbol value : distinct) values.push_back(value.str());
   return values;
+}
+
+std::string conditionSentence(const api::Node& node, std::string_view type) {
+  const api::Condition* condition = api::findCondition(*node.status.conditions, type);
+  if (condition == nullptr || condition->message.empty() || (condition->status == "True") == (type == "Ready"))
+    return "";
+  return concat(node.metadata.name, " has ", type, '=', condition->status, ": ", quoting(condition->message.text()));
+}
+
+std::string quoting(std::string_view words) {
+  constexpr std::size_t kLongest = 400;
+  const std::string_view all = trimmed(words);
+  const std::string_view kept =
+      all.size() > kLongest ? all.substr(0, std::min(all.rfind(' ', kLongest), kLongest)) : all;
+  return concat('"', join(split(kept, "\n"), " "), kept.size() < all.size() ? " ...\"" : "\"");
 }
 
 }  // namespace ksched

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "api/node.h"
 #include "cluster/cluster.h"
 #include "evidence/evidence.h"
 
@@ -36,5 +38,11 @@ struct ValueCount {
 std::vector<ValueCount> countValues(Obstacles obstacles);
 // The distinct values that nodes have for a label, in order.
 std::vector<std::string> labelValues(const Cluster& cluster, std::span<const NodeId> nodes, Symbol key);
+
+// What a node's condition of that type says, as a sentence; empty if it has no message.
+std::string conditionSentence(const api::Node& node, std::string_view type);
+
+// Another program's words in quotes, on one line, and cut if they are long.
+std::string quoting(std::string_view words);
 
 }  // namespace ksched

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "api/object.h"
+#include "doc/tree.h"
 #include "outcome/fix.h"
 #include "outcome/status.h"
 
@@ -62,7 +64,8 @@ struct PodOutcome {
   std::vector<std::pair<Symbol, std::vector<Symbol>>> rejections;  // node to plugins, in pipeline order
   std::optional<Preemption> preemption;
   std::vector<Fix> fixes;
-  std::shared_ptr<const QueueHistory> history;  // replay only
+  std::shared_ptr<const doc::Tree> explanation;  // what `explain` says of it
+  std::shared_ptr<const QueueHistory> history;   // replay only
 };
 
 }  // namespace ksched::outcome

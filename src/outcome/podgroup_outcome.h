@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "doc/tree.h"
+#include "outcome/fix.h"
 #include "outcome/pod_outcome.h"
 
 namespace ksched::outcome {
@@ -38,6 +41,7 @@ struct PodGroupOutcome {
   std::optional<PodGroupStatus> status;
   std::vector<api::Condition> conditions;  // the status of a native PodGroup
   std::vector<Fix> fixes;
+  std::shared_ptr<const doc::Tree> explanation;
 };
 
 }  // namespace ksched::outcome

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <string>
 
 #include "base/phrases.h"
+#include "base/text.h"
+#include "evidence/change.h"
+#include "outcome/pod_outcome.h"
 
 namespace ksched::render {
 namespace {
@@ -29,16 +33,12 @@ Text reasonWithNodes(const analysis::Explanation::Reason& reason) {
   return reason.names.empty() ? reason.text : concat(reason.text, " [", reason.names, ']');
 }
 
-// Where no node has a second obstacle, the funnel is also the list of every reason.
-void printFunnel(Page& page, const analysis::Explanation& explanation) {
-  const bool standsAlone = explanation.reasons.empty();
-  if (!standsAlone && explanation.funnel.size() == 1) return;
+void printFunnel(Page& page, const analysis::Explanation& explanation, bool wide) {
   Table table{{{"LEFT", Align::Right}, {"REMOVED", Align::Right}, {"BY"}}, {}};
   std::size_t left = explanation.nodeCount;
   for (const analysis::Explanation::Reason& step : explanation.funnel) {
     left -= step.nodes;
-    const Text cause =
-        standsAlone ? reasonWithNodes(step) + " " + Text(concat('(', step.plugin, ')'), Style::Dim) : step.text;
+    const Text cause = reasonWithNodes(step) + Text(wide ? concat(" (", step.plugin, ')') : "", Style::Dim);
     table.rows.push_back({withCommas(left), withCommas(step.nodes), cause});
   }
   page.gap();
@@ -94,10 +94,10 @@ std::string initialsOf(Symbol plugin) {
 }  // namespace
 
 Text verdictOf(const analysis::Explanation& explanation) {
-  const bool placed = explanation.outcome.result == outcome::Result::Scheduled;
+  const bool placed = explanation.outcome.result == outcome::Result::Scheduled && !explanation.stuck;
   return Text(toString(explanation.outcome.key), Style::Bold) + " " +
          Text(explanation.headline, placed ? Style::Good : Style::Bad) + ": " +
-         Text(concat(explanation.cause, explanation.cause.ends_with('?') ? "" : "."), Style::Bold);
+         Text(concat(explanation.cause, fullStop(explanation.cause)), Style::Bold);
 }
 
 void printVerdict(Page& page, const analysis::Explanation& explanation) {
@@ -107,23 +107,22 @@ void printVerdict(Page& page, const analysis::Explanation& explanation) {
   }
   if (explanation.contradictsRecord) page.paragraph(Text(concat("Note: ", explanation.agreement, '.'), Style::Caution));
   if (!explanation.needs.empty()) page.paragraph(concat("Needs ", explanation.needs, '.'));
-  for (const std::string& sentence : explanation.background.sentences) page.paragraph(sentence);
-  if (!explanation.lookFurther.empty()) page.command(explanation.lookFurther, 2);
-  // The tables would push every fix off the first screen.
-  if (!explanation.funnel.empty() && !explanation.outcome.fixes.empty()) {
-    const outcome::Fix& best = explanation.outcome.fixes[0];
-    page.paragraph(Text("Best fix: ") + Text(uncapitalized(best.summary), Style::Good) +
-                   (best.contestedBy.empty() ? "." : ", but other pods wait for that room too."));
-  }
+  printBackground(page, explanation.background);
 }
 
-void printReasons(Page& page, const analysis::Explanation& explanation) {
-  for (const Chart& chart : explanation.background.charts) printChart(page, chart);
+void printBackground(Page& page, const Background& background) {
+  for (const std::string& sentence : background.sentences) page.paragraph(sentence);
+  for (const KubectlWords& words : background.inspect) page.command(kubectlLine(words), 2);
+}
+
+void printReasons(Page& page, const analysis::Explanation& explanation, bool wide) {
   printTopScores(page, explanation.topScores);
-  if (!explanation.funnel.empty()) printFunnel(page, explanation);
+  if (!explanation.funnel.empty()) printFunnel(page, explanation, wide);
+  if (!explanation.preemption.empty()) page.paragraph(explanation.preemption);
+  for (const Chart& chart : explanation.background.charts) printChart(page, chart);
+  if (!wide) return;
   printNearest(page, explanation.nearest);
   printEveryReason(page, explanation.reasons);
-  if (!explanation.preemption.empty()) page.paragraph(explanation.preemption);
 }
 
 void printBasis(Page& page, const outcome::Basis& basis, const analysis::Explanation& explanation) {

@@ -4,6 +4,7 @@
 
 #include "analysis/causes/node_checks.h"
 #include "analysis/pods/explanation.h"
+#include "evidence/evidence.h"
 #include "outcome/outcome.h"
 #include "page/page.h"
 
@@ -12,10 +13,13 @@ namespace ksched::render {
 // "POD HEADLINE: CAUSE."
 Text verdictOf(const analysis::Explanation& explanation);
 
-// The verdict, how far to trust it, what the pod needs, the background and its best fix.
+// The verdict, how far to trust it, and the background.
 void printVerdict(Page& page, const analysis::Explanation& explanation);
-// Charts, funnel, nearest nodes, reasons and preemption; or the scores of a pod that fits.
-void printReasons(Page& page, const analysis::Explanation& explanation);
+void printBackground(Page& page, const Background& background);
+
+// The funnel, or the scores of a pod that fits; then charts and preemption. `wide` adds the nearest nodes and every
+// reason.
+void printReasons(Page& page, const analysis::Explanation& explanation, bool wide);
 // The release, and whether the answer agrees with the recorded one.
 void printBasis(Page& page, const outcome::Basis& basis, const analysis::Explanation& explanation);
 // The real message and each node's first rejection, from an outcome in full detail.

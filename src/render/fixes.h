@@ -1,14 +1,14 @@
 #pragma once
 
+#include "analysis/fixes/checked_fix.h"
 #include "analysis/fixes/fix_search.h"
 #include "page/page.h"
 
 namespace ksched::render {
 
-// The numbered fixes with their commands, or that none was found and how far the search went.
-void printFixes(Page& page, const analysis::Fixes& fixes);
-
-// "May not be enough: shop/a and shop/b wait for the same room.", or nothing.
-std::string rivalsWarning(const outcome::Fix& fix);
+// "Best fix: ...", with its commands; or that none was found and how far the search went.
+void printBestFix(Page& page, const analysis::Fixes& fixes, std::size_t indent = 0);
+// The rest, numbered from 2.
+void printOtherFixes(Page& page, const analysis::Fixes& fixes);
 
 }  // namespace ksched::render

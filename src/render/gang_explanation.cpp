@@ -51,10 +51,12 @@ void printGangMembers(Page& page, const std::vector<outcome::PodOutcome>& pods) 
 void printGang(Page& page, const analysis::GangExplanation& gang, bool wide) {
   printGangVerdict(page, gang, 0);
   for (const std::string& sentence : gang.background) page.paragraph(sentence);
+  page.gap();
+  if (gang.fixes) printBestFix(page, *gang.fixes);
   if (!gang.tables.roles.empty()) printGangRoles(page, gang.tables.roles);
   if (!gang.tables.nodes.empty()) printGangNodes(page, gang.tables);
   for (const std::string& sentence : gang.remarks) page.paragraph(sentence);
-  if (gang.fixes) printFixes(page, *gang.fixes);
+  if (gang.fixes) printOtherFixes(page, *gang.fixes);
   if (wide) printGangMembers(page, gang.pods);
 }
 

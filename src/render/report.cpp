@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <ostream>
+#include <span>
 
 #include "base/lists.h"
 #include "base/phrases.h"
@@ -147,10 +148,17 @@ void writeJunit(std::ostream& out, const Report& report) {
 }
 
 void writeGithub(std::ostream& out, const Report& report) {
-  for (const Warning& warning : report.warnings) {
+  // GitHub shows ten annotations of each level for a step, and cuts a longer message.
+  constexpr std::size_t kMostAnnotations = 10, kLongestMessage = 4000;
+  const auto shownOf = [](std::size_t count) { return count > kMostAnnotations ? kMostAnnotations - 1 : count; };
+  const std::span<const Warning> warnings = report.warnings;
+  for (const Warning& warning : warnings.first(shownOf(warnings.size()))) {
     out << "::warning title=" << githubProperty(warning.code) << "::" << githubText(warning.message) << '\n';
   }
-  for (const Finding& finding : findingsOf(report)) {
+  if (warnings.size() > kMostAnnotations)
+    out << "::warning::" << counted(warnings.size() - shownOf(warnings.size()), "more warning") << " in the log\n";
+  const std::vector<Finding> findings = findingsOf(report);
+  for (const Finding& finding : std::span(findings).first(shownOf(findings.size()))) {
     const Origin& origin = finding.first->origin;
     out << "::error ";
     if (!origin.file.empty()) out << "file=" << githubProperty(origin.file.text()) << ',';
@@ -158,8 +166,13 @@ void writeGithub(std::ostream& out, const Report& report) {
     std::string_view detail = finding.detail;
     if (detail.ends_with('\n')) detail.remove_suffix(1);
     out << "title=" << githubProperty(concat(finding.first->suite, ": ", finding.subject()))
-        << "::" << githubText(detail) << '\n';
+        << "::" << githubText(detail.substr(0, kLongestMessage)) << '\n';
   }
+  std::vector<std::string> rest;
+  for (const Finding& finding : std::span(findings).subspan(shownOf(findings.size())))
+    rest.push_back(finding.subject());
+  if (!rest.empty())
+    out << "::error title=" << counted(rest.size(), "more failure") << "::" << githubText(someOf(rest, 20)) << '\n';
 }
 
 void writeMarkdown(std::ostream& out, const Report& report) {

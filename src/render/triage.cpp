@@ -1,8 +1,10 @@
 #include "render/triage.h"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "base/phrases.h"
+#include "base/text.h"
 #include "render/explanation.h"
 #include "render/fixes.h"
 
@@ -20,14 +22,20 @@ std::string queueTally(const std::vector<outcome::PodOutcome>& pods) {
   return concat(waiting, ". Tried one at a time: ", withCommas(stuck), " stuck, ", withCommas(fit), " would fit.");
 }
 
-void printGroupRows(Page& page, const analysis::Triage& triage) {
+void printGroupRows(Page& page, const analysis::Triage& triage, const Subjects& lacking) {
+  constexpr std::size_t kMostWorkloads = 25;
   Table table{{{"PODS", Align::Right}, {"WORKLOAD"}, {"CAUSE"}}, {}};
+  for (const Subjects::Entry& workload : lacking.entries) {
+    if (table.rows.size() == kMostWorkloads) break;
+    table.rows.push_back(
+        {withCommas(std::max<std::int64_t>(workload.wantedAndRunning->first - workload.wantedAndRunning->second, 1)),
+         workload.name(), workload.cause});
+  }
   for (const analysis::Triage::Group& group : triage.groups) {
     const outcome::PodOutcome& first = group.first.outcome;
-    table.rows.push_back(
-        {withCommas(group.pods), group.workload,
-         Text(group.first.brief, first.result == outcome::Result::Scheduled ? Style::Good : Style::Plain) +
-             Text(first.partial ? " (uncertain)" : "", Style::Caution)});
+    table.rows.push_back({withCommas(group.pods), group.workload,
+                          Text(group.first.brief, group.first.stuck ? Style::Plain : Style::Good) +
+                              Text(first.partial ? " (uncertain)" : "", Style::Caution)});
   }
   page.gap();
   page.table(table);
@@ -39,33 +47,35 @@ void printGroupVerdict(Page& page, const analysis::Triage::Group& group) {
   page.paragraph(Text(concat(group.workload, " (", counted(group.pods, "pod"), ')'), Style::Bold) +
                  Text(group.first.outcome.partial ? " (uncertain)" : "", Style::Caution));
   page.paragraph(verdictOf(group.first), kIndent);
-  if (!group.first.fixes) return;
-  if (group.first.fixes->best.empty()) {
-    page.paragraph("No fix found.", kIndent);
-    return;
-  }
-  const analysis::CheckedFix& best = group.first.fixes->best[0];
-  page.paragraph(concat("Fix: ", best.fix.summary, " -> ", best.result), kIndent);
-  if (!best.fix.contestedBy.empty()) page.paragraph(Text(rivalsWarning(best.fix), Style::Caution), kIndent);
+  if (group.first.fixes) printBestFix(page, *group.first.fixes, kIndent);
 }
 
 }  // namespace
 
-void printTriage(Page& page, const analysis::Triage& triage, bool wide) {
-  page.paragraph(queueTally(triage.pods));
-  if (triage.groups.empty()) return;
+void printTriage(Page& page, const analysis::Triage& triage, const Subjects& lacking, bool wide) {
+  const std::size_t count = lacking.entries.size();
+  page.paragraph(concat(queueTally(triage.pods),
+                        count == 0 ? ""
+                                   : concat(' ', counted(count, "workload"), count == 1 ? " lacks" : " lack",
+                                            " pods that were never made.")));
+  if (triage.groups.empty() && count == 0) return;
   if (wide) {
+    page.gap();
+    lacking.print(page, /*wide=*/false);
     for (const analysis::Triage::Group& group : triage.groups) printGroupVerdict(page, group);
   } else {
-    printGroupRows(page, triage);
+    printGroupRows(page, triage, lacking);
   }
   page.gap();
   if (triage.groupsLeftOut > 0) {
     page.paragraph(concat("Left out: ", counted(triage.podsLeftOut, "pod"), " in ",
                           counted(triage.groupsLeftOut, "more group"), ". Narrow with -n or -l, or see -o json."));
   }
-  page.paragraph(
-      concat("For the reasons and fixes: kschedctl explain pod ", toString(triage.groups[0].first.outcome.key)));
+  const Subjects::Entry* workload = triage.groups.empty() ? lacking.entries.data() : nullptr;
+  page.paragraph(concat("For the reasons and fixes: kschedctl explain ",
+                        workload != nullptr ? concat(lowerCase(workload->kind.text()), '/', workload->metadata.name,
+                                                     " -n ", workload->metadata.ns)
+                                            : "pod " + toString(triage.groups[0].first.outcome.key)));
 }
 
 }  // namespace ksched::render

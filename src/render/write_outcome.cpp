@@ -76,6 +76,7 @@ void writePod(doc::Writer& out, const outcome::PodOutcome& pod) {
       outcome::writeKeys(out, "victims", pod.preemption->victims);
     });
   }
+  if (pod.explanation) out.field("explanation", *pod.explanation);
   writeFixes(out, pod.fixes);
   if (pod.history) writeHistory(out, *pod.history);
 }

@@ -44,6 +44,7 @@ void writePodGroup(doc::Writer& out, const outcome::PodGroupOutcome& group) {
   if (group.settings) out.key("settings").object([&] { writeGangSettings(out, *group.settings); });
   if (group.status) out.key("status").object([&] { writeGangStatus(out, *group.status); });
   if (!group.conditions.empty()) out.key("status").object([&] { writeGangConditions(out, group.conditions); });
+  if (group.explanation) out.field("explanation", *group.explanation);
   writeFixes(out, group.fixes);
 }
 

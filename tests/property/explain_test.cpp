@@ -15,6 +15,7 @@ constexpr std::uint64_t kExplainedClusters = 40;
 
 doc::Tree treeOfEntry(outcome::PodOutcome pod) {
   pod.fixes.clear();
+  pod.explanation = nullptr;
   return render::toTree({.pods = {std::move(pod)}});
 }
 

@@ -98,9 +98,10 @@ Symbol presentRevision(const Cluster& cluster, const api::Object& stored) {
 
 Symbol nextRevision(const Cluster& cluster, const api::Object& workload) {
   const api::ReplicaSet* earlier = replicaSetWithTemplateOf(cluster, workload);
-  if (earlier != nullptr &&
-      earlier->spec.templateDigest.empty() == api::controllerSpecOf(workload)->templateDigest.empty())
-    return revisionOfSet(*earlier);
+  return earlier != nullptr ? revisionOfSet(*earlier) : freshRevision(cluster, workload);
+}
+
+Symbol freshRevision(const Cluster& cluster, const api::Object& workload) {
   std::unordered_set<Symbol> taken;
   for (const PodId id : podsOf(cluster, asOwner(workload))) taken.insert(revisionLabelOf(cluster.pod(id)));
   for (const api::ReplicaSet* set : replicaSetsOf(cluster, workload)) taken.insert(revisionOfSet(*set));

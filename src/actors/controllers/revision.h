@@ -27,6 +27,8 @@ const api::Pod* newestStoredPod(const Cluster& cluster, const Owner& owner);
 
 // That of the template which the stored workload has.
 Symbol presentRevision(const Cluster& cluster, const api::Object& stored);
+// One that no pod or ReplicaSet of the workload has.
+Symbol freshRevision(const Cluster& cluster, const api::Object& workload);
 // That of a changed template: an earlier one's, if it is a way back.
 Symbol nextRevision(const Cluster& cluster, const api::Object& workload);
 

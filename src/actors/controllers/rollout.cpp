@@ -7,6 +7,7 @@
 #include "base/lists.h"
 #include "base/symbol.h"
 #include "base/text.h"
+#include "cluster/edit.h"
 #include "cluster/pod_order.h"
 
 namespace ksched::controllers {
@@ -132,7 +133,8 @@ std::vector<Rollout> rolloutsOf(const Cluster& cluster, const api::ObjectPtr& wo
     rollout.blueprint = blueprintOf(cluster, *before, presentRevision(cluster, *before));
     rollout.blueprint.pod.origin = workload->origin;
   } else {
-    rollout.blueprint = blueprintOf(cluster, *workload, nextRevision(cluster, *workload));
+    rollout.blueprint = blueprintOf(cluster, *workload,
+                                    (options.assumesNewTemplate ? freshRevision : nextRevision)(cluster, *workload));
     if (before != nullptr) rollout.earlier = blueprintOf(cluster, *before, presentRevision(cluster, *before));
   }
   return {std::move(rollout)};
@@ -140,6 +142,21 @@ std::vector<Rollout> rolloutsOf(const Cluster& cluster, const api::ObjectPtr& wo
 
 const Rollout* rolloutOf(const Cluster& cluster, const Owner& owner) {
   return cluster.find<Rollout>(owner.key.ns, markerName(owner));
+}
+
+void resume(Cluster& cluster, const api::ObjectPtr& workload) {
+  // A stored CronJob's pods are those of its Jobs.
+  if (isRollingOut(cluster, asOwner(*workload)) || api::controllerSpecOf(*workload) == nullptr ||
+      api::as<api::CronJob>(workload) != nullptr)
+    return;
+  for (Rollout& rollout : rolloutsOf(cluster, workload, workload.get(), {.resumes = true}))
+    cluster.apply(put(std::move(rollout)));
+}
+
+std::vector<const apiserver::Refusal*> refusalsOf(const Cluster& cluster, const Owner& owner) {
+  std::vector<const apiserver::Refusal*> refusals = cluster.all<apiserver::Refusal>(owner.key.ns);
+  std::erase_if(refusals, [&](const apiserver::Refusal* one) { return ownerOf(cluster, *one->pod) != owner; });
+  return refusals;
 }
 
 }  // namespace ksched::controllers

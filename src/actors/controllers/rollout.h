@@ -11,6 +11,7 @@
 #include "actors/controllers/revision.h"
 #include "api/object.h"
 #include "api/pod.h"
+#include "apiserver/api_server.h"
 #include "cluster/cluster.h"
 #include "cluster/ids.h"
 #include "cluster/owner.h"
@@ -57,5 +58,10 @@ const Rollout* rolloutOf(const Cluster& cluster, const Owner& owner);
 inline bool isRollingOut(const Cluster& cluster, const Owner& owner) {
   return cluster.has(Rollout::kKind) && rolloutOf(cluster, owner) != nullptr;
 }
+
+// Sets the stored workload going, unless a change has done so already.
+void resume(Cluster& cluster, const api::ObjectPtr& workload);
+// The pods that admission has refused the owner.
+std::vector<const apiserver::Refusal*> refusalsOf(const Cluster& cluster, const Owner& owner);
 
 }  // namespace ksched::controllers

@@ -4,6 +4,7 @@
 
 #include "api/pod_requests.h"
 #include "base/phrases.h"
+#include "base/text.h"
 #include "evidence/wording.h"
 
 namespace ksched::analysis {
@@ -16,7 +17,11 @@ std::string needsOf(const Cluster& cluster, PodId pod) {
     if (!quantity.isZero()) needs.push_back(concat(resource, ' ', toString(quantity)));
   }
   for (const api::HostPort& port : cluster.footprint(pod).ports) needs.push_back(concat("host port ", port.port));
-  if (!spec.nodeSelector.empty()) needs.push_back(concat("a node with ", toString(*spec.nodeSelector)));
+  constexpr std::size_t kLabelsShown = 3;
+  if (!spec.nodeSelector.empty())
+    needs.push_back(concat("a node with ", spec.nodeSelector.size() > kLabelsShown
+                                               ? counted(spec.nodeSelector.size(), "label")
+                                               : toString(*spec.nodeSelector)));
   for (const api::Volume& volume : spec.volumes) {
     if (!volume.claimName.empty()) needs.push_back(concat("claim ", volume.claimName));
   }

@@ -1,6 +1,8 @@
 #include "analysis/causes/victims.h"
 
 #include "base/phrases.h"
+#include "base/text.h"
+#include "cluster/ids.h"
 
 namespace ksched::analysis {
 
@@ -22,7 +24,8 @@ std::string victimNames(const Cluster& cluster, const Victims& victims) {
   std::vector<std::string> names;
   names.reserve(victims.size());
   for (const api::NamespacedName victim : victims) {
-    names.push_back(concat(toString(victim), " (priority ", cluster.pod(cluster.podId(victim)).priority(), ')'));
+    const PodId pod = cluster.podId(victim);
+    names.push_back(concat(toString(victim), pod ? concat(" (priority ", cluster.pod(pod).priority(), ')') : ""));
   }
   return someOf(names);
 }

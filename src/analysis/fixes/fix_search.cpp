@@ -1,49 +1,92 @@
 #include "analysis/fixes/fix_search.h"
 
 #include <algorithm>
-#include <array>
 #include <deque>
 #include <map>
 #include <set>
-#include <string_view>
-#include <utility>
 
+#include "actors/controllers/replacement.h"
 #include "analysis/causes/victims.h"
+#include "analysis/fixes/carry_out.h"
 #include "analysis/fixes/fix_wording.h"
-#include "apiserver/limit_range.h"
-#include "base/lists.h"
-#include "base/phrases.h"
-#include "framework/placement.h"
+#include "api/conventions.h"
+#include "apiserver/api_server.h"
+#include "base/text.h"
+#include "cluster/edit.h"
+#include "cluster/watch.h"
+#include "evidence/change.h"
+#include "outcome/fix.h"
+#include "world/settle.h"
 
 namespace ksched::analysis {
 namespace {
 
-// Two slight steps beat a serious one, and any three others beat a last resort.
-constexpr std::array<double, 4> kCostOfRisk{1, 2, 4, 16};
-constexpr double kCostOfRivals = 1;
+// Two steps of one rank mostly beat one of the next.
+constexpr double kCostOfRank = 3;
+constexpr double kCostOfLastResort = 100;
+constexpr double kCostOfRivals = 0.4;
+constexpr std::size_t kMostRepeats = 24;
 
-double costOf(const Proposal& step) { return kCostOfRisk[static_cast<std::size_t>(step.risk)] + step.size; }
+// A step that is done again counts once.
+FixSteps distinctSteps(const FixSteps& path) {
+  FixSteps distinct;
+  for (const Proposal* step : path) {
+    if (!repeats(step->action) || std::ranges::count(distinct, step->action, &Proposal::action) == 0)
+      distinct.push_back(step);
+  }
+  return distinct;
+}
 
-// A try is one or two cycles, so larger clusters get fewer.
+double costOf(const FixSteps& path) {
+  int rank = 0;
+  double cost = std::ranges::any_of(path, &Proposal::isLastResort) ? kCostOfLastResort : 0;
+  for (const Proposal* step : distinctSteps(path)) {
+    rank = std::max(rank, rankOf(step->action));
+    cost += 1 + step->size;
+  }
+  return cost + kCostOfRank * rank;
+}
+
+std::multiset<Action> actionsOf(const FixSteps& path) {
+  std::multiset<Action> actions;
+  for (const Proposal* step : distinctSteps(path)) actions.insert(step->action);
+  return actions;
+}
+
+// A step must not undo or overtake an earlier one, and one by hand must not hide among commands that can be pasted.
+bool goesWith(const Proposal& next, const FixSteps& path) {
+  const auto isByHand = [](const Proposal& step) { return step.first<Otherwise>() != nullptr; };
+  return std::ranges::none_of(path, [&](const Proposal* step) {
+    const bool undoes = step->action == Action::UndoRollout || next.action == Action::UndoRollout;
+    const bool again = step->action == next.action && (step->summary == next.summary || !addsUp(next.action));
+    return undoes || again ||
+           (isByHand(*step) != isByHand(next) && step->first<AddNodes>() == nullptr &&
+            next.first<AddNodes>() == nullptr);
+  });
+}
+
+// A try is a cycle or two, and a check a run of the workload, so larger clusters get fewer.
 std::size_t triesFor(const Cluster& cluster) {
   return std::clamp<std::size_t>(200'000 / std::max<std::size_t>(cluster.nodeCount(), 1), 40, 200);
 }
 
 class FixSearch {
  public:
-  FixSearch(const scheduler::Scheduler& scheduler, Cluster& cluster, Goal& goal)
-      : scheduler_(scheduler), cluster_(cluster), goal_(goal) {}
+  FixSearch(const actors::Settings& world, Cluster& cluster, Goal& goal)
+      : world_(world), cluster_(cluster), goal_(goal) {}
 
   Fixes run(std::size_t wanted) {
     Fixes fixes{.budget = triesFor(cluster_)};
-    extend({}, probe({}).proposals);
+    Probe first = probe({});
+    extend({}, first.reached ? check({}).standing.proposals : std::move(first.proposals));
     while (!open_.empty() && unbeatable() < wanted && fixes.tried < fixes.budget) {
       FixSteps path = std::move(open_.extract(open_.begin()).mapped());
-      if (repeatsAFix(path) || breaksALimitRange(*path.back())) continue;
+      if (repeatsAFix(path)) continue;
+      if (found_.empty() && costOf(path) >= kCostOfLastResort) break;
       ++fixes.tried;
-      attempt(path);
+      attempt(std::move(path));
     }
-    std::stable_sort(found_.begin(), found_.end(), [](const Found& a, const Found& b) { return a.cost < b.cost; });
+    std::ranges::stable_sort(found_, {}, &Found::cost);
     if (found_.size() > wanted) found_.resize(wanted);
     for (Found& found : found_) fixes.best.push_back(std::move(found.fix));
     return fixes;
@@ -51,121 +94,131 @@ class FixSearch {
 
  private:
   struct Found {
-    CheckedFix fix;
-    double cost;
-    std::multiset<std::string_view> actions;
+    outcome::Fix fix;
+    double cost = 0;
+    std::multiset<Action> actions;
   };
 
-  static double costOfPath(const FixSteps& path) {
-    double cost = 0;
-    for (const Proposal* step : path) cost += costOf(*step);
-    return cost;
-  }
+  struct Check {
+    bool harmless = false;
+    Standing standing;
+    std::vector<api::NamespacedName> disrupted;
 
-  static std::multiset<std::string_view> actionsOf(const FixSteps& path) {
-    std::multiset<std::string_view> actions;
-    for (const Proposal* step : path) actions.insert(step->action);
-    return actions;
-  }
+    bool passes() const { return harmless && standing.missing == 0; }
+  };
 
   // Rivals add to a fix's cost only once it is found, so a path that is still open may beat it.
   std::size_t unbeatable() const {
-    const auto isCheaper = [&](const Found& found) { return found.cost <= open_.begin()->first; };
-    return static_cast<std::size_t>(std::count_if(found_.begin(), found_.end(), isCheaper));
+    return static_cast<std::size_t>(
+        std::ranges::count_if(found_, [&](const Found& found) { return found.cost <= open_.begin()->first; }));
   }
 
   bool repeatsAFix(const FixSteps& path) const {
-    const std::multiset<std::string_view> actions = actionsOf(path);
-    return std::any_of(found_.begin(), found_.end(), [&](const Found& found) {
-      return std::includes(actions.begin(), actions.end(), found.actions.begin(), found.actions.end());
-    });
-  }
-
-  // The changed pod is created anew, so a LimitRange that would refuse it rules the change out.
-  bool breaksALimitRange(const Proposal& step) const {
-    if (step.patch.requests.empty()) return false;
-    for (const Edit& edit : step.edits) {
-      const auto* put = std::get_if<Put>(&edit);
-      const auto* pod = put != nullptr ? api::as<api::Pod>(put->object) : nullptr;
-      if (pod == nullptr) continue;
-      for (const auto* range : cluster_.all<api::LimitRange>(pod->metadata.ns)) {
-        if (!apiserver::checkLimitRange(*range, *pod, cluster_.release()).empty()) return true;
-      }
-    }
-    return false;
-  }
-
-  void applyAll(const FixSteps& path) {
-    for (const Proposal* step : path) cluster_.applyAll(step->edits);
+    const std::multiset<Action> actions = actionsOf(path);
+    return std::ranges::any_of(found_,
+                               [&](const Found& found) { return std::ranges::includes(actions, found.actions); });
   }
 
   Probe probe(const FixSteps& path) {
     const Transaction transaction(cluster_);
-    applyAll(path);
-    return goal_.probe(cluster_, path);
+    return preview(cluster_, combined(cluster_, path)) ? goal_.probe(cluster_, path) : Probe();
+  }
+
+  Check check(const FixSteps& path) {
+    const Transaction transaction(cluster_);
+    const Watch watch(cluster_);
+    const Watch::Position start = watch.position();
+    if (!carryOut(cluster_, combined(cluster_, path), *world_.scheduler)) return {};
+    actors::Settings settings = world_;
+    settings.remakesAllVictims = true;
+    settings.only = goal_.start(cluster_);
+    for (const Delta& change : watch.since(start)) {
+      if (change.pod && change.after && api::as<api::Pod>(change.after)->pending())
+        settings.only->push_back(change.pod);
+    }
+    world::settle(cluster_, settings);
+
+    Check result{.harmless = true};
+    for (const Delta& change : watch.since(start)) judge(change, path, result);
+    std::ranges::sort(result.disrupted, api::ByKey());
+    if (result.harmless) result.standing = goal_.standing(cluster_, path);
+    return result;
+  }
+
+  void judge(const Delta& change, const FixSteps& path, Check& out) const {
+    const auto* refusal = change.before ? nullptr : api::as<apiserver::Refusal>(change.after);
+    if ((!change.before && change.is<controllers::Loss>()) ||
+        (refusal != nullptr && !goal_.owns(cluster_, *refusal->pod)))
+      out.harmless = false;
+    if (!change.pod) return;
+    const auto* before = api::as<api::Pod>(change.before);
+    const auto* after = api::as<api::Pod>(change.after);
+    const bool isOwn = goal_.owns(cluster_, before != nullptr ? *before : *after);
+    if (!isOwn && after != nullptr && after->pending() && (before == nullptr || !before->pending()))
+      out.harmless = false;
+    const bool ran =
+        before != nullptr && before->stored && before->hasNode() && !before->ended() && !before->terminating();
+    if (!ran || (after != nullptr && after->stored)) return;
+    out.disrupted.push_back(before->key());
+    const bool isMeant = std::ranges::count(path, Action::DeleteObject, &Proposal::action) > 0;
+    if (!isOwn && !isMeant && !api::whyItMustStay(*before).empty()) out.harmless = false;
   }
 
   void extend(const FixSteps& path, Proposals proposals) {
-    if (path.size() == kMostStepsInAFix) return;
+    if (distinctSteps(path).size() == kMostStepsInAFix) return;
     std::set<std::string> taken;
     for (const Proposal* step : path) taken.insert(step->summary);
     for (Proposal& proposal : proposals) {
       std::set<std::string> summaries = taken;
-      if (!summaries.insert(proposal.summary).second || !seen_.insert(std::move(summaries)).second) continue;
+      summaries.insert(proposal.summary);
+      if (!goesWith(proposal, path) || !seen_.insert(std::move(summaries)).second) continue;
       FixSteps longer = path;
       longer.push_back(&proposals_.emplace_back(std::move(proposal)));
-      const double leastCost = costOfPath(longer) + longer.back()->obstaclesLeft * kCostOfRisk[0];
+      const double leastCost = costOf(longer) + longer.back()->obstaclesLeft;
       open_.emplace(leastCost, std::move(longer));
     }
   }
 
-  // Finds a node for each pod that the last step displaces, while the room that they leave is taken.
-  bool rehouse(FixSteps& path) {
-    Proposal step = *path.back();
-    const Transaction transaction(cluster_);
-    applyAll(path);
-    if (const PodId pod = goal_.beneficiary(); pod && step.node) {
-      // Other obstacles may still keep it off the node, so it takes the room whatever its cycle says.
-      const scheduler::Attempt own = attemptAlone(scheduler_, cluster_, pod, outcome::Detail::Brief);
-      cluster_.applyAll(own.decision.reservations);
-      cluster_.apply(placedOn(cluster_.pod(pod), cluster_.nodeName(step.node), Placed::Bound));
+  // Takes steps like those of the path for as long as each lets more pods run.
+  void repeat(FixSteps& path, Check& last) {
+    for (std::size_t round = 0; round < kMostRepeats && last.harmless && last.standing.missing > 0; ++round) {
+      const auto next = std::ranges::find_if(last.standing.proposals, [&](const Proposal& one) {
+        return repeats(one.action) && one.obstaclesLeft == 0 && !one.isLastResort() &&
+               std::ranges::count(path, one.action, &Proposal::action) > 0;
+      });
+      if (next == last.standing.proposals.end()) return;
+      path.push_back(&proposals_.emplace_back(*next));
+      Check further = check(path);
+      if (!further.harmless ||
+          (further.standing.missing >= last.standing.missing && next->action != Action::RaiseLimit))
+        return path.pop_back();
+      last = std::move(further);
     }
-    std::vector<std::string> nodes;
-    for (const PodId pod : step.displaced) {
-      const scheduler::Attempt placed = attemptAlone(scheduler_, cluster_, pod, outcome::Detail::Brief);
-      if (placed.outcome.result != outcome::Result::Scheduled) return false;
-      for (const Edit& edit : placementEdits(placed.decision, Placed::Bound)) {
-        cluster_.apply(step.edits.emplace_back(edit));
-      }
-      addOnce(nodes, placed.outcome.node.str());
-    }
-    step.landing = concat(step.displaced.size() == 1 ? " (it fits on " : " (they fit on ", someOf(nodes), ')');
-    path.back() = &proposals_.emplace_back(std::move(step));
-    return true;
   }
 
-  void attempt(FixSteps& path) {
-    if (!path.back()->displaced.empty() && !rehouse(path)) return;
-    Probe result = probe(path);
-    if (!result.reached) {
-      extend(path, std::move(result.proposals));
-      return;
-    }
-    CheckedFix checked = wordFix(cluster_, path);
-    checked.fix.node = result.node;
-    checked.result = result.result;
+  void attempt(FixSteps path) {
+    Probe quick = probe(path);
+    if (!quick.reached) return extend(path, std::move(quick.proposals));
+    Check full = check(path);
+    const std::size_t length = path.size();
+    repeat(path, full);
+    if (!full.passes()) return extend(path, std::move(full.standing.proposals));
+    if (path.size() > length) quick = probe(path);
+
+    outcome::Fix fix = wordFix(cluster_, path);
+    fix.node = quick.node;
+    fix.result = full.standing.result;
+    fix.disrupts = std::move(full.disrupted);
     const Transaction transaction(cluster_);
-    applyAll(path);
-    if (!result.victims.empty()) {
-      checked.fix.cautions.insert(checked.fix.cautions.begin(),
-                                  concat("It evicts ", victimNames(cluster_, result.victims), '.'));
-    }
-    checked.fix.contestedBy = goal_.rivals(cluster_, result);
-    const double cost = costOfPath(path) + (checked.fix.contestedBy.empty() ? 0 : kCostOfRivals);
-    found_.push_back({std::move(checked), cost, actionsOf(path)});
+    preview(cluster_, combined(cluster_, path));
+    if (!quick.victims.empty())
+      fix.cautions.insert(fix.cautions.begin(), concat("It evicts ", victimNames(cluster_, quick.victims), '.'));
+    fix.contestedBy = goal_.rivals(cluster_, quick);
+    const double cost = costOf(path) + (fix.contestedBy.empty() ? 0 : kCostOfRivals);
+    found_.push_back({std::move(fix), cost, actionsOf(path)});
   }
 
-  const scheduler::Scheduler& scheduler_;
+  const actors::Settings& world_;
   Cluster& cluster_;
   Goal& goal_;
   std::deque<Proposal> proposals_;        // paths point into it
@@ -176,8 +229,8 @@ class FixSearch {
 
 }  // namespace
 
-Fixes searchFixes(const scheduler::Scheduler& scheduler, Cluster& cluster, Goal& goal, std::size_t wanted) {
-  return FixSearch(scheduler, cluster, goal).run(wanted);
+Fixes searchFixes(const actors::Settings& world, Cluster& cluster, Goal& goal, std::size_t wanted) {
+  return FixSearch(world, cluster, goal).run(wanted);
 }
 
 }  // namespace ksched::analysis

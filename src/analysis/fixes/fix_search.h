@@ -1,23 +1,34 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "actors/actor.h"
 #include "analysis/fixes/checked_fix.h"
-#include "scheduler/scheduler.h"
+#include "api/object.h"
+#include "api/pod.h"
+#include "base/symbol.h"
+#include "cluster/cluster.h"
+#include "cluster/ids.h"
+#include "evidence/proposal.h"
 
 namespace ksched::analysis {
 
-// What running the pipeline showed, with some changes in place.
+// What a quick look showed, with some changes previewed.
 struct Probe {
   bool reached = false;
-  // If reached:
-  Symbol node;
-  std::string result;  // "wk-c2", "3 bound"
-  std::vector<api::NamespacedName> victims;
-  // If not: what to try on top of those changes.
-  Proposals proposals;
+  Symbol node;                               // if reached
+  std::vector<api::NamespacedName> victims;  // if reached
+  Proposals proposals;                       // if not: what to try on top of those changes
+};
+
+// How the goal stands once the changes are carried out and the cluster has settled.
+struct Standing {
+  std::int64_t running = 0;
+  std::int64_t missing = 0;
+  std::string result;   // "3 of 3 run"
+  Proposals proposals;  // for what is missing
 };
 
 // What a search wants to bring about. Each call comes inside a Transaction, so it may change the cluster freely.
@@ -25,24 +36,22 @@ class Goal {
  public:
   virtual ~Goal() = default;
 
-  // `steps` have been applied to the cluster; none at the first call.
+  // The sieve. `steps` have been previewed; none at the first call.
   virtual Probe probe(Cluster& cluster, const FixSteps& steps) = 0;
-  // The pending pods that may take the room first, with a fix applied.
+  // The pending pods that may take the room first, with a fix previewed.
   virtual std::vector<api::NamespacedName> rivals(Cluster& cluster, const Probe& success) = 0;
-  // The pod that a proposal makes room for. It holds the proposal's node while displaced pods look for another.
-  virtual PodId beneficiary() const { return {}; }
-};
 
-struct Fixes {
-  std::vector<CheckedFix> best;  // best first
-  std::size_t tried = 0;
-  std::size_t budget = 0;  // the most that would have been tried
+  // The check. After the steps are carried out: sets going what has to run, and returns the pods to schedule.
+  virtual std::vector<PodId> start(Cluster& cluster) = 0;
+  virtual Standing standing(Cluster& cluster, const FixSteps& steps) = 0;
+  // Whether the pod is one of those that the goal is about.
+  virtual bool owns(const Cluster& cluster, const api::Pod& pod) const = 0;
 };
 
 constexpr std::size_t kMostStepsInAFix = 3;
 
-// Tries proposals and their combinations, least size and risk first, and keeps those that reach the goal. The cluster
-// is left as it was.
-Fixes searchFixes(const scheduler::Scheduler& scheduler, Cluster& cluster, Goal& goal, std::size_t wanted);
+// Tries proposals and their combinations, wisest first. It keeps those after which nothing is missing and nothing else
+// is worse off. The cluster is left as it was.
+Fixes searchFixes(const actors::Settings& world, Cluster& cluster, Goal& goal, std::size_t wanted);
 
 }  // namespace ksched::analysis

@@ -1,95 +1,113 @@
 #include "analysis/fixes/fix_wording.h"
 
 #include <algorithm>
-#include <map>
+#include <memory>
+#include <span>
+#include <variant>
+#include <vector>
 
-#include "analysis/fixes/patch_commands.h"
+#include "analysis/fixes/carry_out.h"
+#include "analysis/fixes/kubectl_commands.h"
+#include "api/object.h"
+#include "api/pod.h"
+#include "api/workloads.h"
 #include "apiserver/api_server.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "base/text.h"
+#include "cluster/ids.h"
 #include "cluster/owner.h"
-#include "evidence/shell.h"
+#include "cluster/watch.h"
+#include "evidence/proposal.h"
+#include "evidence/wording.h"
+#include "load/objects.h"
 
 namespace ksched::analysis {
 namespace {
 
-// Steps on one workload stand together, and name it once.
-std::string summaryOf(const Cluster& cluster, FixSteps steps) {
-  std::stable_sort(steps.begin(), steps.end(),
-                   [](const Proposal* a, const Proposal* b) { return a->patched < b->patched; });
-  std::string summary;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const Proposal& step = *steps[i];
-    summary += i == 0 ? step.summary : concat(i + 1 == steps.size() ? ", and " : ", ", uncapitalized(step.summary));
-    if (step.patched && (i + 1 == steps.size() || steps[i + 1]->patched != step.patched)) {
-      const Owner owner = ownerOf(cluster, cluster.pod(step.patched));
-      summary += concat(" in ", toString(owner));
-      if (owner.isPod() && !step.alsoPatched.empty()) summary += concat(" and ", step.alsoPatched.size(), " like it");
-    }
-    summary += step.landing;
-  }
-  return summary;
+std::string nodesPhrase(const AddNodes& nodes) {
+  return concat(counted(nodes.count, "node"), " like ", nodes.like,
+                nodes.needs.empty() ? "" : concat(", but with ", listed(nodes.needs)));
 }
 
-// One change for each object, from how it is now to how the last step leaves it.
-std::vector<outcome::ObjectChange> netChanges(const Cluster& cluster, const FixSteps& steps) {
-  std::vector<outcome::ObjectChange> changes;
-  std::map<std::pair<const api::Kind*, std::string>, std::size_t> places;
-  const auto note = [&](const api::Kind& kind, api::NamespacedName key, const api::ObjectPtr& after) {
-    const auto [place, isNew] = places.try_emplace({&kind, toString(key)}, changes.size());
-    if (isNew) changes.push_back({cluster.get(kind, key), nullptr});
-    changes[place->second].after = after;
-  };
+// What is done on several nodes is said once.
+std::string repeatedPhrase(const Cluster& cluster, const FixSteps& alike, const Changes& changes) {
+  if (alike[0]->first<AddNodes>() != nullptr) {
+    std::vector<std::string> groups;
+    for (const Change& change : changes) {
+      if (const auto* nodes = std::get_if<AddNodes>(&change)) groups.push_back(nodesPhrase(*nodes));
+    }
+    return "Add " + listed(groups);
+  }
+  std::vector<NodeId> nodes;
+  std::vector<std::string> others;
+  for (const Proposal* step : std::span(alike).subspan(1))
+    step->node ? nodes.push_back(step->node) : others.push_back(uncapitalized(step->summary));
+  if (!nodes.empty()) others.push_back("likewise " + nodeNames(cluster, nodes));
+  return concat(alike[0]->summary, others.empty() ? "" : ", and ", someOf(others));
+}
+
+// Steps on the template come last, and name their workload once.
+std::string summaryOfSteps(const Cluster& cluster, FixSteps steps, const Changes& changes) {
+  std::ranges::stable_partition(steps, [](const Proposal* step) { return step->first<EditTemplate>() == nullptr; });
+  std::vector<std::string> parts;
+  std::vector<Action> said;
   for (const Proposal* step : steps) {
-    for (const Edit& edit : step->edits) {
-      if (const auto* put = std::get_if<Put>(&edit)) note(put->object->kind(), put->object->key(), put->object);
-      if (const auto* remove = std::get_if<Remove>(&edit)) note(*remove->kind, remove->key, nullptr);
-    }
+    if (repeats(step->action) && contains(said, step->action)) continue;
+    said.push_back(step->action);
+    FixSteps alike;
+    std::ranges::copy_if(steps, std::back_inserter(alike),
+                         [&](const Proposal* other) { return other->action == step->action; });
+    const std::string part = repeats(step->action) ? repeatedPhrase(cluster, alike, changes) : step->summary;
+    parts.push_back(parts.empty() ? part : uncapitalized(part));
   }
-  std::erase_if(changes, [](const outcome::ObjectChange& change) { return !change.before && !change.after; });
-  for (outcome::ObjectChange& change : changes) {
-    if (change.before || !change.after->metadata.uid.empty()) continue;
-    // Without a uid it would be written with a resourceVersion, which an API server refuses on a new object.
-    const std::shared_ptr<api::Object> created = change.after->clone();
-    created->metadata.uid = apiserver::uidFor(*created);
-    change.after = created;
+  if (const auto* edit = steps.back()->first<EditTemplate>()) {
+    parts.back() += concat(" in ", toString(ownerOf(cluster, *edit->pod)),
+                           edit->fellows.empty() ? "" : concat(" and ", edit->fellows.size(), " like it"));
   }
-  return changes;
+  if (parts.size() > 1) parts.back().insert(0, "and ");
+  return join(parts, ", ");
 }
 
-std::vector<std::string> ownCommands(const Proposal& step) {
-  std::vector<std::string> lines;
-  for (const Command& command : step.commands) lines.push_back(kubectlLine(command));
-  for (const std::string& manifest : step.manifests) {
-    lines.push_back(concat("printf %s ", shellWord(manifest), " | ", kubectlLine({"create", "-f", "-"})));
+// Leaves out our own objects, and those that a controller has made in answer.
+std::vector<outcome::ObjectChange> editsOf(Cluster& cluster, const Changes& changes) {
+  const Transaction untouched(cluster);
+  const Watch watch(cluster);
+  const Watch::Position start = watch.position();
+  preview(cluster, changes);
+  std::vector<outcome::ObjectChange> edits;
+  for (auto& [before, after, pod, node] : watch.since(start)) {
+    const api::Object& object = before ? *before : *after;
+    const auto* made = before ? nullptr : api::as<api::Pod>(after);
+    if (object.kind().resource.empty() || (made != nullptr && made->pending()) ||
+        (!before && api::as<api::ReplicaSet>(after) != nullptr))
+      continue;
+    if (before && after && load::patchBetween(*before, *after).empty()) continue;
+    if (!before && after->metadata.uid.empty()) {
+      // Without a uid it would be written with a resourceVersion, which an API server refuses on a new object.
+      const std::shared_ptr<api::Object> created = after->clone();
+      created->metadata.uid = apiserver::uidFor(*created);
+      after = created;
+    }
+    edits.push_back({before, after});
   }
-  return step.stopsAtFailure ? std::vector{join(lines, " && ")} : lines;
+  return edits;
 }
 
 }  // namespace
 
-CheckedFix wordFix(const Cluster& cluster, const FixSteps& steps) {
-  CheckedFix out;
-  out.fix.summary = summaryOf(cluster, steps);
-  out.fix.edits = netChanges(cluster, steps);
-  std::map<std::pair<PodId, std::vector<PodId>>, PodPatch> patches;
-  std::vector<Replacement> replacements;
+std::string summaryOf(const AddNodes& nodes) { return "Add " + nodesPhrase(nodes); }
+
+outcome::Fix wordFix(Cluster& cluster, const FixSteps& steps) {
+  const Changes changes = combined(cluster, steps);
+  outcome::Fix fix{.summary = summaryOfSteps(cluster, steps, changes), .edits = editsOf(cluster, changes)};
   for (const Proposal* step : steps) {
-    for (std::string& line : ownCommands(*step)) out.fix.commands.push_back(std::move(line));
-    if (!step->caution.empty()) addOnce(out.fix.cautions, step->caution);
-    replacements.insert(replacements.end(), step->replacements.begin(), step->replacements.end());
-    if (step->patch.empty()) continue;
-    PodPatch& patch = patches[{step->patched, step->alsoPatched}];
-    patch.operations.insert(patch.operations.end(), step->patch.operations.begin(), step->patch.operations.end());
-    patch.requests.insert(patch.requests.end(), step->patch.requests.begin(), step->patch.requests.end());
+    if (!step->caution.empty()) addOnce(fix.cautions, step->caution);
   }
-  for (std::string& line : replacementCommands(replacements)) out.fix.commands.push_back(std::move(line));
-  for (const auto& [pods, patch] : patches) {
-    for (std::string& line : patchCommands(cluster, cluster.pod(pods.first), pods.second, patch, out.fix.cautions)) {
-      out.fix.commands.push_back(std::move(line));
-    }
-  }
-  return out;
+  addCommands(cluster, changes, fix);
+  if (std::ranges::any_of(steps, &Proposal::stopsAtFailure) && !fix.commands.empty())
+    fix.commands = {join(fix.commands, " && ")};
+  return fix;
 }
 
 }  // namespace ksched::analysis

@@ -1,11 +1,34 @@
 #include "analysis/fixes/pod_fixes.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <memory>
 #include <optional>
+#include <unordered_set>
+#include <vector>
 
+#include "actors/controllers/daemon_pods.h"
+#include "actors/controllers/rollout.h"
 #include "analysis/causes/victims.h"
+#include "analysis/fixes/node_proposals.h"
 #include "analysis/fixes/pod_proposals.h"
+#include "analysis/fixes/workload_proposals.h"
+#include "analysis/gangs/gang_room.h"
+#include "api/gang_membership.h"
+#include "api/object.h"
+#include "api/pod.h"
 #include "api/well_known.h"
+#include "api/workloads.h"
+#include "apiserver/api_server.h"
+#include "base/phrases.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "cluster/edit.h"
+#include "cluster/gangs.h"
+#include "evidence/proposal.h"
+#include "outcome/pod_outcome.h"
+#include "scheduler/scheduler.h"
+#include "world/settle.h"
 
 namespace ksched::analysis {
 namespace {
@@ -21,24 +44,67 @@ bool mayUse(const Cluster& cluster, PodId pod, NodeId node) {
          allowsNode(cluster.pod(pod).spec, cluster.nodeName(node), cluster.node(node).labels());
 }
 
-class PodGoal final : public Goal {
+bool takes(const FixSteps& steps, Action action) { return std::ranges::count(steps, action, &Proposal::action) > 0; }
+
+class WorkloadGoal final : public Goal {
  public:
-  PodGoal(const scheduler::Scheduler& scheduler, PodId pod) : scheduler_(scheduler), pod_(pod) {}
+  // `pod` is one of the owner's that is pending, or none.
+  WorkloadGoal(const scheduler::Scheduler& scheduler, const Cluster& cluster, const Owner& owner, PodId pod)
+      : scheduler_(scheduler), owner_(owner), pod_(pod), example_(pod ? cluster.podPtr(pod) : nullptr) {
+    if (!pod || (!owner.custom && !owner.isPod() && !owner.is(api::DaemonSet::kKind))) return;
+    // A DaemonSet's pods each have a node and a cause of their own, and a custom workload's may have roles.
+    for (const PodId id : podsOf(cluster, owner)) {
+      const api::Pod& other = cluster.pod(id);
+      if (other.pending() && id != pod && (owner.is(api::DaemonSet::kKind) || !api::interchangeable(other, *example_)))
+        beside_.insert(other.key());
+      if (other.pending() && id != pod && owner.is(api::DaemonSet::kKind))
+        stuckNodes_.insert(controllers::daemonNodeOf(other));
+    }
+  }
 
   Probe probe(Cluster& cluster, const FixSteps& steps) override {
+    if (!pod_ || !cluster.exists(pod_)) return {.reached = true};
     scheduler::Attempt attempt = attemptAlone(scheduler_, cluster, pod_, outcome::Detail::Brief);
     const outcome::PodOutcome& alone = attempt.outcome;
-    if (alone.result == outcome::Result::Scheduled) return reachedOn(alone.node);
-    if (alone.result == outcome::Result::Waiting) return steps.empty() ? Probe{} : withItsGang(cluster, alone.node);
-    const bool mayEvict = std::any_of(steps.begin(), steps.end(), [](const Proposal* step) { return step->preempts; });
-    if (mayEvict) return alone.preemption ? afterEvicting(cluster, alone.preemption->victims) : Probe{};
-    if (steps.size() == kMostStepsInAFix || (!steps.empty() && steps.back()->action == kAddNodes)) return {};
-    return {.proposals =
-                proposalsFor(scheduler_, cluster, pod_, attempt, steps.empty() ? NodeId() : steps.back()->node)};
+    if (alone.result == outcome::Result::Scheduled || alone.result == outcome::Result::Waiting)
+      return {.reached = true, .node = alone.node};
+    if (takes(steps, Action::RaisePriority))
+      return alone.preemption ? Probe{true, alone.preemption->nominatedNode, alone.preemption->victims} : Probe{};
+    if (steps.size() >= kMostStepsInAFix || takes(steps, Action::AddNodes)) return {};
+    Probe failure{.proposals =
+                      proposalsFor(scheduler_, cluster, pod_, attempt, steps.empty() ? NodeId() : steps.back()->node)};
+    if (steps.empty()) proposeForRollout(cluster, owner_, cluster.pod(pod_), failure.proposals);
+    return failure;
   }
+
+  std::vector<PodId> start(Cluster& cluster) override {
+    if (const api::ObjectPtr workload = owner_.isPod() ? nullptr : objectOf(cluster, owner_))
+      controllers::resume(cluster, workload);
+    std::vector<PodId> pods = podsOf(cluster, owner_);
+    for (const api::Dialect dialect : api::kDialects) {
+      if (const Gang* gang = example_ ? gangOf(cluster, *example_, dialect) : nullptr)
+        std::ranges::copy(pendingMembers(cluster, *gang), std::back_inserter(pods));
+    }
+    return pods;
+  }
+
+  Standing standing(Cluster& cluster, const FixSteps& steps) override {
+    Standing now = count(cluster, steps);
+    const api::ObjectPtr deployment = owner_.is(api::Deployment::kKind) ? objectOf(cluster, owner_) : nullptr;
+    if (now.missing > 0 || !deployment || !takes(steps, Action::AskForLess)) return now;
+    // A cut that fills the nodes to the brim only puts the trouble off until the next release.
+    for (controllers::Rollout& next :
+         controllers::rolloutsOf(cluster, deployment, deployment.get(), {.assumesNewTemplate = true}))
+      cluster.apply(put(std::move(next)));
+    world::settle(cluster, {.scheduler = &scheduler_, .only = std::vector<PodId>()});
+    return count(cluster, steps);
+  }
+
+  bool owns(const Cluster& cluster, const api::Pod& pod) const override { return ownerOf(cluster, pod) == owner_; }
 
   // The real queue's order depends on when each pod last failed, so every pod of no lower priority goes first.
   std::vector<api::NamespacedName> rivals(Cluster& cluster, const Probe& success) override {
+    if (success.node.empty()) return {};
     const std::vector<PodId> others = restOfQueue(cluster, success.node, cluster.pod(pod_).priority());
     if (others.empty()) return {};
     cluster.applyAll(evictionsOf(success.victims));
@@ -55,28 +121,44 @@ class PodGoal final : public Goal {
     return onNode.empty() ? anywhere : onNode;
   }
 
-  PodId beneficiary() const override { return pod_; }
-
  private:
-  static Probe reachedOn(Symbol node) { return {.reached = true, .node = node, .result = node.str()}; }
-
-  Probe afterEvicting(Cluster& cluster, const Victims& victims) const {
-    cluster.applyAll(evictionsOf(victims));
-    const outcome::PodOutcome again = attemptAlone(scheduler_, cluster, pod_, outcome::Detail::Brief).outcome;
-    if (again.result != outcome::Result::Scheduled) return {};
-    Probe success = reachedOn(again.node);
-    success.victims = victims;
-    return success;
-  }
-
-  Probe withItsGang(Cluster& cluster, Symbol node) {
-    const api::NamespacedName key = cluster.pod(pod_).key();
-    std::vector<PodId> pods = restOfQueue(cluster, node, INT32_MIN);
-    pods.insert(pods.begin(), pod_);
-    for (const outcome::PodOutcome& pod : scheduleSome(scheduler_, cluster, pods, outcome::Detail::Brief).pods) {
-      if (pod.key == key && pod.result == outcome::Result::Scheduled) return reachedOn(pod.node);
+  Standing count(Cluster& cluster, const FixSteps& steps) const {
+    const controllers::Rollout* rollout = controllers::rolloutOf(cluster, owner_);
+    Standing now;
+    std::vector<PodId> stuck;
+    Symbol node;
+    for (const PodId id : podsOf(cluster, owner_)) {
+      const api::Pod& pod = cluster.pod(id);
+      const bool isBeside = beside_.contains(pod.key()) || stuckNodes_.contains(controllers::daemonNodeOf(pod));
+      if (pod.terminating() || (pod.pending() && isBeside) ||
+          (owner_.isPod() && example_ && pod.metadata.controller() == nullptr && pod.key() != example_->key()))
+        continue;
+      if (pod.pending()) stuck.push_back(id);
+      if (pod.hasNode() && (rollout == nullptr || !owner_.is(api::Deployment::kKind) || rollout->isCurrent(pod)))
+        ++now.running;
+      node = pod.spec.nodeName;
     }
-    return {};
+    const std::vector<const apiserver::Refusal*> refusals = controllers::refusalsOf(cluster, owner_);
+    const bool hasCount = rollout != nullptr && !owner_.is(api::DaemonSet::kKind) && !owner_.custom;
+    now.missing = std::max(std::ssize(stuck) + std::ssize(refusals), hasCount ? rollout->replicas - now.running : 0);
+    now.result = owner_.isPod() && now.running == 1 ? concat("it runs on ", node)
+                                                    : concat(withCommas(now.running), " of ", withCommas(now.running),
+                                                             now.running == 1 ? " runs" : " run");
+    if (now.missing == 0) return now;
+
+    const api::Pod* example = !stuck.empty()      ? &cluster.pod(stuck[0])
+                              : !refusals.empty() ? refusals[0]->pod.get()
+                                                  : nullptr;
+    if (example != nullptr) proposeForRollout(cluster, owner_, *example, now.proposals);
+    proposeForAbandoned(cluster, owner_, now.proposals);
+    if (!refusals.empty())
+      proposeForRefusal(cluster, api::Pod(*refusals[0]->pod),
+                        std::max<std::int64_t>(now.missing - std::ssize(stuck), 1), now.proposals);
+    if (stuck.empty()) return now;
+    scheduler::Attempt attempt = attemptAlone(scheduler_, cluster, stuck[0], outcome::Detail::Brief);
+    std::ranges::move(proposalsFor(scheduler_, cluster, stuck[0], attempt), std::back_inserter(now.proposals));
+    addNodesForAll(cluster, stuck[0], now.missing, steps, now.proposals);
+    return now;
   }
 
   // The other pending pods of at least this priority. Those that could use the node get the budget first.
@@ -84,7 +166,8 @@ class PodGoal final : public Goal {
     if (!pending_) pending_ = cluster.pendingPods();
     std::vector<PodId> others = *pending_;
     std::erase_if(others, [&](PodId id) {
-      return id == pod_ || !cluster.exists(id) || !cluster.pod(id).pending() || cluster.pod(id).priority() < priority;
+      return !cluster.exists(id) || owns(cluster, cluster.pod(id)) || !cluster.pod(id).pending() ||
+             cluster.pod(id).priority() < priority;
     });
     if (others.size() <= queueBudget(cluster)) return others;
     const NodeId node = cluster.nodeId(nodeName);
@@ -94,15 +177,26 @@ class PodGoal final : public Goal {
   }
 
   const scheduler::Scheduler& scheduler_;
+  Owner owner_;
   PodId pod_;
+  std::shared_ptr<const api::Pod> example_;
+  // The owner's pending pods that have nothing to do with this one, and the nodes of those that are a DaemonSet's.
+  std::unordered_set<api::NamespacedName> beside_;
+  std::unordered_set<Symbol> stuckNodes_;
   std::optional<std::vector<PodId>> pending_;
 };
 
 }  // namespace
 
 Fixes fixesForPod(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, std::size_t wanted) {
-  PodGoal goal(scheduler, pod);
-  return searchFixes(scheduler, cluster, goal, wanted);
+  WorkloadGoal goal(scheduler, cluster, ownerOf(cluster, cluster.pod(pod)), pod);
+  return searchFixes({.scheduler = &scheduler}, cluster, goal, wanted);
+}
+
+Fixes fixesForWorkload(const scheduler::Scheduler& scheduler, Cluster& cluster, const Owner& owner,
+                       std::size_t wanted) {
+  WorkloadGoal goal(scheduler, cluster, owner, {});
+  return searchFixes({.scheduler = &scheduler}, cluster, goal, wanted);
 }
 
 }  // namespace ksched::analysis

@@ -2,16 +2,35 @@
 
 #include <algorithm>
 #include <functional>
+#include <unordered_map>
 
+#include "actors/controllers/blueprint.h"
 #include "actors/controllers/clone_node.h"
 #include "analysis/causes/survey.h"
 #include "analysis/fixes/fix_search.h"
+#include "analysis/fixes/node_proposals.h"
+#include "analysis/gaps/gaps.h"
 #include "api/devices.h"
+#include "api/object.h"
 #include "api/priority_class.h"
 #include "api/storage.h"
+#include "api/well_known.h"
+#include "api/workloads.h"
 #include "base/json_string.h"
+#include "base/maps.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "cluster/cluster.h"
+#include "cluster/ids.h"
+#include "cluster/owner.h"
 #include "cluster/pod_order.h"
+#include "cluster/resources.h"
+#include "evidence/change.h"
+#include "evidence/patch.h"
+#include "framework/cycle.h"
+#include "framework/profile.h"
+#include "plugins/resources/requests.h"
 
 namespace ksched::analysis {
 namespace {
@@ -29,24 +48,36 @@ void proposeOn(const Survey::Node& node, Proposals& out) {
   }
 }
 
-// A copy is empty and uncordoned, but lies in the same zone.
-bool copyMayFit(const Survey::Node& node) {
-  return std::all_of(node.obstacles.begin(), node.obstacles.end(), [](const Obstacle& obstacle) {
-    return obstacle.evictable || obstacle.cause->topic == Topic::Cordon || obstacle.cause->topic == Topic::Room;
-  });
+// A cut that makes room for one more replica is mostly too little for all of them, and their next rollout.
+void proposeCutForAll(const Cycle& cycle, const Survey& survey, Proposals& out) {
+  const Cluster& cluster = cycle.cluster;
+  const Owner owner = ownerOf(cluster, cycle.pod);
+  const api::ObjectPtr workload =
+      owner.is(api::Deployment::kKind) || owner.is(api::StatefulSet::kKind) ? objectOf(cluster, owner) : nullptr;
+  if (!workload) return;
+  std::unordered_map<NodeId, std::int64_t> own;
+  for (const PodId pod : podsOf(cluster, owner)) own[cluster.nodeOf(pod)] += cluster.footprint(pod).requests.cpu;
+  std::vector<std::int64_t> free;
+  for (const Survey::Node& node : survey.nodes()) {
+    if (node.lacksOnlyRoom())
+      free.push_back(wrappingAdd(cluster.unrequested(node.id, api::kCpu), entryOrEmpty(own, node.id)));
+  }
+  const std::int64_t asked = cluster.footprint(cycle.podId).requests.cpu;
+  const std::int64_t most =
+      largestShare(free, controllers::wantedPods(*workload) + (owner.is(api::Deployment::kKind) ? 1 : 0), asked);
+  if (most < asked) plugins::proposeLowerRequest(cycle, api::kCpu, most, out);
 }
 
 // For a pod whose schedulerName no profile has.
 void proposeSchedulerNames(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod, Proposals& out) {
-  if (cluster.pod(pod).terminating()) return;
+  if (cluster.pod(pod).terminating() || isAnswered(cluster, cluster.pod(pod).schedulerName())) return;
   for (const Profile& profile : scheduler.profiles) {
     const Symbol name = profile.schedulerName;
-    out.push_back({.action = "scheduler",
-                   .summary = concat("Set schedulerName: ", name),
-                   .edits = {edited(cluster.pod(pod), [name](api::Pod& copy) { copy.spec.schedulerName = name; })},
-                   .patch = {{{"/spec/schedulerName", jsonQuoted(name.text())}}},
-                   .patched = pod,
-                   .caution = concat("It loses whatever ", cluster.pod(pod).schedulerName(), " would do for it.")});
+    out.push_back({Action::OtherScheduler,
+                   concat("Set schedulerName: ", name),
+                   {editing(cluster, pod, {Op::set("spec/schedulerName", name)})},
+                   0.5,
+                   concat("It loses whatever ", cluster.pod(pod).schedulerName(), " would do for it.")});
   }
 }
 
@@ -60,19 +91,10 @@ void proposePriorities(const Cluster& cluster, PodId pod, Proposals& out) {
   std::stable_sort(classes.begin(), classes.end(), [](const auto* a, const auto* b) { return a->value < b->value; });
   for (std::size_t i = 0; i < std::min(classes.size(), kClassesTried); ++i) {
     const api::PriorityClass& higher = *classes[i];
-    const auto raise = [&](api::Pod& copy) {
-      copy.spec.priorityClassName = higher.metadata.name;
-      copy.spec.priority = higher.value;
-      copy.spec.preemptionPolicy = api::PreemptionPolicy::PreemptLowerPriority;
-    };
-    out.push_back({.action = "priority",
-                   .summary = concat("Raise the priority to ", higher.value, " with class ", higher.metadata.name),
-                   .risk = Risk::Serious,
-                   .size = 0.6 + 0.1 * static_cast<double>(i),
-                   .edits = {edited(cluster.pod(pod), raise)},
-                   .patch = {{{"/spec/priorityClassName", jsonQuoted(higher.metadata.name.text())}}},
-                   .patched = pod,
-                   .preempts = true});
+    out.push_back({Action::RaisePriority,
+                   concat("Raise the priority to ", higher.value, " with class ", higher.metadata.name),
+                   {editing(cluster, pod, {Op::set("spec/priorityClassName", higher.metadata.name)})},
+                   0.6 + 0.1 * static_cast<double>(i)});
   }
 }
 
@@ -89,30 +111,27 @@ Proposals proposalsFor(const scheduler::Scheduler& scheduler, const Cluster& clu
   }
   if (node) return proposals;
 
-  std::size_t copied = 0;
-  for (const Survey::Node& near : survey.nodes()) {
-    if (copied == kAlikeNodesTried) break;
-    if (!copyMayFit(near)) continue;
-    proposals.push_back(addingNodesLike(cluster, near.id, 1));
-    ++copied;
-  }
+  proposeNewNode(cluster, survey, proposals);
+  if (attempt.decision.cycle) proposeCutForAll(*attempt.decision.cycle, survey, proposals);
   if (std::any_of(survey.nodes().begin(), survey.nodes().end(), std::mem_fn(&Survey::Node::yieldsToEviction))) {
     proposePriorities(cluster, pod, proposals);
   }
   return proposals;
 }
 
-Proposal addingNodesLike(const Cluster& cluster, NodeId like, std::int32_t count) {
-  const Symbol name = cluster.nodeName(like);
-  Proposal proposal{.action = kAddNodes,
-                    .summary = concat("Add ", counted(count, "node"), " like ", name),
-                    .risk = Risk::Serious,
-                    .size = 0.55,
-                    .caution = "Grow its node group; no kubectl command does that."};
-  for (api::ObjectPtr& object : controllers::cloneNode(cluster, like, count)) {
-    proposal.edits.emplace_back(Put{std::move(object)});
+std::int64_t largestShare(const std::vector<std::int64_t>& free, std::int64_t members, std::int64_t asked) {
+  std::int64_t fits = 0;
+  for (std::int64_t most = asked; fits < most;) {
+    const std::int64_t share = most - (most - fits) / 2;
+    std::int64_t slots = 0;
+    for (const std::int64_t left : free) slots += std::clamp<std::int64_t>(left / share, 0, members);
+    if (slots >= members) {
+      fits = share;
+    } else {
+      most = share - 1;
+    }
   }
-  return proposal;
+  return fits;
 }
 
 }  // namespace ksched::analysis

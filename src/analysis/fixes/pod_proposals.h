@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "evidence/proposal.h"
 #include "scheduler/scheduler.h"
@@ -12,10 +13,7 @@ namespace ksched::analysis {
 Proposals proposalsFor(const scheduler::Scheduler& scheduler, const Cluster& cluster, PodId pod,
                        scheduler::Attempt& attempt, NodeId node = {});
 
-// The `action` of addingNodesLike().
-constexpr std::string_view kAddNodes = "add-nodes";
-
-// `count` empty copies of a node, each with its DaemonSet pods.
-Proposal addingNodesLike(const Cluster& cluster, NodeId like, std::int32_t count);
+// The most of a resource that each of `members` pods can ask for, if they are to fit into these amounts of free room.
+std::int64_t largestShare(const std::vector<std::int64_t>& free, std::int64_t members, std::int64_t asked);
 
 }  // namespace ksched::analysis

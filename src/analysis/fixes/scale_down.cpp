@@ -4,11 +4,16 @@
 #include <map>
 #include <string>
 
+#include "api/conventions.h"
 #include "api/well_known.h"
 #include "api/workloads.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
+#include "cluster/ids.h"
 #include "cluster/owner.h"
 #include "cluster/pod_order.h"
+#include "evidence/change.h"
+#include "evidence/patch.h"
 
 namespace ksched::analysis {
 namespace {
@@ -37,7 +42,8 @@ std::vector<PodId> replicasInTheWay(const Cluster& cluster, PodId pod, NodeId no
   std::vector<PodId> candidates;
   for (const Occupancy::Resident resident : cluster.occupancy(node).pods) {
     const api::Pod& other = cluster.pod(resident.id);
-    const bool spared = other.assumed || other.terminating() || other.metadata.ns == api::kSystemNamespace;
+    const bool spared = other.assumed || other.terminating() || other.metadata.ns == api::kSystemNamespace ||
+                        !api::whyItMustStay(other).empty();
     if (!spared && deploymentOf(cluster, other) != nullptr) candidates.push_back(resident.id);
   }
   sortByKey(cluster, candidates);
@@ -66,7 +72,7 @@ Proposal scalingDown(const Cluster& cluster, const std::vector<PodId>& replicas)
   std::map<api::NamespacedName, std::vector<PodId>, api::ByKey> byDeployment;
   for (const PodId pod : replicas) byDeployment[deploymentOf(cluster, cluster.pod(pod))->key()].push_back(pod);
 
-  Proposal proposal{.action = "scale-down", .risk = Risk::Serious};
+  Proposal proposal{Action::ScaleDown, "", {}, 0, "Those workloads then have fewer replicas."};
   std::vector<std::string> parts;
   for (const auto& [key, pods] : byDeployment) {
     const api::Deployment& deployment = *cluster.find<api::Deployment>(key.ns, key.name);
@@ -76,16 +82,11 @@ Proposal scalingDown(const Cluster& cluster, const std::vector<PodId>& replicas)
     proposal.size = std::max(proposal.size, after == 0 ? 0.95 : 0.6 * (before - after) / before);
 
     // The annotation decides which running replicas go.
-    Command annotate{"-n", key.ns.str(), "annotate", "--overwrite"};
-    for (const PodId pod : pods) {
-      annotate.push_back(concat("pod/", cluster.pod(pod).metadata.name));
-      proposal.edits.emplace_back(removed(cluster.pod(pod)));
+    for (const PodId pod : after > 0 ? pods : std::vector<PodId>()) {
+      proposal.changes.emplace_back(Patch{
+          cluster.pod(pod), {Op::set(Path("metadata/annotations") / api::kDeletionCostAnnotation, Symbol("-1000"))}});
     }
-    annotate.emplace_back("controller.kubernetes.io/pod-deletion-cost=-1000");
-    if (after > 0) proposal.commands.push_back(std::move(annotate));
-    proposal.commands.push_back(
-        {"-n", key.ns.str(), "scale", concat("deployment/", key.name), concat("--replicas=", after)});
-    proposal.edits.emplace_back(edited(deployment, [after](api::Deployment& copy) { copy.spec.replicas = after; }));
+    proposal.changes.emplace_back(Patch{deployment, {Op::set("spec/replicas", after)}});
   }
   proposal.summary = concat(parts.size() == 1 ? "Scale Deployment " : "Scale Deployments ", someOf(parts));
   return proposal;

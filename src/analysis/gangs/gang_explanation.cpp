@@ -105,7 +105,7 @@ class GangExplainer {
     addRemarks();
     if (fixes == 0) return;
     out_.fixes = fixesForGang(scheduler_, *profile_, cluster_, gang_, outlook, fixes);
-    for (const CheckedFix& checked : out_.fixes->best) out_.outcome.fixes.push_back(checked.fix);
+    out_.outcome.fixes = out_.fixes->best;
   }
 
   // Adds the tables too, unless they must show the rivals on their nodes.

@@ -1,15 +1,24 @@
 #include "analysis/gangs/gang_fixes.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <set>
 
 #include "analysis/causes/victims.h"
+#include "analysis/fixes/checked_fix.h"
 #include "analysis/gangs/gang_proposals.h"
+#include "api/pod.h"
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "base/phrases.h"
+#include "base/text.h"
+#include "cluster/cluster.h"
+#include "cluster/ids.h"
 #include "cluster/pod_order.h"
+#include "outcome/outcome.h"
 #include "plugins/gangs/flaw_proposals.h"
 #include "plugins/gangs/gang_flaws.h"
+#include "plugins/gangs/koordinator_groups.h"
 #include "plugins/gangs/quorum.h"
 
 namespace ksched::analysis {
@@ -25,7 +34,8 @@ class GangGoal final : public Goal {
         gang_(gang),
         outlook_(outlook),
         profile_(profile),
-        plain_(withoutGangRules(scheduler, cluster, cluster.pendingPods())) {}
+        plain_(withoutGangRules(scheduler, cluster, cluster.pendingPods())),
+        boundAtStart_(gang.bound) {}
 
   Probe probe(Cluster& cluster, const FixSteps& steps) override {
     if (std::vector<plugins::GangFlaw> flaws = plugins::flawsOf(cluster, profile_, gang_); !flaws.empty()) {
@@ -72,7 +82,20 @@ class GangGoal final : public Goal {
     return first.empty() || run(cluster).reached ? std::vector<api::NamespacedName>() : first;
   }
 
-  PodId beneficiary() const override { return beneficiary_; }
+  std::vector<PodId> start(Cluster& cluster) override { return podsToRun(cluster); }
+
+  Standing standing(Cluster& cluster, const FixSteps& /*steps*/) override {
+    const std::int32_t needed = std::max(minimumOf(cluster, gang_).value_or(0), boundAtStart_ + 1);
+    return {
+        gang_.bound, std::max(needed - gang_.bound, 0),
+        concat(withCommas(gang_.bound), " of ", counted(gang_.size(), "member"), gang_.bound == 1 ? " runs" : " run")};
+  }
+
+  // Members beyond the minimum may stay pending.
+  bool owns(const Cluster& cluster, const api::Pod& pod) const override {
+    const Gang* its = gangOf(cluster, pod, gang_.dialect);
+    return its == &gang_ || (its != nullptr && contains(plugins::partnersOf(cluster, gang_), its));
+  }
 
  private:
   std::int32_t membersWanted(const Cluster& cluster, const Gang& gang) const {
@@ -83,7 +106,6 @@ class GangGoal final : public Goal {
   const Gang* propose(Cluster& cluster, const Gang& gang, const GangRoom* known, Proposals& out) {
     const std::int32_t needed = membersWanted(cluster, gang);
     const RoomWanted wanted = proposeRoom(plain_, cluster, gang, needed, known, out);
-    if (wanted.firstLeftOut && !beneficiary_) beneficiary_ = wanted.firstLeftOut;
     if (wanted.room > gang.bound && wanted.room < needed) {
       plugins::proposeMinimum(cluster, gang, plugins::membersCounted(cluster, profile_, gang, wanted.room), out);
     }
@@ -101,21 +123,25 @@ class GangGoal final : public Goal {
     return both;
   }
 
-  Probe run(Cluster& cluster) {
-    const std::int32_t needed = membersWanted(cluster, gang_);
+  std::vector<PodId> podsToRun(const Cluster& cluster) const {
     std::vector<PodId> pods = podsThatStartWith(cluster, gang_);
     for (const PodId rival : outlook_.rivals) {
       if (cluster.exists(rival) && cluster.pod(rival).pending()) pods.push_back(rival);
     }
     sortByArrival(cluster, pods);
     pods.erase(std::unique(pods.begin(), pods.end()), pods.end());
-    const outcome::Outcome settled = scheduleSome(scheduler_, cluster, pods, outcome::Detail::Brief);
+    return pods;
+  }
+
+  Probe run(Cluster& cluster) {
+    const std::int32_t needed = membersWanted(cluster, gang_);
+    const outcome::Outcome settled = scheduleSome(scheduler_, cluster, podsToRun(cluster), outcome::Detail::Brief);
     if (gang_.bound < needed) return {};
     nodesUsed_.clear();
     for (const outcome::PodOutcome& pod : settled.pods) {
       if (pod.result == outcome::Result::Scheduled) nodesUsed_.insert(cluster.nodeId(pod.node));
     }
-    return {.reached = true, .result = concat(withCommas(gang_.bound), " bound"), .victims = victimsOf(settled.pods)};
+    return {.reached = true, .victims = victimsOf(settled.pods)};
   }
 
   const scheduler::Scheduler& scheduler_;
@@ -123,7 +149,7 @@ class GangGoal final : public Goal {
   const GangOutlook& outlook_;
   const Profile& profile_;
   const scheduler::Scheduler plain_;
-  PodId beneficiary_;
+  const std::int32_t boundAtStart_;
   std::set<NodeId> nodesUsed_;  // by the last run that started the gang
 };
 
@@ -132,7 +158,7 @@ class GangGoal final : public Goal {
 Fixes fixesForGang(const scheduler::Scheduler& scheduler, const Profile& profile, Cluster& cluster, const Gang& gang,
                    const GangOutlook& outlook, std::size_t wanted) {
   GangGoal goal(scheduler, profile, cluster, gang, outlook);
-  return searchFixes(scheduler, cluster, goal, wanted);
+  return searchFixes({.scheduler = &scheduler}, cluster, goal, wanted);
 }
 
 }  // namespace ksched::analysis

@@ -2,18 +2,26 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "analysis/causes/survey.h"
+#include "analysis/fixes/carry_out.h"
+#include "analysis/fixes/node_proposals.h"
 #include "analysis/fixes/pod_proposals.h"
 #include "analysis/fixes/scale_down.h"
+#include "api/gang_membership.h"
+#include "api/pod.h"
 #include "api/well_known.h"
 #include "base/phrases.h"
+#include "cluster/gangs.h"
+#include "cluster/ids.h"
 #include "cluster/owner.h"
-#include "evidence/actions.h"
+#include "evidence/change.h"
 #include "evidence/wording.h"
 #include "plugins/resources/requests.h"
 
@@ -23,19 +31,6 @@ namespace {
 // Beyond these, a fix would be a page of commands.
 constexpr std::size_t kMostRepeatedSteps = 8;
 constexpr std::size_t kMostNodesAskedToRepeat = 64;
-
-// Gives `sibling` the change that a proposal makes to another pod of its role.
-Put changedAlike(const api::Pod& sibling, const api::PodSpec& before, const api::PodSpec& after) {
-  return edited(sibling, [&](api::Pod& copy) {
-    const auto follow = [&](auto... fields) {
-      ((copy.spec.*fields = before.*fields == after.*fields ? copy.spec.*fields : after.*fields), ...);
-    };
-    using Spec = api::PodSpec;
-    follow(&Spec::containers, &Spec::initContainers, &Spec::resources, &Spec::nodeSelector, &Spec::affinity,
-           &Spec::tolerations, &Spec::topologySpreadConstraints, &Spec::hostNetwork, &Spec::priority,
-           &Spec::priorityClassName, &Spec::preemptionPolicy);
-  });
-}
 
 class RoomProposer {
  public:
@@ -56,13 +51,13 @@ class RoomProposer {
       wanted.room = room.total();
       wanted.shortPartner = room.shortPartner();
       if (wanted.room >= needed_ || room.shortest() == nullptr) return wanted;
-      wanted.firstLeftOut = room.shortest()->leftOut[0];
-      scheduler::Attempt attempt = attemptAlone(plain_, cluster_, wanted.firstLeftOut, outcome::Detail::Brief);
-      borrowFromOnePod(room, wanted.firstLeftOut, attempt, patches, out);
-      sortOutNodes(Survey(plain_, cluster_, wanted.firstLeftOut, attempt, {}));
+      const PodId leftOut = room.shortest()->leftOut[0];
+      scheduler::Attempt attempt = attemptAlone(plain_, cluster_, leftOut, outcome::Detail::Brief);
+      borrowFromOnePod(room, leftOut, attempt, patches, out);
+      sortOutNodes(Survey(plain_, cluster_, leftOut, attempt, {}));
       if (!crowded_.empty()) lowerRequests(room, *attempt.decision.cycle, patches);
       for (auto& [action, steps] : steps_) repeatOverNodes(room, steps, out);
-      scaleDown(room, wanted.firstLeftOut, out);
+      scaleDown(room, leftOut, out);
       addNodes(room, out);
     }
     for (Proposal& patch : patches) widen(std::move(patch), out);
@@ -76,20 +71,21 @@ class RoomProposer {
     const std::int32_t shortfall = needed_ - room.total();
     const bool refusedAsAWhole = !attempt.decision.cycle || attempt.decision.failure.preFilter.rejected();
     for (Proposal& one : proposalsFor(plain_, cluster_, pod, attempt)) {
-      const bool forOneMore = shortfall == 1 && one.obstaclesLeft == 0 && !one.displaced.empty();
-      if (one.patched == pod) {
-        if (one.action != kLowerRequest) patches.push_back(std::move(one));
+      const bool forOneMore = shortfall == 1 && one.obstaclesLeft == 0 && one.action == Action::Move;
+      if (one.first<EditTemplate>() != nullptr) {
+        if (one.action != Action::AskForLess) patches.push_back(std::move(one));
+      } else if (const auto* nodes = one.first<AddNodes>()) {
+        if (!newNodes_) newNodes_ = *nodes;
       } else if (forOneMore || refusedAsAWhole) {
         out.push_back(std::move(one));
       }
     }
   }
 
-  // Fills `steps_`, `crowded_` and `example_`.
+  // Fills `steps_` and `crowded_`.
   void sortOutNodes(const Survey& survey) {
     std::size_t asked = 0;
     for (const Survey::Node& node : survey.nodes()) {
-      if (node.yieldsToEviction() && !example_) example_ = node.id;
       if (node.lacksOnlyRoom()) crowded_.push_back(node.id);
       if (node.obstacles.size() > 1) continue;
       if (node.obstacles[0].cause->topic != Topic::Cordon && ++asked > kMostNodesAskedToRepeat) continue;
@@ -97,7 +93,9 @@ class RoomProposer {
       node.obstacles[0].cause->propose(node.obstacles[0], here);
       for (Proposal& one : here) {
         Proposals& steps = steps_[one.action];
-        if (one.patched || !one.displaced.empty() || (!steps.empty() && steps.back().node == node.id)) continue;
+        if (one.first<EditTemplate>() != nullptr || one.action == Action::Move ||
+            (!steps.empty() && steps.back().node == node.id))
+          continue;
         one.node = node.id;
         steps.push_back(std::move(one));
       }
@@ -109,7 +107,7 @@ class RoomProposer {
     std::vector<Symbol> resources{api::kCpu, api::kMemory};
     for (const auto& [name, amount] : cluster_.footprint(pod).requests.scalars) resources.push_back(name);
     for (const Symbol resource : resources) {
-      const std::int64_t most = largestShare(room, pod, resource);
+      const std::int64_t most = shareForAll(room, pod, resource);
       if (most > 0 && most < cluster_.footprint(pod).requests.get(resource)) {
         plugins::proposeLowerRequest(cycle, resource, most, patches);
       }
@@ -117,7 +115,7 @@ class RoomProposer {
   }
 
   // The most that each member like `pod` can ask for, if the crowded nodes are to take the missing ones too.
-  std::int64_t largestShare(const GangRoom& room, PodId pod, Symbol resource) const {
+  std::int64_t shareForAll(const GangRoom& room, PodId pod, Symbol resource) const {
     const std::int64_t asked = cluster_.footprint(pod).requests.get(resource);
     std::int64_t members = needed_ - room.total();
     std::vector<std::int64_t> free;
@@ -131,30 +129,18 @@ class RoomProposer {
         ++members;
       }
     }
-    std::int64_t fits = 0;
-    for (std::int64_t most = asked; fits < most;) {
-      const std::int64_t share = most - (most - fits) / 2;
-      std::int64_t slots = 0;
-      for (const std::int64_t left : free) slots += std::clamp<std::int64_t>(left / share, 0, members);
-      if (slots >= members) {
-        fits = share;
-      } else {
-        most = share - 1;
-      }
-    }
-    return fits;
+    return largestShare(free, members, asked);
   }
 
   // Takes steps, each on another node, for as long as members are missing. Those that gain none are dropped.
   void repeatOverNodes(GangRoom room, const Proposals& steps, Proposals& out) {
     if (steps.empty()) return;
-    const bool uncordons = steps[0].action == kUncordon;
+    const bool uncordons = steps[0].action == Action::Uncordon;
     const Transaction trial(cluster_);
     std::vector<const Proposal*> taken;
     for (std::size_t i = 0; i < steps.size() && room.total() < needed_ && (uncordons || i < kMostRepeatedSteps); ++i) {
       const std::int32_t before = room.total();
-      cluster_.applyAll(steps[i].edits);
-      if (room.fill(needed_) > before) taken.push_back(&steps[i]);
+      if (preview(cluster_, steps[i].changes) && room.fill(needed_) > before) taken.push_back(&steps[i]);
     }
     if (taken.empty()) return;
 
@@ -162,12 +148,9 @@ class RoomProposer {
     std::vector<NodeId> nodes{all.node};
     for (const Proposal* step : std::span(taken).subspan(1)) {
       nodes.push_back(step->node);
-      all.edits.insert(all.edits.end(), step->edits.begin(), step->edits.end());
-      if (uncordons) {
-        all.commands[0].push_back(cluster_.nodeName(step->node).str());
-      } else {
-        all.commands.insert(all.commands.end(), step->commands.begin(), step->commands.end());
-      }
+      all.changes.insert(all.changes.end(), step->changes.begin(), step->changes.end());
+      all.unwise = all.unwise || step->unwise;
+      if (all.caution.empty()) all.caution = step->caution;
     }
     if (taken.size() > 1) {
       all.summary = uncordons
@@ -200,43 +183,33 @@ class RoomProposer {
   }
 
   void addNodes(GangRoom room, Proposals& out) {
-    const NodeId like = room.placed().empty() ? example_ : room.placed().begin()->first;
-    if (!like) return;
+    if (!newNodes_) return;
     const std::int32_t missing = needed_ - room.total();
     std::int32_t gained = 0;
     {
       const std::int32_t before = room.total();
       const Transaction trial(cluster_);
-      cluster_.applyAll(addingNodesLike(cluster_, like, 1).edits);
+      preview(cluster_, {*newNodes_});
       gained = room.fill(needed_) - before;
     }
-    if (gained > 0) out.push_back(addingNodesLike(cluster_, like, (missing + gained - 1) / gained));
+    if (gained <= 0) return;
+    newNodes_->count = (missing + gained - 1) / gained;
+    out.push_back(addingNodes(*newNodes_));
   }
 
-  // A patch goes to the workload, so it changes every pending member that the workload makes in that role.
-  // Members without an owner are changed together too.
+  // An edit goes to the workload, and so to every member that it makes. Members without an owner are changed together
+  // too.
   void widen(Proposal patch, Proposals& out) const {
-    const api::Pod& pod = cluster_.pod(patch.patched);
-    const Owner owner = ownerOf(cluster_, pod);
-    const api::Pod* after = nullptr;
-    for (const Edit& edit : patch.edits) {
-      const auto* put = std::get_if<Put>(&edit);
-      if (const auto* changed = put != nullptr ? api::as<api::Pod>(put->object) : nullptr) after = changed;
-    }
-    if (after == nullptr) return;
-    for (const PodId id : pendingMembers(cluster_, gang_)) {
+    auto& edit = std::get<EditTemplate>(patch.changes[0]);
+    for (const PodId id :
+         edit.pod->metadata.controller() == nullptr ? pendingMembers(cluster_, gang_) : std::vector<PodId>()) {
       const api::Pod& sibling = cluster_.pod(id);
-      const Owner its = ownerOf(cluster_, sibling);
-      const bool madeAlike = its == owner || (its.isPod() && owner.isPod());
-      if (id == patch.patched || !madeAlike || !api::interchangeable(sibling, pod)) continue;
-      patch.edits.emplace_back(changedAlike(sibling, pod.spec, after->spec));
-      patch.alsoPatched.push_back(id);
+      if (sibling.key() != edit.pod->key() && sibling.metadata.controller() == nullptr &&
+          api::interchangeable(sibling, *edit.pod))
+        edit.fellows.push_back(sibling.key());
     }
     // Smaller members change what the job computes, which is more than a smaller replica does.
-    if (!patch.patch.requests.empty()) {
-      patch.risk = std::max(patch.risk, Risk::Serious);
-      patch.size = 0.9;
-    }
+    if (patch.action == Action::AskForLess) patch.size = 0.9;
     patch.node = {};
     out.push_back(std::move(patch));
   }
@@ -245,9 +218,9 @@ class RoomProposer {
   Cluster& cluster_;
   const Gang& gang_;
   const std::int32_t needed_;
-  std::map<std::string_view, Proposals> steps_;  // by action; one for each node, nearest first
-  std::vector<NodeId> crowded_;                  // where only room is lacking
-  NodeId example_;                               // a node that would do if it were empty
+  std::map<Action, Proposals> steps_;  // by action; one for each node, nearest first
+  std::vector<NodeId> crowded_;        // where only room is lacking
+  std::optional<AddNodes> newNodes_;   // one that would take a member
 };
 
 }  // namespace

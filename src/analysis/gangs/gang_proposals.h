@@ -8,8 +8,7 @@
 namespace ksched::analysis {
 
 struct RoomWanted {
-  std::int32_t room = 0;  // as the cluster is
-  PodId firstLeftOut;
+  std::int32_t room = 0;               // as the cluster is
   const Gang* shortPartner = nullptr;  // as GangRoom's
 };
 

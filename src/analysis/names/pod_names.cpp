@@ -1,14 +1,21 @@
 #include "analysis/names/pod_names.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <set>
 #include <string>
 
 #include "analysis/names/kind_words.h"
 #include "api/gangs.h"
+#include "api/pod.h"
+#include "api/storage.h"
+#include "api/volume.h"
 #include "api/workloads.h"
+#include "base/input_error.h"
+#include "base/lists.h"
 #include "base/phrases.h"
+#include "base/text.h"
 #include "cluster/owner.h"
 #include "load/kinds.h"
 
@@ -19,7 +26,23 @@ namespace {
 std::string_view workloadKind(std::string_view word) {
   const api::Kind* kind = kindNamed(word);
   const bool isWorkload = kind != nullptr && load::entryOf(*kind).role == load::Role::Workload;
-  return isWorkload && kind != &api::CronJob::kKind ? kind->name : "";
+  return isWorkload ? kind->name : "";
+}
+
+bool namesClaims(std::string_view word) {
+  return contains(std::array{"pvc", "pvcs", "persistentvolumeclaim", "persistentvolumeclaims"}, lowerCase(word));
+}
+
+// The kind of a pod's custom owner that the word names, as in rollout/web; empty if there is none.
+std::string_view customKind(const Cluster& cluster, std::string_view word) {
+  const std::string typed = lowerCase(word.substr(0, word.find('.')));
+  for (std::size_t slot = 0; slot < cluster.podSlots(); ++slot) {
+    const Owner owner = cluster.exists(PodId(slot)) ? ownerOf(cluster, cluster.pod(PodId(slot))) : Owner();
+    if (owner.custom &&
+        (equalIgnoringCase(owner.kind.text(), typed) || equalIgnoringCase(concat(owner.kind, 's'), typed)))
+      return owner.kind.text();
+  }
+  return "";
 }
 
 std::vector<PodId> podsWhere(const Cluster& cluster, std::optional<Symbol> ns,
@@ -102,7 +125,7 @@ InputError noSuchPod(const Cluster& cluster, const PodQuery& query, std::optiona
 bool namesAWorkloadKind(std::string_view word) { return !workloadKind(word).empty(); }
 
 std::vector<std::string> joinedWithKind(const std::vector<std::string>& words) {
-  if (words.size() < 2 || !namesAWorkloadKind(words[0])) return words;
+  if (words.size() < 2 || !(namesAWorkloadKind(words[0]) || namesClaims(words[0]))) return words;
   std::vector<std::string> names(words.begin() + 1, words.end());
   for (std::string& name : names) name = concat(words[0], '/', name);
   return names;
@@ -116,6 +139,13 @@ std::vector<PodId> podsNamed(const Cluster& cluster, std::string_view typed, std
     const bool isKind = kindNamed(before.text()) == &api::Pod::kKind || namesAWorkloadKind(before.text());
     if (isKind && !cluster.podId({before, Symbol(query.name)})) {
       query.kind = workloadKind(before.text());
+    } else if (namesClaims(before.text())) {
+      throw InputError(concat("no PersistentVolumeClaim ", goQuoted(query.name),
+                              ns ? concat(" in namespace ", *ns) : " in the snapshot"));
+    } else if (const std::string_view custom =
+                   podsIn(cluster, before).empty() ? customKind(cluster, before.text()) : "";
+               !custom.empty()) {
+      query.kind = custom;
     } else if (ns && *ns != before) {
       throw InputError(concat(goQuoted(typed), " is not in namespace ", *ns, ", which -n names"));
     } else {
@@ -129,6 +159,42 @@ std::vector<PodId> podsNamed(const Cluster& cluster, std::string_view typed, std
   if (pods.empty()) pods = pendingIfAny(cluster, query.byPrefix(cluster, ns));
   if (pods.empty()) throw noSuchPod(cluster, query, ns);
   return pods;
+}
+
+api::ObjectPtr objectNamed(const Cluster& cluster, std::string_view typed, std::optional<Symbol> ns) {
+  const std::size_t slash = typed.find('/');
+  const std::string_view word = typed.substr(0, slash);
+  const api::Kind* kind = namesClaims(word)          ? &api::PersistentVolumeClaim::kKind
+                          : namesAWorkloadKind(word) ? kindNamed(word)
+                                                     : nullptr;
+  if (slash == std::string_view::npos || kind == nullptr ||
+      cluster.podId({Symbol(word), Symbol(typed.substr(slash + 1))}))
+    return nullptr;
+  std::vector<const api::Object*> found = cluster.list(*kind, ns);
+  std::erase_if(found, [&](const api::Object* one) { return one->metadata.name != typed.substr(slash + 1); });
+  if (found.size() < 2) return found.empty() ? nullptr : cluster.get(*kind, found[0]->key());
+  std::vector<std::string> namespaces;
+  namespaces.reserve(found.size());
+  for (const api::Object* one : found) namespaces.push_back(one->metadata.ns.str());
+  throw InputError(concat("there is a ", kind->name, ' ', goQuoted(typed.substr(slash + 1)), " in each of ",
+                          someOf(namespaces), "; choose one with -n"));
+}
+
+std::vector<PodId> podsOfObject(const Cluster& cluster, const api::Object& object) {
+  const Symbol name = object.metadata.name;
+  if (api::as<api::PersistentVolumeClaim>(&object) != nullptr) {
+    return pendingIfAny(cluster, podsWhere(cluster, object.metadata.ns, [&](const api::Pod& pod) {
+                          return !pod.ended() && std::ranges::any_of(*pod.spec.volumes, [&](const api::Volume& volume) {
+                            return api::claimNameOf(pod, volume) == name;
+                          });
+                        }));
+  }
+  std::vector<PodId> pods = podsOf(cluster, asOwner(object));
+  for (const auto* job : cluster.all<api::Job>(object.metadata.ns)) {
+    if (cluster.controllerOf<api::CronJob>(*job) == &object)
+      std::ranges::copy(podsOf(cluster, asOwner(*job)), std::back_inserter(pods));
+  }
+  return pendingIfAny(cluster, pods);
 }
 
 }  // namespace ksched::analysis

@@ -9,11 +9,18 @@
 #include "analysis/causes/root_cause.h"
 #include "analysis/causes/victims.h"
 #include "analysis/fixes/pod_fixes.h"
+#include "analysis/gaps/gaps.h"
+#include "analysis/pods/records.h"
 #include "analysis/verify/verify.h"
+#include "api/pod.h"
 #include "base/lists.h"
 #include "base/phrases.h"
-#include "evidence/shell.h"
+#include "base/text.h"
+#include "cluster/cluster.h"
+#include "evidence/change.h"
 #include "evidence/wording.h"
+#include "outcome/pod_outcome.h"
+#include "scheduler/config/settings.h"
 
 namespace ksched::analysis {
 namespace {
@@ -22,6 +29,7 @@ constexpr std::size_t kRowsForATopic = 3;
 constexpr std::size_t kNodesNamedInARow = 3;
 constexpr std::size_t kNearestShown = 3;
 constexpr std::size_t kScoresShown = 3;
+constexpr std::size_t kObstaclesNamed = 4;
 
 Explanation::Reason reasonRow(const Cluster& cluster, const CauseGroup& group) {
   std::string text = group.cause->label(group.obstacles);
@@ -126,10 +134,11 @@ void explainNotPending(const api::Pod& pod, Explanation& out) {
   if (pod.status.phase != api::PodPhase::Pending) return;
   out.cause = "it is Pending because the kubelet has not started it, which is not a scheduling matter";
   out.background.sentences.emplace_back("Look for a failed image pull or mount:");
-  out.lookFurther = kubectlLine({"-n", pod.metadata.ns.str(), "describe", concat("pod/", pod.metadata.name)});
+  out.background.inspect.push_back(kubectlOn(pod, {"describe"}));
 }
 
-void explainSkipped(const scheduler::Scheduler& scheduler, const api::Pod& pod, Explanation& out) {
+void explainSkipped(const scheduler::Scheduler& scheduler, const Cluster& cluster, const api::Pod& pod,
+                    Explanation& out) {
   out.headline = "is never tried";
   if (pod.terminating()) {
     out.cause = out.brief = "it is being deleted";
@@ -140,8 +149,9 @@ void explainSkipped(const scheduler::Scheduler& scheduler, const api::Pod& pod, 
   for (const Profile& profile : scheduler.profiles) names.push_back(profile.schedulerName.str());
   out.cause = concat("it asks for the scheduler ", pod.schedulerName(), ", but the only ",
                      names.size() == 1 ? "profile is " : "profiles are ", someOf(names));
-  if (api::scheduledCondition(pod) != nullptr) {
+  if (isAnswered(cluster, pod.schedulerName())) {
     out.headline = "belongs to another scheduler";
+    out.cause = out.brief = concat("what ", pod.schedulerName(), " does with it is not known");
   } else if (pod.stored) {
     out.background.sentences.emplace_back(
         "No scheduler has left a condition on it, so none seems to answer to that name.");
@@ -162,8 +172,10 @@ void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
     out.reasons = reasonRows(cluster, groupByCause(survey, cluster.allNodes()));
   }
   out.nearest = nearestNodes(cluster, survey);
-  if (const std::size_t fewest = survey.nodes()[0].obstacles.size(); fewest > 1) {
-    out.background.sentences.push_back(concat("Every node has at least ", fewest, " obstacles."));
+  if (const Explanation::NearNode& nearest = out.nearest[0]; nearest.obstacles.size() > 1) {
+    out.background.sentences.push_back(concat("Even the nearest node, ", nearest.name, ", has ",
+                                              nearest.obstacles.size(),
+                                              " obstacles: ", someOf(nearest.obstacles, kObstaclesNamed), '.'));
   }
   if (evictsOthers(out.outcome)) {
     const std::optional<outcome::Preemption>& preemption = out.outcome.preemption;
@@ -237,7 +249,7 @@ void explainAttempt(const scheduler::Scheduler& scheduler, Cluster& cluster, Pod
       explainError(scheduler, cluster, pod, attempt, out);
       break;
     case outcome::Result::Skipped:
-      explainSkipped(scheduler, cluster.pod(pod), out);
+      explainSkipped(scheduler, cluster, cluster.pod(pod), out);
       break;
     default:
       explainRejected(scheduler, cluster, pod, attempt, out);
@@ -271,19 +283,22 @@ Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, 
   Explanation out{.nodeCount = cluster.nodeCount()};
   if (!cluster.pod(pod).pending()) {
     explainNotPending(cluster.pod(pod), out);
+    addRecords(cluster, cluster.pod(pod), out);
     return out;
   }
   out.needs = needsOf(cluster, pod);
   explainAttempt(scheduler, cluster, pod, options.detail, out);
   if (out.brief.empty()) out.brief = out.headline;
+  out.stuck = out.outcome.result != outcome::Result::Scheduled;
+  addRecords(cluster, cluster.pod(pod), out);
   const bool evicts = evictsOthers(out.outcome);
   if (evicts) {
     out.background.sentences.insert(out.background.sentences.begin(), "It needs no fix, unless they should stay.");
     out.preemption = budgetThatSteers(scheduler, cluster, pod, *out.outcome.preemption);
   }
-  if (options.fixes > 0 && wantsAFix(cluster.pod(pod), out.outcome.result)) {
+  if (options.fixes > 0 && cluster.nodeCount() > 0 && wantsAFix(cluster.pod(pod), out.outcome.result)) {
     out.fixes = fixesForPod(scheduler, cluster, pod, options.fixes);
-    for (const CheckedFix& checked : out.fixes->best) out.outcome.fixes.push_back(checked.fix);
+    out.outcome.fixes = out.fixes->best;
     if (evicts && out.fixes->best.empty()) out.fixes.reset();
   }
   return out;

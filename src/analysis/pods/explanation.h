@@ -32,7 +32,7 @@ struct Explanation {
   std::string brief;  // the cause in a few words
   std::string needs;
   Background background;
-  std::string lookFurther;  // a command that shows what the snapshot cannot
+  bool stuck = false;  // it does not run, and would not after another cycle
 
   std::vector<Reason> funnel;   // each node under the first cause that removes it
   std::vector<Reason> reasons;  // each node under every cause; empty if that is the same

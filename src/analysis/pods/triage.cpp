@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analysis/causes/needs.h"
+#include "cluster/ids.h"
 #include "cluster/owner.h"
 #include "scheduler/loop/entries.h"
 
@@ -73,8 +74,7 @@ std::vector<PodsAlike> groupAlike(const Cluster& cluster, const std::vector<outc
 
 }  // namespace
 
-Triage triage(const scheduler::Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods,
-              std::size_t fixes) {
+Triage triage(const scheduler::Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods) {
   outcome::Outcome alone = outcomesAlone(scheduler, cluster, pods);
   Triage out{.pods = std::move(alone.pods), .warnings = std::move(alone.warnings)};
   for (const PodsAlike& alike : groupAlike(cluster, out.pods)) {
@@ -86,8 +86,7 @@ Triage triage(const scheduler::Scheduler& scheduler, Cluster& cluster, const std
     const PodId first = cluster.podId(out.pods[alike.first].key);
     const Owner owner = ownerOf(cluster, cluster.pod(first));
     std::string workload = concat(toString(owner), owner.isPod() && alike.count > 1 ? ", ..." : "");
-    out.groups.push_back({std::move(workload), alike.count, explainPod(scheduler, cluster, first, {.fixes = fixes})});
-    out.pods[alike.first].fixes = out.groups.back().first.outcome.fixes;
+    out.groups.push_back({std::move(workload), alike.count, alike.first});
   }
   return out;
 }

@@ -13,18 +13,18 @@ struct Triage {
   struct Group {
     std::string workload;  // "Deployment shop/web"
     std::size_t pods = 0;
-    Explanation first;  // of its first pod
+    std::size_t place = 0;  // of its first pod in `pods`
+    Explanation first;      // of that pod; the caller fills it in
   };
 
-  std::vector<outcome::PodOutcome> pods;  // all of them, in brief; a group's first pod has its fixes
+  std::vector<outcome::PodOutcome> pods;  // all of them, in brief
   std::vector<Group> groups;              // the stuck ones first, then by size; only so many
   Warnings warnings;
   std::size_t groupsLeftOut = 0;
   std::size_t podsLeftOut = 0;
 };
 
-// `pods` are pending, in the order of their keys. Looks for `fixes` fixes for each group.
-Triage triage(const scheduler::Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods,
-              std::size_t fixes);
+// `pods` are pending, in the order of their keys.
+Triage triage(const scheduler::Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods);
 
 }  // namespace ksched::analysis

@@ -6,25 +6,18 @@
 #include "analysis/causes/victims.h"
 #include "analysis/verify/later_changes.h"
 #include "api/event.h"
+#include "api/pod.h"
+#include "cluster/event_index.h"
 
 namespace ksched::analysis {
 namespace {
 
 using outcome::Result;
-using EventsByPod = std::unordered_map<api::NamespacedName, const api::Event*>;
 
-EventsByPod newestFailures(const Cluster& cluster) {
-  EventsByPod newest;
-  for (const api::Event* event : cluster.all<api::Event>()) {
-    const api::Event::Reference& about = event->involvedObject;
-    const PodId pod =
-        about.kind == "Pod" && event->isFailedScheduling() ? cluster.podId({about.ns, about.name}) : PodId();
-    // A StatefulSet's pod inherits the name, and so the events, of the one before it.
-    if (!pod || (!about.uid.empty() && about.uid != cluster.pod(pod).metadata.uid)) continue;
-    const api::Event*& kept = newest[{about.ns, about.name}];
-    if (kept == nullptr || kept->lastSeen() <= event->lastSeen()) kept = event;
-  }
-  return newest;
+const api::Event* newestFailure(const Cluster& cluster, const api::Pod& pod) {
+  const std::vector<const api::Event*> events = cluster.index<EventIndex>().about(pod);
+  const auto found = std::ranges::find_if(events, &api::Event::isFailedScheduling);
+  return found != events.end() ? *found : nullptr;
 }
 
 // The scheduler cuts an event's text short.
@@ -88,6 +81,9 @@ Verification verifyPod(const api::Pod& pod, const outcome::PodOutcome& ours, con
     if (!neverTried) out.note = "the snapshot records no attempt";
   } else if (ours.result == Result::Skipped && !pod.terminating()) {
     out.note = concat("no profile is named ", pod.schedulerName(), "; pass that scheduler's --config");
+  } else if (failedAtBinding(out.recorded.message) && ours.result == Result::Scheduled) {
+    out.agreement = Agreement::Agreed;
+    out.note = "the scheduler found it a node too, and then failed to bind it";
   } else if (answersAgree(out.recorded, out.computed)) {
     out.agreement = Agreement::Agreed;
   } else if (ours.result == Result::Waiting) {
@@ -104,13 +100,12 @@ Verification verifyPod(const api::Pod& pod, const outcome::PodOutcome& ours, con
 }  // namespace
 
 std::vector<Verification> verify(const Cluster& cluster, const std::vector<outcome::PodOutcome>& pods) {
-  EventsByPod events = newestFailures(cluster);
   LaterChanges changes(cluster);
   std::vector<Verification> verifications;
   for (const outcome::PodOutcome& ours : pods) {
     const PodId id = cluster.podId(ours.key);
     if (!id || !cluster.pod(id).stored || !cluster.pod(id).pending()) continue;
-    verifications.push_back(verifyPod(cluster.pod(id), ours, events[ours.key], changes));
+    verifications.push_back(verifyPod(cluster.pod(id), ours, newestFailure(cluster, cluster.pod(id)), changes));
   }
   return verifications;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "analysis/verify/verification.h"
@@ -11,5 +12,10 @@ namespace ksched::analysis {
 // `pods` are cycles of `schedule --each` against `cluster` as it stands. A pod that is no longer pending, or comes from
 // a manifest, is left out.
 std::vector<Verification> verify(const Cluster& cluster, const std::vector<outcome::PodOutcome>& pods);
+
+// Whether a scheduler's recorded message is from after the cycle, which then found the pod a node.
+inline bool failedAtBinding(std::string_view message) {
+  return message.starts_with("running PreBind plugin") || message.starts_with("running Bind plugin");
+}
 
 }  // namespace ksched::analysis

@@ -1,3 +1,8 @@
+#include "api/node.h"
+#include "base/text.h"
+#include "cluster/edit.h"
+#include "evidence/change.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
 #include "plugins/features/node_declared_features.h"
 
@@ -22,11 +27,11 @@ class FeatureUndeclared final : public Cause {
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     const api::Node& node = cluster_.node(obstacle.node);
     out.push_back(
-        {.action = "declare-feature",
-         .summary = concat("Make the kubelet of ", node.metadata.name, " declare ", feature_),
-         .risk = Risk::Serious,
-         .edits = {edited(node, [&](api::Node& copy) { copy.status.declaredFeatures.edit().push_back(feature_); })},
-         .caution = "That takes a kubelet with the feature's gate on, and a restart."});
+        {Action::GrowNode,
+         concat("Make the kubelet of ", node.metadata.name, " declare ", feature_),
+         {Otherwise{{edited(node, [&](api::Node& copy) { copy.status.declaredFeatures.edit().push_back(feature_); })}}},
+         0.7,
+         "That takes a kubelet with the feature's gate on, and a restart."});
   }
 
  private:

@@ -24,6 +24,5 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out);
 void proposeMinimum(const Cluster& cluster, const Gang& gang, std::int32_t minimum, Proposals& out);
 void proposeMinResources(const api::PodGroup& group, const api::ResourceList& gap, Proposals& out);
 void proposeLabelling(const Cluster& cluster, const Gang& gang, const std::vector<PodId>& pods, Proposals& out);
-void proposeUngating(const Cluster& cluster, const std::vector<PodId>& pods, Proposals& out);
 
 }  // namespace ksched::plugins

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/phrases.h"
+#include "base/text.h"
 #include "cluster/pod_order.h"
 #include "plugins/gangs/flaw_proposals.h"
 #include "plugins/gangs/gang_rules.h"
@@ -13,6 +14,7 @@
 #include "plugins/gangs/koordinator_groups.h"
 #include "plugins/gangs/min_resources.h"
 #include "plugins/gangs/quorum.h"
+#include "plugins/gates/scheduling_gates.h"
 
 namespace ksched::plugins {
 namespace {
@@ -199,7 +201,9 @@ class FlawFinder {
     flaw.text = concat(join(parts, "; "),
                        left >= needed ? ", and one gated member holds the whole group"
                                       : concat(". That leaves ", counted(left, "member"), ", and ", minimumText()));
-    if (!gated.empty()) proposeUngating(cluster_, gated, flaw.proposals);
+    if (!gated.empty())
+      proposeLiftingGates(cluster_, gated, concat("Remove the scheduling gates of ", memberNames(cluster_, gated)),
+                          flaw.proposals);
     if (!oneHoldsAll) proposeMinimum(cluster_, gang_, membersCounted(cluster_, profile_, gang_, left), flaw.proposals);
   }
 

@@ -1,14 +1,35 @@
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/conventions.h"
+#include "api/pod.h"
 #include "base/phrases.h"
+#include "base/text.h"
+#include "cluster/cluster.h"
+#include "cluster/ids.h"
+#include "cluster/owner.h"
+#include "evidence/change.h"
 #include "evidence/evidence.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "framework/cycle.h"
 #include "plugins/gates/scheduling_gates.h"
 
 namespace ksched::plugins {
 namespace {
 
+// The controller that will lift one of the pod's gates; empty if we know none.
+std::string_view keeperOfGates(const api::Pod& pod) {
+  for (const api::SchedulingGate& gate : pod.spec.schedulingGates) {
+    if (const std::string_view owner = api::ownerOfGate(gate.name); !owner.empty()) return owner;
+  }
+  return "";
+}
+
 class GatesClosed final : public Cause {
  public:
-  explicit GatesClosed(const api::Pod& pod) : Cause(Topic::Other), pod_(pod) {}
+  GatesClosed(const Cluster& cluster, const api::Pod& pod) : Cause(Topic::Other), cluster_(cluster), pod_(pod) {}
 
   std::string label(Obstacles /*obstacles*/) const override {
     std::vector<std::string> names;
@@ -16,28 +37,39 @@ class GatesClosed final : public Cause {
     return concat(names.size() == 1 ? "scheduling gate " : "scheduling gates ", someOf(names));
   }
   std::string stops(const Stopped& stopped) const override {
-    return concat("it has the ", label(stopped.obstacles), ", and no node is tried until a controller removes ",
+    return concat("it has the ", label(stopped.obstacles), ", and no node is tried until ",
+                  keeperOfGates(pod_).empty() ? "a controller" : keeperOfGates(pod_), " removes ",
                   pod_.spec.schedulingGates.size() == 1 ? "it" : "them");
   }
 
   // Gates are lifted on the pod itself, whatever owns it.
   void propose(const Obstacle& obstacle, Proposals& out) const override {
-    out.push_back({.action = "lift-gates",
-                   .summary = concat("Remove the ", onNode(obstacle), " from Pod ", toString(pod_.key())),
-                   .edits = {edited(pod_, [](api::Pod& copy) { copy.spec.schedulingGates = {}; })},
-                   .commands = {{"-n", pod_.metadata.ns.str(), "patch", concat("pod/", pod_.metadata.name),
-                                 "--type=json", "-p", R"([{"op":"remove","path":"/spec/schedulingGates"}])"}},
-                   .caution = "That skips whatever the gate's controller is waiting for."});
+    std::vector<PodId> pods = podsOf(cluster_, ownerOf(cluster_, pod_));
+    std::erase_if(pods, [&](PodId id) { return cluster_.pod(id).spec.schedulingGates != pod_.spec.schedulingGates; });
+    proposeLiftingGates(cluster_, pods,
+                        concat("Remove the ", onNode(obstacle), " from ",
+                               pods.size() == 1 ? describe(pod_) : counted(pods.size(), "pod")),
+                        out);
   }
 
  private:
+  const Cluster& cluster_;
   const api::Pod& pod_;
 };
 
 }  // namespace
 
 void SchedulingGates::explainRefusal(const Context& context, PodId pod, Evidence& out) const {
-  out.add<GatesClosed>({}, {}, context.cluster.pod(pod));
+  out.add<GatesClosed>({}, {}, context.cluster, context.cluster.pod(pod));
+}
+
+void proposeLiftingGates(const Cluster& cluster, const std::vector<PodId>& pods, std::string summary, Proposals& out) {
+  Proposal proposal{Action::LiftGates, std::move(summary), {}, 0.5, "That skips whatever the gate is waiting for."};
+  for (const PodId pod : pods) {
+    if (!keeperOfGates(cluster.pod(pod)).empty()) return;
+    proposal.changes.emplace_back(Patch{cluster.pod(pod), {Op::remove("spec/schedulingGates")}});
+  }
+  if (!pods.empty()) out.push_back(std::move(proposal));
 }
 
 }  // namespace ksched::plugins

@@ -1,12 +1,20 @@
 #include <algorithm>
 #include <set>
+#include <span>
 
+#include "api/conventions.h"
+#include "api/node.h"
+#include "api/well_known.h"
 #include "api/workloads.h"
-#include "base/json_string.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "evidence/change.h"
+#include "evidence/evidence.h"
 #include "evidence/names.h"
-#include "evidence/patch_text.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
 #include "plugins/node_affinity/node_affinity.h"
 
@@ -16,8 +24,13 @@ namespace {
 using api::Requirement;
 using api::SelectorOperator;
 
-constexpr std::string_view kRequiredAffinityPath =
-    "/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
+constexpr const char* kRequiredAffinityPath =
+    "spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
+
+// arm64 is no slip for amd64.
+bool isPlatform(Symbol value) {
+  return contains(split("amd64 arm64 arm ppc64le s390x riscv64 linux windows", " "), value.text());
+}
 
 // Of the keys under which some node has a value that the requirement accepts, the one most like its own, if any.
 Symbol nearKey(const Cluster& cluster, const Requirement& requirement) {
@@ -42,7 +55,7 @@ std::optional<Requirement> respelled(const Cluster& cluster, Requirement require
     return requirement.key.empty() ? std::nullopt : std::optional(requirement);
   }
   for (Symbol& value : requirement.values) {
-    if (const Symbol meant = meantBy(value, values); !meant.empty()) {
+    if (const Symbol meant = meantBy(value, values); !meant.empty() && !isPlatform(value)) {
       value = meant;
       return requirement;
     }
@@ -51,14 +64,10 @@ std::optional<Requirement> respelled(const Cluster& cluster, Requirement require
 }
 
 Proposal droppingNodeAffinity(const Cycle& cycle) {
-  const auto drop = [](api::Pod& copy) { copy.spec.affinity.edit().nodeAffinity.required.reset(); };
-  return {.action = "selector",
-          .summary = "Drop the required node affinity",
-          .risk = Risk::Serious,
-          .size = 0.4,
-          .edits = {edited(cycle.pod, drop)},
-          .patch = {{{std::string(kRequiredAffinityPath)}}},
-          .patched = cycle.podId};
+  return {Action::LoosenSelector,
+          "Drop the required node affinity",
+          {editing(cycle.cluster, cycle.podId, {Op::remove(kRequiredAffinityPath)})},
+          0.9};
 }
 
 // Where a requirement stands: in nodeSelector, or in a term of the required node affinity.
@@ -117,51 +126,61 @@ class UnmetRequirement final : public Cause {
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     const api::Node& node = cycle_.cluster.node(obstacle.node);
-    if (meant_ && meant_->matches(node.labels())) out.push_back(rewriting(*meant_, Risk::Slight, 0));
+    if (meant_ && meant_->matches(node.labels())) out.push_back(rewriting(*meant_, Action::Respell, 0));
     if (meant_) return;
-    const bool listsValues = requirement_.op == SelectorOperator::In && !requirement_.values.empty();
-    if (listsValues && obstacle.amount != 0) {
+    const std::size_t first = out.size();
+    if (listsValues() && obstacle.amount != 0) {
       Requirement wider = requirement_;
       if (!place_.term) wider.values.clear();
       wider.values.push_back(obstacle.value);
-      out.push_back(rewriting(wider, Risk::Serious, 0.2));
+      out.push_back(rewriting(wider, Action::LoosenSelector, 0.7));
     }
     out.push_back(dropping());
-    if (!isSystemKey(requirement_.key) && (listsValues || requirement_.op == SelectorOperator::Exists)) {
-      out.push_back(labelling(node, listsValues ? requirement_.values[0] : Symbol("true")));
+    for (Proposal& loosening : std::span(out).subspan(first)) {
+      loosening.unwise = api::isPlatformLabel(requirement_.key);
+      if (loosening.unwise) loosening.caution = "Only if its images run on that platform.";
     }
+    if (!isSystemKey(requirement_.key) && api::ownerOfLabel(requirement_.key).empty() && !wantedValue().empty())
+      out.push_back(labelling(node));
+  }
+
+  bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& out) const override {
+    if (meant_ || wantedValue().empty() || requirement_.key == api::kHostnameLabel ||
+        api::meaningOfTaint(requirement_.key).role == api::TaintRole::ControlPlane)
+      return false;
+    out.differences.push_back(Op::set(Path("metadata/labels") / requirement_.key, wantedValue()));
+    out.needs.push_back(concat(requirement_.key, '=', wantedValue()));
+    return true;
   }
 
  private:
+  bool listsValues() const { return requirement_.op == SelectorOperator::In && !requirement_.values.empty(); }
+  // A value that meets the requirement; empty if it names none.
+  Symbol wantedValue() const {
+    return listsValues() ? requirement_.values[0] : Symbol(requirement_.op == SelectorOperator::Exists ? "true" : "");
+  }
+
   std::string rule() const { return concat(place_.term ? "node affinity " : "selector ", toString(requirement_)); }
 
-  std::vector<Requirement>& expressionsIn(api::Pod& pod) const {
-    return pod.spec.affinity.edit().nodeAffinity.required->nodeSelectorTerms[*place_.term].matchExpressions;
-  }
-  std::string path() const {
-    if (!place_.term) return "/spec/nodeSelector/" + pathStep(requirement_.key);
-    return concat(kRequiredAffinityPath, "/nodeSelectorTerms/", *place_.term, "/matchExpressions/", place_.index);
+  Path path() const {
+    if (!place_.term) return Path("spec/nodeSelector") / requirement_.key;
+    return Path(kRequiredAffinityPath) / "nodeSelectorTerms" / *place_.term / "matchExpressions" / place_.index;
   }
 
-  Proposal rewriting(const Requirement& wanted, Risk risk, double size) const {
-    Proposal proposal{.action = "selector", .risk = risk, .size = size, .patched = cycle_.podId};
-    std::vector<PodPatch::Operation>& operations = proposal.patch.operations;
+  Proposal rewriting(const Requirement& wanted, Action action, double size) const {
+    Ops ops;
     if (place_.term) {
-      proposal.summary = "Change the node affinity to " + toString(wanted);
-      proposal.edits = {edited(cycle_.pod, [&](api::Pod& copy) { expressionsIn(copy)[place_.index] = wanted; })};
-      operations.push_back(wanted.key == requirement_.key
-                               ? PodPatch::Operation{path() + "/values", jsonStrings(wanted.values)}
-                               : PodPatch::Operation{path() + "/key", jsonQuoted(wanted.key.text())});
-      return proposal;
+      ops.push_back(wanted.key == requirement_.key ? Op::set(path() / "values", wanted.values)
+                                                   : Op::set(path() / "key", wanted.key));
+    } else {
+      ops.push_back(Op::set(Path("spec/nodeSelector") / wanted.key, wanted.values[0]));
+      if (wanted.key != requirement_.key) ops.push_back(Op::remove(path()));
     }
-    proposal.summary = concat("Change the selector to ", wanted.key, ": ", wanted.values[0]);
-    proposal.edits = {edited(cycle_.pod, [&](api::Pod& copy) {
-      copy.spec.nodeSelector.edit().erase(requirement_.key);
-      copy.spec.nodeSelector.edit()[wanted.key] = wanted.values[0];
-    })};
-    operations.push_back({"/spec/nodeSelector/" + pathStep(wanted.key), jsonQuoted(wanted.values[0].text())});
-    if (wanted.key != requirement_.key) operations.push_back({path()});
-    return proposal;
+    return {action,
+            place_.term ? "Change the node affinity to " + toString(wanted)
+                        : concat("Change the selector to ", wanted.key, ": ", wanted.values[0]),
+            {editing(cycle_.cluster, cycle_.podId, ops)},
+            size};
   }
 
   bool isAloneInTerm() const {
@@ -174,32 +193,20 @@ class UnmetRequirement final : public Cause {
   Proposal dropping() const {
     // A term with no requirement would match nothing, so the last one takes the whole affinity with it.
     if (isAloneInTerm()) return droppingNodeAffinity(cycle_);
-    const auto drop = [&](api::Pod& copy) {
-      if (!place_.term) return copy.spec.nodeSelector.edit().erase(requirement_.key);
-      std::vector<Requirement>& expressions = expressionsIn(copy);
-      expressions.erase(expressions.begin() + static_cast<std::ptrdiff_t>(place_.index));
-    };
-    return {.action = "selector",
-            .summary = "Drop the " + rule(),
-            .risk = Risk::Serious,
-            .size = 0.4,
-            .edits = {edited(cycle_.pod, drop)},
-            .patch = {{{path()}}},
-            .patched = cycle_.podId};
+    return {Action::LoosenSelector,
+            "Drop the " + rule(),
+            {editing(cycle_.cluster, cycle_.podId, {Op::remove(path())})},
+            0.8};
   }
 
-  Proposal labelling(const api::Node& node, Symbol value) const {
-    const std::string label = concat(requirement_.key, '=', value);
-    const bool overwrites = node.labels().contains(requirement_.key);
-    Command command{"label", "node", node.metadata.name.str(), label};
-    if (overwrites) command.emplace_back("--overwrite");
-    return {.action = "label",
-            .summary = concat("Label ", node.metadata.name, " with ", label),
-            .risk = overwrites || metSomewhere_ ? Risk::Serious : Risk::Moderate,
-            .size = 0.8,
-            .edits = {edited(node, [&](api::Node& copy) { copy.metadata.labels.edit()[requirement_.key] = value; })},
-            .commands = {std::move(command)},
-            .caution = "Only if the label is true of that node."};
+  // Where other nodes have the label, or this one another value, the label is probably not true of it.
+  Proposal labelling(const api::Node& node) const {
+    return {.action = Action::LabelNode,
+            .summary = concat("Label ", node.metadata.name, " with ", requirement_.key, '=', wantedValue()),
+            .changes = {Patch{node, {Op::set(Path("metadata/labels") / requirement_.key, wantedValue())}}},
+            .size = 0.5,
+            .caution = "Only if the label is true of that node.",
+            .unwise = metSomewhere_ || node.labels().contains(requirement_.key)};
   }
 
   const Cycle& cycle_;

@@ -1,13 +1,15 @@
 #include <algorithm>
 
 #include "api/well_known.h"
-#include "base/json_string.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "cluster/node_label_index.h"
 #include "cluster/pod_order.h"
+#include "evidence/change.h"
+#include "evidence/evidence.h"
 #include "evidence/names.h"
-#include "evidence/patch_text.h"
+#include "evidence/proposal.h"
 #include "evidence/revisions.h"
 #include "evidence/wording.h"
 #include "framework/trial.h"
@@ -71,11 +73,9 @@ class CompanionMissing final : public Cause {
     }
   }
 
-  void propose(const Obstacle& obstacle, Proposals& out) const override {
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
     if (const Symbol ns = otherNamespace(); !ns.empty()) out.push_back(own_.lookingIn(ns));
     out.push_back(own_.softened());
-    const Symbol* domain = cycle_.cluster.node(obstacle.node).labels().find(key_);
-    if (companions().size() == 1 && domain != nullptr) proposeBringing(companions()[0], *domain, out);
   }
 
  private:
@@ -97,27 +97,6 @@ class CompanionMissing final : public Cause {
       return selects(cycle_.cluster, wanted_.terms[own_.index], cycle_.cluster.pod(pod));
     });
     return pods.empty() || seen ? Symbol() : cycle_.cluster.pod(firstByKey(cycle_.cluster, pods, 1)[0]).metadata.ns;
-  }
-
-  void proposeBringing(PodId id, Symbol domain, Proposals& out) const {
-    const api::Pod& companion = cycle_.cluster.pod(id);
-    if (companion.terminating() || (companion.metadata.controller() != nullptr && !canLeave(cycle_, companion))) return;
-    const auto pin = [&](api::Pod& copy) {
-      copy.spec.nodeName = {};
-      copy.spec.nodeSelector.edit()[key_] = domain;
-    };
-    const std::string value = jsonQuoted(domain.text());
-    const PodPatch::Operation operation =
-        companion.spec.nodeSelector.empty()
-            ? PodPatch::Operation{"/spec/nodeSelector", concat('{', jsonQuoted(key_.text()), ':', value, '}')}
-            : PodPatch::Operation{"/spec/nodeSelector/" + pathStep(key_), value};
-    out.push_back({.action = "bring-companion",
-                   .summary = concat("Move ", toString(companion.key()), " to ", domain, " with a nodeSelector"),
-                   .size = 0.95,
-                   .edits = {edited(companion, pin)},
-                   .patch = {{operation}},
-                   .patched = id,
-                   .displaced = {id}});
   }
 
   const Cycle& cycle_;
@@ -163,6 +142,10 @@ class AvoidedPodNear final : public Cause {
     proposeVacating(cycle_, pods, 0.5, out);
     if (key_ != api::kHostnameLabel) out.push_back(own_.byNode());
     out.push_back(own_.softened());
+  }
+
+  bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& /*out*/) const override {
+    return key_ == api::kHostnameLabel;
   }
 
  private:

@@ -1,10 +1,14 @@
 #include "plugins/pod_affinity/repulsion_evidence.h"
 
+#include "api/well_known.h"
 #include "api/workloads.h"
+#include "base/text.h"
 #include "cluster/carried_terms.h"
 #include "cluster/node_label_index.h"
+#include "evidence/change.h"
 #include "evidence/names.h"
-#include "evidence/patch_text.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
 #include "plugins/pod_affinity/inter_pod_affinity.h"
 #include "plugins/vacating/vacating.h"
@@ -55,14 +59,16 @@ class Repelled final : public Cause {
       // A label that the repeller has too marks the two as replicas, which are meant to avoid each other.
       if (theirs.get(key) == value) continue;
       if (repellers.selector->matches(left) || !canDoWith(cycle_.cluster, cycle_.pod, left)) continue;
-      out.push_back({.action = "unlabel",
-                     .summary = concat("Remove the label ", key, '=', value),
-                     .size = 0.3,
-                     .edits = {edited(cycle_.pod, [&](api::Pod& copy) { copy.metadata.labels = left; })},
-                     .patch = {{{"/metadata/labels/" + pathStep(key)}}},
-                     .patched = cycle_.podId,
-                     .caution = "Services and policies that select the label lose the pod."});
+      out.push_back({Action::LoosenAffinity,
+                     concat("Remove the label ", key, '=', value),
+                     {editing(cycle_.cluster, cycle_.podId, {Op::remove(Path("metadata/labels") / key)})},
+                     0.3,
+                     "Services and policies that select the label lose the pod."});
     }
+  }
+
+  bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& /*out*/) const override {
+    return key_ == api::kHostnameLabel;
   }
 
  private:

@@ -1,3 +1,10 @@
+#include <cstdint>
+#include <vector>
+
+#include "api/container.h"
+#include "evidence/change.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
 #include "plugins/ports/node_ports.h"
 #include "plugins/vacating/vacating.h"
@@ -30,20 +37,15 @@ class PortTaken final : public Cause {
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     proposeVacating(cycle_, holders(obstacle.node), 0.5, out);
     const bool hostNetwork = cycle_.pod.spec.hostNetwork;
-    PodPatch patch;
-    Put edit = edited(cycle_.pod, [&](api::Pod& copy) {
-      copy.spec.hostNetwork = false;
-      release(copy.spec.containers.edit(), "containers", patch);
-      release(copy.spec.initContainers.edit(), "initContainers", patch);
-    });
-    if (hostNetwork) patch.operations.push_back({"/spec/hostNetwork", "false"});
-    out.push_back({.action = "host-port",
-                   .summary = hostNetwork ? "Turn hostNetwork off" : "Drop " + name(),
-                   .size = 0.9,
-                   .edits = {std::move(edit)},
-                   .patch = std::move(patch),
-                   .patched = cycle_.podId,
-                   .caution = "Clients then need a Service to reach it."});
+    Ops ops;
+    release(*cycle_.pod.spec.containers, "spec/containers", ops);
+    release(*cycle_.pod.spec.initContainers, "spec/initContainers", ops);
+    if (hostNetwork) ops.push_back(Op::set("spec/hostNetwork", false));
+    out.push_back({Action::DropPort,
+                   hostNetwork ? "Turn hostNetwork off" : "Drop " + name(),
+                   {editing(cycle_.cluster, cycle_.podId, ops)},
+                   0.9,
+                   "Clients then need a Service to reach it."});
   }
 
  private:
@@ -60,14 +62,12 @@ class PortTaken final : public Cause {
     return holderName(cycle_.cluster.pod(holders(obstacle.node).at(0)));
   }
 
-  // A port of 0 is the same as none, and setting it works whether or not the template has the field.
-  void release(std::vector<api::Container>& containers, std::string_view field, PodPatch& patch) const {
-    for (std::size_t i = 0; i < containers.size(); ++i) {
-      for (std::size_t j = 0; j < containers[i].ports.size(); ++j) {
-        std::int32_t& hostPort = containers[i].ports[j].hostPort;
+  void release(const std::vector<api::Container>& containers, const Path& list, Ops& ops) const {
+    for (const api::Container& container : containers) {
+      for (std::size_t i = 0; i < container.ports.size(); ++i) {
+        const std::int32_t hostPort = container.ports[i].hostPort;
         if (hostPort == 0 || (hostPort != port_.port && !cycle_.pod.spec.hostNetwork)) continue;
-        hostPort = 0;
-        patch.operations.push_back({concat("/spec/", field, '/', i, "/ports/", j, "/hostPort"), "0"});
+        ops.push_back(Op::remove(list / Path::Named{container.name} / "ports" / i / "hostPort"));
       }
     }
   }

@@ -2,10 +2,19 @@
 
 #include <algorithm>
 #include <functional>
+#include <string>
 
-#include "base/json_string.h"
-#include "evidence/actions.h"
-#include "evidence/patch_text.h"
+#include "api/container.h"
+#include "api/pod.h"
+#include "api/quantity.h"
+#include "api/resource_list.h"
+#include "api/well_known.h"
+#include "api/workloads.h"
+#include "base/text.h"
+#include "cluster/owner.h"
+#include "cluster/resources.h"
+#include "evidence/change.h"
+#include "evidence/patch.h"
 #include "evidence/wording.h"
 #include "plugins/resources/request_origin.h"
 
@@ -34,16 +43,42 @@ std::int64_t largestThatFits(std::int64_t low, std::int64_t high, const std::fun
   return low;
 }
 
+// Calls visit(path, resources) for each container that users can edit: not those that a webhook has added.
+template <class Spec, class Visit>
+void forOwnContainers(const Cycle& cycle, Spec& spec, Visit visit) {
+  const api::PodTemplate* written = templateOf(cycle.cluster, cycle.pod);
+  for (const auto& [list, field] : {std::pair(&api::PodSpec::containers, "spec/containers"),
+                                    std::pair(&api::PodSpec::initContainers, "spec/initContainers")}) {
+    for (api::Container& container : (spec.*list).edit()) {
+      if (written != nullptr && std::ranges::count(*(written->spec.*list), container.name, &api::Container::name) == 0)
+        continue;
+      visit(Path(field) / Path::Named{container.name} / "resources", container.resources);
+    }
+  }
+}
+
+// 500 cpu for 500m, or 512Gi for 512Mi. Empty if the amount is one that someone may mean.
+std::string inSmallerUnit(Symbol resource, const api::Quantity& amount, std::int64_t largestNode) {
+  constexpr std::int64_t kLeastSlip = 100, kUsualStep = 50, kTimesTooLarge = 8;
+  const std::string typed = toString(amount);
+  if (amountOf(resource, amount) / kTimesTooLarge <= largestNode) return "";
+  if (resource == api::kCpu)
+    return amount.value() >= kLeastSlip && amount.value() % kUsualStep == 0 ? concat(amount.value(), 'm') : "";
+  const std::int64_t gibibytes = amount.value() / (kMebibyte * 1024);
+  if (resource != api::kMemory || gibibytes < kLeastSlip) return "";
+  return typed.ends_with('G')   ? typed.substr(0, typed.size() - 1) + 'M'
+         : typed.ends_with('i') ? concat(gibibytes, "Mi")
+                                : "";
+}
+
 // A copy of a pod whose containers' requests for one resource can be capped.
 class RequestCaps {
  public:
   RequestCaps(const Cycle& cycle, Symbol resource) : cycle_(cycle), resource_(resource), pod_(cycle.pod) {
-    for (std::vector<api::Container>* list : {&pod_.spec.containers.edit(), &pod_.spec.initContainers.edit()}) {
-      for (api::Container& container : *list) {
-        const api::Quantity request = container.resources.requests.get(resource);
-        if (!request.isZero()) asks_.push_back({&container, request});
-      }
-    }
+    forOwnContainers(cycle, pod_.spec, [&](const Path& path, api::ResourceRequirements& resources) {
+      const api::Quantity request = resources.requests.get(resource);
+      if (!request.isZero()) asks_.push_back({path, &resources, request});
+    });
   }
 
   // One cap for all, and then each container gets back what the total still allows. False if one would get nothing.
@@ -67,15 +102,13 @@ class RequestCaps {
   }
 
   // Extended resources and huge pages cannot be overcommitted: their limit has to follow.
-  std::vector<PodPatch::Request> finish() {
-    std::vector<PodPatch::Request> changes;
+  Ops ops() const {
+    Ops changes;
     for (const Ask& ask : asks_) {
       if (!isLowered(ask)) continue;
-      api::ResourceRequirements& resources = ask.container->resources;
-      const api::Quantity request = resources.requests.get(resource_);
-      const bool limitToo = api::isScalarResource(resource_);
-      if (limitToo) resources.limits[resource_] = request;
-      changes.push_back({ask.container->name, concat(resource_, '=', toString(request)), limitToo});
+      const std::string request = toString(ask.resources->requests.get(resource_));
+      changes.push_back(Op::set(ask.path / "requests" / resource_, request));
+      if (api::isScalarResource(resource_)) changes.push_back(Op::set(ask.path / "limits" / resource_, request));
     }
     return changes;
   }
@@ -84,14 +117,15 @@ class RequestCaps {
 
  private:
   struct Ask {
-    api::Container* container;
+    Path path;
+    api::ResourceRequirements* resources;
     api::Quantity original;
   };
 
   void cap(Ask& ask, std::int64_t most) const {
-    ask.container->resources.requests[resource_] = std::min(ask.original, quantityOf(resource_, most));
+    ask.resources->requests[resource_] = std::min(ask.original, quantityOf(resource_, most));
   }
-  bool isLowered(const Ask& ask) const { return ask.container->resources.requests.get(resource_) != ask.original; }
+  bool isLowered(const Ask& ask) const { return ask.resources->requests.get(resource_) != ask.original; }
 
   const Cycle& cycle_;
   Symbol resource_;
@@ -104,63 +138,63 @@ class RequestCaps {
 void proposeLowerRequest(const Cycle& cycle, Symbol resource, std::int64_t most, Proposals& out) {
   RequestCaps caps(cycle, resource);
   if (most <= 0 || !caps.fitWithin(most)) return;
-  PodPatch patch{.requests = caps.finish()};
+  Ops ops = caps.ops();
   api::Pod& pod = caps.pod();
   if (pod.spec.resources->requests.contains(resource)) {
     const std::int64_t room = most - requestIn(*pod.spec.overhead, resource);
     const api::Quantity request = quantityOf(resource, room - room % stepOf(resource));
     pod.spec.resources.edit().requests[resource] = request;
-    patch.operations.push_back({"/spec/resources/requests/" + pathStep(resource), jsonQuoted(toString(request))});
+    ops.push_back(Op::set(Path("spec/resources/requests") / resource, toString(request)));
   }
   const std::int64_t lowered = requestIn(podRequests(pod, cycle.release), resource);
   const double kept =
       static_cast<double>(lowered) / static_cast<double>(cycle.cluster.footprint(cycle.podId).requests.get(resource));
-  Proposal proposal{.action = kLowerRequest,
-                    .summary = concat("Lower ", resource, " to ", amountText(resource, lowered)),
-                    .size = 1 - kept,
-                    .edits = {Put{std::make_shared<api::Pod>(pod)}},
-                    .patch = std::move(patch),
-                    .patched = cycle.podId};
-  if (kept < 0.5) {
-    proposal.risk = kept < 0.05 ? Risk::LastResort : Risk::Serious;
-    proposal.size = 0.5 - kept;
-    proposal.caution =
-        concat("That is only ", std::max(static_cast<int>(100 * kept), 1), "% of the ", resource, " it asks for.");
+  if (ops.empty()) return;
+  Proposal proposal{Action::AskForLess,
+                    concat("Lower ", resource, " to ", amountText(resource, lowered)),
+                    {editing(cycle.cluster, cycle.podId, ops)},
+                    1 - kept};
+  // A pod runs with less cpu, only slower.
+  proposal.unwise = resource != api::kCpu || kept < 0.5;
+  if (proposal.unwise) {
+    proposal.caution = concat("That is ", std::max(static_cast<int>(100 * kept), 1), "% of the ", resource,
+                              " it asks for", resource == api::kMemory ? ": it may be killed if it uses more." : ".");
   }
   out.push_back(std::move(proposal));
 }
 
-void proposeOtherResource(const Cycle& cycle, Symbol resource, Symbol instead, Proposals& out) {
-  PodPatch patch;
-  // A template may have only the limit, and a patch cannot remove what is absent: each list is written whole.
-  const auto rewrite = [&](api::ResourceList& list, const std::string& path) {
-    if (!list.contains(resource)) return;
-    const api::Quantity amount = list.get(resource);
-    list.erase(resource);
-    if (!instead.empty()) list[instead] = amount;
-    std::vector<std::string> entries;
-    for (const auto& [name, quantity] : list)
-      entries.push_back(concat(jsonQuoted(name.text()), ':', jsonQuoted(toString(quantity))));
-    patch.operations.push_back({path, concat('{', join(entries, ","), '}')});
-  };
-  const auto rewriteAll = [&](std::vector<api::Container>& containers, std::string_view field) {
-    for (std::size_t i = 0; i < containers.size(); ++i) {
-      rewrite(containers[i].resources.requests, concat("/spec/", field, '/', i, "/resources/requests"));
-      rewrite(containers[i].resources.limits, concat("/spec/", field, '/', i, "/resources/limits"));
+Proposal askingForOther(const Cycle& cycle, Symbol resource, Symbol instead) {
+  Ops ops;
+  api::PodSpec spec = cycle.pod.spec;
+  forOwnContainers(cycle, spec, [&](const Path& path, const api::ResourceRequirements& resources) {
+    for (const auto& [list, field] :
+         {std::pair(&resources.requests, "requests"), std::pair(&resources.limits, "limits")}) {
+      if (!list->contains(resource)) continue;
+      ops.push_back(Op::remove(path / field / resource));
+      if (!instead.empty()) ops.push_back(Op::set(path / field / instead, toString(list->get(resource))));
     }
-  };
-  Put edit = edited(cycle.pod, [&](api::Pod& copy) {
-    rewriteAll(copy.spec.containers.edit(), "containers");
-    rewriteAll(copy.spec.initContainers.edit(), "initContainers");
   });
-  out.push_back({.action = "other-resource",
-                 .summary = instead.empty() ? concat("Stop asking for ", resource)
-                                            : concat("Ask for ", instead, ", not ", resource),
-                 .risk = instead.empty() ? Risk::Serious : Risk::Slight,
-                 .size = 0.9,
-                 .edits = {std::move(edit)},
-                 .patch = std::move(patch),
-                 .patched = cycle.podId});
+  Changes changes{editing(cycle.cluster, cycle.podId, ops)};
+  if (!instead.empty()) return {Action::Respell, concat("Ask for ", instead, ", not ", resource), changes, 0.2};
+  return {Action::AskForOther,           concat("Stop asking for ", resource), changes, 0.9,
+          "Only if it can run without.", resource != api::kEphemeralStorage};
+}
+
+void proposeOtherUnit(const Cycle& cycle, Symbol resource, std::int64_t largestNode, Proposals& out) {
+  Ops ops;
+  std::string summary;
+  api::PodSpec spec = cycle.pod.spec;
+  forOwnContainers(cycle, spec, [&](const Path& path, const api::ResourceRequirements& resources) {
+    for (const auto& [list, field] :
+         {std::pair(&resources.requests, "requests"), std::pair(&resources.limits, "limits")}) {
+      const std::string meant = inSmallerUnit(resource, list->get(resource), largestNode);
+      if (meant.empty()) return;
+      ops.push_back(Op::set(path / field / resource, meant));
+      if (summary.empty())
+        summary = concat("Ask for ", meant, ' ', resource, ", not ", toString(list->get(resource)), ',');
+    }
+  });
+  if (!ops.empty()) out.push_back({Action::Respell, summary, {editing(cycle.cluster, cycle.podId, ops)}, 0.1});
 }
 
 }  // namespace ksched::plugins

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "base/symbol.h"
 #include "evidence/proposal.h"
 #include "framework/cycle.h"
 
@@ -12,6 +13,9 @@ namespace ksched::plugins {
 void proposeLowerRequest(const Cycle& cycle, Symbol resource, std::int64_t most, Proposals& out);
 
 // Proposes to ask for `instead` wherever the pod asks for `resource`, or, with an empty name, not to ask at all.
-void proposeOtherResource(const Cycle& cycle, Symbol resource, Symbol instead, Proposals& out);
+Proposal askingForOther(const Cycle& cycle, Symbol resource, Symbol instead);
+
+// For a request far above what the largest node has: the amount with the unit that was probably meant.
+void proposeOtherUnit(const Cycle& cycle, Symbol resource, std::int64_t largestNode, Proposals& out);
 
 }  // namespace ksched::plugins

@@ -1,10 +1,31 @@
 #include <algorithm>
+#include <cstdint>
 #include <set>
+#include <string>
+#include <tuple>
+#include <vector>
 
+#include "api/conventions.h"
+#include "api/node.h"
+#include "api/object.h"
+#include "api/pod.h"
+#include "api/quantity.h"
+#include "api/resource_list.h"
 #include "api/well_known.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "cluster/edit.h"
+#include "cluster/ids.h"
+#include "cluster/occupancy.h"
+#include "cluster/resources.h"
+#include "evidence/change.h"
+#include "evidence/evidence.h"
 #include "evidence/names.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
+#include "framework/cycle.h"
 #include "plugins/resources/node_resources_fit.h"
 #include "plugins/resources/request_origin.h"
 #include "plugins/resources/requests.h"
@@ -13,14 +34,30 @@
 namespace ksched::plugins {
 namespace {
 
-// Proposes that the kubelet report more of a resource. No kubectl command does that.
-Proposal reportingMore(const api::Node& node, Symbol resource, std::int64_t amount) {
+// The kubelet reports more of a resource. No kubectl command makes it.
+Otherwise reportingMore(const api::Node& node, Symbol resource, std::int64_t amount) {
   const auto raise = [&](api::Node& copy) {
     copy.status.allocatable.edit()[resource] = quantityOf(resource, amount);
     api::Quantity& capacity = copy.status.capacity.edit()[resource];
     capacity = std::max(capacity, quantityOf(resource, amount));
   };
-  return {.action = "allocatable", .size = 0.7, .edits = {edited(node, raise)}};
+  return {{edited(node, raise)}, {kubectlOn(node, {"describe"})}};
+}
+
+// Gives a new node enough for the pod beside its DaemonSet pods. False if no cloud sells such a machine.
+bool enlarge(const Cycle& cycle, NodeId like, Symbol resource, AddNodes& out) {
+  constexpr std::int64_t kMostMillicores = 448'000, kMostMemory = std::int64_t{12} << 40;
+  std::int64_t needed = cycle.cluster.footprint(cycle.podId).requests.get(resource);
+  for (const Occupancy::Resident other : cycle.cluster.occupancy(like).pods) {
+    if (api::isTiedToNode(cycle.cluster.pod(other.id)))
+      needed = wrappingAdd(needed, cycle.cluster.footprint(other.id).requests.get(resource));
+  }
+  if (needed <= cycle.cluster.allocatable(like).get(resource)) return true;
+  const std::string amount = toString(quantityOf(resource, needed));
+  for (const char* list : {"status/allocatable", "status/capacity"})
+    out.differences.push_back(Op::set(Path(list) / resource, amount));
+  out.needs.push_back(concat("at least ", amount, ' ', resource));
+  return (resource != api::kCpu || needed <= kMostMillicores) && (resource != api::kMemory || needed <= kMostMemory);
 }
 
 class ResourceAbsent final : public Cause {
@@ -42,6 +79,18 @@ class ResourceAbsent final : public Cause {
                   left.size() == 1 ? " has any " : " have any ", resource_);
   }
   void addBackground(Obstacles obstacles, Background& out) const override {
+    if (const std::vector<Symbol> slices = slicesOn(obstacles[0].node); !slices.empty()) {
+      out.sentences.push_back(concat(cycle_.cluster.nodeName(obstacles[0].node),
+                                     " offers its GPUs only as MIG slices: ", join(slices, ", "), '.'));
+      return;
+    }
+    if (const auto sick = std::ranges::find_if(obstacles, [&](const Obstacle& on) { return capacityOn(on.node) > 0; });
+        sick != obstacles.end()) {
+      out.sentences.push_back(concat(cycle_.cluster.nodeName(sick->node), " has a capacity of ",
+                                     withCommas(capacityOn(sick->node)),
+                                     ", and none allocatable: its device plugin reports them as unhealthy."));
+      return;
+    }
     const auto zeros =
         std::count_if(obstacles.begin(), obstacles.end(), [&](const Obstacle& on) { return reportsZero(on); });
     if (zeros == 0 || (api::isHugePages(resource_) && zeros > 3)) return;
@@ -50,18 +99,51 @@ class ResourceAbsent final : public Cause {
   }
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
-    if (nodesWithIt_ == 0) proposeOtherResource(cycle_, resource_, meant_, out);
-    if (!meant_.empty() || (!api::isHugePages(resource_) && !reportsZero(obstacle))) return;
+    if (nodesWithIt_ == 0) out.push_back(askingForOther(cycle_, resource_, meant_));
+    const std::vector<Symbol> slices = slicesOn(obstacle.node);
+    if (!slices.empty()) {
+      Proposal& slice = out.emplace_back(askingForOther(cycle_, resource_, slices.back()));
+      slice.action = Action::AskForOther;
+      slice.caution = "A slice has only part of a GPU's memory.";
+    }
+    if (!meant_.empty() || !slices.empty() || (!api::isHugePages(resource_) && !reportsZero(obstacle))) return;
     const api::Node& node = cycle_.cluster.node(obstacle.node);
-    const std::int64_t needed = wrappingAdd(cycle_.cluster.footprint(cycle_.podId).requests.get(resource_),
-                                            cycle_.cluster.occupancy(obstacle.node).requested.get(resource_));
-    Proposal& more = out.emplace_back(reportingMore(node, resource_, needed));
-    more.summary = concat("Make ", node.metadata.name, " report ", amountText(resource_, needed), " of ", resource_);
-    more.caution = api::isHugePages(resource_) ? "Reserve the pages on the machine, then restart its kubelet."
-                                               : "Its device plugin does that; see whether it runs there.";
+    const std::int64_t needed = std::max(capacityOn(obstacle.node),
+                                         wrappingAdd(cycle_.cluster.footprint(cycle_.podId).requests.get(resource_),
+                                                     cycle_.cluster.occupancy(obstacle.node).requested.get(resource_)));
+    if (api::isHugePages(resource_)) {
+      out.push_back({Action::GrowNode,
+                     concat("Make ", node.metadata.name, " report ", amountText(resource_, needed), " of ", resource_),
+                     {reportingMore(node, resource_, needed)},
+                     0.4,
+                     "Reserve the pages on the machine, then restart its kubelet."});
+    } else {
+      out.push_back({Action::RepairNode,
+                     concat("Repair the device plugin for ", resource_, " on ", node.metadata.name),
+                     {reportingMore(node, resource_, needed)},
+                     0.5,
+                     "See whether its pod runs there, and what it logs."});
+    }
+  }
+
+  bool shapeNewNode(const Obstacle& obstacle, AddNodes& out) const override {
+    return meant_.empty() && enlarge(cycle_, obstacle.node, resource_, out);
   }
 
  private:
+  std::int64_t capacityOn(NodeId node) const {
+    return amountOf(resource_, cycle_.cluster.node(node).status.capacity->get(resource_));
+  }
+
+  std::vector<Symbol> slicesOn(NodeId node) const {
+    std::vector<Symbol> slices;
+    for (const auto& [name, amount] : cycle_.cluster.allocatable(node).scalars) {
+      if (amount > 0 && resource_.text().starts_with("nvidia.com/") && name.text().starts_with("nvidia.com/mig-"))
+        slices.push_back(name);
+    }
+    return slices;
+  }
+
   bool reportsZero(const Obstacle& obstacle) const {
     return cycle_.cluster.allocatable(obstacle.node).scalars.contains(resource_);
   }
@@ -70,7 +152,9 @@ class ResourceAbsent final : public Cause {
     std::set<std::string> offered;
     for (const NodeId node : cycle_.cluster.nodeOrder()) {
       for (const auto& [name, amount] : cycle_.cluster.allocatable(node).scalars) {
-        if (amount > 0) offered.insert(name.str());
+        if (name == resource_) return {};
+        if (amount > 0 && !cycle_.cluster.footprint(cycle_.podId).requests.scalars.contains(name))
+          offered.insert(name.str());
       }
     }
     return meantBy(resource_, {offered.begin(), offered.end()});
@@ -144,6 +228,15 @@ class ResourceShort final : public Cause {
     if (std::string origin = countsSlots() ? "" : originOfRequest(cycle_, resource_); !origin.empty()) {
       out.sentences.push_back(std::move(origin));
     }
+    for (const PodId pod : holders(obstacles[0].node)) {
+      const api::Condition* resize = api::findCondition(*cycle_.cluster.pod(pod).status.conditions, "PodResizePending");
+      if (cycle_.cluster.pod(pod).status.resize != "Deferred" && (resize == nullptr || resize->reason != "Deferred"))
+        continue;
+      out.sentences.push_back(
+          concat(toString(cycle_.cluster.pod(pod).key()), " holds ", text(heldBy(pod)), ' ', resource_,
+                 " with a resize that is Deferred: the scheduler counts the larger of its two sizes."));
+      break;
+    }
     std::vector<std::string> idle;
     std::int64_t held = 0;
     for (const PodId pod : holders(obstacles[0].node)) {
@@ -159,13 +252,22 @@ class ResourceShort final : public Cause {
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     if (obstacle.evictable) proposeFreeing(obstacle, out);
-    if (resource_ == api::kEphemeralStorage && sizeOf(obstacle) == 0) proposeOtherResource(cycle_, resource_, {}, out);
+    if (resource_ == api::kEphemeralStorage && sizeOf(obstacle) == 0)
+      out.push_back(askingForOther(cycle_, resource_, {}));
+    if (!obstacle.evictable) proposeOtherUnit(cycle_, resource_, largestNode(), out);
     if (!countsSlots()) return proposeLowerRequest(cycle_, resource_, obstacle.amount, out);
     const api::Node& node = cycle_.cluster.node(obstacle.node);
+    if (api::isForOnePod(node)) return;
     const std::int64_t slots = wrappingAdd(sizeOf(obstacle), gapOf(obstacle));
-    Proposal& more = out.emplace_back(reportingMore(node, resource_, slots));
-    more.summary = concat("Raise the pod limit of ", node.metadata.name, " to ", slots);
-    more.caution = "That is maxPods in its kubelet's configuration; the node needs an address for each pod.";
+    out.push_back({Action::GrowNode,
+                   concat("Raise the pod limit of ", node.metadata.name, " to ", slots),
+                   {reportingMore(node, resource_, slots)},
+                   0.7,
+                   "That is maxPods in its kubelet's configuration; the node needs an address for each pod."});
+  }
+
+  bool shapeNewNode(const Obstacle& obstacle, AddNodes& out) const override {
+    return enlarge(cycle_, obstacle.node, resource_, out);
   }
 
  private:
@@ -184,6 +286,13 @@ class ResourceShort final : public Cause {
     for (const Obstacle& obstacle : obstacles) most = std::max(most, sizeOf(obstacle));
     return most;
   }
+  std::int64_t largestNode() const {
+    std::int64_t most = 0;
+    for (const NodeId node : cycle_.cluster.nodeOrder())
+      most = std::max(most, cycle_.cluster.allocatable(node).get(resource_));
+    return most;
+  }
+
   static std::int64_t mostFree(Obstacles obstacles) {
     std::int64_t most = 0;
     for (const Obstacle& obstacle : obstacles) most = std::max(most, obstacle.amount);
@@ -212,7 +321,7 @@ class ResourceShort final : public Cause {
       if (heldBy(pod) >= gapOf(obstacle)) proposeVacating(cycle_, {pod}, share, singles);
     }
     std::stable_sort(singles.begin(), singles.end(), [](const Proposal& a, const Proposal& b) {
-      return std::tie(a.risk, a.size) < std::tie(b.risk, b.size);
+      return std::tie(a.action, a.size) < std::tie(b.action, b.size);
     });
     singles.resize(std::min(singles.size(), kPodsTried));
     std::move(singles.begin(), singles.end(), std::back_inserter(out));

@@ -1,9 +1,18 @@
 #include <algorithm>
 #include <functional>
+#include <string_view>
 
+#include "api/affinity.h"
+#include "api/well_known.h"
 #include "base/phrases.h"
+#include "base/text.h"
 #include "cluster/taint_index.h"
+#include "evidence/change.h"
+#include "evidence/evidence.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
+#include "framework/cycle.h"
 #include "plugins/spread/pod_topology_spread.h"
 
 namespace ksched::plugins {
@@ -23,29 +32,22 @@ class SpreadCause : public Cause {
   std::string name() const { return concat(index_ ? "" : "default ", "spread by ", domainNoun(key_)); }
 
   // A default constraint belongs to the profile, and the pod cannot change it.
-  void proposeSetting(Proposal proposal, std::string_view field, std::string json,
-                      const std::function<void(api::TopologySpreadConstraint&)>& change, Proposals& out) const {
+  template <class Value>
+  void proposeSetting(Action action, std::string_view field, const Value& value, double size, Proposals& out) const {
     if (!index_) return;
-    proposal.summary += " on the " + name();
-    proposal.edits = {
-        edited(cycle_.pod, [&](api::Pod& copy) { change(copy.spec.topologySpreadConstraints.edit()[*index_]); })};
-    proposal.patch.operations.push_back({pathOf(field), std::move(json)});
-    proposal.patched = cycle_.podId;
-    out.push_back(std::move(proposal));
+    out.push_back({action,
+                   concat("Set ", field, ": ", value, " on the ", name()),
+                   {editing(cycle_.cluster, cycle_.podId, {Op::set(pathOf(field), value)})},
+                   size});
   }
 
   // The API allows one soft constraint for a key, and no minDomains on it.
-  void proposeSoftening(Risk risk, Proposals& out) const {
-    const SharedList<api::TopologySpreadConstraint>& own = cycle_.pod.spec.topologySpreadConstraints;
-    const auto hasKey = [&](const api::TopologySpreadConstraint& other) { return other.topologyKey == key_; };
-    if (!index_ || std::count_if(own.begin(), own.end(), hasKey) > 1) return;
-    Proposal proposal{.action = "soften-spread", .summary = "Set whenUnsatisfiable: ScheduleAnyway", .risk = risk};
-    if (own[*index_].minDomains) proposal.patch.operations.push_back({pathOf("minDomains")});
-    const auto soften = [](api::TopologySpreadConstraint& constraint) {
-      constraint.whenUnsatisfiable = api::WhenUnsatisfiable::ScheduleAnyway;
-      constraint.minDomains.reset();
-    };
-    proposeSetting(std::move(proposal), "whenUnsatisfiable", R"("ScheduleAnyway")", soften, out);
+  void proposeSoftening(Proposals& out) const {
+    if (!index_ || std::ranges::count(*cycle_.pod.spec.topologySpreadConstraints, key_,
+                                      &api::TopologySpreadConstraint::topologyKey) > 1)
+      return;
+    proposeSetting(Action::SoftenSpread, "whenUnsatisfiable", nameOf(api::WhenUnsatisfiable::ScheduleAnyway), 0.6, out);
+    std::get<EditTemplate>(out.back().changes[0]).ops.push_back(Op::remove(pathOf("minDomains")));
   }
 
   const Cycle& cycle_;
@@ -53,9 +55,7 @@ class SpreadCause : public Cause {
   Symbol key_;
 
  private:
-  std::string pathOf(std::string_view field) const {
-    return concat("/spec/topologySpreadConstraints/", *index_, '/', field);
-  }
+  Path pathOf(std::string_view field) const { return Path("spec/topologySpreadConstraints") / *index_ / field; }
 
   std::optional<std::size_t> index_;
 };
@@ -73,7 +73,7 @@ class SpreadLabelMissing final : public SpreadCause {
   std::string narrows(std::span<const NodeId> left) const override {
     return concat("its spread needs the label ", key_, ", which leaves ", onlyNodes(cycle_.cluster, left));
   }
-  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override { proposeSoftening(Risk::Moderate, out); }
+  void propose(const Obstacle& /*obstacle*/, Proposals& out) const override { proposeSoftening(out); }
 };
 
 // `value` is the node's domain, and `amount` the skew with the pod there.
@@ -121,23 +121,16 @@ class SkewTooHigh final : public SpreadCause {
   }
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
-    using Constraint = api::TopologySpreadConstraint;
-    if (onlyClosedDomainsAllowed() && !spread_.constraint().honoursTaints) {
-      proposeSetting(
-          {.action = "honour-taints", .summary = "Set nodeTaintsPolicy: Honor", .risk = Risk::Slight},
-          "nodeTaintsPolicy", R"("Honor")",
-          [](Constraint& constraint) { constraint.nodeTaintsPolicy = api::InclusionPolicy::Honor; }, out);
-    }
-    if (const auto count = static_cast<std::int32_t>(spread_.domains()); spread_.lacksDomains() && count > 0) {
-      proposeSetting(
-          {.action = "min-domains", .summary = concat("Set minDomains: ", count), .risk = Risk::Slight}, "minDomains",
-          concat(count), [count](Constraint& constraint) { constraint.minDomains = count; }, out);
-    }
-    const auto skew = static_cast<std::int32_t>(obstacle.amount);
-    proposeSetting(
-        {.action = "max-skew", .summary = concat("Set maxSkew: ", skew), .size = obstacle.shortfall / 2}, "maxSkew",
-        concat(skew), [skew](Constraint& constraint) { constraint.maxSkew = skew; }, out);
-    proposeSoftening(Risk::Serious, out);
+    if (onlyClosedDomainsAllowed() && !spread_.constraint().honoursTaints)
+      proposeSetting(Action::LoosenSpread, "nodeTaintsPolicy", nameOf(api::InclusionPolicy::Honor), 0, out);
+    if (spread_.lacksDomains() && spread_.domains() > 0)
+      proposeSetting(Action::LoosenSpread, "minDomains", spread_.domains(), 0, out);
+    proposeSetting(Action::LoosenSpread, "maxSkew", obstacle.amount, obstacle.shortfall / 2, out);
+    proposeSoftening(out);
+  }
+
+  bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& /*out*/) const override {
+    return key_ == api::kHostnameLabel;
   }
 
  private:

@@ -1,11 +1,31 @@
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "api/conventions.h"
+#include "api/node.h"
+#include "api/object.h"
+#include "api/pod.h"
+#include "api/taint.h"
 #include "api/well_known.h"
-#include "base/json_string.h"
+#include "base/lists.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "base/text.h"
-#include "evidence/actions.h"
+#include "cluster/cluster.h"
+#include "cluster/edit.h"
+#include "cluster/ids.h"
+#include "evidence/change.h"
+#include "evidence/evidence.h"
 #include "evidence/names.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
+#include "load/codec.h"
+#include "load/core_fields.h"
 #include "plugins/taints/node_unschedulable.h"
+#include "plugins/taints/repair.h"
 #include "plugins/taints/taint_toleration.h"
 
 namespace ksched::plugins {
@@ -20,18 +40,14 @@ class Cordoned final : public Cause {
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     const api::Node& node = cycle_.cluster.node(obstacle.node);
-    const auto uncordon = [](api::Node& copy) {
-      copy.spec.unschedulable = false;
-      std::erase_if(copy.spec.taints.edit(),
-                    [](const api::Taint& taint) { return taint.key == api::kUnschedulableTaintKey; });
-    };
-    out.push_back({.action = kUncordon,
-                   .summary = concat("Uncordon ", node.metadata.name),
-                   .risk = Risk::Slight,
-                   .size = 0.4,
-                   .edits = {edited(node, uncordon)},
-                   .commands = {{"uncordon", node.metadata.name.str()}}});
+    Proposal& uncordon = out.emplace_back(Proposal{Action::Uncordon,
+                                                   concat("Uncordon ", node.metadata.name),
+                                                   {Patch{node, {Op::remove("spec/unschedulable")}}},
+                                                   0.4});
+    uncordon.unwise = api::isControlPlane(node);
+    if (uncordon.unwise) uncordon.caution = "That opens a control-plane node to every pod.";
   }
+  bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& /*out*/) const override { return true; }
 
  private:
   const Cycle& cycle_;
@@ -39,29 +55,9 @@ class Cordoned final : public Cause {
 
 void reportCordon(const Cycle& cycle, Evidence& out) { out.add<Cordoned>({}, {.shortfall = 0.3}, cycle); }
 
-// Why a pod should stay off such a node, if the taint is not one that an administrator chose.
-std::string_view dangerOf(Symbol key) {
-  if (key == "node-role.kubernetes.io/control-plane" || key == "node-role.kubernetes.io/master") {
-    return "That puts it on a control-plane node.";
-  }
-  if (key == "ToBeDeletedByClusterAutoscaler" || key.text().starts_with("karpenter.sh/disrupt")) {
-    return "The node is about to be removed.";
-  }
-  const bool unwell = key.text().starts_with("node.kubernetes.io/") || key.text().ends_with("not-ready") ||
-                      key.text().ends_with("/uninitialized");
-  return unwell ? "The node is not ready for ordinary pods, so this one may not start there." : "";
-}
-
 std::string tolerationText(const api::Toleration& toleration) {
   return concat(toleration.key, toleration.value.empty() ? "" : "=", toleration.value,
                 toleration.effect == api::TaintEffect::Unset ? "" : ":", nameOf(toleration.effect));
-}
-
-std::string tolerationJson(const api::Toleration& toleration) {
-  std::string json = concat(R"({"key":)", jsonQuoted(toleration.key.text()));
-  json += toleration.value.empty() ? R"(,"operator":"Exists")" : R"(,"value":)" + jsonQuoted(toleration.value.text());
-  if (toleration.effect != api::TaintEffect::Unset) json += concat(R"(,"effect":")", nameOf(toleration.effect), '"');
-  return json + '}';
 }
 
 bool blocksPod(const Cycle& cycle, const api::Taint& taint) {
@@ -72,7 +68,7 @@ bool blocksPod(const Cycle& cycle, const api::Taint& taint) {
 class UntoleratedTaint final : public Cause {
  public:
   UntoleratedTaint(const Cycle& cycle, Symbol key)
-      : Cause(Topic::Taint), cycle_(cycle), key_(key), danger_(dangerOf(key)) {
+      : Cause(Topic::Taint), cycle_(cycle), key_(key), meaning_(api::meaningOfTaint(key)) {
     for (const api::Toleration& toleration : cycle.pod.spec.tolerations) {
       // Admission adds tolerations that expire to every pod; nobody meant them for this taint.
       if (toleration.tolerationSeconds && isSystemKey(toleration.key)) continue;
@@ -80,9 +76,12 @@ class UntoleratedTaint final : public Cause {
     }
   }
 
-  double shortfall() const { return !danger_.empty() ? 1.5 : nearMiss_ != nullptr ? 0.1 : 0.6; }
+  double shortfall() const {
+    return meaning_.isFault() ? 0.7 : meaning_.role != api::TaintRole::Chosen ? 1.5 : nearMiss_ != nullptr ? 0.1 : 0.6;
+  }
 
   std::string label(Obstacles obstacles) const override {
+    if (key_ == api::kUnreachableTaintKey) return "down";
     const std::size_t values = countValues(obstacles).size();
     if (values > 1) return concat("taint ", key_, " (", counted(values, "value"), ')');
     return concat("taint ", key_, obstacles[0].value.empty() ? "" : "=", obstacles[0].value);
@@ -92,45 +91,81 @@ class UntoleratedTaint final : public Cause {
   }
   std::string stops(const Stopped& stopped) const override {
     const Obstacles all = stopped.obstacles;
+    if (key_ == api::kUnreachableTaintKey) return stopped.nodes("is down", "are down");
     return concat(stopped.nodes("has", "have"), " the ", countValues(all).size() > 1 ? label(all) : onNode(all[0]),
                   ", which it does not tolerate");
   }
   void addBackground(Obstacles obstacles, Background& out) const override {
-    if (nearMiss_ == nullptr) return;
+    const api::Node& node = cycle_.cluster.node(obstacles[0].node);
+    if (std::string condition = conditionSentence(node, meaning_.condition); !condition.empty()) {
+      addOnce(out.sentences, std::move(condition));
+    } else if (meaning_.role == api::TaintRole::Starting) {
+      out.sentences.emplace_back(meaning_.remedy);
+    }
+    if (meaning_.role == api::TaintRole::Leaving)
+      out.sentences.push_back(concat(node.metadata.name, " is about to be removed."));
+    if (nearMiss_ == nullptr || meaning_.passes()) return;
     out.sentences.push_back(concat("It tolerates ", tolerationText(*nearMiss_), "; did you mean ",
                                    tolerationText(tolerationFor(obstacles[0])), '?'));
   }
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
+    if (meaning_.isFault()) out.push_back(repairing(cycle_.cluster.node(obstacle.node), meaning_.remedy));
+    const bool isChosen = meaning_.role == api::TaintRole::Chosen;
+    if (!isChosen && meaning_.role != api::TaintRole::ControlPlane) return;
     const api::Toleration toleration = tolerationFor(obstacle);
-    const bool meant = nearMiss_ != nullptr || cycle_.cluster.footprint(cycle_.podId).requests.scalars.contains(key_);
-    out.push_back(
-        {.action = "tolerate",
-         .summary = "Tolerate " + tolerationText(toleration),
-         .risk = !danger_.empty() ? Risk::LastResort
-                 : meant          ? Risk::Slight
-                                  : Risk::Moderate,
-         .size = meant ? 0.2 : 0.9,
-         .edits = {edited(cycle_.pod, [&](api::Pod& copy) { copy.spec.tolerations.edit().push_back(toleration); })},
-         .patch = {{{"/spec/tolerations/-", tolerationJson(toleration)}}},
-         .patched = cycle_.podId,
-         .caution = std::string(danger_)});
-    if (!danger_.empty()) return;
-
+    Proposal& tolerate = out.emplace_back(
+        Proposal{nearMiss_ != nullptr ? Action::Respell : Action::Tolerate,
+                 "Tolerate " + tolerationText(toleration),
+                 {editing(cycle_.cluster, cycle_.podId, {Op::append("spec/tolerations", load::treeOf(toleration))})},
+                 0.2});
+    tolerate.unwise = nearMiss_ == nullptr && !asksForTheseNodes(obstacle.node);
+    if (tolerate.unwise)
+      tolerate.caution =
+          isChosen ? "Those nodes are set aside for other workloads." : "That puts it on a control-plane node.";
+    if (!isChosen) return;
     const api::Node& node = cycle_.cluster.node(obstacle.node);
-    const auto untaint = [&](api::Node& copy) {
-      std::erase_if(copy.spec.taints.edit(), [&](const api::Taint& taint) { return taint.key == key_; });
-    };
-    out.push_back({.action = "untaint",
-                   .summary = concat("Remove the taint ", key_, " from ", node.metadata.name),
-                   .risk = Risk::Serious,
-                   .size = 0.7,
-                   .edits = {edited(node, untaint)},
-                   .commands = {{"taint", "node", node.metadata.name.str(), concat(key_, '-')}},
-                   .caution = "That opens the node to every pod."});
+    out.push_back({Action::Untaint,
+                   concat("Remove the taint ", key_, " from ", node.metadata.name),
+                   {Patch{node, {Op::remove(Path("spec/taints") / Path::Named{key_})}}},
+                   0.7,
+                   "That opens the node to every pod."});
+  }
+
+  // A pod that asks for these nodes needs a toleration, and no node of another kind.
+  bool shapeNewNode(const Obstacle& obstacle, AddNodes& out) const override {
+    if (meaning_.passes()) return true;
+    if (meaning_.role == api::TaintRole::OnePodOnly || nearMiss_ != nullptr || asksForTheseNodes(obstacle.node))
+      return false;
+    out.differences.push_back(Op::remove(Path("spec/taints") / Path::Named{key_}));
+    if (meaning_.role == api::TaintRole::Chosen) out.needs.push_back(concat("no taint ", key_));
+    return true;
   }
 
  private:
+  bool suits(NodeId id) const {
+    const auto& wanted = cycle_.cluster.footprint(cycle_.podId).requests.scalars;
+    return allowsNode(cycle_.pod.spec, cycle_.cluster.nodeName(id), cycle_.cluster.node(id).labels()) &&
+           std::all_of(wanted.begin(), wanted.end(),
+                       [&](const auto& entry) { return cycle_.cluster.allocatable(id).get(entry.first) > 0; });
+  }
+
+  // Whether its selectors or devices leave only nodes with this taint, so that it evidently belongs there.
+  bool asksForTheseNodes(NodeId node) const {
+    if (!onlyTaintedSuit_) {
+      const api::PodSpec& spec = cycle_.pod.spec;
+      const auto choosesPool = [](const auto& label) { return !api::isPlatformLabel(label.first); };
+      const bool asks = std::any_of(spec.nodeSelector.begin(), spec.nodeSelector.end(), choosesPool) ||
+                        spec.affinity->nodeAffinity.required || !spec.resourceClaims.empty() ||
+                        !cycle_.cluster.footprint(cycle_.podId).requests.scalars.empty();
+      onlyTaintedSuit_ =
+          asks && std::ranges::none_of(cycle_.cluster.nodeOrder(), [&](NodeId id) {
+            return std::ranges::count(*cycle_.cluster.node(id).spec.taints, key_, &api::Taint::key) == 0 && suits(id);
+          });
+    }
+    return suits(node) && (*onlyTaintedSuit_ || cycle_.cluster.footprint(cycle_.podId).requests.scalars.contains(key_));
+  }
+
   // The narrowest one that covers the node's taints with this key.
   api::Toleration tolerationFor(const Obstacle& obstacle) const {
     std::optional<api::Toleration> toleration;
@@ -146,7 +181,8 @@ class UntoleratedTaint final : public Cause {
 
   const Cycle& cycle_;
   Symbol key_;
-  std::string_view danger_;
+  api::TaintMeaning meaning_;
+  mutable std::optional<bool> onlyTaintedSuit_;
   const api::Toleration* nearMiss_ = nullptr;
 };
 

@@ -1,13 +1,21 @@
 #include "plugins/vacating/vacating.h"
 
+#include <cstdint>
 #include <optional>
+#include <string>
 
+#include "api/conventions.h"
+#include "api/pod.h"
 #include "api/well_known.h"
 #include "api/workloads.h"
+#include "apiserver/budgets.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "cluster/ids.h"
+#include "cluster/owner.h"
 #include "cluster/pod_order.h"
-#include "cluster/pod_selectors.h"
-#include "evidence/revisions.h"
+#include "evidence/change.h"
 #include "framework/trial.h"
 
 namespace ksched::plugins {
@@ -15,18 +23,15 @@ namespace {
 
 constexpr std::size_t kMostPodsVacated = 3;
 
-enum class Departure : std::uint8_t { FinishDeleting, RetireOldReplica, RetireReplica, DeleteUnstarted, Move };
+enum class Departure : std::uint8_t { FinishDeleting, DeleteUnstarted, Move };
 
 std::optional<Departure> departureOf(const Cycle& cycle, const api::Pod& other) {
   if (!other.hasNode() || other.assumed) return std::nullopt;
   if (other.terminating()) return Departure::FinishDeleting;
-  if (api::isTiedToNode(other)) return std::nullopt;
-  if (const Revision revision = revisionOf(cycle.cluster, other, cycle.pod); mayBeRetired(revision)) {
-    return revision == Revision::Older ? Departure::RetireOldReplica : Departure::RetireReplica;
-  }
-  if (other.metadata.controller() == nullptr) {
-    return isIdle(other) ? std::optional(Departure::DeleteUnstarted) : std::nullopt;
-  }
+  // Only a rollout's strategy may stop a replica for another of its workload.
+  if (api::isTiedToNode(other) || !other.stored || ownerOf(cycle.cluster, other) == ownerOf(cycle.cluster, cycle.pod))
+    return std::nullopt;
+  if (other.metadata.controller() == nullptr && isIdle(other)) return Departure::DeleteUnstarted;
   return mayBeRestarted(cycle.cluster, other) ? std::optional(Departure::Move) : std::nullopt;
 }
 
@@ -37,51 +42,35 @@ std::string costOfMoving(const api::Pod& pod) {
   return kind == api::ReplicaSet::kKind.name ? "" : concat("That restarts a pod of a ", kind, '.');
 }
 
-void addDeparture(Departure departure, PodId id, const api::Pod& pod, Proposal& out) {
-  Command& command = out.commands.emplace_back(deletionOf(pod));
-  if (departure == Departure::FinishDeleting) command.insert(command.end(), {"--force", "--grace-period=0"});
-  if (departure != Departure::Move) {
-    out.edits.emplace_back(removed(pod));
-    return;
+Proposal moving(const std::vector<const api::Pod*>& pods, const std::string& names, double size) {
+  Proposal proposal{Action::Move, "Move " + names, {}, 0.2 + 0.5 * size};
+  for (const api::Pod* pod : pods) {
+    const auto* last = proposal.changes.empty() ? nullptr : &std::get<Move>(proposal.changes.back());
+    if (last == nullptr || last->node != pod->spec.nodeName) proposal.changes.emplace_back(Move{pod->spec.nodeName});
+    std::get<Move>(proposal.changes.back()).pods.push_back(pod->key());
+    if (std::string cost = costOfMoving(*pod); !cost.empty()) {
+      proposal.caution = std::move(cost);
+      proposal.size = 0.7 + 0.3 * size;
+    }
   }
-  out.edits.emplace_back(edited(pod, [](api::Pod& copy) { copy.spec.nodeName = {}; }));
-  out.displaced.push_back(id);
-  if (std::string cost = costOfMoving(pod); !cost.empty()) {
-    out.caution = std::move(cost);
-    out.risk = Risk::Serious;
-  }
+  return proposal;
 }
 
-void describeDeparture(Departure departure, const std::string& names, Proposal& out) {
-  switch (departure) {
-    case Departure::FinishDeleting:
-      out.action = "finish-deleting";
-      out.summary = "Finish deleting " + names;
-      out.risk = Risk::Slight;
-      out.caution = "Force it only once its containers have stopped; a finalizer would still hold it.";
-      break;
-    case Departure::RetireOldReplica:
-    case Departure::RetireReplica: {
-      const bool isOld = departure == Departure::RetireOldReplica;
-      out.action = "retire-replica";
-      out.summary =
-          concat("Remove ", names, " of ", revisionPhrase(isOld ? Revision::Older : Revision::Unordered), " first");
-      out.risk = Risk::Slight;
-      out.caution = concat(isOld ? "The" : "Only if that is the old one. Then the",
-                           " rollout does this by itself if its maxUnavailable is at least 1.");
-      break;
-    }
-    case Departure::DeleteUnstarted:
-      out.action = "delete-unstarted";
-      out.summary = concat("Delete ", names, ", bound but not started");
-      out.caution = "Nothing would create it again.";
-      break;
-    case Departure::Move:
-      out.action = "move";
-      out.summary = "Move " + names;
-      out.size = 0.25 + 0.75 * out.size;  // trimming the pod's own request a little is milder
-      break;
-  }
+Proposal deleting(const std::vector<const api::Pod*>& pods, const std::string& names, double size) {
+  const bool force = pods[0]->terminating();
+  Proposal proposal = force
+                          ? Proposal{Action::FinishDeleting,
+                                     "Finish deleting " + names,
+                                     {},
+                                     size,
+                                     "Force it only once its containers have stopped; a finalizer would still hold it."}
+                          : Proposal{Action::DeleteObject,
+                                     concat("Delete ", names, ", bound but not started"),
+                                     {},
+                                     size,
+                                     "Nothing would create it again."};
+  for (const api::Pod* pod : pods) proposal.changes.emplace_back(Delete{*pod, force});
+  return proposal;
 }
 
 }  // namespace
@@ -101,15 +90,8 @@ std::vector<PodId> holdersOn(const Cycle& cycle, NodeId node) {
   return pods;
 }
 
-Command deletionOf(const api::Pod& pod) {
-  return {"-n", pod.metadata.ns.str(), "delete", concat("pod/", pod.metadata.name)};
-}
-
 bool mayBeRestarted(const Cluster& cluster, const api::Pod& pod) {
-  for (const api::PodDisruptionBudget* budget : cluster.index<PodSelectors>().budgets(pod)) {
-    if (budget->status.disruptionsAllowed <= 0) return false;
-  }
-  return pod.metadata.controller() != nullptr;
+  return api::whyItMustStay(pod).empty() && apiserver::Evictions(cluster).request(pod) == nullptr;
 }
 
 bool canLeave(const Cycle& cycle, const api::Pod& other) { return departureOf(cycle, other).has_value(); }
@@ -118,18 +100,17 @@ void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double 
   if (pods.empty() || pods.size() > kMostPodsVacated) return;
   const std::optional<Departure> departure = departureOf(cycle, cycle.cluster.pod(pods[0]));
   if (!departure) return;
-  Proposal proposal{.size = (share + static_cast<double>(pods.size() - 1)) / kMostPodsVacated};
   std::vector<std::string> names;
+  std::vector<const api::Pod*> leaving;
   std::vector<PodId> inOrder = pods;
   sortByKey(cycle.cluster, inOrder);
   for (const PodId id : inOrder) {
-    const api::Pod& other = cycle.cluster.pod(id);
-    if (departureOf(cycle, other) != departure) return;
-    names.push_back(toString(other.key()));
-    addDeparture(*departure, id, other, proposal);
+    leaving.push_back(&cycle.cluster.pod(id));
+    if (departureOf(cycle, *leaving.back()) != departure) return;
+    names.push_back(toString(leaving.back()->key()));
   }
-  describeDeparture(*departure, listed(names), proposal);
-  out.push_back(std::move(proposal));
+  const double size = (share + static_cast<double>(pods.size() - 1)) / kMostPodsVacated;
+  out.push_back((departure == Departure::Move ? moving : deleting)(leaving, listed(names), size));
 }
 
 }  // namespace ksched::plugins

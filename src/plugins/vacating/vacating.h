@@ -14,9 +14,7 @@ bool isIdle(const api::Pod& pod);
 // The node's pods, and those nominated for it that the cycle's pod must leave room for; in the order of their keys.
 std::vector<PodId> holdersOn(const Cycle& cycle, NodeId node);
 
-Command deletionOf(const api::Pod& pod);
-
-// Whether a controller would make it again, and its disruption budgets allow that.
+// Whether stopping it costs no more than a restart, and its disruption budgets allow that.
 bool mayBeRestarted(const Cluster& cluster, const api::Pod& pod);
 // Whether a fix may take it off its node.
 bool canLeave(const Cycle& cycle, const api::Pod& other);

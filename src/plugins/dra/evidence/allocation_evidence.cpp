@@ -4,12 +4,16 @@
 
 #include "base/phrases.h"
 #include "base/text.h"
+#include "evidence/change.h"
+#include "evidence/evidence.h"
 #include "evidence/wording.h"
+#include "framework/cycle.h"
 #include "plugins/dra/device_filter.h"
 #include "plugins/dra/evidence/claim_edits.h"
 #include "plugins/dra/evidence/device_proposals.h"
 #include "plugins/dra/evidence/device_shortage.h"
 #include "plugins/dra/evidence/selector_failure.h"
+#include "plugins/dra/search_plan.h"
 
 namespace ksched::plugins::dra {
 namespace {
@@ -60,6 +64,8 @@ class Clash final : public Cause {
       proposeFewerDevices(cycle_, plan_, obstacle.node, census, out);
     }
   }
+
+  bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& /*out*/) const override { return true; }
 
  private:
   const Cycle& cycle_;

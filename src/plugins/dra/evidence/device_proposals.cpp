@@ -1,11 +1,19 @@
 #include "plugins/dra/evidence/device_proposals.h"
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
-#include "base/json_string.h"
+#include "api/resource_claim.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "base/text.h"
+#include "cluster/cluster.h"
+#include "cluster/edit.h"
+#include "cluster/ids.h"
+#include "evidence/change.h"
+#include "evidence/patch.h"
 #include "plugins/vacating/vacating.h"
 
 namespace ksched::plugins::dra {
@@ -53,95 +61,68 @@ Claims claimsInTheWay(const Cycle& cycle, const Census& census, std::int64_t nee
   return {};
 }
 
-// What the claim's controller does once its last pod is gone.
-Edit releaseOfClaim(const api::ResourceClaim& claim) {
-  if (claim.isForExtendedResources()) return removed(claim);
-  return edited(claim, [](api::ResourceClaim& copy) { copy.status = {}; });
-}
-
 }  // namespace
 
 void proposeFreeingDevices(const Cycle& cycle, const Census& census, std::int64_t needed, Proposals& out) {
   const Claims claims = claimsInTheWay(cycle, census, needed);
   if (claims.empty()) return;
   std::vector<PodId> pods;
-  Edits edits;
-  std::vector<Command> commands;
+  Changes deletions;
   std::vector<std::string> unused;
   for (const api::ResourceClaim* claim : claims) {
     const std::vector<PodId> users = usersOf(cycle.cluster, *claim);
     for (const PodId user : users) addOnce(pods, user);
-    edits.push_back(users.empty() ? removed(*claim) : releaseOfClaim(*claim));
     if (!users.empty()) continue;
     unused.push_back(toString(claim->key()));
-    commands.push_back({"-n", claim->metadata.ns.str(), "delete", concat("resourceclaim/", claim->metadata.name)});
+    deletions.emplace_back(Delete{*claim});
   }
-
   const std::string deletion = concat("the unused claim", unused.size() > 1 ? "s " : " ", someOf(unused));
   if (pods.empty()) {
-    out.push_back({.action = "delete-unused-claim",
-                   .summary = "Delete " + deletion,
-                   .caution = "The claim's owner may mean to use it later."});
-  } else {
-    const std::size_t before = out.size();
-    proposeVacating(cycle, pods, 0.5, out);
-    if (out.size() == before) return;
-    if (!unused.empty()) out.back().summary = concat("Delete ", deletion, ", and ", uncapitalized(out.back().summary));
+    out.push_back({Action::Move, "Delete " + deletion, deletions, 0.4, "The claim's owner may mean to use it later."});
+    return;
   }
-  out.back().edits.insert(out.back().edits.end(), edits.begin(), edits.end());
-  out.back().commands.insert(out.back().commands.end(), commands.begin(), commands.end());
+  const std::size_t before = out.size();
+  proposeVacating(cycle, pods, 0.5, out);
+  if (out.size() == before || unused.empty()) return;
+  out.back().summary = concat("Delete ", deletion, ", and ", uncapitalized(out.back().summary));
+  out.back().changes.insert(out.back().changes.end(), deletions.begin(), deletions.end());
 }
 
 void proposeDeletingRule(const api::DeviceTaintRule& rule, Proposals& out) {
-  out.push_back({.action = "delete-device-taint-rule",
-                 .summary = concat("Delete ", describe(rule)),
-                 .risk = Risk::Serious,
-                 .edits = {removed(rule)},
-                 .commands = {{"delete", "devicetaintrule", rule.metadata.name.str()}},
-                 .caution = "Every pod may then use the devices that it keeps out of service."});
+  out.push_back({Action::Untaint,
+                 concat("Delete ", describe(rule)),
+                 {Delete{rule}},
+                 0.5,
+                 "Every pod may then use the devices that it keeps out of service."});
 }
 
 void proposeRemakingClaim(const Cluster& cluster, const api::Pod& pod, const api::ResourceClaim& claim,
                           Proposals& out) {
   const auto* source = cluster.find<api::ResourceClaimTemplate>(pod.metadata.ns, templateOf(pod, claim));
   if (source == nullptr || source->spec.spec.devices == claim.spec.devices) return;
-  Proposal proposal{.action = "remake-claim",
-                    .summary = concat("Create the pod again: its claim is older than template ", source->metadata.name),
-                    .risk = Risk::Slight,
-                    .edits = {edited(claim, [&](api::ResourceClaim& copy) { copy.spec = source->spec.spec; })}};
-  const std::string object = concat("pod/", pod.metadata.name);
-  if (pod.metadata.controller() != nullptr) {
-    proposal.commands = {{"-n", pod.metadata.ns.str(), "delete", object}};
-  } else {
-    proposal.replacements = {{pod.metadata.ns, object}};
-  }
-  out.push_back(std::move(proposal));
+  const Put renewed = edited(claim, [&](api::ResourceClaim& copy) { copy.spec = source->spec.spec; });
+  const Change again = pod.metadata.controller() != nullptr ? Change(Delete{pod}) : Replace{pod};
+  out.push_back({Action::MendClaim,
+                 concat("Create the pod again: its claim is older than template ", source->metadata.name),
+                 {again, Otherwise{{renewed}}},
+                 0.1});
 }
 
 void proposeClaimName(const Cluster& cluster, PodId pod, std::size_t entry, const std::string& name, Proposals& out) {
-  const auto rename = [&](api::Pod& copy) { copy.spec.resourceClaims.edit()[entry].resourceClaimName = Symbol(name); };
-  out.push_back({.action = "resource-claim-name",
-                 .summary = concat("Use the claim ", name),
-                 .risk = Risk::Slight,
-                 .edits = {edited(cluster.pod(pod), rename)},
-                 .patch = {{{concat("/spec/resourceClaims/", entry, "/resourceClaimName"), jsonQuoted(name)}}},
-                 .patched = pod});
+  out.push_back({Action::Respell,
+                 concat("Use the claim ", name),
+                 {editing(cluster, pod, {Op::set(Path("spec/resourceClaims") / entry / "resourceClaimName", name)})},
+                 0.1});
 }
 
 void proposeTemplate(const Cluster& cluster, PodId pod, std::size_t entry, const api::ResourceClaimTemplate& source,
                      Proposals& out) {
-  const auto copy = std::make_shared<api::Pod>(cluster.pod(pod));
   const Symbol name = source.metadata.name;
-  api::PodResourceClaim& wanted = copy->spec.resourceClaims.edit()[entry];
-  wanted.resourceClaimTemplateName = name;
-  const auto claim = std::make_shared<api::ResourceClaim>(api::makeClaimFor(*copy, wanted.name, source));
   out.push_back(
-      {.action = "resource-claim-template",
-       .summary = concat("Use the template ", name),
-       .risk = Risk::Slight,
-       .edits = {Put{copy}, Put{claim}},
-       .patch = {{{concat("/spec/resourceClaims/", entry, "/resourceClaimTemplateName"), jsonQuoted(name.text())}}},
-       .patched = pod});
+      {Action::Respell,
+       concat("Use the template ", name),
+       {editing(cluster, pod, {Op::set(Path("spec/resourceClaims") / entry / "resourceClaimTemplateName", name)})},
+       0.1});
 }
 
 }  // namespace ksched::plugins::dra

@@ -4,7 +4,7 @@
 #include "framework/cycle.h"
 #include "plugins/dra/evidence/device_census.h"
 
-// Proposals that leave what a claim asks for as it is; claim_amendments.h has the others.
+// Proposals that leave what a claim asks for as it is; claim_edits.h has the others.
 namespace ksched::plugins::dra {
 
 // Ends claims until `needed` devices are free, first those that no pod uses.

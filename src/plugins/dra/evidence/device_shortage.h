@@ -3,7 +3,9 @@
 #include <map>
 #include <set>
 
+#include "evidence/change.h"
 #include "evidence/evidence.h"
+#include "evidence/proposal.h"
 #include "framework/cycle.h"
 #include "plugins/dra/evidence/device_census.h"
 
@@ -20,6 +22,8 @@ class Shortage final : public Cause {
   std::string narrows(std::span<const NodeId> left) const override;
   void addBackground(Obstacles obstacles, Background& out) const override;
   void propose(const Obstacle& obstacle, Proposals& out) const override;
+  // A new node has the same devices, none of them taken.
+  bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& /*out*/) const override { return topic == Topic::Room; }
 
  private:
   using Values = std::map<std::string_view, std::set<std::string>>;  // by attribute or capacity; strings are quoted

@@ -1,10 +1,16 @@
 // Why a pod's claims stop it before any node is tried.
 #include "plugins/volumes/evidence/claim_evidence.h"
 
-#include "base/json_string.h"
+#include <optional>
+
+#include "api/pod.h"
 #include "base/phrases.h"
+#include "base/text.h"
 #include "cluster/volume_users.h"
+#include "evidence/change.h"
 #include "evidence/names.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/evidence/claim_proposals.h"
@@ -55,14 +61,13 @@ class ClaimMissing final : public Cause {
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
     if (isEphemeral()) return;
     if (const Symbol meant = nearClaim(); !meant.empty()) {
-      out.push_back(
-          {.action = "claim-name",
-           .summary = concat("Name the claim ", meant, ", not ", name_),
-           .risk = Risk::Slight,
-           .edits = {edited(pod_, [&](api::Pod& copy) { copy.spec.volumes.edit()[index_].claimName = meant; })},
-           .patch = {{{concat("/spec/volumes/", index_, "/persistentVolumeClaim/claimName"),
-                       jsonQuoted(meant.text())}}},
-           .patched = id_});
+      out.push_back({Action::Respell,
+                     concat("Name the claim ", meant, ", not ", name_),
+                     {editing(cluster_, id_,
+                              {Op::set(Path("spec/volumes") / Path::Named{pod_.spec.volumes[index_].name} /
+                                           "persistentVolumeClaim" / "claimName",
+                                       meant)})},
+                     0.1});
     }
     for (const api::StorageClass* storageClass : classesOnDemand(cluster_)) out.push_back(creating(*storageClass));
   }
@@ -81,15 +86,11 @@ class ClaimMissing final : public Cause {
     claim->metadata = {.name = name_, .ns = pod_.metadata.ns};
     claim->spec = {.accessModes = {Symbol("ReadWriteOnce")}, .storageClassName = storageClass.metadata.name};
     claim->spec.resources.requests[api::kStorage] = api::Quantity::parse("1Gi").value();
-    return {.action = "create-claim",
-            .summary = concat("Create claim ", toString(claim->key()), " of class ", storageClass.metadata.name),
-            .size = 0.5,
-            .edits = {Put{claim}},
-            .manifests = {concat(R"({"apiVersion":"v1","kind":"PersistentVolumeClaim","metadata":{"namespace":)",
-                                 jsonQuoted(pod_.metadata.ns.text()), R"(,"name":)", jsonQuoted(name_.text()),
-                                 R"(},"spec":{"storageClassName":)", jsonQuoted(storageClass.metadata.name.text()),
-                                 R"(,"accessModes":["ReadWriteOnce"],"resources":{"requests":{"storage":"1Gi"}}}})")},
-            .caution = "It starts empty, and 1Gi stands for the size that you need."};
+    return {Action::SupplyVolume,
+            concat("Create claim ", toString(claim->key()), " of class ", storageClass.metadata.name),
+            {Create{claim}},
+            0.5,
+            "It starts empty, and 1Gi stands for the size that you need."};
   }
 
   const Cluster& cluster_;
@@ -102,9 +103,10 @@ class ClaimMissing final : public Cause {
 // A claim that should have been bound before the pod is scheduled.
 class ClaimUnbound final : public Cause {
  public:
-  ClaimUnbound(const Cluster& cluster, const api::PersistentVolumeClaim& claim)
+  ClaimUnbound(const Cluster& cluster, const api::Pod& pod, const api::PersistentVolumeClaim& claim)
       : Cause(Topic::Volume),
         cluster_(cluster),
+        pod_(pod),
         claim_(claim),
         class_(cluster.find<api::StorageClass>(claim.className())) {}
 
@@ -136,24 +138,22 @@ class ClaimUnbound final : public Cause {
   }
 
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
-    if (claim_.spec.volumeName.empty()) proposeOtherClasses(cluster_, claim_, out);
+    if (claim_.spec.volumeName.empty()) proposeOtherClasses(cluster_, pod_, claim_, out);
     if (lacksClass()) return;
     const bool provisioned = class_ != nullptr && class_->provisions() && claim_.spec.volumeName.empty();
-    out.push_back(
-        {.action = "supply-volume",
-         .summary = concat("Get claim ", toString(claim_.key()), " a volume of ", toString(claim_.request())),
-         .size = 0.9,
-         .edits = bindingNewVolume(cluster_, claim_, std::nullopt),
-         .commands = {{"-n", claim_.metadata.ns.str(), "describe", concat("pvc/", claim_.metadata.name)}},
-         .caution = concat(provisioned ? concat("That is the job of ", class_->provisioner, ": see if it runs")
-                                       : "Create a PersistentVolume that suits the claim",
-                           ". The command only shows the claim's events.")});
+    out.push_back({provisioned ? Action::MendClaim : Action::SupplyVolume,
+                   concat("Get claim ", toString(claim_.key()), " a volume of ", toString(claim_.request())),
+                   {bindingNewVolume(cluster_, claim_, std::nullopt)},
+                   0.9,
+                   provisioned ? concat("That is the job of ", class_->provisioner, ": see whether it runs.")
+                               : "Create a PersistentVolume that suits the claim."});
   }
 
  private:
   bool lacksClass() const { return class_ == nullptr && !claim_.className().empty() && claim_.spec.volumeName.empty(); }
 
   const Cluster& cluster_;
+  const api::Pod& pod_;
   const api::PersistentVolumeClaim& claim_;
   const api::StorageClass* class_;
 };
@@ -171,11 +171,11 @@ class VolumeGone final : public Cause {
   std::string stops(const Stopped& stopped) const override { return "its " + label(stopped.obstacles); }
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
     if (mayBeLeftOut()) return;
-    out.push_back({.action = "supply-volume",
-                   .summary = concat("Restore claim ", toString(claim_.key()), " to a new volume"),
-                   .risk = Risk::Serious,
-                   .edits = bindingNewVolume(cluster_, claim_, std::nullopt),
-                   .caution = "That takes a backup or a snapshot of the old one."});
+    out.push_back({Action::SupplyVolume,
+                   concat("Restore claim ", toString(claim_.key()), " to a new volume"),
+                   {bindingNewVolume(cluster_, claim_, std::nullopt)},
+                   0.5,
+                   "That takes a backup or a snapshot of the old one."});
   }
 
  private:
@@ -257,7 +257,7 @@ void reportClaimFaults(const Cluster& cluster, PodId id, Evidence& out) {
     }
   }
   for (const api::PersistentVolumeClaim* claim : claimsOfPod(cluster, pod).immediate) {
-    out.add<ClaimUnbound>({claim->metadata.name}, {}, cluster, *claim);
+    out.add<ClaimUnbound>({claim->metadata.name}, {}, cluster, pod, *claim);
   }
 }
 

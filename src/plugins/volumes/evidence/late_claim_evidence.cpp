@@ -1,14 +1,25 @@
 #include "plugins/volumes/evidence/late_claim_evidence.h"
 
 #include <algorithm>
+#include <vector>
 
+#include "api/node.h"
+#include "api/pod.h"
+#include "api/selector.h"
+#include "api/storage.h"
 #include "api/volume_match.h"
 #include "api/well_known.h"
-#include "base/json_string.h"
 #include "base/lists.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "cluster/cluster.h"
+#include "cluster/edit.h"
+#include "doc/writer.h"
+#include "evidence/change.h"
 #include "evidence/names.h"
-#include "evidence/patch_text.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
 #include "plugins/volumes/evidence/claim_proposals.h"
 #include "plugins/volumes/volume_binding.h"
@@ -20,7 +31,7 @@ namespace {
 class LateClaimCause : public Cause {
  public:
   LateClaimCause(Topic topic, const Cycle& cycle, const api::PersistentVolumeClaim& claim)
-      : Cause(topic), cluster_(cycle.cluster), claim_(claim) {}
+      : Cause(topic), cluster_(cycle.cluster), pod_(cycle.pod), claim_(claim) {}
 
   std::string narrows(std::span<const NodeId> left) const override {
     return concat("its ", name(), " leaves ", onlyNodes(cluster_, left));
@@ -35,6 +46,7 @@ class LateClaimCause : public Cause {
   }
 
   const Cluster& cluster_;
+  const api::Pod& pod_;
   const api::PersistentVolumeClaim& claim_;
 };
 
@@ -53,15 +65,10 @@ class ProvisionedElsewhere final : public LateClaimCause {
   std::string narrows(std::span<const NodeId> /*left*/) const override { return "its " + label({}); }
 
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
-    const auto forget = [](api::PersistentVolumeClaim& copy) {
-      copy.metadata.annotations.edit().erase(api::kSelectedNodeAnnotation);
-    };
-    out.push_back({.action = "unselect-node",
-                   .summary = concat("Let claim ", toString(claim_.key()), " choose its node again"),
-                   .risk = cluster_.nodeId(selected()) ? Risk::Moderate : Risk::Slight,
-                   .edits = {edited(claim_, forget)},
-                   .commands = {{"-n", claim_.metadata.ns.str(), "annotate", concat("pvc/", claim_.metadata.name),
-                                 concat(api::kSelectedNodeAnnotation, '-')}}});
+    out.push_back({Action::MendClaim,
+                   concat("Let claim ", toString(claim_.key()), " choose its node again"),
+                   {Patch{claim_, {Op::remove(Path("metadata/annotations") / api::kSelectedNodeAnnotation)}}},
+                   cluster_.nodeId(selected()) ? 0.8 : 0.2});
   }
 
  private:
@@ -89,7 +96,7 @@ class OutsideClassTopology final : public LateClaimCause {
   }
   std::string narrows(std::span<const NodeId> /*left*/) const override { return "its " + label({}); }
   void propose(const Obstacle& obstacle, Proposals& out) const override {
-    proposeOtherClasses(cluster_, claim_, out);
+    proposeOtherClasses(cluster_, pod_, claim_, out);
     proposeWiderTopology(cluster_.node(obstacle.node).labels(), out);
   }
 
@@ -99,22 +106,26 @@ class OutsideClassTopology final : public LateClaimCause {
   // Adds a term with the keys of the first, and the node's values for them.
   void proposeWiderTopology(const api::Labels& labels, Proposals& out) const {
     api::TopologySelectorTerm term = storageClass().allowedTopologies.front();
-    std::vector<std::string> json;
-    for (auto& [key, values] : term.matchLabelExpressions) {
-      if (!labels.contains(key)) return;
-      values = {labels.get(key)};
-      json.push_back(concat(R"({"key":)", jsonQuoted(key.text()), R"(,"values":)", jsonStrings(values), '}'));
-    }
-    out.push_back(
-        {.action = "class-topology",
-         .summary = concat("Let storage class ", claim_.className(), " provision in ", placeOfTerm(term), " too"),
-         .risk = Risk::Serious,
-         .size = 0.7,
-         .edits = {edited(storageClass(), [&](api::StorageClass& copy) { copy.allowedTopologies.push_back(term); })},
-         .commands = {{"patch", concat("storageclass/", claim_.className()), "--type=json", "-p",
-                       concat(R"([{"op":"add","path":"/allowedTopologies/-","value":{"matchLabelExpressions":[)",
-                              join(json, ","), "]}}]")}},
-         .caution = "Only if its driver can make volumes there. It holds for all the class's new claims."});
+    doc::TreeWriter item;
+    bool complete = true;
+    item.object([&] {
+      item.key("matchLabelExpressions").array([&] {
+        for (api::TopologyRequirement& label : term.matchLabelExpressions) {
+          complete = complete && labels.contains(label.key);
+          label.values = {labels.get(label.key)};
+          item.object([&] {
+            item.field("key", label.key);
+            item.field("values", label.values);
+          });
+        }
+      });
+    });
+    if (!complete) return;
+    out.push_back({Action::LoosenClaim,
+                   concat("Let storage class ", claim_.className(), " provision in ", placeOfTerm(term), " too"),
+                   {Patch{storageClass(), {Op::append("allowedTopologies", item.take())}}},
+                   0.7,
+                   "Only if its driver can make volumes there. It holds for all the class's new claims."});
   }
 };
 
@@ -122,7 +133,7 @@ class OutsideClassTopology final : public LateClaimCause {
 class StorageShort final : public LateClaimCause {
  public:
   StorageShort(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
-      : LateClaimCause(Topic::Storage, cycle, claim), pod_(cycle.pod) {}
+      : LateClaimCause(Topic::Storage, cycle, claim) {}
 
   Obstacle on(const api::Labels& labels) const {
     std::int64_t most = 0;
@@ -140,8 +151,8 @@ class StorageShort final : public LateClaimCause {
                   stopped.nodes("reports ", "report "), offer(stopped.obstacles), " free");
   }
   void propose(const Obstacle& obstacle, Proposals& out) const override {
-    proposeSmallerClaim(claim_, obstacle.amount, out);
-    proposeOtherClasses(cluster_, claim_, out);
+    proposeSmallerClaim(pod_, claim_, obstacle.amount, out);
+    proposeOtherClasses(cluster_, pod_, claim_, out);
     proposeMoreStorage(cluster_.node(obstacle.node), out);
   }
 
@@ -160,13 +171,11 @@ class StorageShort final : public LateClaimCause {
     report->nodeTopology.emplace().matchLabels[api::kHostnameLabel] = *host;
     report->capacity = total;
     out.push_back(
-        {.action = "add-storage",
-         .summary =
-             concat("Make room for ", toString(total), " of class ", claim_.className(), " on ", node.metadata.name),
-         .risk = Risk::Serious,
-         .size = 0.7,
-         .edits = {Put{std::move(report)}},
-         .caution = "Grow the storage behind the class, or delete unused volumes; its driver then reports the room."});
+        {Action::SupplyVolume,
+         concat("Make room for ", toString(total), " of class ", claim_.className(), " on ", node.metadata.name),
+         {Otherwise{{Put{std::move(report)}}}},
+         0.7,
+         "Grow the storage behind the class, or delete unused volumes; its driver then reports the room."});
   }
 
   static std::string offer(Obstacles obstacles) {
@@ -174,8 +183,6 @@ class StorageShort final : public LateClaimCause {
     for (const Obstacle& obstacle : obstacles) most = std::max(most, obstacle.amount);
     return most == 0 ? "none" : concat(obstacles.size() == 1 ? "" : "at most ", amountText(api::kStorage, most));
   }
-
-  const api::Pod& pod_;
 };
 
 // The class has no provisioner.
@@ -186,6 +193,10 @@ class NoVolumeSuits final : public LateClaimCause {
     std::erase_if(spare_,
                   [&](const api::PersistentVolume* volume) { return volume->className() != claim.className(); });
     inClass_ = spare_.size();
+    const auto taken = std::ranges::find_if(spare_, [&](const api::PersistentVolume* volume) {
+      return volume->status.phase == "Bound" && volume->spec.claimRef && claim.request() <= volume->size();
+    });
+    if (taken != spare_.end()) taken_ = *taken;
     std::erase_if(spare_, [](const api::PersistentVolume* volume) { return volume->status.phase == "Bound"; });
     std::stable_sort(spare_.begin(), spare_.end(), [](const auto* a, const auto* b) { return b->size() < a->size(); });
   }
@@ -211,23 +222,32 @@ class NoVolumeSuits final : public LateClaimCause {
                   ", which has no provisioner, and ", why);
   }
 
+  void addBackground(Obstacles obstacles, Background& out) const override {
+    if (const std::vector<const api::PersistentVolume*> spare = spareOn(obstacles[0].node); !spare.empty()) {
+      out.sentences.push_back(
+          concat("The nearest is volume ", spare[0]->metadata.name, ", which ", flawOf(*spare[0]), '.'));
+    } else if (taken_ != nullptr) {
+      out.sentences.push_back(concat("Volume ", taken_->metadata.name, " is large enough, but is bound to claim ",
+                                     taken_->spec.claimRef->ns, '/', taken_->spec.claimRef->name, '.'));
+    }
+  }
+
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     const api::Node& node = cluster_.node(obstacle.node);
     for (const api::PersistentVolume* volume : spareOn(obstacle.node)) {
-      if (!volume->spec.claimRef) proposeSmallerClaim(claim_, volume->size().value(), out);
+      if (!volume->spec.claimRef) proposeSmallerClaim(pod_, claim_, volume->size().value(), out);
       if (volume->status.phase == "Released") out.push_back(reusing(*volume));
+      if (api::misfitOf(*volume, claim_) == api::Misfit::AccessMode) out.push_back(offeringModes(*volume));
     }
-    proposeOtherClasses(cluster_, claim_, out);
+    proposeOtherClasses(cluster_, pod_, claim_, out);
     const Symbol* host = node.labels().find(api::kHostnameLabel);
     if (host == nullptr) return;
-    out.push_back({.action = "supply-volume",
-                   .summary = concat("Add a volume of ", needs(), " on ", node.metadata.name, " for ", name()),
-                   .risk = Risk::Serious,
-                   .size = 0.4,
-                   .edits = bindingNewVolume(cluster_, claim_,
-                                             api::Requirement{api::kHostnameLabel, api::SelectorOperator::In, {*host}}),
-                   .caution = concat("That is a disk on the machine, and a PersistentVolume of class ",
-                                     claim_.className(), '.')});
+    out.push_back({Action::SupplyVolume,
+                   concat("Add a volume of ", needs(), " on ", node.metadata.name, " for ", name()),
+                   {bindingNewVolume(cluster_, claim_,
+                                     api::Requirement{api::kHostnameLabel, api::SelectorOperator::In, {*host}})},
+                   0.4,
+                   concat("That is a disk on the machine, and a PersistentVolume of class ", claim_.className(), '.')});
   }
 
  private:
@@ -272,21 +292,30 @@ class NoVolumeSuits final : public LateClaimCause {
   }
 
   static Proposal reusing(const api::PersistentVolume& volume) {
-    const auto free = [](api::PersistentVolume& copy) {
+    const Put available = edited(volume, [](api::PersistentVolume& copy) {
       copy.spec.claimRef.reset();
       copy.status.phase = Symbol("Available");
-    };
-    return {.action = "reuse-volume",
-            .summary = concat("Make the Released volume ", volume.metadata.name, " available again"),
-            .size = 0.6,
-            .edits = {edited(volume, free)},
-            .commands = {{"patch", concat("pv/", volume.metadata.name), "--type=merge", "-p",
-                          R"({"spec":{"claimRef":null}})"}},
-            .caution = "The pod then sees the data that its last claim left."};
+    });
+    return {Action::MendClaim,
+            concat("Make the Released volume ", volume.metadata.name, " available again"),
+            {Patch{volume, {Op::remove("spec/claimRef")}}, Otherwise{{available}}},
+            0.6,
+            "The pod then sees the data that its last claim left."};
+  }
+
+  Proposal offeringModes(const api::PersistentVolume& volume) const {
+    std::vector<Symbol> modes = volume.spec.accessModes;
+    for (const Symbol mode : claim_.spec.accessModes) addOnce(modes, mode);
+    return {Action::LoosenClaim,
+            concat("Let volume ", volume.metadata.name, " offer ", join(claim_.spec.accessModes, " and ")),
+            {Patch{volume, {Op::set("spec/accessModes", modes)}}},
+            0.5,
+            "Only if its storage can be used so."};
   }
 
   std::vector<const api::PersistentVolume*> spare_;  // of the class and not Bound, largest first
   std::size_t inClass_ = 0;
+  const api::PersistentVolume* taken_ = nullptr;  // one that is large enough, and Bound
 };
 
 }  // namespace

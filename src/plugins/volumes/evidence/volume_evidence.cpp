@@ -1,8 +1,16 @@
 // Why a node cannot reach the volumes that a pod's claims are bound to.
 #include <algorithm>
 
+#include "api/selector.h"
 #include "api/well_known.h"
+#include "base/lists.h"
+#include "base/symbol.h"
+#include "base/text.h"
+#include "evidence/change.h"
+#include "evidence/evidence.h"
 #include "evidence/names.h"
+#include "evidence/patch.h"
+#include "evidence/proposal.h"
 #include "evidence/wording.h"
 #include "plugins/volumes/evidence/claim_evidence.h"
 #include "plugins/volumes/evidence/claim_proposals.h"
@@ -76,12 +84,19 @@ class VolumeElsewhere final : public Cause {
     const Symbol* value = cycle_.cluster.node(obstacle.node).labels().find(key);
     if (value == nullptr) return;
     out.push_back(
-        {.action = "move-volume",
-         .summary =
-             concat("Move claim ", toString(claim_.key()), " to a new volume ", placed(placeName(key, {*value}))),
-         .risk = Risk::LastResort,
-         .edits = bindingNewVolume(cycle_.cluster, claim_, api::Requirement{key, api::SelectorOperator::In, {*value}}),
-         .caution = "No kubectl command moves data: restore a backup or a snapshot there, under the claim's name."});
+        {Action::MoveData,
+         concat("Move claim ", toString(claim_.key()), " to a new volume ", placed(placeName(key, {*value}))),
+         {bindingNewVolume(cycle_.cluster, claim_, api::Requirement{key, api::SelectorOperator::In, {*value}})},
+         0.5,
+         "No kubectl command moves data: restore a backup or a snapshot there, under the claim's name."});
+  }
+
+  bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& out) const override {
+    if (!confinement_ || confinement_->values.empty() || keyOfPlace() == api::kHostnameLabel) return false;
+    for (const Symbol key : {keyOfPlace(), keyOfPlace().text().ends_with("/zone") ? api::kZoneLabel : keyOfPlace()})
+      out.differences.push_back(Op::set(Path("metadata/labels") / key, confinement_->values[0]));
+    addOnce(out.needs, concat(keyOfPlace(), '=', confinement_->values[0]));
+    return true;
   }
 
  private:

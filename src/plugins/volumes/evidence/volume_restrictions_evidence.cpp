@@ -1,6 +1,9 @@
+#include "base/symbol.h"
 #include "cluster/volume_users.h"
-#include "evidence/revisions.h"
+#include "evidence/change.h"
+#include "evidence/evidence.h"
 #include "evidence/wording.h"
+#include "framework/cycle.h"
 #include "plugins/vacating/vacating.h"
 #include "plugins/volumes/volume_restrictions.h"
 
@@ -21,19 +24,13 @@ class ClaimInUse final : public Cause {
   }
 
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
-    const api::Pod& user = cycle_.cluster.pod(user_);
-    if (user.terminating() || mayBeRetired(revisionOf(cycle_.cluster, user, cycle_.pod))) {
-      return proposeVacating(cycle_, {user_}, 0.5, out);
-    }
-    out.push_back({.action = "stop-user",
-                   .summary = concat("Stop ", toString(user.key()), ", which has the claim"),
-                   .risk = Risk::Serious,
-                   .edits = {removed(user)},
-                   .commands = {deletionOf(user)},
-                   .caution = "Only one of the two can run, and a replacement of that pod would wait in turn."});
+    // A user that is moved takes the claim along.
+    if (cycle_.cluster.pod(user_).terminating()) proposeVacating(cycle_, {user_}, 0.5, out);
   }
 
  private:
+  bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& /*out*/) const override { return false; }
+
   const Cycle& cycle_;
   Symbol claim_;
   PodId user_;

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "api/object.h"
+#include "base/input_error.h"
+#include "base/symbol.h"
+#include "cluster/edit.h"
+#include "doc/tree.h"
+#include "doc/writer.h"
+#include "evidence/change.h"
+
+namespace ksched {
+
+// A place in an object: `Path("spec/containers") / Named{"app"} / "resources"`.
+class Path {
+ public:
+  // The items of a list that have this `name` or `key`. Unlike an index, it means the same in a pod and its template.
+  struct Named {
+    Symbol name;
+  };
+  using Step = std::variant<std::string, std::size_t, Named>;
+
+  Path() = default;
+  // Fields, with slashes between.
+  Path(const char* fields);
+
+  friend Path operator/(Path path, std::string_view key) { return std::move(path).with(std::string(key)); }
+  friend Path operator/(Path path, Symbol key) { return std::move(path).with(key.str()); }
+  friend Path operator/(Path path, std::size_t index) { return std::move(path).with(index); }
+  friend Path operator/(Path path, Named item) { return std::move(path).with(item); }
+  Path below(const Path& root) const;
+
+  const std::vector<Step>& steps() const { return steps_; }
+  // "spec.containers[app].resources".
+  std::string text() const;
+  // "/spec/containers/0" if its items are indexes.
+  std::string pointer() const;
+
+ private:
+  Path with(Step step) && {
+    steps_.push_back(std::move(step));
+    return std::move(*this);
+  }
+
+  std::vector<Step> steps_;
+};
+
+// One step of a change to an object. Maps and lists on the way are made as needed.
+struct Op {
+  enum class Verb : std::uint8_t { Set, Append, Remove, Move };
+
+  template <class Value>
+  static Op set(Path path, const Value& value) {
+    doc::TreeWriter out;
+    out.value(value);
+    return {Verb::Set, std::move(path), out.take()};
+  }
+  static Op append(Path list, doc::Tree item) { return {Verb::Append, std::move(list), std::move(item)}; }
+  static Op remove(Path path) { return {Verb::Remove, std::move(path)}; }
+  static Op move(Path from, Path to) { return {Verb::Move, std::move(to), {}, std::move(from)}; }
+
+  Verb verb = Verb::Set;
+  Path path;
+  doc::Tree value;
+  Path from;
+};
+using Ops = std::vector<Op>;
+
+Ops below(const Path& root, Ops ops);
+// What a JSON merge patch does.
+Ops opsOf(const doc::Tree& mergePatch, const Path& root = {});
+
+// Changes the document, and returns the JSON patch that does the same to the real object. Unset if an Op leads through
+// an item that the document lacks.
+std::optional<doc::Tree> applyOps(doc::Tree& document, const Ops& ops);
+// The same change as a JSON merge patch, which is easier to read. Unset if an Op reaches into a list.
+std::optional<doc::Tree> mergePatchOf(const Ops& ops);
+
+// A copy with the Ops applied to its JSON; null if they do not apply.
+std::shared_ptr<api::Object> patchedBy(const api::Object& object, const Ops& ops);
+
+// Of the value, or of the nearest one above it that the document has.
+Origin originOf(doc::Tree document, const Path& path);
+
+}  // namespace ksched
