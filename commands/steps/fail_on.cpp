@@ -26,7 +26,6 @@
 #include "cluster/owner.h"
 #include "commands/cli/invocation.h"
 #include "commands/steps/flags.h"
-#include "commands/steps/output.h"
 #include "commands/steps/replays.h"
 #include "diff/words.h"
 #include "doc/text_writer.h"
@@ -254,11 +253,10 @@ std::string FailOn::unified() const {
                            toString(found, doc::Format::Yaml));
 }
 
-Exit FailOn::conclude() const {
+Exit FailOn::conclude(bool isText) const {
   const Invocation& invocation = session_.invocation();
   if (std::any_of(judged_.begin(), judged_.end(), [](const Judged& judged) { return judged.fault.has_value(); })) {
     Page page = invocation.err.page();
-    const bool isText = outputForm(invocation) == OutputForm::Text || outputForm(invocation) == OutputForm::Wide;
     for (const Judged& judged : judged_) {
       if (!isText || judged.explanation.empty()) continue;
       for (const std::string_view line : split(trimmed(judged.explanation, "\n"), "\n")) page.line(line);

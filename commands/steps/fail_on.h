@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "commands/cli/command.h"
 #include "commands/steps/session.h"
 #include "framework/report.h"
 #include "outcome/outcome.h"
@@ -30,8 +31,8 @@ class FailOn {
   render::Report report() const;
   // What was wanted of the pods and vpods that failed, against what they are.
   std::string unified() const;
-  // Says on standard error why the command fails, if it does.
-  Exit conclude() const;
+  // Says on standard error why the command fails, if it does. Other forms than text hold the explanations themselves.
+  Exit conclude(bool isText = false) const;
 
  private:
   struct Judged {

@@ -121,7 +121,7 @@ Exit printOutcome(Session& session, outcome::Outcome& outcome, const PrintText& 
                             .writeData = [&](doc::Writer& out) { render::writeOutcome(out, outcome); },
                             .report = [&] { return failOn.report(); },
                             .unified = [&] { return failOn.unified(); }});
-  return failOn.conclude();
+  return failOn.conclude(outputForm(invocation) == OutputForm::Text || outputForm(invocation) == OutputForm::Wide);
 }
 
 std::string plainText(const std::function<void(Page&)>& print) {

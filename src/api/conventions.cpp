@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "api/object.h"
+#include "api/symbol_map.h"
 #include "api/well_known.h"
+#include "api/workloads.h"
+#include "base/symbol.h"
 
 namespace ksched::api {
 namespace {
@@ -166,7 +170,9 @@ std::string_view whyItMustStay(const Pod& pod) {
 
 std::string whoWouldUndo(const Object& object) {
   const auto mark = [&object](std::string_view name) { return labelOrAnnotation(object, name).text(); };
-  if (const std::string_view service = mark("svccontroller.k3s.cattle.io/svcname"); !service.empty()) {
+  const auto* daemons = as<DaemonSet>(&object);
+  const auto& podLabels = daemons != nullptr ? daemons->spec.podTemplate.metadata.labels : object.metadata.labels;
+  if (const Symbol service = podLabels->get(Symbol("svccontroller.k3s.cattle.io/svcname")); !service.empty()) {
     return concat("k3s makes it for the Service ", service, ": change that Service, or k3s undoes this.");
   }
   if (const OwnerReference* owner = object.metadata.controller(); owner != nullptr && owner->isCustom()) {

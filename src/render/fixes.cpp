@@ -22,7 +22,7 @@ std::string consequences(const outcome::Fix& fix) {
   if (fix.result.empty()) return "";
   return concat(" Then ", fix.result, ". ",
                 fix.disrupts.empty() ? "No running pod restarts."
-                                     : concat("It restarts ", counted(fix.disrupts.size(), "running pod"), ": ",
+                                     : concat("It stops ", counted(fix.disrupts.size(), "running pod"), ": ",
                                               someKeys(fix.disrupts), '.'));
 }
 

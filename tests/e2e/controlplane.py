@@ -58,28 +58,29 @@ class ControlPlane:
         self.env = {**os.environ, "KUBECONFIG": str(self.kubeconfig), "KUBECACHEDIR": str(folder / "cache"),
                     "PATH": f"{self._bin}:{os.environ['PATH']}"}
 
-    def _spawn(self, program: Path, *arguments: str) -> subprocess.Popen[bytes]:
+    def spawn(self, program: Path, *arguments: str) -> subprocess.Popen[bytes]:
         with open(self.folder / f"{program.name}.log", "wb") as log:
             process = subprocess.Popen([program, *arguments], stdout=log, stderr=log)
         self._stack.callback(process.wait)
         self._stack.callback(process.kill)
         return process
 
-    def start_server(self) -> None:
+    def start_server(self, *flags: str) -> None:
         etcd, peer = f"http://127.0.0.1:{self._etcd_port}", f"http://127.0.0.1:{self._peer_port}"
-        self._spawn(Path("etcd"), f"--data-dir={self.folder}/etcd", f"--listen-client-urls={etcd}",
+        self.spawn(Path("etcd"), f"--data-dir={self.folder}/etcd", f"--listen-client-urls={etcd}",
                     f"--advertise-client-urls={etcd}", f"--listen-peer-urls={peer}",
                     f"--initial-advertise-peer-urls={peer}", f"--initial-cluster=default={peer}", "--unsafe-no-fsync")
         key, tokens = self.folder / "signing.key", self.folder / "tokens.csv"
         subprocess.run(["openssl", "genrsa", "-out", key, "2048"], check=True, capture_output=True)
         tokens.write_text("".join(f"{user},{user},{user},{group}\n" for user, group in USERS.items()))
-        self._spawn(self._bin / "kube-apiserver", f"--etcd-servers={etcd}", f"--cert-dir={self.folder}/certs",
+        self.spawn(self._bin / "kube-apiserver", f"--etcd-servers={etcd}", f"--cert-dir={self.folder}/certs",
                     "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", f"--secure-port={self.port}",
                     "--endpoint-reconciler-type=none", "--service-cluster-ip-range=127.16.0.0/16",
                     f"--token-auth-file={tokens}", "--authorization-mode=RBAC", f"--service-account-key-file={key}",
                     f"--service-account-signing-key-file={key}", "--service-account-issuer=https://127.0.0.1",
                     # These wait for controllers, which do not run here.
-                    "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection")
+                    "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection",
+                   *flags)
         self.kubeconfig.write_text(json.dumps({
             "apiVersion": "v1", "kind": "Config", "current-context": "admin",
             "clusters": [{"name": "loopback", "cluster": {
@@ -91,7 +92,7 @@ class ControlPlane:
                         and self.succeeds("get", "--raw", "/api/v1/namespaces/default"))
 
     def start_scheduler(self, *flags: str) -> subprocess.Popen[bytes]:
-        return self._spawn(self._bin / "kube-scheduler", f"--kubeconfig={self.kubeconfig}", "--leader-elect=false",
+        return self.spawn(self._bin / "kube-scheduler", f"--kubeconfig={self.kubeconfig}", "--leader-elect=false",
                            *(flags or ["--secure-port=0"]))
 
     def wait_until(self, program: str, done: Callable[[], bool]) -> None:
@@ -121,9 +122,9 @@ class ControlPlane:
 
 
 @contextmanager
-def control_plane() -> Iterator[ControlPlane]:
+def control_plane(*apiserver_flags: str) -> Iterator[ControlPlane]:
     """A ready API server. Every process ends with the block."""
     with ExitStack() as stack:
         plane = ControlPlane(Path(stack.enter_context(TemporaryDirectory(prefix="kschedctl-e2e-"))), stack)
-        plane.start_server()
+        plane.start_server(*apiserver_flags)
         yield plane

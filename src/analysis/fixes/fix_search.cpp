@@ -10,9 +10,11 @@
 #include "analysis/fixes/carry_out.h"
 #include "analysis/fixes/fix_wording.h"
 #include "api/conventions.h"
+#include "api/workloads.h"
 #include "apiserver/api_server.h"
 #include "base/text.h"
 #include "cluster/edit.h"
+#include "cluster/owner.h"
 #include "cluster/watch.h"
 #include "evidence/change.h"
 #include "outcome/fix.h"
@@ -196,6 +198,16 @@ class FixSearch {
     }
   }
 
+  // While a node's fault costs a StatefulSet a member, restarting the others may cost it its quorum.
+  bool rollsSurvivors(const FixSteps& path, const Check& done) const {
+    const auto repairs = [](const Found& found) { return found.actions.contains(Action::RepairNode); };
+    const auto editsSet = [&](const Proposal* step) {
+      const auto* edit = step->first<EditTemplate>();
+      return edit != nullptr && ownerOf(cluster_, *edit->pod).is(api::StatefulSet::kKind);
+    };
+    return !done.disrupted.empty() && std::ranges::any_of(found_, repairs) && std::ranges::any_of(path, editsSet);
+  }
+
   void attempt(FixSteps path) {
     Probe quick = probe(path);
     if (!quick.reached) return extend(path, std::move(quick.proposals));
@@ -203,6 +215,7 @@ class FixSearch {
     const std::size_t length = path.size();
     repeat(path, full);
     if (!full.passes()) return extend(path, std::move(full.standing.proposals));
+    if (rollsSurvivors(path, full)) return;
     if (path.size() > length) quick = probe(path);
 
     outcome::Fix fix = wordFix(cluster_, path);

@@ -13,7 +13,6 @@
 #include "analysis/fixes/node_proposals.h"
 #include "analysis/fixes/pod_proposals.h"
 #include "analysis/fixes/workload_proposals.h"
-#include "analysis/gangs/gang_room.h"
 #include "api/gang_membership.h"
 #include "api/object.h"
 #include "api/pod.h"
@@ -68,8 +67,13 @@ class WorkloadGoal final : public Goal {
     const outcome::PodOutcome& alone = attempt.outcome;
     if (alone.result == outcome::Result::Scheduled || alone.result == outcome::Result::Waiting)
       return {.reached = true, .node = alone.node};
-    if (takes(steps, Action::RaisePriority))
-      return alone.preemption ? Probe{true, alone.preemption->nominatedNode, alone.preemption->victims} : Probe{};
+    if (takes(steps, Action::RaisePriority)) {
+      const auto isOwn = [&](const api::NamespacedName& victim) {
+        return owns(cluster, cluster.pod(cluster.podId(victim)));
+      };
+      if (!alone.preemption || std::ranges::any_of(alone.preemption->victims, isOwn)) return {};
+      return {true, alone.preemption->nominatedNode, alone.preemption->victims};
+    }
     if (steps.size() >= kMostStepsInAFix || takes(steps, Action::AddNodes)) return {};
     Probe failure{.proposals =
                       proposalsFor(scheduler_, cluster, pod_, attempt, steps.empty() ? NodeId() : steps.back()->node)};

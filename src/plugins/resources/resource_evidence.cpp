@@ -79,9 +79,11 @@ class ResourceAbsent final : public Cause {
                   left.size() == 1 ? " has any " : " have any ", resource_);
   }
   void addBackground(Obstacles obstacles, Background& out) const override {
-    if (const std::vector<Symbol> slices = slicesOn(obstacles[0].node); !slices.empty()) {
-      out.sentences.push_back(concat(cycle_.cluster.nodeName(obstacles[0].node),
-                                     " offers its GPUs only as MIG slices: ", join(slices, ", "), '.'));
+    if (const auto sliced =
+            std::ranges::find_if(obstacles, [&](const Obstacle& on) { return !slicesOn(on.node).empty(); });
+        sliced != obstacles.end()) {
+      out.sentences.push_back(concat(cycle_.cluster.nodeName(sliced->node),
+                                     " offers its GPUs only as MIG slices: ", join(slicesOn(sliced->node), ", "), '.'));
       return;
     }
     if (const auto sick = std::ranges::find_if(obstacles, [&](const Obstacle& on) { return capacityOn(on.node) > 0; });
@@ -127,7 +129,7 @@ class ResourceAbsent final : public Cause {
   }
 
   bool shapeNewNode(const Obstacle& obstacle, AddNodes& out) const override {
-    return meant_.empty() && enlarge(cycle_, obstacle.node, resource_, out);
+    return meant_.empty() && nodesWithIt_ == 0 && enlarge(cycle_, obstacle.node, resource_, out);
   }
 
  private:
@@ -203,7 +205,10 @@ class ResourceShort final : public Cause {
     const std::string need = concat(needs(), ' ', resource_);
     if (tooSmall(all)) {
       return all.size() == 1
-                 ? concat(stopped.who, " is not big enough: it has ", text(largest(all)), " of the ", need, " needed")
+                 ? concat(stopped.who, " is not big enough: it has ", text(largest(all)), " of the ", need, " needed",
+                          mostFree(all) < largest(all)
+                              ? concat(", and ", mostFree(all) == 0 ? "none" : text(mostFree(all)), " of that is free")
+                              : "")
                  : concat("it needs ", need, ", and none of ", stopped.who,
                           " is big enough, even when empty: the largest has ", text(largest(all)));
     }

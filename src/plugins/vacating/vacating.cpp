@@ -104,8 +104,10 @@ void proposeVacating(const Cycle& cycle, const std::vector<PodId>& pods, double 
   std::vector<const api::Pod*> leaving;
   std::vector<PodId> inOrder = pods;
   sortByKey(cycle.cluster, inOrder);
+  apiserver::Evictions evictions(cycle.cluster);
   for (const PodId id : inOrder) {
     leaving.push_back(&cycle.cluster.pod(id));
+    if (departure == Departure::Move && evictions.request(*leaving.back()) != nullptr) return;
     if (departureOf(cycle, *leaving.back()) != departure) return;
     names.push_back(toString(leaving.back()->key()));
   }

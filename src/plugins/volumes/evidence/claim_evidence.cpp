@@ -2,6 +2,8 @@
 #include "plugins/volumes/evidence/claim_evidence.h"
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "api/pod.h"
 #include "base/phrases.h"
@@ -14,6 +16,7 @@
 #include "evidence/wording.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/evidence/claim_proposals.h"
+#include "plugins/volumes/evidence/static_volumes.h"
 #include "plugins/volumes/volume_binding.h"
 #include "plugins/volumes/volume_restrictions.h"
 #include "plugins/volumes/volume_zone.h"
@@ -132,6 +135,10 @@ class ClaimUnbound final : public Cause {
         class_->provisions() ? concat(class_->provisioner, " has not provisioned one") : "has no provisioner");
   }
   void addBackground(Obstacles /*obstacles*/, Background& out) const override {
+    if (claim_.spec.volumeName.empty() && (class_ == nullptr || !class_->provisions())) {
+      const StaticVolumes volumes(cluster_, claim_);
+      volumes.addNearMiss(volumes.spare(), out);
+    }
     if (!lacksClass()) return;
     const std::vector<std::string> names = objectNames(cluster_.all<api::StorageClass>());
     if (!names.empty()) out.sentences.push_back(concat("The storage classes are: ", someOf(names, 5), '.'));

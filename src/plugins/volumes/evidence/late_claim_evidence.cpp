@@ -1,6 +1,7 @@
 #include "plugins/volumes/evidence/late_claim_evidence.h"
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "api/node.h"
@@ -22,6 +23,7 @@
 #include "evidence/proposal.h"
 #include "evidence/wording.h"
 #include "plugins/volumes/evidence/claim_proposals.h"
+#include "plugins/volumes/evidence/static_volumes.h"
 #include "plugins/volumes/volume_binding.h"
 
 namespace ksched::plugins {
@@ -189,17 +191,7 @@ class StorageShort final : public LateClaimCause {
 class NoVolumeSuits final : public LateClaimCause {
  public:
   NoVolumeSuits(const Cycle& cycle, const api::PersistentVolumeClaim& claim)
-      : LateClaimCause(Topic::Storage, cycle, claim), spare_(cycle.cluster.all<api::PersistentVolume>()) {
-    std::erase_if(spare_,
-                  [&](const api::PersistentVolume* volume) { return volume->className() != claim.className(); });
-    inClass_ = spare_.size();
-    const auto taken = std::ranges::find_if(spare_, [&](const api::PersistentVolume* volume) {
-      return volume->status.phase == "Bound" && volume->spec.claimRef && claim.request() <= volume->size();
-    });
-    if (taken != spare_.end()) taken_ = *taken;
-    std::erase_if(spare_, [](const api::PersistentVolume* volume) { return volume->status.phase == "Bound"; });
-    std::stable_sort(spare_.begin(), spare_.end(), [](const auto* a, const auto* b) { return b->size() < a->size(); });
-  }
+      : LateClaimCause(Topic::Storage, cycle, claim), volumes_(cycle.cluster, claim) {}
 
   // Every node is asked, and only the order of nodes depends on it, so the few largest volumes will do.
   Obstacle on(const api::Labels& labels) const {
@@ -213,23 +205,18 @@ class NoVolumeSuits final : public LateClaimCause {
   std::string onNode(const Obstacle& obstacle) const override {
     const std::vector<const api::PersistentVolume*> spare = spareOn(obstacle.node);
     if (spare.empty()) return concat("no free volume of class ", claim_.className());
-    return concat("volume ", spare[0]->metadata.name, ' ', flawOf(*spare[0]));
+    return concat("volume ", spare[0]->metadata.name, ' ', volumes_.flawOf(*spare[0]));
   }
+
   std::string stops(const Stopped& stopped) const override {
-    std::string why = inClass_ == 0 ? "the class has no volumes" : "all the class's volumes are in use";
+    std::string why = !volumes_.classHasAny() ? "the class has no volumes" : "all the class's volumes are in use";
     if (!spare_.empty()) why = concat("no free volume on ", stopped.object(), " suits it");
     return concat("its ", name(), " needs ", needs(), " of class ", claim_.className(),
                   ", which has no provisioner, and ", why);
   }
 
   void addBackground(Obstacles obstacles, Background& out) const override {
-    if (const std::vector<const api::PersistentVolume*> spare = spareOn(obstacles[0].node); !spare.empty()) {
-      out.sentences.push_back(
-          concat("The nearest is volume ", spare[0]->metadata.name, ", which ", flawOf(*spare[0]), '.'));
-    } else if (taken_ != nullptr) {
-      out.sentences.push_back(concat("Volume ", taken_->metadata.name, " is large enough, but is bound to claim ",
-                                     taken_->spec.claimRef->ns, '/', taken_->spec.claimRef->name, '.'));
-    }
+    volumes_.addNearMiss(spareOn(obstacles[0].node), out);
   }
 
   void propose(const Obstacle& obstacle, Proposals& out) const override {
@@ -263,34 +250,6 @@ class NoVolumeSuits final : public LateClaimCause {
     return found;
   }
 
-  std::string flawOf(const api::PersistentVolume& volume) const {
-    const std::optional<api::ClaimReference>& held = volume.spec.claimRef;
-    if (volume.status.phase == "Released") return "is Released, and still names its old claim";
-    if (held && !volume.reservedFor(claim_)) return concat("is reserved for claim ", held->ns, '/', held->name);
-    switch (api::misfitOf(volume, claim_)) {
-      case api::Misfit::None:
-        break;
-      case api::Misfit::Terminating:
-        return "is being deleted";
-      case api::Misfit::TooSmall:
-        return concat("has ", toString(volume.size()), " of the ", needs(), " needed");
-      case api::Misfit::VolumeMode:
-        return "has the other volumeMode";
-      case api::Misfit::AttributesClass:
-        return "has another attributes class";
-      case api::Misfit::AccessMode: {
-        const auto isOffered = [&](Symbol mode) { return contains(volume.spec.accessModes, mode); };
-        const std::vector<Symbol>& wanted = claim_.spec.accessModes;
-        return concat("is not ", *std::find_if_not(wanted.begin(), wanted.end(), isOffered));
-      }
-      case api::Misfit::Selector:
-        return "lacks the labels " + toString(*claim_.spec.selector);
-      case api::Misfit::NotAvailable:
-        return "is not Available";
-    }
-    return "goes to another of the pod's claims";
-  }
-
   static Proposal reusing(const api::PersistentVolume& volume) {
     const Put available = edited(volume, [](api::PersistentVolume& copy) {
       copy.spec.claimRef.reset();
@@ -313,9 +272,8 @@ class NoVolumeSuits final : public LateClaimCause {
             "Only if its storage can be used so."};
   }
 
-  std::vector<const api::PersistentVolume*> spare_;  // of the class and not Bound, largest first
-  std::size_t inClass_ = 0;
-  const api::PersistentVolume* taken_ = nullptr;  // one that is large enough, and Bound
+  StaticVolumes volumes_;
+  const std::vector<const api::PersistentVolume*>& spare_ = volumes_.spare();
 };
 
 }  // namespace
