@@ -138,7 +138,7 @@ Exit runCapacity(const Invocation& invocation) {
   std::vector<outcome::Capacity> all;
   for (const analysis::CapacitySubject& subject : subjects) {
     Warnings warnings;
-    all.push_back(analysis::measureCapacity(session.scheduler(), cluster, session.gaps(), subject,
+    all.push_back(analysis::measureCapacity(session.settings(), cluster, session.gaps(), subject,
                                             invocation.number(kMaxLimit), warnings));
     session.warn(warnings);
   }

@@ -33,7 +33,7 @@ const std::vector<Command>& allCommands() {
       diffDiagnosisCommand(),
       diffPluginsCommand(),
       diffPodGroupCommand(),
-      diffVPodCommand(),
+      diffVPodCommand(), diffAdmissionCommand(),
       diffOutcomeCommand(),
       verifyCommand(),
       testCommand(),

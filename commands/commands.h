@@ -18,6 +18,7 @@ Command diffDiagnosisCommand();
 Command diffPluginsCommand();
 Command diffPodGroupCommand();
 Command diffVPodCommand();
+Command diffAdmissionCommand();
 Command diffOutcomeCommand();
 Command verifyCommand();
 Command testCommand();

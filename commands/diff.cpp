@@ -1,3 +1,4 @@
+#include "commands/cli/command.h"
 #include "commands/commands.h"
 #include "commands/comparison/diff_flags.h"
 #include "commands/comparison/diff_run.h"
@@ -90,6 +91,18 @@ Command diffVPodCommand() {
       .flags = Flags{kEach, kDetail} + vpodFlags(),
       .examples = {{"Check where the vreplicas go", "kschedctl diff vpod --expected placements.yaml -f cluster.yaml"},
                    {"Which vreplicas would the scheduler move?", "kschedctl diff vpod --observed -f cluster.yaml"}},
+  });
+}
+
+Command diffAdmissionCommand() {
+  return diffCommand({
+      .name = "diff admission",
+      .aliases = {"admissions"},
+      .summary = "Compare what Kueue does with each Workload that waits",
+      .description = "Computes as schedule does.",
+      .flags = runFlags(),
+      .examples = {{"What would a new quota change?",
+                    "kschedctl diff admission -f cluster.yaml --against-file queues.yaml"}},
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/verify/verify_admissions.h"
+#include "base/input_error.h"
 #include "commands/commands.h"
 #include "commands/steps/fail_on.h"
 #include "commands/steps/flags.h"
@@ -45,8 +47,10 @@ render::Report verifyReport(const Session& session, const render::Verifications&
   render::Report report = failOn.report();
   report.headline = render::headlineOf(pods);
   for (const analysis::Verification& pod : pods) {
-    render::Check& check = report.checks.emplace_back(
-        render::Check{.suite = "verify", .name = toString(pod.pod), .origin = session.pod(pod.pod)->origin});
+    render::Check& check =
+        report.checks.emplace_back(render::Check{.suite = "verify",
+                                                 .name = toString(pod.pod),
+                                                 .origin = pod.isWorkload ? Origin() : session.pod(pod.pod)->origin});
     if (pod.agreement == Agreement::Agreed) continue;
     check.standing = pod.agreement == Agreement::Differs ? render::Standing::Failed : render::Standing::Skipped;
     check.summary =
@@ -60,7 +64,8 @@ render::Report verifyReport(const Session& session, const render::Verifications&
 Exit runVerify(const Invocation& invocation) {
   Session& session = Session::open(invocation);
   const outcome::Outcome& outcome = scheduled(session, outcome::Detail::Brief, Mode::Each);
-  const render::Verifications pods = analysis::verify(session.cluster(), outcome.pods);
+  render::Verifications pods = analysis::verify(session.cluster(), outcome.pods);
+  std::ranges::move(analysis::verifyAdmissions(session.cluster(), outcome), std::back_inserter(pods));
   const FailOn failOn(session, outcome);
   printResults(invocation, {.printText = [&](Page& page, bool wide) { printVerify(page, session, pods, wide); },
                             .writeData = [&](doc::Writer& out) { writeVerify(out, outcome, pods); },

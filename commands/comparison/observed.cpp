@@ -1,6 +1,7 @@
 #include "commands/comparison/observed.h"
 
 #include "actors/knative/schedule.h"
+#include "actors/volcano/run.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/vpods.h"
 #include "outcome/outcome.h"
@@ -26,8 +27,17 @@ Sides observeGangs(Session& session) {
     stored.podGroups.push_back(controlled.podGroups.back());
     stored.podGroups.back().status = scheduler::reportStatus(*status, gang->dialect);
   }
+  for (const outcome::PodGroupOutcome& group : volcano::observe(session.cluster())) {
+    const std::size_t slash = group.key.find('/');
+    const auto* object =
+        cluster.find<api::VolcanoPodGroup>(Symbol(group.key.substr(0, slash)), Symbol(group.key.substr(slash + 1)));
+    if (!object->stored || !session.selects(*object)) continue;
+    controlled.podGroups.push_back(group);
+    stored.podGroups.emplace_back(group).status = scheduler::reportStatus(object->status, api::Dialect::Volcano);
+  }
   if (stored.podGroups.empty()) {
-    throw InputError("--observed: found no stored PodGroup whose status scheduler-plugins or Koordinator keeps");
+    throw InputError(
+        "--observed: found no stored PodGroup whose status scheduler-plugins, Koordinator or Volcano keeps");
   }
   // An expectation is silent on what it leaves out, but a stored status that lacks a field says that it is empty.
   Sides sides{render::toTree(stored), render::toTree(controlled)};

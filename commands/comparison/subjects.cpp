@@ -38,6 +38,7 @@ const DiffSubject& subjectOf(const Command& diffCommand) {
       {"plugins", {.view = diff::View::Plugins, .compute = computeEach, .impliesDetail = true}},
       {"podgroup", {.view = diff::View::PodGroup, .compute = computeRun, .observe = observeGangs}},
       {"vpod", {.view = diff::View::VPod, .compute = computeVPods, .observe = observeVPods}},
+      {"admission", {.view = diff::View::Admission, .compute = computeRun}},
       {"outcome", {.view = diff::View::Outcome, .compute = computeRun}},
   };
   return subjects.at(diffCommand.lastWord());

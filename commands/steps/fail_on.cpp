@@ -8,6 +8,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "actors/actor.h"
+#include "actors/autoscalers/autoscalers.h"
 #include "analysis/causes/victims.h"
 #include "analysis/fixes/checked_fix.h"
 #include "analysis/fixes/pod_fixes.h"
@@ -38,6 +40,7 @@
 #include "render/outcome_text.h"
 #include "render/write_explanation.h"
 #include "world/manifests.h"
+#include "world/settle.h"
 
 namespace ksched::commands {
 namespace {
@@ -163,6 +166,22 @@ FailOn::FailOn(const Session& session, const outcome::Outcome& outcome) : sessio
   }
 }
 
+bool FailOn::autoscalingWouldPass(Session& session) const {
+  if (session.invocation().has(kAutoscale) || !autoscalers::runIn(session.cluster())) return false;
+  const Transaction untouched(session.cluster());
+  actors::Settings settings = session.settings();
+  settings.autoscale = true;
+  const outcome::Outcome grown = world::settle(session.cluster(), settings);
+  const auto waits = [&](const outcome::PodOutcome& entry) {
+    return session.underTest(entry.key) && session.selectsPod(entry.key) && doesNotRun(session, entry);
+  };
+  const auto lacksNode = [](const Judged& judged) {
+    return !judged.fault ||
+           (judged.fault == FailCondition::Unschedulable && judged.finding.result == nameOf(Result::Unschedulable));
+  };
+  return std::ranges::all_of(judged_, lacksNode) && std::ranges::none_of(grown.pods, waits);
+}
+
 void FailOn::explainFailures(Session& session, outcome::Outcome& outcome) {
   // As many as GitHub shows.
   constexpr std::size_t kMostExplained = 10;
@@ -170,6 +189,7 @@ void FailOn::explainFailures(Session& session, outcome::Outcome& outcome) {
     return judged.fault == FailCondition::Unschedulable && judged.finding.noun == kPodNoun;
   };
   if (std::ranges::none_of(judged_, failed)) return;
+  autoscalingWouldPass_ = autoscalingWouldPass(session);
   std::unordered_map<api::NamespacedName, outcome::PodOutcome*> entries;
   std::unordered_map<api::NamespacedName, api::NamespacedName> preemptors;
   for (outcome::PodOutcome& entry : outcome.pods) {
@@ -216,7 +236,8 @@ std::string FailOn::headline() const {
   for (const auto& [noun, tally] : byNoun)
     shares.push_back(concat(withCommas(tally.failed), " of ", counted(tally.all, noun)));
   return concat("--fail-on ", join(session_.invocation().values(kFailOn), ","), ": ", listed(shares), " failed",
-                failed.empty() ? "" : concat(": ", someOf(failed)));
+                failed.empty() ? "" : concat(": ", someOf(failed)),
+                autoscalingWouldPass_ ? ". With --autoscale it would pass." : "");
 }
 
 render::Report FailOn::report() const {

@@ -43,9 +43,11 @@ class FailOn {
 
   static std::string faultInWords(const Judged& judged);
   std::string headline() const;
+  bool autoscalingWouldPass(Session& session) const;
 
   const Session& session_;
   std::vector<Judged> judged_;
+  bool autoscalingWouldPass_ = false;
 };
 
 }  // namespace ksched::commands

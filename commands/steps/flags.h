@@ -66,6 +66,9 @@ inline constexpr Flag kLoseNodes{
     .valueName = "NODES",
     .repeatable = true,
     .help = "What if these nodes had an outage: they stay, unreachable, and their pods are evicted"};
+inline constexpr Flag kAutoscale{
+    .name = "autoscale",
+    .help = "Let the nodes that Karpenter or Cluster Autoscaler would add join, and go on scheduling"};
 inline constexpr Flag kPrune{
     .name = "prune",
     .value = Value::Text,
@@ -138,9 +141,9 @@ inline Flags liveFlags() { return Flags{kLive} + kubectlFlags(); }
 
 // What a Session makes its Cluster from, but for the live flags.
 inline Flags clusterFlags() {
-  return {kFilename, kRecursive,  kConfig,       kKubeVersion, kFeatureGates, kGangScheduler, kOutOfTreePlugin,
-          kAddNodes, kDrainNodes, kRemoveNodes,  kLoseNodes,   kPrune,        kHpa,           kAdmission,
-          kSeed,     kNamespace,  kAllNamespaces};
+  return {kFilename,        kRecursive, kConfig,     kKubeVersion, kFeatureGates, kGangScheduler,
+          kOutOfTreePlugin, kAddNodes,  kDrainNodes, kRemoveNodes, kLoseNodes,    kAutoscale,
+          kPrune,           kHpa,       kAdmission,  kSeed,        kNamespace,    kAllNamespaces};
 }
 
 // The flags of every command that reads a snapshot and reports on its pods.

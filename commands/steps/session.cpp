@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "actors/autoscalers/autoscalers.h"
 #include "api/config.h"
 #include "apiserver/api_server.h"
 #include "base/input_error.h"
@@ -76,7 +77,9 @@ Session::Session(const Invocation& invocation, api::Snapshot snapshot, VersionCh
   warn(applying);
   for (const PodId id : cluster().pendingPods()) pendingAtStart_[cluster().pod(id).key()] = cluster().podPtr(id);
   warnOfUnknownNamespace();
-
+  if (invocation.has(kAutoscale) && !autoscalers::runIn(cluster()))
+    warn(Warning{"NoAutoscaler",
+                 "--autoscale adds no node: the input has no NodePool, and no trace of Cluster Autoscaler"});
   Warnings unmodelled;
   scheduler_ = configured(cluster(), unmodelled);
   warn(unmodelled);
@@ -152,7 +155,8 @@ bool Session::underTest(api::NamespacedName key) const {
 }
 
 actors::Settings Session::settings(outcome::Detail detail, Mode mode) const {
-  return {.scheduler = &scheduler_, .detail = detail, .each = mode == Mode::Each};
+  return {
+      .scheduler = &scheduler_, .detail = detail, .each = mode == Mode::Each, .autoscale = invocation_.has(kAutoscale)};
 }
 
 void Session::settle() { warn(scenario_->run(settings()).warnings); }

@@ -45,4 +45,12 @@ std::vector<outcome::PodOutcome> Record::take() {
   return std::move(entries_);
 }
 
+std::vector<api::NamespacedName> Record::withResult(outcome::Result result) const {
+  std::vector<api::NamespacedName> keys;
+  for (const outcome::PodOutcome& entry : entries_) {
+    if (entry.result == result && !entry.key.name.empty()) keys.push_back(entry.key);
+  }
+  return keys;
+}
+
 }  // namespace ksched::actors

@@ -15,6 +15,7 @@ class Record {
   void add(std::vector<outcome::PodOutcome> entries);
   // Null if no scheduler has seen the pod.
   outcome::PodOutcome* find(api::NamespacedName pod);
+  std::vector<api::NamespacedName> withResult(outcome::Result result) const;
   void forget(api::NamespacedName pod);
   // In the order of their keys. The record is spent.
   std::vector<outcome::PodOutcome> take();

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "api/volcano.h"
+
 namespace ksched::api {
 namespace {
 
-const Symbol kVolcanoGroupAnnotation{"scheduling.k8s.io/group-name"};
-const Symbol kVolcanoOwnGroupAnnotation{"scheduling.volcano.sh/group-name"};
 const Symbol kKueueGroupLabel{"kueue.x-k8s.io/pod-group-name"};
 const Symbol kYuniKornTaskGroupAnnotation{"yunikorn.apache.org/task-group-name"};
 const Symbol kYuniKornApplicationKey{"yunikorn.apache.org/app-id"};
@@ -53,7 +53,7 @@ Symbol gangName(const Pod& pod, Dialect dialect) {
     case Dialect::Native:
       return pod.spec.schedulingGroup.podGroupName;
     case Dialect::Volcano:
-      return firstNamed({annotations.get(kVolcanoGroupAnnotation), annotations.get(kVolcanoOwnGroupAnnotation)});
+      return annotations.get(kVolcanoGroupAnnotation);
     case Dialect::Kueue:
       return labels.get(kKueueGroupLabel);
     case Dialect::YuniKorn:

@@ -14,7 +14,7 @@ enum class Dialect : std::uint8_t {
   Koordinator,
   Workload,  // spec.workloadRef
   Native,    // spec.schedulingGroup
-  // Recognized, but not modelled.
+  // No plugin of kube-scheduler reads these. The first two have actors of their own.
   Volcano,
   Kueue,
   YuniKorn,

@@ -6,6 +6,8 @@
 
 #include "api/object.h"
 #include "api/resource_list.h"
+#include "api/symbol_map.h"
+#include "base/symbol.h"
 
 // Four API groups have a kind named PodGroup.
 namespace ksched::api {
@@ -46,11 +48,20 @@ struct KoordinatorPodGroup : ObjectOf<KoordinatorPodGroup> {
   PodGroupStatus status;
 };
 
-// Read only to name the gang and its minimum.
 struct VolcanoPodGroup : ObjectOf<VolcanoPodGroup> {
   static constexpr Kind kKind{"scheduling.volcano.sh/v1beta1", "PodGroup", "podgroups", true};
+  struct Spec : PodGroupSpec {
+    SymbolMap<std::int32_t> minTaskMember;
+    Symbol queue;
+    Symbol priorityClassName;
+    Symbol topologyMode;  // these two are read only to warn of them
+    bool hasSubGroups = false;
+  } spec;
+  struct Status : PodGroupStatus {
+    std::vector<Condition> conditions;
+  } status;
 
-  PodGroupSpec spec;
+  Symbol queue() const { return spec.queue.empty() ? Symbol("default") : spec.queue; }
 };
 
 // Without `gang`, the policy is `basic`.

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "api/kueue.h"
 #include "base/maps.h"
 #include "cluster/pod_order.h"
 
@@ -184,6 +185,10 @@ std::optional<std::int32_t> minimumOf(const Cluster& cluster, const Gang& gang) 
   const api::GroupPolicy* policy = groupPolicy(cluster, gang);
   if (policy != nullptr && policy->gang) return policy->gang->minCount;
   return std::nullopt;
+}
+
+bool isAnotherActors(const Cluster& cluster, api::Dialect dialect) {
+  return dialect == api::Dialect::Volcano || (dialect == api::Dialect::Kueue && cluster.has(api::ClusterQueue::kKind));
 }
 
 }  // namespace ksched

@@ -97,4 +97,7 @@ const api::GroupPolicy* groupPolicy(const Cluster& cluster, const Gang& gang);
 // The fewest members that may start. Unset if nothing declares it, or the policy is `basic`.
 std::optional<std::int32_t> minimumOf(const Cluster& cluster, const Gang& gang);
 
+// Whether a program other than kube-scheduler, which we model and the cluster has, enforces such gangs.
+bool isAnotherActors(const Cluster& cluster, api::Dialect dialect);
+
 }  // namespace ksched

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "outcome/pod_outcome.h"
+#include "outcome/scale_up.h"
 
 namespace ksched::diff {
 namespace {
@@ -82,6 +83,11 @@ Shape calling(std::string_view noun, Shape section) {
 // One entry for each key.
 Shape section(std::string_view name, std::string_view noun, About about, Shape entry) {
   return calling(noun, holding(name, Form::Entries, about, {std::move(entry)}));
+}
+
+Shape clusterWide(Shape section) {
+  section.hasNamespaces = false;
+  return section;
 }
 
 Shape message(std::string_view name, About about) { return wording(text(name, about)); }
@@ -182,6 +188,29 @@ std::vector<Shape> replayFields() {
   };
 }
 
+Shape scaleUpShape() {
+  return record(
+      "scaleUp", "What an autoscaler does about the pod.",
+      {oneOf("by", "Which.", {"karpenter", "cluster-autoscaler"}),
+       decisive(choice<outcome::Growth>("result", "Whether a node is added, is on its way, or neither.")),
+       partialShape(), text("pool", "The NodePool or node group."), text("newNode", "Of Karpenter: a key of newNodes."),
+       text("nodeClaim", "Of Karpenter: the one that is on its way."), text("node", "Its node, if that has joined."),
+       message("message", "The text of its event."), text("reason", "Of Cluster Autoscaler: why it ignores the pod."),
+       textSet("candidates", "Of Cluster Autoscaler: the groups that suit the pod."),
+       holding("refusals", Form::WholeMap, "Of Cluster Autoscaler: why not, by group.",
+               {element({wording(textSet("reasons", "In its words."))})})});
+}
+
+Shape newNodeShape() {
+  return element({decisive(text("pool", "The NodePool or node group.")),
+                  textList("pods", "Of Karpenter: the pods that it is for."),
+                  textList("instanceTypes", "Those that suit, cheapest first."),
+                  ignored("price", "Of the first type, for an hour."),
+                  holding("requests", Form::WholeMap, "Of its pods and DaemonSets.", {text("*")}),
+                  rows("requirements", "Of its NodeClaim.",
+                       {text("key"), text("operator"), textList("values"), number("minValues")})});
+}
+
 Shape podShape() {
   std::vector<Shape> fields = {
       comparedBy(kDiagnosis | kPlugins, decisive(choice<outcome::Result>("result", "How the pod fared."))),
@@ -198,6 +227,7 @@ Shape podShape() {
                                   "Every plugin that rejects a node, in pipeline order, by node.", {textList("*")}))),
       record("preemption", "The room that is made for the pod.",
              {text("nominatedNode", "Where."), textSet("victims", "The evicted pods, as namespace/name.")}),
+      scaleUpShape(),
       explanationShape(),
       fixesShape(),
   };
@@ -210,8 +240,8 @@ Shape podGroupShape() {
       {text("status", "True or False."), text("reason", "As in the API."), message("message", "As in the API.")});
   return element({
       text("api",
-           "scheduler-plugins, koordinator, lightweight or workload; or one that is not modelled: volcano, kueue or "
-           "yunikorn."),
+           "scheduler-plugins, koordinator, lightweight, workload, volcano or kueue; or yunikorn, which is not "
+           "modelled."),
       boolean("podGroupObject", "Whether a PodGroup object exists."),
       partialShape(),
       number("minMember", "How many members must fit at once."),
@@ -226,10 +256,29 @@ Shape podGroupShape() {
               number("scheduled", "Members that are bound; Koordinator only."),
               number("running", "Members that are Running."), number("succeeded", "Members that have Succeeded."),
               number("failed", "Members that have Failed."),
-              holding("conditions", Form::Map, "Of a native PodGroup, by type.", {condition})}),
+              holding("conditions", Form::Map,
+                      "Of a native PodGroup, by type. Of Volcano's, a list in which each has its type.", {condition}),
+              rows("conditions", "", {text("type"), text("reason"), message("message", "")})}),
+      message("enqueueMessage", "Of Volcano: why the group is not let into the queue."),
+      textSet("victims", "Of Volcano: the members that were evicted."),
       explanationShape(),
       fixesShape(),
   });
+}
+
+Shape admissionShape() {
+  return element(
+      {decisive(oneOf("result", "How it stands.",
+                      {"Admitted", "QuotaReserved", "Pending", "Inadmissible", "Held", "Deactivated"})),
+       partialShape(), text("clusterQueue", "Where it waits or runs."),
+       holding("flavors", Form::WholeMap, "By pod set, then by resource.", {holding("*", Form::Map, "", {text("*")})}),
+       holding("counts", Form::WholeMap, "By pod set, where partial admission has lowered it.", {number("*")}),
+       boolean("borrows", "It needed quota of its cohort."),
+       holding("preempts", Form::WholeMap, "The reason for each victim.", {text("*")}),
+       textSet("pendingChecks", "The admission checks that are not Ready."),
+       message("message", "Kueue's, from the last try."),
+       text("blockedBy", "The head of a StrictFIFO queue that keeps it from being tried."),
+       message("clusterQueueMessage", "Why that queue is inactive.")});
 }
 
 Shape vpodStepShape(std::string_view name, About about) {
@@ -277,6 +326,20 @@ const Shape& outcomeShape() {
           section("pods", "pod", "The pending pods, by namespace/name.", podShape()),
           comparedBy(viewBit(View::PodGroup),
                      section("podGroups", "gang", "The gangs, by namespace/name.", podGroupShape())),
+          comparedBy(
+              viewBit(View::Admission),
+              section("admissions", "workload",
+                      "Kueue's Workloads that were not admitted at the start, by namespace/name.", admissionShape())),
+          clusterWide(section(
+              "queues", "queue", "Volcano's queues that have a PodGroup, by name.",
+              element({holding("deserved", Form::Map, "Its share, rounded: memory in MiB, the rest in thousandths.",
+                               {number("*")})}))),
+          clusterWide(
+              section("newNodes", "new node", "The nodes that the autoscalers add, as POOL-N.", newNodeShape())),
+          clusterWide(section("scaleUpOptions", "node group",
+                              "How Cluster Autoscaler's first loop could grow each group.",
+                              element({number("nodes", "That it would add."), number("pods", "That they would take."),
+                                       boolean("best", "The expanders keep it.")}))),
           uncompared(section(
               "subjects", "subject",
               "From explain: the workloads, claims and nodes that it has answered for, by namespace/kind/name.",

@@ -139,13 +139,13 @@ std::vector<Pair> membersCompared(const Pair& pair, const Options& options) {
   std::vector<Pair> members;
   const Members actual(pair.actual);
   for (const Tree& expected : pair.expected) {
-    const Shape& shape = *pair.shape.member(expected.key());
+    const Shape& shape = *pair.shape.memberFor(expected);
     if (compared(expected.key(), shape, expected)) members.push_back({shape, expected, actual[expected.key()]});
   }
   if (!options.exact && pair.shape.form != Form::WholeMap && !pair.expected.empty()) return members;
   const Members expected(pair.expected);
   for (const Tree& extra : pair.actual) {
-    const Shape& shape = *pair.shape.member(extra.key());
+    const Shape& shape = *pair.shape.memberFor(extra);
     if (!expected.has(extra.key()) && compared(extra.key(), shape, kAbsent)) members.push_back({shape, kAbsent, extra});
   }
   return members;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "diff/outcome_shape.h"
+#include "diff/shape.h"
 #include "doc/parse.h"
 
 namespace ksched::diff {
@@ -24,7 +25,7 @@ std::string descriptionOf(const Shape& shape) {
                 shape.form == Form::Ignored ? " Never compared." : "");
 }
 
-void writeFieldSchema(doc::Writer& out, const Shape& shape);
+void writeFieldSchema(doc::Writer& out, const Shape& shape, const Shape* namesake = nullptr);
 
 void writeValueSchema(doc::Writer& out, const Shape& shape) {
   constexpr auto kTypeNames =
@@ -35,23 +36,28 @@ void writeValueSchema(doc::Writer& out, const Shape& shape) {
     choices.emplace_back();
     out.field("enum", choices);
   }
-  if (shape.form == Form::Entries)
+  if (shape.form == Form::Entries && shape.hasNamespaces)
     out.key("propertyNames").object([&] { out.field("pattern", std::string_view("/")); });
   if (shape.isList()) writeFieldSchema(out.key("items"), shape.children.front());
   if (shape.isMap()) writeFieldSchema(out.key("additionalProperties"), shape.children.front());
   if (shape.form != Form::Record) return;
   out.field("additionalProperties", false);
   out.key("properties").object([&] {
-    for (const Shape& field : shape.children) writeFieldSchema(out.key(field.name), field);
+    for (auto field = shape.children.begin(); field != shape.children.end(); ++field) {
+      const Shape& first = *field;
+      const bool hasNamesake = field + 1 != shape.children.end() && (field + 1)->name == first.name;
+      writeFieldSchema(out.key(first.name), first, hasNamesake ? &*++field : nullptr);
+    }
   });
 }
 
-void writeFieldSchema(doc::Writer& out, const Shape& shape) {
+void writeFieldSchema(doc::Writer& out, const Shape& shape, const Shape* namesake) {
   out.object([&] {
     if (!shape.about.empty()) out.field("description", descriptionOf(shape));
     if (shape.form == Form::Ignored) return;
     out.key("anyOf").array([&] {
       out.object([&] { writeValueSchema(out, shape); });
+      if (namesake != nullptr) out.object([&] { writeValueSchema(out, *namesake); });
       out.object([&] { out.field("$ref", std::string_view("#/definitions/operator")); });
     });
   });

@@ -25,6 +25,12 @@ const Shape* Shape::member(std::string_view key) const {
   return found != children.end() ? &*found : nullptr;
 }
 
+const Shape* Shape::memberFor(const doc::Tree& member) const {
+  const auto typed = std::ranges::find_if(
+      children, [&](const Shape& child) { return child.name == member.key() && child.type() == member.type(); });
+  return typed != children.end() ? &*typed : this->member(member.key());
+}
+
 const doc::Tree* oneOfIn(const doc::Tree& value) { return operandOf(value, "$oneOf"); }
 const doc::Tree* betweenIn(const doc::Tree& value) { return operandOf(value, "$between"); }
 
@@ -45,7 +51,7 @@ doc::Tree projected(const doc::Tree& value, const Shape& shape, View view) {
   if (!shape.hasMembers() || !value.isObject() || oneOfIn(value) != nullptr) return value;
   doc::Tree kept = doc::Tree::object();
   for (const doc::Tree& member : value) {
-    const Shape* inner = shape.member(member.key());
+    const Shape* inner = shape.memberFor(member);
     if (inner != nullptr && inner->in(view)) kept.add(member.key(), projected(member, *inner, view));
   }
   return kept;

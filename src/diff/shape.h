@@ -12,7 +12,7 @@
 namespace ksched::diff {
 
 // What one `diff` command compares.
-enum class View : std::uint8_t { Diagnosis, Plugins, PodGroup, VPod, Outcome };
+enum class View : std::uint8_t { Diagnosis, Plugins, PodGroup, VPod, Admission, Outcome };
 
 enum class Form : std::uint8_t {
   Text,
@@ -51,6 +51,8 @@ struct Shape {
   doc::Type type() const;
   // Null for a key that a record does not have.
   const Shape* member(std::string_view key) const;
+  // The same by the member's key. Of two fields with one name, it is the one of the member's type.
+  const Shape* memberFor(const doc::Tree& member) const;
 };
 
 // The operand of `{$oneOf: [...]}` or `{$between: [low, high]}`; null for any other value.

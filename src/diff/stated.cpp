@@ -18,7 +18,7 @@ bool statesWithin(const Tree& value, const Shape& shape, View view, const std::f
   const bool demands = !shape.hasMembers() || shape.form == Form::WholeMap || value.empty() || shape.needsDetail;
   if (demands && wanted(shape)) return true;
   return shape.hasMembers() && std::any_of(value.begin(), value.end(), [&](const Tree& member) {
-           return statesWithin(member, *shape.member(member.key()), view, wanted);
+           return statesWithin(member, *shape.memberFor(member), view, wanted);
          });
 }
 

@@ -5,6 +5,7 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "diff/outcome_shape.h"
+#include "diff/shape.h"
 
 namespace ksched::diff {
 namespace {
@@ -55,7 +56,7 @@ class Validator {
 
   void checkMembers(const Tree& value, const Shape& shape) {
     for (const Tree& member : value) {
-      const Shape* inner = shape.member(member.key());
+      const Shape* inner = shape.memberFor(member);
       if (member.key().starts_with('$')) {
         fail(member, allowsOperators_ ? concat(member.key(), ": the operators are $oneOf and $between, each by itself")
                                       : concat(member.key(), ": only an expected file can have operators"));
@@ -64,14 +65,15 @@ class Validator {
       path_.push_back(member.key());
       // Deeper down, a repeated key may override what a merge key brought in.
       if (member.repeatsKey && path_.size() <= 2) fail(member, "is stated twice, and the first would go unchecked");
-      if (shape.form == Form::Entries) checkEntry(member);
+      if (shape.form == Form::Entries) checkEntry(member, shape);
       check(member, *inner);
       path_.pop_back();
     }
   }
 
-  void checkEntry(const Tree& entry) const {
-    if (entry.key().find('/') == std::string::npos) fail(entry, "the key must be namespace/name");
+  void checkEntry(const Tree& entry, const Shape& section) const {
+    if (section.hasNamespaces && entry.key().find('/') == std::string::npos)
+      fail(entry, "the key must be namespace/name");
     if (allowsOperators_ && entry.empty() && entry.text().empty()) fail(entry, "states nothing");
   }
 

@@ -27,6 +27,7 @@ enum class Action : std::uint8_t {
   AddNodes,
   Move,
   RaiseLimit,
+  WidenPool,
   SupplyVolume,
   LabelNode,
   GrowNode,
@@ -51,7 +52,6 @@ enum class Action : std::uint8_t {
   // Never first.
   Untaint,
   ScaleDown,
-  MoveData,
   DeleteObject,
 };
 

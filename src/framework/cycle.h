@@ -8,6 +8,7 @@
 
 #include "base/warning.h"
 #include "framework/profile.h"
+#include "release/release.h"
 
 namespace ksched {
 
@@ -16,6 +17,7 @@ struct Context {
   const Profile& profile;
   Time now;
   std::uint64_t seed = 0;
+  const release::Release* embedded = nullptr;  // of a program that brings its own copy of the plugins
 };
 
 // One attempt to place one pod.
@@ -26,7 +28,10 @@ struct Cycle : Context {
   };
 
   Cycle(const Context& context, PodId id)
-      : Context(context), release(cluster.release()), podId(id), pod(cluster.pod(id)) {}
+      : Context(context),
+        release(embedded != nullptr ? *embedded : cluster.release()),
+        podId(id),
+        pod(cluster.pod(id)) {}
 
   const release::Release& release;
   PodId podId;

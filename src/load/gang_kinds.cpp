@@ -57,8 +57,6 @@ Fields<api::KoordinatorPodGroup> fieldsOf(Of<api::KoordinatorPodGroup>) {
   return {{"spec", &T::spec}, {"status", &T::status}};
 }
 
-Fields<api::VolcanoPodGroup> fieldsOf(Of<api::VolcanoPodGroup>) { return {{"spec", &api::VolcanoPodGroup::spec}}; }
-
 Fields<api::GroupPolicy::Gang> fieldsOf(Of<api::GroupPolicy::Gang>) {
   return {{"minCount", &api::GroupPolicy::Gang::minCount}};
 }
@@ -105,9 +103,10 @@ Fields<api::NativePodGroup> fieldsOf(Of<api::NativePodGroup>) {
 
 Kinds gangKinds() {
   return {
-      kindOf<api::PodGroup>({.shortNames = {"pg"}, .role = Role::Gang, .annotations = {"pod-group.scheduling.sigs.k8s.io"}}),
-      kindOf<api::KoordinatorPodGroup>({.shortNames = {"pg"}, .role = Role::Gang, .annotations = {"gang.scheduling.koordinator.sh/"}}),
-      kindOf<api::VolcanoPodGroup>({.shortNames = {"pg"}, .role = Role::Gang, .annotations = {"scheduling.k8s.io/group-name", "scheduling.volcano.sh/"}}),
+      kindOf<api::PodGroup>(
+          {.shortNames = {"pg"}, .role = Role::Gang, .annotations = {"pod-group.scheduling.sigs.k8s.io"}}),
+      kindOf<api::KoordinatorPodGroup>(
+          {.shortNames = {"pg"}, .role = Role::Gang, .annotations = {"gang.scheduling.koordinator.sh/"}}),
       kindOf<api::Workload>(),
       kindOf<api::NativePodGroup>({.role = Role::Gang}),
   };

@@ -12,6 +12,7 @@
 namespace ksched::load {
 
 // The families, each defined beside its field lists.
+Kinds autoscalerKinds();
 Kinds configKinds();
 Kinds configMapKinds();
 Kinds coreKinds();
@@ -19,10 +20,12 @@ Kinds customWorkloadKinds();
 Kinds deviceKinds();
 Kinds eventKinds();
 Kinds gangKinds();
+Kinds kueueKinds();
 Kinds policyKinds();
 Kinds resourceClaimKinds();
 Kinds snapshotInfoKinds();
 Kinds storageKinds();
+Kinds volcanoKinds();
 Kinds vpodKinds();
 Kinds workloadKinds();
 
@@ -31,8 +34,9 @@ namespace {
 // Of two kinds that a word can name, such as `jobs`, the earlier one is meant.
 constexpr std::array kFamilies{
     coreKinds,  //
-    workloadKinds,      configKinds,  deviceKinds,       eventKinds, gangKinds,      policyKinds,
-    resourceClaimKinds, storageKinds, snapshotInfoKinds, vpodKinds,  configMapKinds, customWorkloadKinds,
+    workloadKinds,   configKinds,        deviceKinds,  eventKinds,        gangKinds,
+    policyKinds,     resourceClaimKinds, storageKinds, snapshotInfoKinds, vpodKinds,
+    autoscalerKinds, kueueKinds,         volcanoKinds, configMapKinds,    customWorkloadKinds,
 };
 
 // The rows made for adopted kinds. Like Symbols, they last as long as the program.

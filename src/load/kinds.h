@@ -7,7 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "api/gangs.h"
 #include "api/object.h"
+#include "api/vpod.h"
 #include "doc/reader.h"
 #include "doc/tree.h"
 
@@ -22,7 +24,7 @@ namespace ksched::load {
 class Schema;
 
 // What a name on the command line can stand for.
-enum class Role : std::uint8_t { None, Pod, Workload, Gang, VPod };
+enum class Role : std::uint8_t { None, Pod, Workload, Gang, VPod, Queued };
 
 // Whether an object that cannot be read is bad input, or is skipped with a warning.
 enum class IfMalformed : std::uint8_t { Stop, Warn, WarnIfStored };

@@ -12,6 +12,7 @@
 #include "api/object.h"
 #include "doc/tree.h"
 #include "outcome/fix.h"
+#include "outcome/scale_up.h"
 #include "outcome/status.h"
 
 // Lists of nodes are in the order of their names, and lists of pods in that of their keys.
@@ -63,6 +64,7 @@ struct PodOutcome {
   std::vector<NodeScore> scores;
   std::vector<std::pair<Symbol, std::vector<Symbol>>> rejections;  // node to plugins, in pipeline order
   std::optional<Preemption> preemption;
+  std::shared_ptr<const ScaleUp> scaleUp;
   std::vector<Fix> fixes;
   std::shared_ptr<const doc::Tree> explanation;  // what `explain` says of it
   std::shared_ptr<const QueueHistory> history;   // replay only

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "api/object.h"
 #include "doc/tree.h"
 #include "outcome/fix.h"
 #include "outcome/pod_outcome.h"
@@ -19,6 +20,7 @@ struct PodGroupStatus {
   std::int32_t succeeded = 0;
   std::int32_t failed = 0;
   std::string occupiedBy;
+  std::vector<api::Condition> conditions;  // Volcano only
 };
 
 // Of a Koordinator gang, with the defaults filled in.
@@ -40,6 +42,8 @@ struct PodGroupOutcome {
   std::optional<PodGroupSettings> settings;
   std::optional<PodGroupStatus> status;
   std::vector<api::Condition> conditions;  // the status of a native PodGroup
+  std::string enqueueMessage;              // these two are Volcano's
+  std::vector<api::NamespacedName> victims;
   std::vector<Fix> fixes;
   std::shared_ptr<const doc::Tree> explanation;
 };

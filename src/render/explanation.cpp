@@ -6,13 +6,12 @@
 #include <string>
 
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "base/text.h"
 #include "evidence/change.h"
 #include "outcome/pod_outcome.h"
 
 namespace ksched::render {
-namespace {
-
 void printChart(Page& page, const Chart& chart) {
   constexpr std::int64_t kLongestBar = 16;
   std::int64_t highest = kLongestBar;
@@ -28,6 +27,8 @@ void printChart(Page& page, const Chart& chart) {
   page.table(table, 2);
   if (!chart.rest.empty()) page.paragraph(chart.rest, 2);
 }
+
+namespace {
 
 Text reasonWithNodes(const analysis::Explanation::Reason& reason) {
   return reason.names.empty() ? reason.text : concat(reason.text, " [", reason.names, ']');
@@ -138,6 +139,11 @@ void printRawRejections(Page& page, const outcome::PodOutcome& pod) {
     page.gap();
     page.line(Text("THE SCHEDULER'S MESSAGE", Style::Bold));
     page.line(pod.message);
+  }
+  if (pod.scaleUp && !pod.scaleUp->message.empty()) {
+    page.gap();
+    page.line(Text("THE AUTOSCALER'S MESSAGE", Style::Bold));
+    page.line(pod.scaleUp->message);
   }
   std::map<std::string, std::vector<Symbol>> nodesByStatus;
   for (const auto& [node, status] : pod.diagnosis.nodeToStatus) {

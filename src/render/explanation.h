@@ -15,6 +15,7 @@ Text verdictOf(const analysis::Explanation& explanation);
 
 // The verdict, how far to trust it, and the background.
 void printVerdict(Page& page, const analysis::Explanation& explanation);
+void printChart(Page& page, const Chart& chart);
 void printBackground(Page& page, const Background& background);
 
 // The funnel, or the scores of a pod that fits; then charts and preemption. `wide` adds the nearest nodes and every

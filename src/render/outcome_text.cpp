@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "outcome/pod_outcome.h"
 #include "outcome/podgroup_outcome.h"
+#include "outcome/scale_up.h"
 
 namespace ksched::render {
 namespace {
@@ -29,9 +30,17 @@ struct PodRow {
   std::vector<const PodOutcome*> pods;
 };
 
+std::string scaleUpNote(const outcome::ScaleUp& scaleUp) {
+  if (!scaleUp.bringsNode()) return " No node is coming.";
+  if (scaleUp.pool.empty()) return concat(" The autoscaler expects it on ", scaleUp.node, '.');
+  return concat(" A node of ", scaleUp.pool,
+                scaleUp.result == outcome::Growth::NewNode ? " would be added." : " is on its way.");
+}
+
 // A refusal starts with the pod's own name.
 std::string causeOf(const PodOutcome& pod) {
-  return pod.message.substr(pod.result == Result::Refused ? pod.message.find(':') + 1 : 0);
+  return pod.message.substr(pod.result == Result::Refused ? pod.message.find(':') + 1 : 0) +
+         (pod.scaleUp ? scaleUpNote(*pod.scaleUp) : "");
 }
 
 std::vector<PodRow> podRows(const outcome::Outcome& outcome, const PodFacts& facts, bool wide) {
@@ -84,6 +93,7 @@ std::string whereOrWhy(const PodRow& row, bool wide) {
   if (why.empty()) why = first.diagnosis.preEnqueueMsg;
   if (why.empty()) why = row.whySkipped;
   if (!victims.empty()) why += concat(" Would evict ", namesIn(victims, limit), " on ", namesIn(nominated, limit), '.');
+  if (first.scaleUp) why += scaleUpNote(*first.scaleUp);
   return why;
 }
 

@@ -50,6 +50,9 @@ void Subjects::print(Page& page, bool wide) const {
     if (entry.cause.empty()) continue;
     page.gap();
     if (entry.fixes) printBestFix(page, *entry.fixes);
+    if (wide || entries.size() == 1) {
+      for (const Chart& chart : entry.background.charts) printChart(page, chart);
+    }
     if (entry.fixes && (wide || entries.size() == 1)) printOtherFixes(page, *entry.fixes);
     page.gap();
   }

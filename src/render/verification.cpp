@@ -1,9 +1,12 @@
 #include "render/verification.h"
 
+#include <algorithm>
+#include <cstdint>
 #include <map>
 #include <tuple>
 
 #include "base/phrases.h"
+#include "base/text.h"
 #include "diff/words.h"
 #include "doc/text_writer.h"
 #include "render/field_changes.h"
@@ -63,7 +66,9 @@ std::string headlineOf(const Verifications& pods) {
     parts.push_back(
         concat(withCommas(count), ' ', agreement == Agreement::Differs && count > 1 ? "differ" : nameOf(agreement)));
   }
-  return concat(counted(pods.size(), "pending pod"), ": ", join(parts, ", "), '.');
+  const std::int64_t workloads = std::ranges::count_if(pods, &Verification::isWorkload);
+  return concat(counted(std::ssize(pods) - workloads, "pending pod"),
+                workloads > 0 ? " and " + counted(workloads, "Kueue Workload") : "", ": ", join(parts, ", "), '.');
 }
 
 void printVerifications(Page& page, const Verifications& pods, const WorkloadOf& workloadOf, bool wide) {

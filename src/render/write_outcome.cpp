@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "doc/tree.h"
 #include "outcome/pod_outcome.h"
+#include "outcome/scale_up.h"
 #include "outcome/status.h"
 #include "render/write_history.h"
 #include "render/write_podgroups.h"
@@ -76,6 +77,7 @@ void writePod(doc::Writer& out, const outcome::PodOutcome& pod) {
       outcome::writeKeys(out, "victims", pod.preemption->victims);
     });
   }
+  if (pod.scaleUp) outcome::writeScaleUp(out, *pod.scaleUp);
   if (pod.explanation) out.field("explanation", *pod.explanation);
   writeFixes(out, pod.fixes);
   if (pod.history) writeHistory(out, *pod.history);

@@ -1,5 +1,7 @@
 #include "render/write_podgroups.h"
 
+#include "api/object.h"
+#include "outcome/fix.h"
 #include "render/write_parts.h"
 
 namespace ksched::render {
@@ -20,6 +22,16 @@ void writeGangStatus(doc::Writer& out, const outcome::PodGroupStatus& status) {
   out.field("succeeded", status.succeeded);
   out.field("failed", status.failed);
   fieldUnlessEmpty(out, "occupiedBy", status.occupiedBy);
+  if (status.conditions.empty()) return;
+  out.key("conditions").array([&] {
+    for (const api::Condition& condition : status.conditions) {
+      out.object([&] {
+        out.field("type", condition.type);
+        out.field("reason", condition.reason);
+        fieldUnlessEmpty(out, "message", condition.message);
+      });
+    }
+  });
 }
 
 // By type, so that an expected file can state one of them.
@@ -44,6 +56,8 @@ void writePodGroup(doc::Writer& out, const outcome::PodGroupOutcome& group) {
   if (group.settings) out.key("settings").object([&] { writeGangSettings(out, *group.settings); });
   if (group.status) out.key("status").object([&] { writeGangStatus(out, *group.status); });
   if (!group.conditions.empty()) out.key("status").object([&] { writeGangConditions(out, group.conditions); });
+  fieldUnlessEmpty(out, "enqueueMessage", group.enqueueMessage);
+  outcome::writeKeys(out, "victims", group.victims);
   if (group.explanation) out.field("explanation", *group.explanation);
   writeFixes(out, group.fixes);
 }

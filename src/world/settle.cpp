@@ -4,11 +4,14 @@
 #include <memory>
 #include <vector>
 
+#include "actors/autoscalers/autoscalers.h"
 #include "actors/controllers/controllers.h"
 #include "actors/evacuation/evacuation.h"
 #include "actors/knative/knative.h"
 #include "actors/kube_scheduler/kube_scheduler.h"
+#include "actors/kueue/kueue.h"
 #include "actors/record.h"
+#include "actors/volcano/volcano.h"
 #include "apiserver/api_server.h"
 #include "cluster/watch.h"
 
@@ -18,10 +21,9 @@ namespace {
 // After a turn that changes something, all start again from the top. So an actor sees a cluster in which those above
 // it rest. Each returns null where the cluster has nothing for it.
 constexpr std::array kActors{
-    &controllers::makeActor,  //
-    &evacuation::makeActor,
-    &kube_scheduler::makeActor,
-    &knative::makeActor,
+    &kueue::makeActor,  //
+    &controllers::makeActor, &evacuation::makeActor,  &kube_scheduler::makeActor,
+    &volcano::makeActor,     &autoscalers::makeActor, &knative::makeActor,
 };
 
 // Each pod of a rollout may take a few. Only actors that undo each other's work need more.

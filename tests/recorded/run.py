@@ -23,11 +23,13 @@ from typing import Any
 
 SUITES = Path(__file__).resolve().parents[2] / "fixtures/recorded"
 # Lists whose order means nothing.
-SETS = {"unschedulablePlugins", "pendingPlugins", "feasibleNodes", "bestNodes", "victims", "reasons"}
+SETS = {"unschedulablePlugins", "pendingPlugins", "feasibleNodes", "bestNodes", "victims", "reasons",
+        "candidates", "pendingChecks"}
 # Maps in which an entry that the recording lacks is a difference too.
-CLOSED = {"nodeToStatus", "rejections", "placements", "scores", "plugins"}
+CLOSED = {"nodeToStatus", "rejections", "placements", "scores", "plugins", "newNodes", "requests", "refusals",
+          "scaleUpOptions", "admissions", "flavors", "counts", "preempts"}
 # Maps whose entries must be present even when all that is expected of them is empty.
-ENTRIES = {"pods", "podGroups", "vpods"}
+ENTRIES = {"pods", "podGroups", "vpods", "admissions", "queues"}
 Case = dict[str, Any]
 
 

@@ -4,18 +4,33 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <string>
 #include <utility>
 
+#include "actors/autoscalers/autoscalers.h"
+#include "actors/controllers/blueprint.h"
 #include "actors/controllers/daemon_pods.h"
+#include "actors/kueue/advice.h"
+#include "actors/kueue/decision.h"
+#include "actors/kueue/jobs.h"
+#include "actors/scale_up/plan.h"
+#include "actors/volcano/run.h"
+#include "analysis/gangs/volcano_groups.h"
+#include "api/kueue.h"
 #include "apiserver/api_server.h"
 #include "base/lists.h"
 #include "base/progress.h"
+#include "base/symbol.h"
 #include "base/warning.h"
 #include "cluster/cluster.h"
+#include "cluster/ids.h"
 #include "framework/pipeline.h"
 #include "framework/placement.h"
+#include "outcome/pod_outcome.h"
+#include "scheduler/config/settings.h"
 #include "scheduler/gangs/gang_plugins.h"
 #include "world/scenario.h"
+#include "world/settle.h"
 
 namespace ksched::analysis {
 namespace {
@@ -39,8 +54,9 @@ bool filtersEachNodeAlone(const Cycle& cycle) {
 
 class CopyPlacer {
  public:
-  CopyPlacer(const scheduler::Scheduler& scheduler, Cluster& cluster, Warnings& warnings, const Gaps& gaps)
-      : scheduler_(withoutGangPlugins(scheduler, cluster.release())),
+  CopyPlacer(const actors::Settings& world, Cluster& cluster, Warnings& warnings, const Gaps& gaps)
+      : scheduler_(withoutGangPlugins(withVolcanoProfile(*world.scheduler), cluster.release())),
+        autoscales_(world.autoscale && autoscalers::runIn(cluster)),
         cluster_(cluster),
         server_(cluster, warnings),
         gaps_(gaps) {}
@@ -87,14 +103,45 @@ class CopyPlacer {
     } while (cluster_.podId(key));
     api::Pod wanted = role.blueprint.podNumbered(made_, key.name);
     if (wanted.hasNode()) controllers::pinToNode(wanted, std::exchange(wanted.spec.nodeName, {}));
+    if (volcano::isVolcanos(wanted)) {
+      server_.warn({"NotModelled",
+                    "for Volcano's pods, capacity counts the room on the nodes, and not the share of their queue"});
+      partial_ = true;
+    }
+    const bool needsQuota = kueue::queueAlone(cluster_, wanted);
     std::string refusal = controllers::create(server_, role.blueprint, std::move(wanted));
     if (!refusal.empty()) return {.key = key, .result = outcome::Result::Refused, .message = std::move(refusal)};
 
     const PodId id = cluster_.podId(key);
     partial_ = partial_ || apiserver::restsOnGuess(cluster_, cluster_.pod(id));
-    if (const Symbol node = bindIfItFits(id); !node.empty())
-      return {.result = outcome::Result::Scheduled, .node = node};
-    return failureOf(id);
+    if (std::string held = needsQuota ? whyKueueHolds(id) : ""; !held.empty())
+      return {.key = key, .result = outcome::Result::Gated, .message = std::move(held)};
+    Symbol node = bindIfItFits(id);
+    if (node.empty() && grewFor(id)) node = bindIfItFits(id);
+    return node.empty() ? failureOf(id) : outcome::PodOutcome{.result = outcome::Result::Scheduled, .node = node};
+  }
+
+  std::string whyKueueHolds(PodId id) {
+    for (const Warning& warning : world::settle(cluster_, {}).warnings) server_.warn(warning);
+    if (const std::optional<kueue::Advice> held = kueue::adviceFor(cluster_, cluster_.pod(id)))
+      return "Kueue holds it: " + held->cause;
+    const api::KueueWorkload* workload = kueue::workloadOf(cluster_, cluster_.pod(id));
+    const auto* decision =
+        workload != nullptr ? cluster_.find<kueue::Decision>(workload->metadata.ns, workload->metadata.name) : nullptr;
+    return decision != nullptr && !decision->preempts.empty() ? "Kueue admits it only by preempting another Workload"
+                                                              : "";
+  }
+
+  bool grewFor(PodId id) {
+    // As many as Kubernetes supports. A pool without limits has no other end.
+    constexpr std::size_t kMostNodes = 5000;
+    if (!autoscales_ || cluster_.nodeCount() >= kMostNodes) return false;
+    const scale_up::Plan plan =
+        autoscalers::forecast(cluster_, {.scheduler = scheduler_, .pods = {id}, .wantsNodes = true});
+    for (const Warning& warning : plan.warnings) server_.warn(warning);
+    partial_ = partial_ || plan.pods.at(id).partial;
+    cluster_.applyAll(plan.joining);
+    return !plan.joining.empty();
   }
 
   // The whole cycle, preemption included, which bindIfItFits() spares the many that fit.
@@ -132,6 +179,7 @@ class CopyPlacer {
   }
 
   scheduler::Scheduler scheduler_;
+  bool autoscales_;
   Cluster& cluster_;
   apiserver::ApiServer server_;
   const Gaps& gaps_;
@@ -143,13 +191,13 @@ class CopyPlacer {
 
 }  // namespace
 
-outcome::Capacity measureCapacity(const scheduler::Scheduler& scheduler, Cluster& cluster, const Gaps& gaps,
+outcome::Capacity measureCapacity(const actors::Settings& world, Cluster& cluster, const Gaps& gaps,
                                   const CapacitySubject& subject, std::int64_t mostCopies, Warnings& warnings) {
   outcome::Capacity capacity{.subject = subject.name, .unit = subject.unit, .podsPerCopy = subject.size()};
   const std::int64_t ceiling = world::kMostNewPods / subject.size();
   const std::int64_t limit = mostCopies == 0 ? ceiling : std::min(mostCopies, ceiling);
   const Transaction transaction(cluster);
-  CopyPlacer placer(scheduler, cluster, warnings, gaps);
+  CopyPlacer placer(world, cluster, warnings, gaps);
   Progress progress("Placing copies", 0);
   std::map<Symbol, std::int64_t, ByText> podsByNode;
   for (; capacity.copies < limit; ++capacity.copies) {

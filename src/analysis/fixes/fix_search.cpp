@@ -5,13 +5,16 @@
 #include <map>
 #include <set>
 
+#include "actors/autoscalers/new_nodes_section.h"
 #include "actors/controllers/replacement.h"
+#include "actors/kueue/jobs.h"
 #include "analysis/causes/victims.h"
 #include "analysis/fixes/carry_out.h"
 #include "analysis/fixes/fix_wording.h"
 #include "api/conventions.h"
 #include "api/workloads.h"
 #include "apiserver/api_server.h"
+#include "base/phrases.h"
 #include "base/text.h"
 #include "cluster/edit.h"
 #include "cluster/owner.h"
@@ -80,7 +83,12 @@ class FixSearch {
   Fixes run(std::size_t wanted) {
     Fixes fixes{.budget = triesFor(cluster_)};
     Probe first = probe({});
-    extend({}, first.reached ? check({}).standing.proposals : std::move(first.proposals));
+    Check unchanged = first.reached ? check({}) : Check();
+    if (!first.awaited.empty() && unchanged.passes()) {
+      fixes.best.push_back({.summary = "Wait for " + first.awaited, .result = unchanged.standing.result});
+      return fixes;
+    }
+    extend({}, std::move(first.reached ? unchanged.standing.proposals : first.proposals));
     while (!open_.empty() && unbeatable() < wanted && fixes.tried < fixes.budget) {
       FixSteps path = std::move(open_.extract(open_.begin()).mapped());
       if (repeatsAFix(path)) continue;
@@ -138,12 +146,16 @@ class FixSearch {
       if (change.pod && change.after && api::as<api::Pod>(change.after)->pending())
         settings.only->push_back(change.pod);
     }
+    const std::size_t nodesBefore = cluster_.nodeCount();
     world::settle(cluster_, settings);
+    const std::size_t added = cluster_.nodeCount() - nodesBefore;
 
     Check result{.harmless = true};
     for (const Delta& change : watch.since(start)) judge(change, path, result);
     std::ranges::sort(result.disrupted, api::ByKey());
     if (result.harmless) result.standing = goal_.standing(cluster_, path);
+    if (added > 0 && !path.empty())
+      result.standing.result += concat(", once the autoscaler has added ", counted(added, "node"));
     return result;
   }
 
@@ -156,7 +168,9 @@ class FixSearch {
     const auto* before = api::as<api::Pod>(change.before);
     const auto* after = api::as<api::Pod>(change.after);
     const bool isOwn = goal_.owns(cluster_, before != nullptr ? *before : *after);
-    if (!isOwn && after != nullptr && after->pending() && (before == nullptr || !before->pending()))
+    // A job that Kueue lets start had no pods before, so it is no worse off.
+    if (!isOwn && after != nullptr && after->pending() &&
+        !after->metadata.annotations->contains(kueue::kWorkloadAnnotation) && (before == nullptr || !before->pending()))
       out.harmless = false;
     const bool ran =
         before != nullptr && before->stored && before->hasNode() && !before->ended() && !before->terminating();

@@ -21,6 +21,7 @@ struct Probe {
   Symbol node;                               // if reached
   std::vector<api::NamespacedName> victims;  // if reached
   Proposals proposals;                       // if not: what to try on top of those changes
+  std::string awaited;                       // if reached only once an autoscaler has brought this
 };
 
 // How the goal stands once the changes are carried out and the cluster has settled.

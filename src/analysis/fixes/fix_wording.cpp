@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <span>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "analysis/fixes/kubectl_commands.h"
 #include "api/object.h"
 #include "api/pod.h"
+#include "api/storage.h"
 #include "api/workloads.h"
 #include "apiserver/api_server.h"
 #include "base/lists.h"

@@ -71,7 +71,8 @@ std::int64_t podsPerNewNode(const Cluster& cluster, PodId pod, Symbol like) {
 }  // namespace
 
 Proposal addingNodes(AddNodes nodes) {
-  const double size = nodes.needs.empty() ? 0.55 : 0.6;
+  // A kind of node that the cluster does not have comes after a toleration that the pod evidently meant.
+  const double size = nodes.needs.empty() ? 0.55 : 3.25;
   return {Action::AddNodes, summaryOf(nodes), {std::move(nodes)}, size};
 }
 

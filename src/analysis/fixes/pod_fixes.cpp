@@ -7,13 +7,18 @@
 #include <unordered_set>
 #include <vector>
 
+#include "actors/autoscalers/autoscalers.h"
 #include "actors/controllers/daemon_pods.h"
 #include "actors/controllers/rollout.h"
+#include "actors/kueue/advice.h"
+#include "actors/kueue/jobs.h"
+#include "actors/scale_up/plan.h"
 #include "analysis/causes/victims.h"
 #include "analysis/fixes/node_proposals.h"
 #include "analysis/fixes/pod_proposals.h"
 #include "analysis/fixes/workload_proposals.h"
 #include "api/gang_membership.h"
+#include "api/kueue.h"
 #include "api/object.h"
 #include "api/pod.h"
 #include "api/well_known.h"
@@ -24,6 +29,7 @@
 #include "base/text.h"
 #include "cluster/edit.h"
 #include "cluster/gangs.h"
+#include "evidence/change.h"
 #include "evidence/proposal.h"
 #include "outcome/pod_outcome.h"
 #include "scheduler/scheduler.h"
@@ -45,6 +51,19 @@ bool mayUse(const Cluster& cluster, PodId pod, NodeId node) {
 
 bool takes(const FixSteps& steps, Action action) { return std::ranges::count(steps, action, &Proposal::action) > 0; }
 
+// Nodes that an autoscaler owns are changed through their pool, and not by hand.
+void heedAutoscalers(const Cluster& cluster, scale_up::Advice advice, Proposals& proposals) {
+  const NodeSet owned = autoscalers::nodesOwned(cluster);
+  std::erase_if(proposals, [&](const Proposal& one) {
+    if (const auto* nodes = one.first<AddNodes>())
+      return !advice.verdict.empty() && owned.contains(cluster.nodeId(nodes->like));
+    return (one.action == Action::LabelNode || one.action == Action::Untaint || one.action == Action::GrowNode) &&
+           one.node && owned.contains(one.node);
+  });
+  proposals.insert(proposals.begin(), std::move_iterator(advice.proposals.begin()),
+                   std::move_iterator(advice.proposals.end()));
+}
+
 class WorkloadGoal final : public Goal {
  public:
   // `pod` is one of the owner's that is pending, or none.
@@ -62,11 +81,13 @@ class WorkloadGoal final : public Goal {
   }
 
   Probe probe(Cluster& cluster, const FixSteps& steps) override {
-    if (!pod_ || !cluster.exists(pod_)) return {.reached = true};
+    if (!pod_ || !cluster.exists(pod_) || kueue::isGatedByKueue(cluster.pod(pod_))) return {.reached = true};
     scheduler::Attempt attempt = attemptAlone(scheduler_, cluster, pod_, outcome::Detail::Brief);
     const outcome::PodOutcome& alone = attempt.outcome;
     if (alone.result == outcome::Result::Scheduled || alone.result == outcome::Result::Waiting)
       return {.reached = true, .node = alone.node};
+    scale_up::Advice advice = adviceOn(cluster, pod_, alone);
+    if (!advice.awaited.empty()) return {.reached = true, .awaited = std::move(advice.awaited)};
     if (takes(steps, Action::RaisePriority)) {
       const auto isOwn = [&](const api::NamespacedName& victim) {
         return owns(cluster, cluster.pod(cluster.podId(victim)));
@@ -77,6 +98,7 @@ class WorkloadGoal final : public Goal {
     if (steps.size() >= kMostStepsInAFix || takes(steps, Action::AddNodes)) return {};
     Probe failure{.proposals =
                       proposalsFor(scheduler_, cluster, pod_, attempt, steps.empty() ? NodeId() : steps.back()->node)};
+    heedAutoscalers(cluster, std::move(advice), failure.proposals);
     if (steps.empty()) proposeForRollout(cluster, owner_, cluster.pod(pod_), failure.proposals);
     return failure;
   }
@@ -100,7 +122,7 @@ class WorkloadGoal final : public Goal {
     for (controllers::Rollout& next :
          controllers::rolloutsOf(cluster, deployment, deployment.get(), {.assumesNewTemplate = true}))
       cluster.apply(put(std::move(next)));
-    world::settle(cluster, {.scheduler = &scheduler_, .only = std::vector<PodId>()});
+    world::settle(cluster, {.scheduler = &scheduler_, .only = std::vector<PodId>(), .autoscale = true});
     return count(cluster, steps);
   }
 
@@ -126,6 +148,18 @@ class WorkloadGoal final : public Goal {
   }
 
  private:
+  std::optional<kueue::Advice> heldByKueue(const Cluster& cluster, const std::vector<PodId>& stuck) const {
+    if (!stuck.empty()) return kueue::adviceFor(cluster, cluster.pod(stuck[0]));
+    const api::ObjectPtr object = cluster.get(
+        owner_.kind == api::KueueWorkload::kKind.name ? api::KueueWorkload::kKind : api::Job::kKind, owner_.key);
+    return object && owner_.kind == object->kind().name ? kueue::adviceFor(cluster, *object) : std::nullopt;
+  }
+
+  scale_up::Advice adviceOn(Cluster& cluster, PodId pod, const outcome::PodOutcome& alone) const {
+    if (alone.result != outcome::Result::Unschedulable || !autoscalers::runIn(cluster)) return {};
+    return autoscalers::forecastFor(scheduler_, cluster, pod).advice;
+  }
+
   Standing count(Cluster& cluster, const FixSteps& steps) const {
     const controllers::Rollout* rollout = controllers::rolloutOf(cluster, owner_);
     Standing now;
@@ -148,8 +182,10 @@ class WorkloadGoal final : public Goal {
     now.result = owner_.isPod() && now.running == 1 ? concat("it runs on ", node)
                                                     : concat(withCommas(now.running), " of ", withCommas(now.running),
                                                              now.running == 1 ? " runs" : " run");
+    if (std::optional<kueue::Advice> held = heldByKueue(cluster, stuck))
+      return {.missing = std::max<std::int64_t>(now.missing, 1), .proposals = std::move(held->proposals)};
+    if (owner_.kind == api::KueueWorkload::kKind.name) now.result = "it is admitted";
     if (now.missing == 0) return now;
-
     const api::Pod* example = !stuck.empty()      ? &cluster.pod(stuck[0])
                               : !refusals.empty() ? refusals[0]->pod.get()
                                                   : nullptr;
@@ -161,6 +197,7 @@ class WorkloadGoal final : public Goal {
     if (stuck.empty()) return now;
     scheduler::Attempt attempt = attemptAlone(scheduler_, cluster, stuck[0], outcome::Detail::Brief);
     std::ranges::move(proposalsFor(scheduler_, cluster, stuck[0], attempt), std::back_inserter(now.proposals));
+    heedAutoscalers(cluster, adviceOn(cluster, stuck[0], attempt.outcome), now.proposals);
     addNodesForAll(cluster, stuck[0], now.missing, steps, now.proposals);
     return now;
   }
@@ -194,13 +231,13 @@ class WorkloadGoal final : public Goal {
 
 Fixes fixesForPod(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, std::size_t wanted) {
   WorkloadGoal goal(scheduler, cluster, ownerOf(cluster, cluster.pod(pod)), pod);
-  return searchFixes({.scheduler = &scheduler}, cluster, goal, wanted);
+  return searchFixes({.scheduler = &scheduler, .autoscale = true}, cluster, goal, wanted);
 }
 
 Fixes fixesForWorkload(const scheduler::Scheduler& scheduler, Cluster& cluster, const Owner& owner,
                        std::size_t wanted) {
   WorkloadGoal goal(scheduler, cluster, owner, {});
-  return searchFixes({.scheduler = &scheduler}, cluster, goal, wanted);
+  return searchFixes({.scheduler = &scheduler, .autoscale = true}, cluster, goal, wanted);
 }
 
 }  // namespace ksched::analysis

@@ -49,13 +49,13 @@ doc::Tree comparable(api::PodTemplate source) {
 void proposeUndo(const Cluster& cluster, const api::Deployment& deployment, const api::Pod& pod, const api::Pod& older,
                  Proposals& out) {
   const auto* earlier = cluster.controllerOf<api::ReplicaSet>(older);
-  if (!deployment.stored || !pod.stored || earlier == nullptr || revisionOf(cluster, older, pod) == Revision::Newer ||
+  if (!deployment.stored || earlier == nullptr || revisionOf(cluster, older, pod) == Revision::Newer ||
       api::interchangeable(older, pod))
     return;
   const Ops ops =
       opsOf(doc::mergePatchBetween(comparable(deployment.spec.podTemplate), comparable(earlier->spec.podTemplate)));
   const EditTemplate back{
-      .pod = cluster.podPtr(cluster.podId(pod.key())),
+      .pod = std::make_shared<api::Pod>(pod),
       .ops = ops,
       .earlier = std::static_pointer_cast<const api::ReplicaSet>(cluster.get(earlier->kind(), earlier->key()))};
   if (!ops.empty())

@@ -10,6 +10,7 @@
 #include "api/pod.h"
 #include "api/resource_claim.h"
 #include "api/storage.h"
+#include "api/volcano.h"
 #include "api/well_known.h"
 #include "api/workloads.h"
 #include "base/lists.h"
@@ -205,7 +206,8 @@ void Gaps::findMissingPods(const api::Snapshot& snapshot) {
 Warnings Gaps::affecting(const Cluster& cluster, const api::Pod& pod, const outcome::PodOutcome& answer) const {
   using outcome::Result;
   if (answer.result == Result::Skipped && pod.pending() && !pod.terminating() &&
-      pod.schedulerName() != api::kDefaultScheduler && isAnswered(cluster, pod.schedulerName())) {
+      pod.schedulerName() != api::kDefaultScheduler && pod.schedulerName() != api::kVolcanoScheduler &&
+      isAnswered(cluster, pod.schedulerName())) {
     return {{"UnknownScheduler", concat("the scheduler ", pod.schedulerName(),
                                         " is not known, and neither is what it does with its pods; if it is a "
                                         "kube-scheduler, pass its --config")}};

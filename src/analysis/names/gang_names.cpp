@@ -61,7 +61,7 @@ std::string pointToGang(const scheduler::Scheduler& scheduler, const Cluster& cl
     const Gang* own = gangOf(cluster, cluster.pod(pod), dialect);
     if (own != nullptr && (gang == nullptr || gangPlugin(scheduler, cluster.release(), dialect) != nullptr)) gang = own;
   }
-  if (gang == nullptr) return "";
+  if (gang == nullptr || isAnotherActors(cluster, gang->dialect)) return "";
   const std::optional<std::int32_t> minimum = minimumOf(cluster, *gang);
   const std::string rule = !api::isModelled(gang->dialect) ? concat(" (of ", nameOf(gang->dialect), ", not modelled)")
                            : minimum ? concat(" (", plugins::minimumField(*gang), ' ', *minimum, ')')

@@ -8,8 +8,10 @@
 
 #include "analysis/names/kind_words.h"
 #include "api/gangs.h"
+#include "api/kueue.h"
 #include "api/pod.h"
 #include "api/storage.h"
+#include "api/volcano.h"
 #include "api/volume.h"
 #include "api/workloads.h"
 #include "base/input_error.h"
@@ -28,6 +30,14 @@ std::string_view workloadKind(std::string_view word) {
   const bool isWorkload = kind != nullptr && load::entryOf(*kind).role == load::Role::Workload;
   return isWorkload ? kind->name : "";
 }
+
+// Kubernetes' own Workload is a gang's, and goes by its group: workloads.scheduling.k8s.io.
+bool namesQueued(std::string_view word) {
+  return kindNamed(word.find('.') == std::string_view::npos ? concat(word, '.', api::KueueWorkload::kKind.group())
+                                                            : word) == &api::KueueWorkload::kKind;
+}
+
+bool namesVolcanoJob(std::string_view word) { return kindNamed(word) == &api::VolcanoJob::kKind; }
 
 bool namesClaims(std::string_view word) {
   return contains(std::array{"pvc", "pvcs", "persistentvolumeclaim", "persistentvolumeclaims"}, lowerCase(word));
@@ -125,7 +135,9 @@ InputError noSuchPod(const Cluster& cluster, const PodQuery& query, std::optiona
 bool namesAWorkloadKind(std::string_view word) { return !workloadKind(word).empty(); }
 
 std::vector<std::string> joinedWithKind(const std::vector<std::string>& words) {
-  if (words.size() < 2 || !(namesAWorkloadKind(words[0]) || namesClaims(words[0]))) return words;
+  if (words.size() < 2 ||
+      !(namesAWorkloadKind(words[0]) || namesClaims(words[0]) || namesQueued(words[0]) || namesVolcanoJob(words[0])))
+    return words;
   std::vector<std::string> names(words.begin() + 1, words.end());
   for (std::string& name : names) name = concat(words[0], '/', name);
   return names;
@@ -164,14 +176,16 @@ std::vector<PodId> podsNamed(const Cluster& cluster, std::string_view typed, std
 api::ObjectPtr objectNamed(const Cluster& cluster, std::string_view typed, std::optional<Symbol> ns) {
   const std::size_t slash = typed.find('/');
   const std::string_view word = typed.substr(0, slash);
-  const api::Kind* kind = namesClaims(word)          ? &api::PersistentVolumeClaim::kKind
-                          : namesAWorkloadKind(word) ? kindNamed(word)
-                                                     : nullptr;
+  const api::Kind* kind = namesClaims(word)                                   ? &api::PersistentVolumeClaim::kKind
+                          : namesQueued(word)                                 ? &api::KueueWorkload::kKind
+                          : namesAWorkloadKind(word) || namesVolcanoJob(word) ? kindNamed(word)
+                                                                              : nullptr;
   if (slash == std::string_view::npos || kind == nullptr ||
       cluster.podId({Symbol(word), Symbol(typed.substr(slash + 1))}))
     return nullptr;
   std::vector<const api::Object*> found = cluster.list(*kind, ns);
   std::erase_if(found, [&](const api::Object* one) { return one->metadata.name != typed.substr(slash + 1); });
+  if (found.empty() && kind == &api::Job::kKind) return objectNamed(cluster, concat("vcjob", typed.substr(slash)), ns);
   if (found.size() < 2) return found.empty() ? nullptr : cluster.get(*kind, found[0]->key());
   std::vector<std::string> namespaces;
   namespaces.reserve(found.size());
@@ -182,6 +196,8 @@ api::ObjectPtr objectNamed(const Cluster& cluster, std::string_view typed, std::
 
 std::vector<PodId> podsOfObject(const Cluster& cluster, const api::Object& object) {
   const Symbol name = object.metadata.name;
+  // Its pods have one answer, which is the Job's.
+  if (api::as<api::VolcanoJob>(&object) != nullptr) return {};
   if (api::as<api::PersistentVolumeClaim>(&object) != nullptr) {
     return pendingIfAny(cluster, podsWhere(cluster, object.metadata.ns, [&](const api::Pod& pod) {
                           return !pod.ended() && std::ranges::any_of(*pod.spec.volumes, [&](const api::Volume& volume) {
@@ -189,6 +205,9 @@ std::vector<PodId> podsOfObject(const Cluster& cluster, const api::Object& objec
                           });
                         }));
   }
+  if (const auto* job =
+          api::as<api::KueueWorkload>(&object) != nullptr ? cluster.controllerOf<api::Job>(object) : nullptr)
+    return podsOfObject(cluster, *job);
   std::vector<PodId> pods = podsOf(cluster, asOwner(object));
   for (const auto* job : cluster.all<api::Job>(object.metadata.ns)) {
     if (cluster.controllerOf<api::CronJob>(*job) == &object)

@@ -1,25 +1,33 @@
 #include "analysis/pods/explanation.h"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 #include <tuple>
 
+#include "actors/autoscalers/autoscalers.h"
+#include "actors/kueue/advice.h"
+#include "actors/scale_up/plan.h"
 #include "analysis/causes/needs.h"
 #include "analysis/causes/preemption_note.h"
 #include "analysis/causes/root_cause.h"
 #include "analysis/causes/victims.h"
 #include "analysis/fixes/pod_fixes.h"
+#include "analysis/gangs/volcano_groups.h"
 #include "analysis/gaps/gaps.h"
 #include "analysis/pods/records.h"
 #include "analysis/verify/verify.h"
+#include "api/object.h"
 #include "api/pod.h"
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "cluster/cluster.h"
+#include "cluster/ids.h"
 #include "evidence/change.h"
 #include "evidence/wording.h"
 #include "outcome/pod_outcome.h"
+#include "outcome/scale_up.h"
 #include "scheduler/config/settings.h"
 
 namespace ksched::analysis {
@@ -172,7 +180,9 @@ void explainNodes(const Cycle& cycle, const Survey& survey, Explanation& out) {
     out.reasons = reasonRows(cluster, groupByCause(survey, cluster.allNodes()));
   }
   out.nearest = nearestNodes(cluster, survey);
-  if (const Explanation::NearNode& nearest = out.nearest[0]; nearest.obstacles.size() > 1) {
+  // Where nodes come and go, the nearest pool says more than the nearest node.
+  if (const Explanation::NearNode& nearest = out.nearest[0];
+      nearest.obstacles.size() > 1 && !autoscalers::runIn(cluster)) {
     out.background.sentences.push_back(concat("Even the nearest node, ", nearest.name, ", has ",
                                               nearest.obstacles.size(),
                                               " obstacles: ", someOf(nearest.obstacles, kObstaclesNamed), '.'));
@@ -256,6 +266,32 @@ void explainAttempt(const scheduler::Scheduler& scheduler, Cluster& cluster, Pod
   }
 }
 
+void addForecast(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, Explanation& out) {
+  if (out.outcome.result != outcome::Result::Unschedulable || evictsOthers(out.outcome) || !autoscalers::runIn(cluster))
+    return;
+  scale_up::Plan plan = autoscalers::forecastFor(scheduler, cluster, pod);
+  out.outcome.scaleUp = std::make_shared<outcome::ScaleUp>(std::move(plan.pods.at(pod)));
+  out.warnings.insert(out.warnings.end(), plan.warnings.begin(), plan.warnings.end());
+  if (plan.advice.verdict.empty()) return;
+  out.brief = plan.advice.awaited.empty() ? out.brief + "; no node is coming" : "waits for " + plan.advice.awaited;
+  out.background.sentences.insert(out.background.sentences.begin(), std::move(plan.advice.verdict));
+}
+
+void explainMember(VolcanoExplanation group, api::NamespacedName pod, Explanation& out) {
+  const auto entry = std::ranges::find(group.pods, pod, &outcome::PodOutcome::key);
+  out.outcome = entry != group.pods.end() ? std::move(*entry) : outcome::PodOutcome{pod};
+  out.warnings = std::move(group.warnings);
+  out.stuck = out.outcome.result != outcome::Result::Scheduled;
+  out.headline = out.stuck ? "is left waiting by Volcano" : concat("fits, on ", out.outcome.node);
+  out.cause = out.stuck ? std::move(group.cause) : "Volcano places it with its group";
+  if (out.cause.empty()) out.cause = "it is gated, or being deleted";
+  out.brief = out.stuck ? out.cause : out.headline;
+  if (!out.stuck) return;
+  out.background = std::move(group.background);
+  out.fixes = std::move(group.fixes);
+  if (out.fixes) out.outcome.fixes = out.fixes->best;
+}
+
 bool wantsAFix(const api::Pod& pod, outcome::Result result) {
   return !pod.terminating() && (result == outcome::Result::Unschedulable || result == outcome::Result::Gated ||
                                 result == outcome::Result::Skipped || result == outcome::Result::Error);
@@ -287,9 +323,20 @@ Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, 
     return out;
   }
   out.needs = needsOf(cluster, pod);
+  if (waitsForVolcano(scheduler, cluster.pod(pod))) {
+    explainMember(explainUnderVolcano(scheduler, cluster, cluster.podPtr(pod), options.fixes), cluster.pod(pod).key(),
+                  out);
+    return out;
+  }
   explainAttempt(scheduler, cluster, pod, options.detail, out);
   if (out.brief.empty()) out.brief = out.headline;
   out.stuck = out.outcome.result != outcome::Result::Scheduled;
+  addForecast(scheduler, cluster, pod, out);
+  if (std::optional<kueue::Advice> held = kueue::adviceFor(cluster, cluster.pod(pod))) {
+    out.headline = "is held by Kueue";
+    out.cause = out.brief = std::move(held->cause);
+    out.background = std::move(held->background);
+  }
   addRecords(cluster, cluster.pod(pod), out);
   const bool evicts = evictsOthers(out.outcome);
   if (evicts) {

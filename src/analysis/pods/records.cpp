@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "analysis/verify/scale_up_events.h"
 #include "analysis/verify/verify.h"
 #include "api/conventions.h"
 #include "api/event.h"
@@ -19,6 +20,7 @@
 #include "cluster/edit.h"
 #include "cluster/event_index.h"
 #include "cluster/ids.h"
+#include "cluster/snapshot_time.h"
 #include "evidence/wording.h"
 #include "outcome/pod_outcome.h"
 
@@ -27,20 +29,6 @@ namespace {
 
 // A scheduler that runs answers within seconds.
 constexpr Duration kLongestFirstWait = minutes(2);
-
-// The latest time that the snapshot shows. Nothing reads the wall clock.
-struct SnapshotTime final : Index {
-  explicit SnapshotTime(const Cluster& cluster) {
-    for (const api::ObjectPtr& object : cluster.initialObjects()) {
-      now = std::max(now, object->metadata.creationTimestamp);
-      if (const auto* node = api::as<api::Node>(object)) now = std::max(now, node->status.heartbeat);
-      if (const auto* event = api::as<api::Event>(object)) now = std::max(now, event->lastSeen());
-    }
-  }
-  void update(const Delta& /*change*/) override {}
-
-  std::optional<Time> now;
-};
 
 // The newest event of each program.
 void quoteEvents(const std::vector<const api::Event*>& events, std::vector<std::string>& out) {
@@ -128,7 +116,10 @@ void addRecords(const Cluster& cluster, const api::Pod& pod, Explanation& out) {
   noteFargate(cluster, pod, out);
   if (!pod.stored) return;
   const api::Condition* condition = api::scheduledCondition(pod);
-  const std::vector<const api::Event*> events = cluster.index<EventIndex>().about(pod);
+  std::vector<const api::Event*> events = cluster.index<EventIndex>().about(pod);
+  // The forecast has said it more plainly.
+  if (const auto& forecast = out.outcome.scaleUp; forecast && !forecast->partial)
+    std::erase_if(events, [&](const api::Event* event) { return eventAgrees(*event, *forecast); });
   const auto failure = std::ranges::find_if(events, &api::Event::isFailedScheduling);
   const std::string_view recorded = condition != nullptr      ? condition->message.text()
                                     : failure != events.end() ? std::string_view((*failure)->message)

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analysis/causes/needs.h"
+#include "analysis/gangs/volcano_groups.h"
 #include "cluster/ids.h"
 #include "cluster/owner.h"
 #include "scheduler/loop/entries.h"
@@ -76,6 +77,7 @@ std::vector<PodsAlike> groupAlike(const Cluster& cluster, const std::vector<outc
 
 Triage triage(const scheduler::Scheduler& scheduler, Cluster& cluster, const std::vector<PodId>& pods) {
   outcome::Outcome alone = outcomesAlone(scheduler, cluster, pods);
+  answerForVolcano(scheduler, cluster, alone);
   Triage out{.pods = std::move(alone.pods), .warnings = std::move(alone.warnings)};
   for (const PodsAlike& alike : groupAlike(cluster, out.pods)) {
     if (out.groups.size() == kMostGroups) {

@@ -34,6 +34,7 @@ struct Verification {
   Agreement agreement = Agreement::Unchecked;
   Answer recorded;
   Answer computed;
+  bool isWorkload = false;  // Kueue's, and no pod
   RecordSource source = RecordSource::None;
   std::optional<Time> recordedAt;  // the latest time at which the record is known to have held
   std::string note;                // the later change, or why the pod is unchecked

@@ -1,13 +1,18 @@
 #include "analysis/verify/verify.h"
 
 #include <algorithm>
+#include <string>
 #include <unordered_map>
 
 #include "analysis/causes/victims.h"
 #include "analysis/verify/later_changes.h"
+#include "analysis/verify/scale_up_events.h"
 #include "api/event.h"
+#include "api/node.h"
 #include "api/pod.h"
+#include "base/text.h"
 #include "cluster/event_index.h"
+#include "outcome/scale_up.h"
 
 namespace ksched::analysis {
 namespace {
@@ -58,13 +63,20 @@ void readRecord(const api::Pod& pod, const api::Event* event, Verification& out)
   if (!out.recordedAt && out.source != RecordSource::None) out.recordedAt = pod.metadata.creationTimestamp;
 }
 
+// Volcano picks at random the failure that it quotes, and among nodes that tie.
+std::string withoutVolcanosChoices(std::string_view message) {
+  const std::vector<std::string_view> parts = split(message, " can possibly be assigned to ");
+  if (parts.size() == 2) return concat(parts[0], parts[1].substr(std::min(parts[1].find(','), parts[1].size())));
+  return std::string(message.substr(0, message.find(". Origin reason is ")));
+}
+
 bool answersAgree(const Answer& recorded, const Answer& computed) {
   const Symbol chosen = computed.node.empty() ? computed.nominatedNode : computed.node;
   if (!recorded.result) return chosen == recorded.nominatedNode;
   if (recorded.result != computed.result) return false;
   // The API server writes a gated pod's message.
   if (recorded.result == Result::Gated) return true;
-  return recorded.message == computed.message &&
+  return withoutVolcanosChoices(recorded.message) == withoutVolcanosChoices(computed.message) &&
          (chosen.empty() || recorded.nominatedNode.empty() || chosen == recorded.nominatedNode);
 }
 
@@ -97,6 +109,32 @@ Verification verifyPod(const api::Pod& pod, const outcome::PodOutcome& ours, con
   return out;
 }
 
+// Once the scheduler's answers agree, the autoscaler's take their place if they do not.
+void verifyScaleUp(const Cluster& cluster, const api::Pod& pod, const outcome::ScaleUp& ours, Verification& out) {
+  const std::vector<const api::Event*> events = cluster.index<EventIndex>().about(pod);
+  const auto newest =
+      std::ranges::find_if(events, [&](const api::Event* event) { return isVerdictOf(*event, ours.by); });
+  if (out.agreement != Agreement::Agreed || newest == events.end() || ours.partial || eventAgrees(**newest, ours))
+    return;
+  const api::Event& event = **newest;
+  const auto isNewer = [&](const api::Node* node) { return node->metadata.creationTimestamp > event.lastSeen(); };
+  out.source = RecordSource::Event;
+  out.recordedAt = event.lastSeen();
+  out.recorded.message = event.message;
+  out.computed.message =
+      ours.message.empty() ? concat(ours.by, ": ", nameOf(ours.result), ' ', ours.reason) : ours.message;
+  if (resultAgrees(event, ours)) {
+    out.note = concat(ours.by,
+                      " adds no node in either answer, but gives other reasons; its event may be 5 minutes old, or of "
+                      "another release");
+  } else if (!ours.bringsNode() && (event.reason == "Nominated" || event.reason == "TriggeredScaleUp")) {
+    out.note = concat(ours.by, " once chose a node for it, which may have failed or filled since");
+  } else if (std::ranges::any_of(cluster.all<api::Node>(), isNewer)) {
+    out.note = concat("a node has joined since ", ours.by, "'s event");
+  }
+  out.agreement = out.note.empty() ? Agreement::Differs : Agreement::Stale;
+}
+
 }  // namespace
 
 std::vector<Verification> verify(const Cluster& cluster, const std::vector<outcome::PodOutcome>& pods) {
@@ -106,6 +144,7 @@ std::vector<Verification> verify(const Cluster& cluster, const std::vector<outco
     const PodId id = cluster.podId(ours.key);
     if (!id || !cluster.pod(id).stored || !cluster.pod(id).pending()) continue;
     verifications.push_back(verifyPod(cluster.pod(id), ours, newestFailure(cluster, cluster.pod(id)), changes));
+    if (ours.scaleUp) verifyScaleUp(cluster, cluster.pod(id), *ours.scaleUp, verifications.back());
   }
   return verifications;
 }

@@ -8,18 +8,29 @@
 #include "actors/controllers/daemon_pods.h"
 #include "actors/controllers/revision.h"
 #include "actors/controllers/rollout.h"
+#include "actors/kueue/advice.h"
+#include "actors/kueue/jobs.h"
+#include "actors/volcano/advice.h"
 #include "analysis/fixes/pod_fixes.h"
 #include "analysis/fixes/workload_proposals.h"
+#include "analysis/gangs/volcano_groups.h"
 #include "api/event.h"
+#include "api/gang_membership.h"
+#include "api/gangs.h"
+#include "api/kueue.h"
 #include "api/pod.h"
+#include "api/volcano.h"
 #include "api/workloads.h"
 #include "apiserver/api_server.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "base/text.h"
 #include "cluster/event_index.h"
+#include "cluster/gangs.h"
 #include "cluster/ids.h"
 #include "cluster/pod_tallies.h"
 #include "evidence/wording.h"
+#include "outcome/podgroup_outcome.h"
 #include "world/settle.h"
 
 namespace ksched::analysis {
@@ -63,6 +74,13 @@ std::string computedRefusal(Cluster& cluster, const api::ObjectPtr& workload) {
 }
 
 std::int64_t wantedOf(const Cluster& cluster, const api::Object& workload) {
+  const auto* queued = api::as<api::KueueWorkload>(&workload);
+  if (queued == nullptr && api::as<api::Job>(&workload) != nullptr) queued = kueue::workloadOf(cluster, workload);
+  if (queued != nullptr && (queued == &workload || !queued->is("Admitted"))) {
+    std::int64_t pods = 0;
+    for (const api::KueueWorkload::PodSet& set : queued->podSets) pods += set.count;
+    return pods;
+  }
   if (api::as<api::DaemonSet>(&workload) == nullptr) {
     const controllers::Rollout* rollout = controllers::rolloutOf(cluster, asOwner(workload));
     return rollout != nullptr ? rollout->replicas : controllers::wantedPods(workload);
@@ -86,9 +104,38 @@ WorkloadExplanation censusOf(const Cluster& cluster, const api::Object& workload
 
 }  // namespace
 
+WorkloadExplanation asWorkload(const api::Object& object, VolcanoExplanation group) {
+  const outcome::PodGroupOutcome entry = group.outcome.value_or(outcome::PodGroupOutcome());
+  return {.owner = {Symbol(object.kind().name), object.key(), true},
+          .labels = object.metadata.labels,
+          .origin = object.origin,
+          .stored = object.stored,
+          .wanted = entry.minMember.value_or(0),
+          .running = entry.placed,
+          .headline = std::move(group.headline),
+          .cause = std::move(group.cause),
+          .background = std::move(group.background),
+          .fixes = std::move(group.fixes)};
+}
+
 WorkloadExplanation explainWorkload(const scheduler::Scheduler& scheduler, Cluster& cluster,
                                     const api::ObjectPtr& workload, std::size_t fixes) {
+  if (api::as<api::VolcanoJob>(workload) != nullptr || api::as<api::VolcanoPodGroup>(workload) != nullptr)
+    return asWorkload(*workload, explainUnderVolcano(scheduler, cluster, workload, fixes));
   WorkloadExplanation out = censusOf(cluster, *workload);
+  if (std::string note = kueue::admissionNote(cluster, *workload); !note.empty())
+    out.background.sentences.push_back(std::move(note));
+  if (std::optional<kueue::Advice> held = kueue::adviceFor(cluster, *workload)) {
+    out.headline = "is held by Kueue";
+    out.cause = std::move(held->cause);
+    out.background = std::move(held->background);
+    if (fixes > 0) out.fixes = fixesForWorkload(scheduler, cluster, out.owner, fixes);
+    return out;
+  }
+  if (const auto* queued = api::as<api::KueueWorkload>(workload)) {
+    out.headline = queued->is("Finished") ? "has finished" : "is admitted";
+    return out;
+  }
   const std::string recorded = recordedRefusal(cluster, *workload, out.running + out.pending < out.wanted);
   const std::string computed = computedRefusal(cluster, workload);
   const std::vector<PodId> abandoned = abandonedPodsOf(cluster, out.owner);
@@ -119,6 +166,9 @@ std::vector<WorkloadExplanation> workloadsThatLackPods(const scheduler::Schedule
         owner != nullptr && replicaFailureOf(*set) != nullptr)
       suspects.insert({set->metadata.ns, owner->name});
   }
+  for (const auto* job : cluster.all<api::Job>()) {
+    if (job->spec.suspend && !kueue::queueOf(cluster, *job).empty()) suspects.insert(job->key());
+  }
   for (const auto* refusal : cluster.all<apiserver::Refusal>()) suspects.insert(ownerOf(cluster, *refusal->pod).key);
 
   std::vector<api::ObjectPtr> workloads;
@@ -139,6 +189,25 @@ std::vector<WorkloadExplanation> workloadsThatLackPods(const scheduler::Schedule
   gather.operator()<api::Job>();
   gather.operator()<api::ReplicaSet>();
   gather.operator()<api::ReplicationController>();
+
+  // Those of other kinds of job. Pods answer for themselves.
+  for (const auto* queued : cluster.all<api::KueueWorkload>()) {
+    const auto& owners = *queued->metadata.ownerReferences;
+    const bool isAnswered =
+        cluster.controllerOf<api::Job>(*queued) != nullptr || (!owners.empty() && owners[0].is(api::Pod::kKind));
+    if (!isAnswered && !queued->is("Admitted") && !queued->is("Finished") && selects(*queued))
+      workloads.push_back(cluster.get(queued->kind(), queued->key()));
+  }
+  for (const Gang* gang : cluster.has(api::VolcanoPodGroup::kKind) ? cluster.index<Gangs>().all(api::Dialect::Volcano)
+                                                                   : std::vector<const Gang*>()) {
+    if (!gang->members.empty() || !gang->ended.empty() || !selects(*gang->object)) continue;
+    const api::Object* job = volcano::jobOf(cluster, *gang->object);
+    workloads.push_back(job != nullptr ? cluster.get(job->kind(), job->key())
+                                       : cluster.get(gang->object->kind(), gang->key));
+  }
+  // Each costs a pass over its namespace or its cohort.
+  constexpr std::size_t kMostExplained = 200;
+  workloads.resize(std::min(workloads.size(), kMostExplained));
 
   std::vector<WorkloadExplanation> found;
   for (const api::ObjectPtr& workload : workloads) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/fixes/checked_fix.h"
+#include "analysis/gangs/volcano_groups.h"
 #include "api/object.h"
 #include "api/symbol_map.h"
 #include "base/input_error.h"
@@ -34,6 +35,9 @@ struct WorkloadExplanation {
   Background background;
   std::optional<Fixes> fixes;
 };
+
+// The verdict on a Volcano group, as that of the Job, PodGroup or pod that was asked about.
+WorkloadExplanation asWorkload(const api::Object& object, VolcanoExplanation group);
 
 // The cluster is left as it was.
 WorkloadExplanation explainWorkload(const scheduler::Scheduler& scheduler, Cluster& cluster,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "api/gang_membership.h"
 #include "api/well_known.h"
 #include "base/lists.h"
 #include "cluster/gangs.h"
@@ -114,7 +115,7 @@ Profile standInProfile(Symbol schedulerName, const release::Release& release) {
 std::vector<Symbol> unmodelledGangSchedulers(const Scheduler& scheduler, const Cluster& cluster) {
   std::vector<Symbol> names;
   for (const api::Dialect dialect : api::kDialects) {
-    if (api::isModelled(dialect)) continue;
+    if (api::isModelled(dialect) || dialect == api::Dialect::Volcano) continue;
     for (const Gang* gang : cluster.index<Gangs>().all(dialect)) {
       for (const PodId id : gang->members) {
         const api::Pod& pod = cluster.pod(id);

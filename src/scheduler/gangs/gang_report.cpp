@@ -4,6 +4,7 @@
 #include <string>
 #include <unordered_set>
 
+#include "api/gang_membership.h"
 #include "plugins/gangs/koordinator.h"
 #include "plugins/gangs/podgroup_status.h"
 #include "release/behaviour.h"
@@ -41,7 +42,7 @@ outcome::PodGroupSettings reportSettings(const plugins::Koordinator& plugin, con
 
 // Whether something that we do not model could change what happens to the gang.
 bool isPartial(const Cluster& cluster, const Gang& gang) {
-  if (!api::isModelled(gang.dialect)) return true;
+  if (!api::isModelled(gang.dialect)) return !isAnotherActors(cluster, gang.dialect);
   const auto* group = api::as<api::NativePodGroup>(gang.object);
   const release::Release& release = cluster.release();
   return group != nullptr && release.has(release::Behaviour::PodGroupCycle) &&

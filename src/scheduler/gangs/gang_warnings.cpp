@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/phrases.h"
+#include "cluster/gangs.h"
 #include "plugins/gangs/podgroup_status.h"
 #include "release/behaviour.h"
 #include "scheduler/gangs/gang_plugins.h"
@@ -46,6 +47,7 @@ class GangInspector {
 
   void inspect(const Gang& gang) {
     const bool pending = gang.assigned() < gang.size();
+    if (isAnotherActors(cluster_, gang.dialect)) return;
     if (readsOtherDialect(scheduler_, cluster_.release(), gang.dialect)) return inspectIgnored(gang);
     if (!api::isModelled(gang.dialect)) {
       if (!pending) return;

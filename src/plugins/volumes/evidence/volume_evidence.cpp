@@ -79,18 +79,6 @@ class VolumeElsewhere final : public Cause {
     return concat(several ? concat("the volume of ", claim_.metadata.name) : "its volume", " ties it to ", place());
   }
 
-  void propose(const Obstacle& obstacle, Proposals& out) const override {
-    const Symbol key = keyOfPlace();
-    const Symbol* value = cycle_.cluster.node(obstacle.node).labels().find(key);
-    if (value == nullptr) return;
-    out.push_back(
-        {Action::MoveData,
-         concat("Move claim ", toString(claim_.key()), " to a new volume ", placed(placeName(key, {*value}))),
-         {bindingNewVolume(cycle_.cluster, claim_, api::Requirement{key, api::SelectorOperator::In, {*value}})},
-         0.5,
-         "No kubectl command moves data: restore a backup or a snapshot there, under the claim's name."});
-  }
-
   bool shapeNewNode(const Obstacle& /*obstacle*/, AddNodes& out) const override {
     if (!confinement_ || confinement_->values.empty() || keyOfPlace() == api::kHostnameLabel) return false;
     for (const Symbol key : {keyOfPlace(), keyOfPlace().text().ends_with("/zone") ? api::kZoneLabel : keyOfPlace()})
