@@ -242,7 +242,8 @@ Advice adviceFor(const Cluster& cluster, const Report& report, api::NamespacedNa
 
 void proposeLowerMinimum(const Cluster& cluster, const api::VolcanoPodGroup& group, std::int64_t placed,
                          Proposals& out) {
-  if (placed < 1 || placed >= group.spec.minMember) return;
+  // The controller would write the minimum of a group that it has made for pods again.
+  if (placed < 1 || placed >= group.spec.minMember || group.metadata.name.text().starts_with("podgroup-")) return;
   const api::VolcanoJob* job = jobOf(cluster, group);
   Ops ops{Op::set(job != nullptr ? "spec/minAvailable" : "spec/minMember", placed)};
   if (job != nullptr && job->tasks.size() == 1)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "actors/controllers/rollout.h"
 #include "actors/volcano/advice.h"
 #include "actors/volcano/group_controllers.h"
 #include "actors/volcano/run.h"
@@ -18,6 +19,7 @@
 #include "apiserver/api_server.h"
 #include "base/phrases.h"
 #include "base/text.h"
+#include "cluster/gangs.h"
 #include "cluster/ids.h"
 #include "cluster/owner.h"
 #include "evidence/proposal.h"
@@ -100,7 +102,15 @@ class VolcanoGoal final : public Goal {
 
   Probe probe(Cluster& /*cluster*/, const FixSteps& /*steps*/) override { return {.reached = true}; }
   std::vector<api::NamespacedName> rivals(Cluster& /*cluster*/, const Probe& /*success*/) override { return {}; }
-  std::vector<PodId> start(Cluster& /*cluster*/) override { return {}; }
+
+  std::vector<PodId> start(Cluster& cluster) override {
+    const Gang* gang = cluster.index<Gangs>().find(api::Dialect::Volcano, groupKeyOf(cluster, *object_));
+    const Owner owner =
+        gang != nullptr && !gang->members.empty() ? ownerOf(cluster, cluster.pod(*gang->members.begin())) : Owner();
+    if (const api::ObjectPtr workload = owner.kind.empty() || owner.isPod() ? nullptr : objectOf(cluster, owner))
+      controllers::resume(cluster, workload);
+    return {};
+  }
 
   Standing standing(Cluster& cluster, const FixSteps& steps) override {
     Warnings unheard;

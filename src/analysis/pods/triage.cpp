@@ -6,6 +6,10 @@
 
 #include "analysis/causes/needs.h"
 #include "analysis/gangs/volcano_groups.h"
+#include "api/gang_membership.h"
+#include "api/volcano.h"
+#include "base/symbol.h"
+#include "base/text.h"
 #include "cluster/ids.h"
 #include "cluster/owner.h"
 #include "scheduler/loop/entries.h"
@@ -55,14 +59,20 @@ std::vector<PodsAlike> groupAlike(const Cluster& cluster, const std::vector<outc
     const outcome::PodOutcome& pod = outcomes[i];
     const PodId id = cluster.podId(pod.key);
     const Owner owner = ownerOf(cluster, cluster.pod(id));
+    // The members of one of Volcano's groups have one cause, whatever their messages.
+    const Symbol gang = cluster.pod(id).spec.schedulerName == api::kVolcanoScheduler
+                            ? api::gangName(cluster.pod(id), api::Dialect::Volcano)
+                            : Symbol();
+    const std::string message = gang.empty() ? pod.message : std::string();
     const std::string workload =
-        owner.isPod() ? concat(pod.key.ns, ' ', cluster.pod(id).schedulerName(), ' ', needsOf(cluster, id))
-                      : toString(owner);
+        !gang.empty()   ? concat(pod.key.ns, '/', gang)
+        : owner.isPod() ? concat(pod.key.ns, ' ', cluster.pod(id).schedulerName(), ' ', needsOf(cluster, id))
+                        : toString(owner);
     // Equal messages are matched first, because a short name such as "node" also occurs in them by chance.
-    const auto [same, isNewMessage] = places.try_emplace({workload, pod.result, pod.message}, groups.size());
+    const auto [same, isNewMessage] = places.try_emplace({workload, pod.result, message}, groups.size());
     if (isNewMessage) {
-      same->second = places.try_emplace({workload, pod.result, withoutName(pod.message, pod.key.name)}, groups.size())
-                         .first->second;
+      same->second =
+          places.try_emplace({workload, pod.result, withoutName(message, pod.key.name)}, groups.size()).first->second;
     }
     if (same->second == groups.size()) groups.push_back({i, 0, pod.result == outcome::Result::Scheduled});
     ++groups[same->second].count;
