@@ -21,6 +21,7 @@ FLAGS = {
     "koordinator": ["--kube-version", "1.35", "--gang-scheduler", "koordinator"],
     "workload": ["--kube-version", "1.35", "--feature-gates", "GenericWorkload=true,GangScheduling=true"],
     "native": ["--kube-version", "1.37", "--feature-gates", "GenericWorkload=true"],
+    "volcano": ["--kube-version", "1.35"],
 }
 MEMBER_LABELS: dict[str, dict[str, str]] = {
     "scheduler-plugins": {"scheduling.x-k8s.io/pod-group": GANG},
@@ -29,12 +30,15 @@ MEMBER_LABELS: dict[str, dict[str, str]] = {
 MEMBER_FIELDS: dict[str, Object] = {
     "workload": {"workloadRef": {"name": GANG, "podGroup": "workers"}},
     "native": {"schedulingGroup": {"podGroupName": GANG}},
+    "volcano": {"schedulerName": "volcano"},
 }
 
 
 def pod(name: str, gpus: int, labels: Object, phase: str, **spec: object) -> Object:
     resources = {"requests": {"cpu": "8", "memory": "64Gi", GPU: str(gpus)}, "limits": {GPU: str(gpus)}}
-    return stored("v1", "Pod", {"name": name, "namespace": "ml", "labels": labels}, status={"phase": phase},
+    annotations = {"scheduling.k8s.io/group-name": GANG} if spec.get("schedulerName") == "volcano" else {}
+    return stored("v1", "Pod", {"name": name, "namespace": "ml", "labels": labels, "annotations": annotations},
+                  status={"phase": phase},
                   spec={"containers": [{"name": "main", "image": "trainer", "resources": resources}], **spec})
 
 
@@ -45,11 +49,13 @@ def declaration(dialect: str, members: int) -> list[Object]:
         "koordinator": ("scheduling.sigs.k8s.io/v1alpha1", "PodGroup", {"minMember": members}),
         "workload": ("scheduling.k8s.io/v1alpha1", "Workload", {"podGroups": [{"name": "workers", "policy": policy}]}),
         "native": ("scheduling.k8s.io/v1beta1", "PodGroup", {"schedulingPolicy": policy}),
+        "volcano": ("scheduling.volcano.sh/v1beta1", "PodGroup", {"minMember": members}),
     }
     if dialect == "plain":
         return []
     api_version, kind, spec = kinds[dialect]
-    return [stored(api_version, kind, metadata, spec=spec)]
+    queues = [stored(api_version, "Queue", {"name": "default"}, status={"state": "Open"})] if dialect == "volcano" else []
+    return [*queues, stored(api_version, kind, metadata, spec=spec)]
 
 
 def objects(nodes: int, members: int, room: int, dialect: str) -> list[Object]:

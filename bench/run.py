@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import actor_workloads
 import cluster_workload
 import gang_workload
 import real_cluster
@@ -126,6 +127,19 @@ def others(bench: Bench) -> Iterator[Row]:
     yield "1,000 vpods of 100 vreplicas on 200 pods", seconds(*SCHEDULE, "-f", bench.generated("vreplica_workload"))
 
 
+def actors(bench: Bench) -> Iterator[Row]:
+    yield "work", "loading alone", "`schedule` without the program", "with it"
+    plain, pooled = (actor_workloads.write_karpenter(bench.data / f"karpenter-{pools}.json", pools) for pools in (0, 20))
+    queued = actor_workloads.write_kueue(bench.data / "kueue.json")
+    # Completion loads a snapshot, and runs no program of the cluster.
+    def loading(path: Path) -> str:
+        return f"{bench.ours('__complete', 'explain', '-f', path, 'none').seconds:.2f} s"
+
+    yield ("Karpenter: 5,000 pods, 20 pools of 800 types, 5,000 nodes", loading(pooled),
+           *(f"{bench.ours(*SCHEDULE, '-f', path).seconds:.2f} s" for path in (plain, pooled)))
+    yield "Kueue: 10,000 Workloads in 200 queues", loading(queued), "", f"{bench.ours(*SCHEDULE, '-f', queued).seconds:.2f} s"
+
+
 def small(bench: Bench) -> Iterator[Row]:
     yield "command", "time"
     sample = ("explain", "pod", "checkout", "-n", "shop", "-f")
@@ -142,7 +156,7 @@ def live(bench: Bench) -> Iterator[Row]:
         yield "a live `explain pod`", f"{measure(bench.build / 'kschedctl', *EXPLAIN, env=plane.env).seconds:.1f} s"
 
 
-SECTIONS: list[Callable[[Bench], Iterator[Row]]] = [schedule, load, huge, growth, others, small, live]
+SECTIONS: list[Callable[[Bench], Iterator[Row]]] = [schedule, load, huge, growth, others, actors, small, live]
 
 
 def main() -> None:

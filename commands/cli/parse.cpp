@@ -50,7 +50,7 @@ void takeWord(const std::string& word, CommandLine& line) {
     return;
   }
   const Command& fallback = orItsDefault(current);
-  if (fallback.isGroup() || !(hasSlash || analysis::namesAWorkloadKind(word))) throw unknownCommand(current, word);
+  if (fallback.isGroup() || !(hasSlash || analysis::namesAKindToExplain(word))) throw unknownCommand(current, word);
   line.command = &fallback;
   line.rest.push_back(word);
 }

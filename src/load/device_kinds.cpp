@@ -202,9 +202,7 @@ Fields<api::DeviceTaintRule> fieldsOf(Of<api::DeviceTaintRule>) {
 }
 
 Kinds deviceKinds() {
-  return {
-kindOf<api::ResourceSlice>(), kindOf<api::DeviceClass>(), kindOf<api::DeviceTaintRule>()
-  };
+  return {kindOf<api::ResourceSlice>(), kindOf<api::DeviceClass>(), kindOf<api::DeviceTaintRule>()};
 }
 
 }  // namespace ksched::load

@@ -135,9 +135,8 @@ Fields<api::ResourceClaimTemplate> fieldsOf(Of<api::ResourceClaimTemplate>) {
 }
 
 Kinds resourceClaimKinds() {
-  return {
-kindOf<api::ResourceClaim>({.annotations = {"resource.kubernetes.io/"}}), kindOf<api::ResourceClaimTemplate>()
-  };
+  return {kindOf<api::ResourceClaim>({.annotations = {"resource.kubernetes.io/"}}),
+          kindOf<api::ResourceClaimTemplate>()};
 }
 
 }  // namespace ksched::load

@@ -1,8 +1,8 @@
 #include "api/vpod.h"
-#include "load/kind_of.h"
-#include "load/vpod_policy.h"
 #include "api/workloads.h"
+#include "load/kind_of.h"
 #include "load/read_object.h"
+#include "load/vpod_policy.h"
 
 namespace ksched::load {
 namespace {
@@ -76,7 +76,8 @@ Kinds vpodKinds() {
       .anyName = true};
   return {
       kindOf<api::VPod>({.role = Role::VPod, .words = kWords}),
-      kindOf<api::KafkaSource>({.role = Role::VPod, .annotations = {"eventing.knative.dev/"}, .configMaps = policies, .words = kWords}),
+      kindOf<api::KafkaSource>(
+          {.role = Role::VPod, .annotations = {"eventing.knative.dev/"}, .configMaps = policies, .words = kWords}),
       kindOf<api::ConsumerGroup>({.role = Role::VPod, .configMaps = policies, .words = kWords}),
       kindOf<api::VPodScheduler>({.notes = {{&api::Deployment::kKind, notePodCapacity}}, .words = kWords}),
   };

@@ -84,8 +84,7 @@ const Codec& codecOf<api::VPodPlugin>() {
 }
 
 api::VPodPolicy readVPodPolicy(const api::ConfigMap& configMap) {
-  return {.predicates = readPluginList(configMap, "predicates"),
-          .priorities = readPluginList(configMap, "priorities")};
+  return {.predicates = readPluginList(configMap, "predicates"), .priorities = readPluginList(configMap, "priorities")};
 }
 
 }  // namespace ksched::load

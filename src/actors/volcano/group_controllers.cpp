@@ -92,7 +92,13 @@ void syncGroup(Cluster& cluster, const api::VolcanoJob& job) {
 
 void adopt(Cluster& cluster, const api::Pod& pod) {
   const api::OwnerReference* owner = pod.metadata.controller();
-  const Symbol name(concat("podgroup-", owner != nullptr ? owner->uid : pod.metadata.uid));
+  // A pod that a change makes knows its ReplicaSet only by name.
+  const api::ObjectPtr stored = owner != nullptr && owner->is(api::ReplicaSet::kKind)
+                                    ? initialLookup(cluster)(api::ReplicaSet::kKind, {pod.metadata.ns, owner->name})
+                                    : nullptr;
+  const Symbol name(concat("podgroup-", stored             ? stored->metadata.uid
+                                        : owner != nullptr ? owner->uid
+                                                           : pod.metadata.uid));
   if (cluster.find<api::VolcanoPodGroup>(pod.metadata.ns, name) == nullptr) {
     api::VolcanoPodGroup group = groupOwnedBy(pod, name);
     group.metadata.ownerReferences = std::vector{owner != nullptr ? *owner : apiserver::controlledBy(pod)};

@@ -134,10 +134,12 @@ InputError noSuchPod(const Cluster& cluster, const PodQuery& query, std::optiona
 
 bool namesAWorkloadKind(std::string_view word) { return !workloadKind(word).empty(); }
 
+bool namesAKindToExplain(std::string_view word) {
+  return namesAWorkloadKind(word) || namesClaims(word) || namesQueued(word) || namesVolcanoJob(word);
+}
+
 std::vector<std::string> joinedWithKind(const std::vector<std::string>& words) {
-  if (words.size() < 2 ||
-      !(namesAWorkloadKind(words[0]) || namesClaims(words[0]) || namesQueued(words[0]) || namesVolcanoJob(words[0])))
-    return words;
+  if (words.size() < 2 || !namesAKindToExplain(words[0])) return words;
   std::vector<std::string> names(words.begin() + 1, words.end());
   for (std::string& name : names) name = concat(words[0], '/', name);
   return names;

@@ -14,6 +14,8 @@ namespace ksched::analysis {
 
 // Whether kubectl takes the word for a kind of workload: "deploy", "statefulsets", "job.batch".
 bool namesAWorkloadKind(std::string_view word);
+// That, a claim, one of Kueue's Workloads or a Volcano Job.
+bool namesAKindToExplain(std::string_view word);
 // `deploy web` is `deploy/web`, as in kubectl.
 std::vector<std::string> joinedWithKind(const std::vector<std::string>& words);
 
