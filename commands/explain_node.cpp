@@ -63,7 +63,7 @@ render::Subjects::Entry verdictOn(const api::Node& node, const analysis::Afterma
   entry.headline = !held.empty() || !bare.empty() ? "cannot be drained"
                    : homeless > 0                 ? "can be drained, at a cost"
                                                   : "can be drained";
-  entry.cause = !causes.empty() ? listed(causes)
+  entry.cause = !causes.empty() ? join(causes, "; ")
                 : aftermath.pods.empty()
                     ? "it has no pod to move"
                     : concat("its ", counted(aftermath.pods.size(), "pod"), " would run elsewhere");

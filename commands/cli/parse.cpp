@@ -180,7 +180,7 @@ void takeFlags(Words words, Invocation& invocation) {
 Invocation parse(const Words& words, Stream out, Stream err) {
   auto [command, wantsHelp, rest] = findCommand(words);
   if (!wantsHelp) command = &orItsDefault(*command);
-  Invocation invocation{.command = command, .wantsHelp = wantsHelp, .out = out, .err = err};
+  Invocation invocation{.command = command, .wantsHelp = wantsHelp, .out = std::move(out), .err = std::move(err)};
   if (wantsHelp || command->isGroup()) return invocation;
   takeFlags(std::move(rest), invocation);
   if (command->argument.required && invocation.arguments.empty()) {

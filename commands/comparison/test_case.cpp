@@ -87,7 +87,7 @@ TestCase readTest(const std::string& path, const std::vector<doc::Tree>& documen
   return test;
 }
 
-Invocation invocationOf(const TestCase& test, Stream messages) {
+Invocation invocationOf(const TestCase& test, const Stream& messages) {
   Invocation invocation = parse(test.words, messages, messages);
   if (invocation.wantsHelp || invocation.command->isGroup()) throw InputError("a Test cannot ask for help");
   for (const Flag& flag : {kExpected, kUpdate, kOutput, kJunit}) {

@@ -26,6 +26,6 @@ bool isTest(const doc::Tree& document);
 TestCase readTest(const std::string& path, const std::vector<doc::Tree>& documents, std::size_t index);
 
 // The Test's command, with every path taken from the folder of its file.
-Invocation invocationOf(const TestCase& test, Stream messages);
+Invocation invocationOf(const TestCase& test, const Stream& messages);
 
 }  // namespace ksched::commands

@@ -196,4 +196,19 @@ std::shared_ptr<api::Object> patchedBy(const api::Object& object, const Ops& ops
 
 Origin originOf(Tree document, const Path& path) { return reach(document, path).value->origin(); }
 
+Path operator/(Path path, std::string_view key) {
+  path.steps_.emplace_back(std::in_place_type<std::string>, key);
+  return path;
+}
+
+Path operator/(Path path, std::size_t index) {
+  path.steps_.emplace_back(index);
+  return path;
+}
+
+Path operator/(Path path, Path::Named item) {
+  path.steps_.emplace_back(item);
+  return path;
+}
+
 }  // namespace ksched

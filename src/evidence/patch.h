@@ -31,10 +31,10 @@ class Path {
   // Fields, with slashes between.
   Path(const char* fields);
 
-  friend Path operator/(Path path, std::string_view key) { return std::move(path).with(std::string(key)); }
-  friend Path operator/(Path path, Symbol key) { return std::move(path).with(key.str()); }
-  friend Path operator/(Path path, std::size_t index) { return std::move(path).with(index); }
-  friend Path operator/(Path path, Named item) { return std::move(path).with(item); }
+  friend Path operator/(Path path, std::string_view key);
+  friend Path operator/(Path path, Symbol key) { return std::move(path) / key.text(); }
+  friend Path operator/(Path path, std::size_t index);
+  friend Path operator/(Path path, Named item);
   Path below(const Path& root) const;
 
   const std::vector<Step>& steps() const { return steps_; }
@@ -44,11 +44,6 @@ class Path {
   std::string pointer() const;
 
  private:
-  Path with(Step step) && {
-    steps_.push_back(std::move(step));
-    return std::move(*this);
-  }
-
   std::vector<Step> steps_;
 };
 

@@ -51,7 +51,7 @@ std::string shortName(const GroupState& state) {
 }
 
 Otherwise restated(const GroupState& state, const std::function<void(api::NodeGroup&)>& change) {
-  return {{edited(state.group.stated, change)}};
+  return {{edited(state.group.stated, std::cref(change))}};
 }
 
 Proposal raisingMaximum(const GroupState& state, std::int64_t more) {

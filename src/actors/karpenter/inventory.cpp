@@ -139,11 +139,13 @@ void Inventory::readHosts(const Cluster& cluster) {
     addHost(cluster, node, entryOrEmpty(unpaired, node->spec.providerID));
     unpaired.erase(node->spec.providerID);
   }
-  for (const auto& entry : unpaired) {
-    // A what-if that has removed the node has ended its claim.
-    if (!holdsTrue(entry.second->conditions, "Initialized") || cluster.nodeCount() == cluster.nodeSlots())
-      addHost(cluster, nullptr, entry.second);
+  // A what-if that has removed a node has ended its claim.
+  if (!unpaired.empty()) {
+    for (const api::ObjectPtr& object : cluster.initialObjects()) {
+      if (const auto* node = api::as<api::Node>(object.get())) unpaired.erase(node->spec.providerID);
+    }
   }
+  for (const auto& entry : unpaired) addHost(cluster, nullptr, entry.second);
   std::ranges::sort(hosts, [](const Host& a, const Host& b) {
     return a.initialized != b.initialized ? a.initialized : ByText()(a.name, b.name);
   });

@@ -283,9 +283,8 @@ class QueueAdviser {
 std::optional<Advice> adviceWithoutWorkload(const Cluster& cluster, const api::Object& object) {
   const auto* pod = api::as<api::Pod>(&object);
   const auto* job = api::as<api::Job>(&object);
-  if (!cluster.has(api::ClusterQueue::kKind) || queueOf(cluster, object).empty() ||
-      !((pod != nullptr && isGatedByKueue(*pod)) || (job != nullptr && job->spec.suspend)))
-    return std::nullopt;
+  const bool isHeld = (pod != nullptr && isGatedByKueue(*pod)) || (job != nullptr && job->spec.suspend);
+  if (!cluster.has(api::ClusterQueue::kKind) || queueOf(cluster, object).empty() || !isHeld) return std::nullopt;
   const Symbol priority = object.labels().get(Symbol("kueue.x-k8s.io/priority-class"));
   if (!priority.empty() && cluster.find<api::WorkloadPriorityClass>(priority) == nullptr) {
     api::WorkloadPriorityClass made;

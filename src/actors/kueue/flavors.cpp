@@ -160,10 +160,9 @@ class FlavorSearch {
       }
       std::vector<Rank> ranks;
       Rank worst;
-      for (std::size_t r = 0; r < requests.size(); ++r) {
-        if (const Rank rank = ranks.emplace_back(rankOf({name, requests[r].first}, requests[r].second, choice));
-            isBetter(worst, rank))
-          worst = rank;
+      for (const auto& [resource, amount] : requests) {
+        const Rank rank = ranks.emplace_back(rankOf({name, resource}, amount, choice));
+        if (isBetter(worst, rank)) worst = rank;
       }
       if (endsSearch(worst) || isBetter(worst, choice.rank))
         std::tie(choice.flavor, choice.rank, choice.ranks) = std::tuple(name, worst, ranks);

@@ -82,7 +82,7 @@ struct Queues final : outcome::Section {
 class Volcano final : public actors::Actor {
  public:
   void step(actors::Turn& turn) override {
-    const auto matters = [](const Delta& change) { return change.pod || change.node; };
+    const auto matters = [](const Delta& change) { return change.pod || change.is<api::Node>(); };
     if (turn.settings.each || !runsIn(turn.cluster) || (hasRun_ && std::ranges::none_of(turn.news(), matters))) return;
     hasRun_ = true;
     run(turn.server, turn.settings.scheduler->seed, report_);
