@@ -50,7 +50,7 @@ std::shared_ptr<render::Subjects> takeVolcanos(Session& session, std::vector<con
   Cluster& cluster = session.cluster();
   std::vector<std::pair<api::NamespacedName, api::ObjectPtr>> asked;
   std::erase_if(gangs, [&](const Gang* gang) {
-    if (gang->dialect != api::Dialect::Volcano) return false;
+    if (gang->dialect != api::Dialect::Volcano || !isAnotherActors(cluster, gang->dialect)) return false;
     asked.emplace_back(gang->key, gang->object != nullptr ? cluster.get(gang->object->kind(), gang->key)
                                                           : cluster.podPtr(*gang->members.begin()));
     return true;

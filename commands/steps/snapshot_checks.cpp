@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/gangs/volcano_groups.h"
 #include "analysis/names/pod_names.h"
 #include "base/phrases.h"
 #include "base/progress.h"
@@ -68,7 +69,10 @@ std::set<std::string> causeOf(const Invocation& invocation, const api::Snapshot&
   const PodId id = cluster.podId(key);
   if (!id || !cluster.pod(id).pending()) return {};
   const Transaction untouched(cluster);
-  outcome::PodOutcome pod = scheduler::attemptAlone(session->scheduler(), cluster, id, outcome::Detail::Full).outcome;
+  outcome::Outcome alone;
+  alone.pods.push_back(scheduler::attemptAlone(session->scheduler(), cluster, id, outcome::Detail::Full).outcome);
+  analysis::answerForVolcano(session->scheduler(), cluster, alone);
+  outcome::PodOutcome& pod = alone.pods[0];
   session->markGaps(pod);
   std::set<std::string> cause{concat(nameOf(pod.result), pod.preemption ? " preempts" : ""),
                               pod.partial ? kPartial : "", pod.diagnosis.preEnqueueMsg, pod.diagnosis.preFilterMsg};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "api/kueue.h"
+#include "api/volcano.h"
 #include "base/maps.h"
 #include "cluster/pod_order.h"
 
@@ -188,7 +189,8 @@ std::optional<std::int32_t> minimumOf(const Cluster& cluster, const Gang& gang) 
 }
 
 bool isAnotherActors(const Cluster& cluster, api::Dialect dialect) {
-  return dialect == api::Dialect::Volcano || (dialect == api::Dialect::Kueue && cluster.has(api::ClusterQueue::kKind));
+  return (dialect == api::Dialect::Volcano && cluster.has(api::VolcanoQueue::kKind)) ||
+         (dialect == api::Dialect::Kueue && cluster.has(api::ClusterQueue::kKind));
 }
 
 }  // namespace ksched

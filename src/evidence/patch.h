@@ -14,7 +14,6 @@
 #include "cluster/edit.h"
 #include "doc/tree.h"
 #include "doc/writer.h"
-#include "evidence/change.h"
 
 namespace ksched {
 

@@ -152,7 +152,7 @@ Kinds kueueKinds() {
   constexpr IfMalformed kWarn = IfMalformed::WarnIfStored;
   constexpr std::string_view kWords =
       "kueue x k8s io queue name priority class pod group total count role hash job min parallelism admission gated by "
-      "topology managed workload default main system "
+      "topology managed workload default main system cpu memory pods ephemeral storage hugepages 2Mi 1Gi "
       "MayStopSearch TryNextFlavor Borrow Preempt PreemptionOverBorrowing BorrowingOverPreemption "
       "WorkloadPriorityClass PriorityClass "
       "QuotaReserved Admitted Finished Evicted Active Ready Retry Rejected Pending Inadmissible AdmissionCheck "

@@ -24,22 +24,28 @@ bool holdsNoNames(std::string_view field) {
       "defaultMatchPolicy defaultingType disruptionMode effect maxSurge maxUnavailable maximumVolumeSize minAvailable "
       "nodeAffinityPolicy nodeTaintsPolicy operator phase podManagementPolicy predicates preemptionPolicy priorities "
       "protocol requestPolicy resize resourceVersion restartPolicy scopeName scopes status strategy "
-      "updateStrategy volumeBindingMode volumeMode vpodKind whenUnsatisfiable");
+      "updateStrategy volumeBindingMode volumeMode vpodKind whenUnsatisfiable "
+      // Kueue's
+      "admissionMode borrowingLimit borrowWithinCohort fairSharing flavorFungibility lendingLimit nominalQuota "
+      "queueingStrategy reclaimWithinCohort stopPolicy withinClusterQueue");
   return kFields.contains(field) || field.ends_with("Timeout") || field == "kschedctl/unmodelled";
 }
 
 bool isResourceMap(std::string_view field) {
   static const WordSet kFields = wordSet(
-      "allocatable allocatedResources capacity consumedCapacity counters default defaultRequest hard limits max "
-      "maxLimitRequestRatio min minResources overhead podFixed requests used");
+      "allocatable allocatedResources capability capacity consumedCapacity counters default defaultRequest deserved "
+      "hard kubeReserved limits max maxLimitRequestRatio min minResources overhead podFixed requests resource "
+      "resourceUsage systemReserved used");
   return kFields.contains(field);
 }
 
 bool isMapEntry(std::string_view field, std::string_view key) {
-  static const WordSet kMaps =
-      wordSet("annotations attributes disruptedPods labels matchLabels nodeSelector parameters selector");
+  static const WordSet kMaps = wordSet(
+      "annotations attributes disruptedPods flavors labels matchLabels minTaskMember nodeLabels nodeSelector "
+      "parameters selector");
   static const WordSet kStructMembers = wordSet(
-      "allocatable.count capacity.requests nodeSelector.nodeSelectorTerms overhead.podFixed selector.matchExpressions "
+      "allocatable.count capacity.requests flavors.name flavors.resources nodeSelector.nodeSelectorTerms "
+      "overhead.podFixed selector.matchExpressions "
       "selector.matchLabels");
   return (kMaps.contains(field) || isResourceMap(field)) && !kStructMembers.contains(concat(field, '.', key));
 }

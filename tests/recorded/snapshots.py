@@ -21,9 +21,10 @@ from typing import Any
 
 Case = dict[str, Any]
 FIELD_OR_KIND = re.compile(rb'"(kind": ?"\w+|[a-z][A-Za-z]+(?=":))')
-MAPS = {"labels", "matchLabels", "attributes", "counters"}
+MAPS = {"labels", "matchLabels", "attributes", "counters", "nodeLabels", "minTaskMember"}
 # Names that mean something to a scheduler, or that the API's own words spell.
-MEANINGFUL = re.compile(r"(default|kube-|system-|config-|kafka|adapter)|.*\.(io|com|org)$")
+MEANINGFUL = re.compile(r"(default|kube-|system(-|$)|config-|kafka|adapter|cluster-autoscaler|volcano|kueue-)|.*\.(io|com|org)$")
+KARPENTERS_WORD = re.compile(r"(karpenter|spot|gpu)(-0)?$")  # of its labels, which are kept
 
 
 def read_cases(suites: list[Path], everything: bool) -> Iterator[Case]:
@@ -59,7 +60,7 @@ def verdicts(outcome: Any) -> list[Any]:
 
 
 def reasons(pod: Any) -> tuple[str, set[str]]:
-    statuses = pod["diagnosis"].get("nodeToStatus", {}).values()
+    statuses = pod.get("diagnosis", {}).get("nodeToStatus", {}).values()
     return pod["result"], {reason for status in statuses for reason in status.get("reasons", [])}
 
 
@@ -99,6 +100,8 @@ def check(binary: str, case: Case, folder: Path) -> str:
     if "words of device selectors and attributes are not renamed" in warnings:
         devices = [item.get("spec") for item in case["objects"] if item["apiVersion"].startswith("resource.k8s.io/")]
         names -= set(re.findall(r"\w+", json.dumps(devices)))
+    if any(item["kind"] == "NodePool" for item in case["objects"]):
+        names = {name for name in names if not KARPENTERS_WORD.match(name)}
     leaked = {name for name in names & set(strings(json.loads(renamed.read_text()))) if not MEANINGFUL.match(name)}
     return f"the anonymized snapshot names {sorted(leaked)}" if leaked else ""
 

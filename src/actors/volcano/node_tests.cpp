@@ -17,6 +17,7 @@
 #include "framework/profile.h"
 #include "framework/scoring.h"
 #include "outcome/status.h"
+#include "release/embedded.h"
 #include "release/version.h"
 #include "scheduler/configure.h"
 
@@ -45,19 +46,19 @@ scheduler::Scheduler embeddedScheduler(const Cluster& cluster, const release::Re
 }  // namespace
 
 Plugins::Plugins(const Cluster& cluster, const Config& config, std::uint64_t seed)
-    : release(release::parseVersion("1.35.4").value()), scheduler(embeddedScheduler(cluster, release)) {
+    : release(release::kVersionInVolcano), scheduler(embeddedScheduler(cluster, release)) {
   scheduler.seed = seed;
   for (const auto& [name, setting] : {std::pair("NodeUnschedulable", ""),
-                                      {"NodeAffinity", "NodeAffinity"},
-                                      {"TaintToleration", "TaintToleration"},
-                                      {"NodePorts", "NodePorts"},
-                                      {"InterPodAffinity", "PodAffinity"},
-                                      {"NodeVolumeLimits", "NodeVolumeLimits"},
-                                      {"VolumeZone", "VolumeZone"},
-                                      {"PodTopologySpread", "PodTopologySpread"},
-                                      {"VolumeBinding", "VolumeBinding"},
-                                      {"DynamicResources", "DynamicResourceAllocation"}}) {
-    if (config.has("predicates") && config.argument("predicates", concat("predicate.", setting, "Enable")) != "false")
+                                      {"NodeAffinity", "predicate.NodeAffinityEnable"},
+                                      {"TaintToleration", "predicate.TaintTolerationEnable"},
+                                      {"NodePorts", "predicate.NodePortsEnable"},
+                                      {"InterPodAffinity", "predicate.PodAffinityEnable"},
+                                      {"NodeVolumeLimits", "predicate.NodeVolumeLimitsEnable"},
+                                      {"VolumeZone", "predicate.VolumeZoneEnable"},
+                                      {"PodTopologySpread", "predicate.PodTopologySpreadEnable"},
+                                      {"VolumeBinding", "predicate.VolumeBindingEnable"},
+                                      {"DynamicResources", "predicate.DynamicResourceAllocationEnable"}}) {
+    if (config.has("predicates") && config.argument("predicates", setting) != "false")
       filters.push_back(pluginNamed(scheduler.profiles[0], name));
   }
   struct Score {

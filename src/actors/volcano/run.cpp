@@ -219,8 +219,10 @@ std::vector<outcome::PodGroupOutcome> observe(Cluster& cluster) {
 }
 
 bool runsIn(const Cluster& cluster) {
-  return cluster.has(api::VolcanoPodGroup::kKind) || cluster.has(api::VolcanoJob::kKind) ||
-         !cluster.index<Waiting>().pods.empty();
+  if (cluster.has(api::VolcanoJob::kKind)) return true;
+  // Volcano makes a Queue as it starts. A snapshot without one is incomplete, and its gangs' pods are judged alone.
+  return cluster.has(api::VolcanoQueue::kKind) &&
+         (cluster.has(api::VolcanoPodGroup::kKind) || !cluster.index<Waiting>().pods.empty());
 }
 
 void run(apiserver::ApiServer& server, std::uint64_t seed, Report& report) {

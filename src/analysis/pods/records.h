@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/pods/explanation.h"
+#include "analysis/pods/pod_account.h"
 #include "api/pod.h"
 #include "api/storage.h"
 #include "cluster/cluster.h"

@@ -115,7 +115,7 @@ Profile standInProfile(Symbol schedulerName, const release::Release& release) {
 std::vector<Symbol> unmodelledGangSchedulers(const Scheduler& scheduler, const Cluster& cluster) {
   std::vector<Symbol> names;
   for (const api::Dialect dialect : api::kDialects) {
-    if (api::isModelled(dialect) || dialect == api::Dialect::Volcano) continue;
+    if (api::isModelled(dialect) || (dialect == api::Dialect::Volcano && isAnotherActors(cluster, dialect))) continue;
     for (const Gang* gang : cluster.index<Gangs>().all(dialect)) {
       for (const PodId id : gang->members) {
         const api::Pod& pod = cluster.pod(id);
