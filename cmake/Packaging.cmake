@@ -4,6 +4,8 @@
 # padding entries that would make it search the current folder.
 set_target_properties(kschedctl PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib/kschedctl" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+# An RPATH, unlike a RUNPATH, also finds the libraries that the tarball's libraries need.
+target_link_options(kschedctl PRIVATE LINKER:--disable-new-dtags)
 file(CREATE_LINK kschedctl ${PROJECT_BINARY_DIR}/kubectl-sched SYMBOLIC)
 
 install(TARGETS kschedctl)

@@ -87,7 +87,9 @@ class LiveCluster(unittest.TestCase):
         file = self.plane.folder / "snapshot.json.gz"
         self.kschedctl("snapshot", file)
         saved = self.outcome("schedule", "--each", "--detail", "-f", file)
-        self.assertEqual(saved, self.outcome("schedule", "--each", "--detail"))
+        live = self.outcome("schedule", "--each", "--detail")
+        self.assertEqual(live["basis"].pop("context"), "admin")
+        self.assertEqual(saved, live)
         self.assert_agrees(saved, UNSCHEDULABLE)
         self.kschedctl("verify", "-f", file)
         self.assertNotIn(b"never-saved", gzip.decompress(file.read_bytes()))
