@@ -93,6 +93,7 @@ def main() -> int:
     parser.add_argument("binary")
     parser.add_argument("suites", nargs="*")
     parser.add_argument("-k", default="", help="only cases whose name holds this text")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="only each Nth case")
     parser.add_argument("--show", type=int, default=5, help="failing cases to print for each suite")
     parser.add_argument("--write", type=Path, help="write the printed cases' files here, to rerun by hand")
     args = parser.parse_intermixed_args()
@@ -100,7 +101,7 @@ def main() -> int:
     passed = failed = 0
     for suite in suites or sorted(SUITES.glob("*.jsonl.gz")):
         with gzip.open(suite, "rt") as lines:
-            cases = [case for case in map(json.loads, lines) if args.k in case["name"]]
+            cases = [case for case in map(json.loads, lines) if args.k in case["name"]][::args.every]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             results = list(pool.map(lambda case: check(args.binary, case), cases))
         failures = [(case, found) for case, found in zip(cases, results) if found]
