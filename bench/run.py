@@ -133,7 +133,7 @@ def actors(bench: Bench) -> Iterator[Row]:
     queued = actor_workloads.write_kueue(bench.data / "kueue.json")
     # Completion loads a snapshot, and runs no program of the cluster.
     def loading(path: Path) -> str:
-        return f"{bench.ours('__complete', 'explain', '-f', path, 'none').seconds:.2f} s"
+        return f"{bench.ours('__complete', '--', 'explain', 'pod', '-f', path, 'none').seconds:.2f} s"
 
     yield ("Karpenter: 5,000 pods, 20 pools of 800 types, 5,000 nodes", loading(pooled),
            *(f"{bench.ours(*SCHEDULE, '-f', path).seconds:.2f} s" for path in (plain, pooled)))
