@@ -1,5 +1,8 @@
 # Designated initializers leave out fields that have their default, which -Wextra would flag.
-set(KSCHED_WARNINGS -Wall -Wextra -Werror -Wno-missing-field-initializers)
+set(KSCHED_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
+if(KSCHED_WERROR)
+  list(APPEND KSCHED_WARNINGS -Werror)
+endif()
 
 # One static library for a folder, linked to the layer declared before it and to the libraries given.
 function(ksched_layer folder)

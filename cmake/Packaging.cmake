@@ -1,11 +1,7 @@
-# What `cmake --install` lays out, and the .deb and the tarball that `cpack` makes of it.
+# What `cmake --install` lays out, and the .deb that `cpack` makes of it.
 
-# The tarball keeps its libraries in lib/kschedctl. Linking with this path at once spares the build's binary the empty
-# padding entries that would make it search the current folder.
-set_target_properties(kschedctl PROPERTIES
-  INSTALL_RPATH "$ORIGIN/../lib/kschedctl" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-# An RPATH, unlike a RUNPATH, also finds the libraries that the tarball's libraries need.
-target_link_options(kschedctl PRIVATE LINKER:--disable-new-dtags)
+# Libraries outside the system's folders, such as conda's, are still found once it is installed.
+set_target_properties(kschedctl PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 file(CREATE_LINK kschedctl ${PROJECT_BINARY_DIR}/kubectl-sched SYMBOLIC)
 
 install(TARGETS kschedctl)
@@ -23,12 +19,11 @@ install(DIRECTORY schemas fixtures/demo DESTINATION ${CMAKE_INSTALL_DATADIR}/ksc
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs/ TYPE DOC)
 
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The kschedctl authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "explain why a Kubernetes pod is not scheduled")
 set(CPACK_PACKAGE_DESCRIPTION "Gives kube-scheduler's answer for a snapshot of a cluster, offline, and finds the
 smallest change that lets a pod run. It also checks manifests in CI.")
-set(CPACK_PACKAGE_FILE_NAME kschedctl-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/StagePackage.cmake)
 set(CPACK_STRIP_FILES ON)

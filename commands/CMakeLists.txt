@@ -9,5 +9,5 @@ add_executable(kschedctl ${sources} ${CMAKE_CURRENT_BINARY_DIR}/completion_scrip
 target_include_directories(kschedctl PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(kschedctl PRIVATE ${KSCHED_WARNINGS})
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS KSCHEDCTL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kschedctl PRIVATE ${KSCHED_TOP_LAYER})
+target_link_libraries(kschedctl PRIVATE ${KSCHED_TOP_LAYER} ksched::cli11)
 set_target_properties(kschedctl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "analysis/causes/node_checks.h"
 #include "analysis/names/gang_names.h"
 #include "analysis/names/pod_names.h"
 #include "analysis/pods/explanation.h"
+#include "analysis/pods/pod_account.h"
 #include "analysis/pods/records.h"
 #include "analysis/pods/triage.h"
 #include "analysis/pods/wakeups.h"
@@ -37,6 +40,8 @@
 #include "render/triage.h"
 #include "render/wakeups.h"
 #include "render/write_explanation.h"
+#include "scheduler/config/settings.h"
+#include "world/what_if.h"
 
 namespace ksched::commands {
 namespace {
@@ -102,8 +107,10 @@ std::shared_ptr<render::Subjects> subjectsOf(Session& session, const Named& name
   auto subjects = std::make_shared<render::Subjects>();
   if (session.invocation().arguments.empty()) {
     const auto selects = [&](const api::Object& workload) { return session.selects(workload); };
-    for (auto& workload : analysis::workloadsThatLackPods(session.scheduler(), cluster, selects, fixes))
+    Warnings warnings;
+    for (auto& workload : analysis::workloadsThatLackPods(session.scheduler(), cluster, selects, fixes, warnings))
       subjects->add(std::move(workload));
+    session.warn(warnings);
   }
   for (const api::ObjectPtr& object : named.objects) {
     if (const auto* claim = api::as<api::PersistentVolumeClaim>(object)) {
@@ -131,40 +138,50 @@ void warnIfReplicasAreTriedAlone(Session& session, const std::vector<PodId>& pod
 
 NodeId chosenNode(const Session& session) {
   if (!session.invocation().has(kOneNode)) return {};
-  const Cluster& cluster = session.cluster();
-  const std::string name = session.invocation().value(kOneNode);
-  if (const NodeId node = cluster.nodeId(Symbol(name))) return node;
-  std::vector<std::string> names;
-  for (const NodeId node : cluster.nodeOrder()) names.push_back(cluster.nodeName(node).str());
-  throw InputError(
-      concat("--node: no node ", goQuoted(name), " in the snapshot", didYouMean(nearSpellings(name, names))));
+  return world::chosenNodes(session.cluster(), {{session.invocation().value(kOneNode)}}, "--node").front();
 }
 
-void printPod(Page& page, Session& session, PodId pod, NodeId node, const analysis::Explanation& explanation,
-              const std::string& aside, bool wide) {
-  const bool pending = session.cluster().pod(pod).pending();
-  render::printVerdict(page, explanation);
-  if (!aside.empty()) page.paragraph(aside);
-  if (const std::string gang = analysis::pointToGang(session.scheduler(), session.cluster(), pod); !gang.empty()) {
-    page.paragraph(gang);
+// What the text says of a pod beyond its Explanation.
+struct Asides {
+  std::vector<std::string> paragraphs;
+  bool isPending = false;
+  Symbol node;                                // of --node
+  std::vector<analysis::FilterCheck> checks;  // on it
+  std::optional<analysis::Wakeups> wakeups;
+  std::optional<analysis::RejectionMatrix> matrix;
+};
+
+Asides asidesOf(Session& session, PodId pod, NodeId node, const outcome::PodOutcome& outcome, std::size_t alike) {
+  const scheduler::Scheduler& scheduler = session.scheduler();
+  Cluster& cluster = session.cluster();
+  Asides asides{.isPending = cluster.pod(pod).pending()};
+  if (alike > 0) asides.paragraphs.push_back(concat("The same goes for ", counted(alike, "more pod"), '.'));
+  if (std::string gang = analysis::pointToGang(scheduler, cluster, pod); !gang.empty())
+    asides.paragraphs.push_back(std::move(gang));
+  if (node && asides.isPending) {
+    asides.node = cluster.nodeName(node);
+    asides.checks = analysis::checkNode(scheduler, cluster, pod, node);
   }
+  if (!outcome.partial) asides.wakeups = analysis::wakeupsOf(scheduler, cluster, pod, outcome);
+  if (asides.isPending && session.invocation().has(kShowNodes))
+    asides.matrix = analysis::checkAllNodes(scheduler, cluster, pod);
+  return asides;
+}
+
+void printPod(Page& page, const outcome::Basis& basis, const analysis::Explanation& explanation, const Asides& asides,
+              bool wide) {
+  render::printVerdict(page, explanation);
+  for (const std::string& paragraph : asides.paragraphs) page.paragraph(paragraph);
   page.gap();
   if (explanation.fixes) render::printBestFix(page, *explanation.fixes);
-  if (node && pending) {
-    render::printNodeChecks(page, session.cluster().nodeName(node),
-                            analysis::checkNode(session.scheduler(), session.cluster(), pod, node));
-  } else {
-    render::printReasons(page, explanation, wide);
-  }
-  const auto wakeups = analysis::wakeupsOf(session.scheduler(), session.cluster(), pod, explanation.outcome);
-  if (wakeups && !explanation.outcome.partial) render::printWakeups(page, *wakeups);
+  asides.node.empty() ? render::printReasons(page, explanation, wide)
+                      : render::printNodeChecks(page, asides.node, asides.checks);
+  if (asides.wakeups) render::printWakeups(page, *asides.wakeups);
   if (explanation.fixes) render::printOtherFixes(page, *explanation.fixes);
-  if (!pending) return;
+  if (!asides.isPending) return;
   if (wide) render::printRawRejections(page, explanation.outcome);
-  if (session.invocation().has(kShowNodes)) {
-    render::printMatrix(page, analysis::checkAllNodes(session.scheduler(), session.cluster(), pod));
-  }
-  render::printBasis(page, session.basis(), explanation);
+  if (asides.matrix) render::printMatrix(page, *asides.matrix);
+  render::printBasis(page, basis, explanation);
 }
 
 // What is known before any pod's cycle is run.
@@ -197,10 +214,10 @@ Exit explainOne(Session& session, PodId pod, Entries others, const Preamble& pre
   analysis::compareWithRecord(session.cluster(), explanation);
   explanation.outcome.explanation = render::dataOf(explanation);
 
-  const std::string aside = others.empty() ? "" : concat("The same goes for ", counted(others.size(), "more pod"), '.');
+  const Asides asides = isData(form) ? Asides() : asidesOf(session, pod, node, explanation.outcome, others.size());
   others.insert(others.begin(), explanation.outcome);
   return printAll(session, std::move(others), preamble,
-                  [&](Page& page, bool wide) { printPod(page, session, pod, node, explanation, aside, wide); });
+                  [&](Page& page, bool wide) { printPod(page, session.basis(), explanation, asides, wide); });
 }
 
 bool asksAboutNodes(const Invocation& invocation) { return invocation.has(kOneNode) || invocation.has(kShowNodes); }

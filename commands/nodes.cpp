@@ -34,7 +34,7 @@ double shareOf(const NodeRoom& room, Symbol resource) {
 
 std::string gauge(const Page& page, double share) {
   constexpr std::size_t kWidthOfPercent = 5;
-  const std::string percent = concat(std::llround(100 * share), '%');
+  const std::string percent = concat(std::llround(std::clamp(100 * share, 0.0, 1e15)), '%');
   return page.bar(share) + std::string(kWidthOfPercent - std::min(percent.size(), kWidthOfPercent - 1), ' ') + percent;
 }
 

@@ -1,6 +1,8 @@
 #include <string>
+#include <string_view>
 
 #include "base/phrases.h"
+#include "commands/cli/command.h"
 #include "commands/commands.h"
 #include "commands/steps/files.h"
 #include "commands/steps/flags.h"
@@ -58,12 +60,15 @@ Exit runSnapshot(const Invocation& invocation) {
   if (invocation.has(kMinimize)) cluster = minimized(invocation, cluster, invocation.value(kMinimize));
   if (invocation.has(kAnonymize)) cluster = anonymized(invocation, cluster);
 
-  const std::string bytes = snapshot::serialize(cluster, snapshotFormat(invocation, path));
+  const auto packing = path.ends_with(kGzipSuffix) ? snapshot::Packing::Gzip : snapshot::Packing::Plain;
+  const Content content = [&](const doc::Sink& sink) {
+    snapshot::serialize(cluster, snapshotFormat(invocation, path), packing, sink);
+  };
   if (path == "-") {
-    invocation.out.write(bytes);
+    content([&](std::string_view bytes) { invocation.out.write(bytes); });
     return Exit::Done;
   }
-  writeFile(path, path.ends_with(kGzipSuffix) ? snapshot::gzip(bytes) : bytes);
+  streamFile(path, content);
   const std::string source = describe(invocation.live);
   invocation.err.page().paragraph(
       concat("Saved ", counted(cluster.objects.size(), "object"), source.empty() ? "" : " from ", source, '.'));

@@ -7,11 +7,16 @@ target_compile_options(ksched_tests PRIVATE -O0)
 target_link_libraries(ksched_tests PRIVATE ${KSCHED_TOP_LAYER} GTest::gmock GTest::gtest_main)
 add_test(NAME unit COMMAND ksched_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-# scripts/fuzz builds the fuzzers; this target only shows them to the linter.
+# scripts/fuzz builds and runs these. They link only with clang's libFuzzer.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
-add_library(ksched_fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
-target_include_directories(ksched_fuzzers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-set_target_properties(ksched_fuzzers PROPERTIES UNITY_BUILD OFF)
+foreach(source IN LISTS fuzzers)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${KSCHED_TOP_LAYER} -fsanitize=fuzzer)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+endforeach()
+target_sources(selector PRIVATE ${PROJECT_SOURCE_DIR}/commands/steps/label_selector.cpp)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 

@@ -1,11 +1,19 @@
 #include "commands/comparison/diff_sides.h"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
+#include "api/object.h"
+#include "base/symbol.h"
 #include "commands/steps/keys.h"
+#include "outcome/by_node.h"
+#include "outcome/pod_outcome.h"
+#include "outcome/status.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {
@@ -13,48 +21,60 @@ namespace {
 
 using outcome::PodOutcome;
 
-// Both lists are in the order of their nodes.
-template <class Entry, class Same>
-void dropShared(std::vector<Entry>& left, std::vector<Entry>& right, Symbol Entry::* node, Same same) {
-  std::vector<Entry> ownLeft;
-  std::vector<Entry> ownRight;
-  auto other = right.begin();
-  for (Entry& entry : left) {
-    while (other != right.end() && (*other).*node != entry.*node && ByText()((*other).*node, entry.*node)) {
-      ownRight.push_back(std::move(*other++));
-    }
-    if (other != right.end() && (*other).*node == entry.*node && same(entry, *other)) {
-      ++other;
-    } else {
-      ownLeft.push_back(std::move(entry));
-    }
-  }
-  std::move(other, right.end(), std::back_inserter(ownRight));
-  left = std::move(ownLeft);
-  right = std::move(ownRight);
+// `own`, less the nodes that have the same value in `other` and are not among the `exceptions`.
+template <class Value>
+outcome::ByNode<Value> unshared(const outcome::ByNode<Value>& own, const outcome::ByNode<Value>& other,
+                                const outcome::ByNode<Status>& exceptions = {}) {
+  return own.where(
+      [inOther = other.finder(), inExceptions = exceptions.finder()](Symbol node, const Value& value) mutable {
+        const Value* twin = inOther(node);
+        return twin == nullptr || *twin != value || inExceptions(node) != nullptr;
+      });
+}
+
+template <class Value>
+void dropShared(outcome::ByNode<Value>& left, outcome::ByNode<Value>& right,
+                const outcome::ByNode<Status>& exceptions = {}) {
+  std::tie(left, right) = std::pair(unshared(left, right, exceptions), unshared(right, left, exceptions));
 }
 
 void dropSharedNodes(PodOutcome& before, PodOutcome& after) {
-  using NodeStatus = std::pair<Symbol, Status>;
-  using NodePlugins = std::pair<Symbol, std::vector<Symbol>>;
-  dropShared(before.diagnosis.nodeToStatus, after.diagnosis.nodeToStatus, &NodeStatus::first, std::equal_to());
-  dropShared(before.scores, after.scores, &outcome::NodeScore::node,
-             [](const auto& a, const auto& b) { return a.total == b.total && a.plugins == b.plugins; });
+  dropShared(before.diagnosis.nodeToStatus, after.diagnosis.nodeToStatus);
+  dropShared(before.scores, after.scores);
   // Where the first rejection has changed, the others tell whether the old plugin still rejects.
-  std::unordered_set<Symbol> changed;
-  for (const NodeStatus& status : after.diagnosis.nodeToStatus) changed.insert(status.first);
-  dropShared(before.rejections, after.rejections, &NodePlugins::first,
-             [&](const NodePlugins& a, const NodePlugins& b) { return a == b && !changed.contains(a.first); });
-  if (before.feasibleNodes != after.feasibleNodes) return;
-  before.feasibleNodes.clear();
-  after.feasibleNodes.clear();
+  dropShared(before.rejections, after.rejections, after.diagnosis.nodeToStatus);
+  if (before.feasibleNodes == after.feasibleNodes) before.feasibleNodes = after.feasibleNodes = std::vector<Symbol>();
+  if (before.node == after.node && before.bestNodes == after.bestNodes)
+    before.bestNodes = after.bestNodes = std::vector<Symbol>();
 }
 
 auto diagnosisOf(const PodOutcome& pod) {
   const outcome::Diagnosis& why = pod.diagnosis;
-  return std::tie(pod.result, pod.message, why.unschedulablePlugins, why.preEnqueueMsg, why.preFilterMsg,
-                  why.postFilterMsg, why.nodeToStatus, pod.rejections);
+  return std::tuple(pod.result, pod.message, why.unschedulablePlugins, why.preEnqueueMsg, why.preFilterMsg,
+                    why.postFilterMsg, why.nodeToStatus, pod.rejections);
 }
+
+// The first pod with each pair of diagnoses.
+class Models {
+ public:
+  // The key of an earlier pod that is diagnosed alike. With none, this pod becomes a model.
+  std::optional<api::NamespacedName> find(const PodOutcome& before, const PodOutcome& after) {
+    Diagnoses diagnoses{diagnosisOf(before), diagnosisOf(after)};
+    std::vector<Model>& models = byMessage_[after.message];
+    const auto found = std::ranges::find(models.rbegin(), models.rend(), diagnoses, &Model::diagnoses);
+    if (found != models.rend()) return found->key;
+    models.push_back({std::move(diagnoses), after.key});
+    return std::nullopt;
+  }
+
+ private:
+  using Diagnoses = std::array<decltype(diagnosisOf(PodOutcome())), 2>;
+  struct Model {
+    Diagnoses diagnoses;
+    api::NamespacedName key;
+  };
+  std::unordered_map<std::string, std::vector<Model>> byMessage_;
+};
 
 // `firstMessage` would repeat each change of `message`. Of `decisions`, `requeuedBy` has what matters.
 doc::Tree withoutEchoes(doc::Tree outcome, const Twins* twins) {
@@ -84,20 +104,17 @@ doc::Tree statedPart(const outcome::Outcome& outcome, const doc::Tree& statedPod
 Sides sidesOfWorlds(outcome::Outcome& before, outcome::Outcome& after, Twins* twins) {
   std::unordered_map<api::NamespacedName, PodOutcome*> earlier;
   for (PodOutcome& pod : before.pods) earlier[pod.key] = &pod;
-  // Keys are in order, so the pods of a workload follow each other.
-  const PodOutcome* model = nullptr;
+  Models models;
   for (PodOutcome& pod : after.pods) {
     const auto found = earlier.find(pod.key);
     if (found == earlier.end()) continue;
     PodOutcome& old = *found->second;
-    dropSharedNodes(old, pod);
-    if (twins == nullptr) continue;
-    if (model == nullptr || diagnosisOf(pod) != diagnosisOf(*model) ||
-        diagnosisOf(old) != diagnosisOf(*earlier[model->key])) {
-      model = &pod;
+    const std::optional<api::NamespacedName> model = twins != nullptr ? models.find(old, pod) : std::nullopt;
+    if (!model) {
+      dropSharedNodes(old, pod);
       continue;
     }
-    twins->emplace(toString(pod.key), toString(model->key));
+    twins->emplace(toString(pod.key), toString(*model));
     for (PodOutcome* twin : {&old, &pod}) {
       *twin = {.key = twin->key, .result = twin->result, .partial = twin->partial, .message = twin->message};
     }

@@ -8,15 +8,20 @@
 #include "doc/parse.h"
 #include "doc/rewrite.h"
 #include "doc/text_writer.h"
+#include "doc/writer.h"
 #include "render/write_outcome.h"
 
 namespace ksched::commands {
 namespace {
 
+bool isNewFile(const Expectation& place) { return !place.inTest && !place.exists(); }
+
+doc::Format formatOfNew(const Expectation& place) {
+  return place.path.ends_with(".json") ? doc::Format::Json : doc::Format::Yaml;
+}
+
 std::string textWith(const Expectation& place, const doc::Tree& outcome) {
-  if (!place.inTest && !place.exists()) {
-    return toString(outcome, place.path.ends_with(".json") ? doc::Format::Json : doc::Format::Yaml);
-  }
+  if (isNewFile(place)) return toString(outcome, formatOfNew(place));
   if (!place.isEditable()) throw InputError(concat(place.path, ": only a plain UTF-8 file can be updated"));
   const std::string text = readFile(place.path);
   if (!place.inTest) return doc::rewritten(text, place.path, 0, outcome);
@@ -51,7 +56,11 @@ doc::Tree Expectation::read() const {
   return outcome;
 }
 
-void Expectation::write(const doc::Tree& outcome) const { writeFile(path, textWith(*this, outcome)); }
+void Expectation::write(const doc::Tree& outcome) const {
+  if (!isNewFile(*this)) return writeFile(path, textWith(*this, outcome));
+  const auto writeTree = [&](doc::Writer& out) { out.value(outcome); };
+  streamFile(path, [&](const doc::Sink& sink) { doc::stream(formatOfNew(*this), writeTree, sink); });
+}
 
 std::string Expectation::patch(const doc::Tree& before, const doc::Tree& after) const {
   if (isEditable()) return diff::unifiedDiff(path, readFile(path), path, textWith(*this, after));

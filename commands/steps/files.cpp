@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <sstream>
 
 #include "base/input_error.h"
@@ -35,17 +36,19 @@ class SignalsHeld {
 bool isOpenStream(std::string_view path) { return path.starts_with("/dev/std") || path.starts_with("/dev/fd/"); }
 
 // With `isNew`, the file must not exist, and its bytes reach the disk.
-std::error_code putBytes(const std::string& path, std::string_view content, bool isNew) {
-  std::FILE* file = std::fopen(path.c_str(), isNew ? "wx" : "a");
-  if (file == nullptr) return {errno, std::generic_category()};
-  const bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
-                       std::fflush(file) == 0 && (!isNew || fsync(fileno(file)) == 0);
-  const std::error_code error(written ? 0 : errno, std::generic_category());
-  std::fclose(file);
-  return error;
+std::error_code putBytes(const std::string& path, const Content& content, bool isNew) {
+  const auto close = [](std::FILE* open) { std::fclose(open); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), isNew ? "wx" : "a"));
+  if (!file) return {errno, std::generic_category()};
+  int failure = 0;
+  content([&](std::string_view bytes) {
+    if (failure == 0 && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) failure = errno;
+  });
+  if (failure == 0 && (std::fflush(file.get()) != 0 || (isNew && fsync(fileno(file.get())) != 0))) failure = errno;
+  return {failure, std::generic_category()};
 }
 
-std::error_code replaceFile(const std::string& path, std::string_view content, std::filesystem::file_status old) {
+std::error_code replaceFile(const std::string& path, const Content& content, std::filesystem::file_status old) {
   namespace fs = std::filesystem;
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
@@ -53,7 +56,12 @@ std::error_code replaceFile(const std::string& path, std::string_view content, s
   if (error) return error;
   const std::string temporary = concat(target.string(), ".new", getpid());
   const SignalsHeld held;
-  error = putBytes(temporary, content, true);
+  try {
+    error = putBytes(temporary, content, true);
+  } catch (...) {
+    std::remove(temporary.c_str());
+    throw;
+  }
   if (!error && fs::exists(old)) fs::permissions(temporary, old.permissions(), error);
   if (!error) fs::rename(temporary, target, error);
   if (error) std::remove(temporary.c_str());
@@ -77,6 +85,10 @@ bool hasContent(const std::string& path) {
 }
 
 void writeFile(const std::string& path, std::string_view content) {
+  streamFile(path, [content](const doc::Sink& sink) { sink(content); });
+}
+
+void streamFile(const std::string& path, const Content& content) {
   std::error_code error;
   const std::filesystem::file_status old = std::filesystem::status(path, error);
   const bool replaceable =

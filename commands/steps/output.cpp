@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <sstream>
+#include <string_view>
 
 #include "commands/steps/fail_on.h"
 #include "commands/steps/files.h"
@@ -41,12 +42,12 @@ render::Report locatedReport(const Results& results) {
   return report;
 }
 
-std::string dataOf(const Results& results, doc::Format format, const Stream& out) {
-  std::string bytes;
-  const std::unique_ptr<doc::Writer> writer = doc::makeWriter(format, bytes);
-  KubectlFlagsWriter flagged(*writer, out.kubectlFlags);
-  results.writeData(out.kubectlFlags.empty() ? *writer : flagged);
-  return bytes;
+void printData(const Results& results, doc::Format format, const Stream& out) {
+  const auto write = [&](doc::Writer& writer) {
+    KubectlFlagsWriter flagged(writer, out.kubectlFlags);
+    results.writeData(out.kubectlFlags.empty() ? writer : flagged);
+  };
+  doc::stream(format, write, [&](std::string_view bytes) { out.write(bytes); });
 }
 
 void checkJunitPath(const Invocation& invocation) {
@@ -92,9 +93,9 @@ void printResults(const Invocation& invocation, const Results& results) {
       return;
     }
     case OutputForm::Json:
-      return out.write(dataOf(results, doc::Format::Json, out));
+      return printData(results, doc::Format::Json, out);
     case OutputForm::Yaml:
-      return out.write(dataOf(results, doc::Format::Yaml, out));
+      return printData(results, doc::Format::Yaml, out);
     case OutputForm::Github:
       return render::writeGithub(*out.bytes, locatedReport(results));
     case OutputForm::Markdown:

@@ -19,6 +19,7 @@
 #include "commands/steps/schedules.h"
 #include "load/kinds.h"
 #include "outcome/section.h"
+#include "outcome/status.h"
 #include "snapshot/anonymize.h"
 #include "snapshot/minimize.h"
 
@@ -77,7 +78,7 @@ std::set<std::string> causeOf(const Invocation& invocation, const api::Snapshot&
   std::set<std::string> cause{concat(nameOf(pod.result), pod.preemption ? " preempts" : ""),
                               pod.partial ? kPartial : "", pod.diagnosis.preEnqueueMsg, pod.diagnosis.preFilterMsg};
   if (pod.diagnosis.nodeToStatus.empty()) cause.insert(pod.message.substr(pod.message.find(':') + 1));
-  for (const auto& [node, status] : pod.diagnosis.nodeToStatus) {
+  for (const Status& status : pod.diagnosis.nodeToStatus.values()) {
     for (const std::string& reason : *status.reasons) cause.insert(concat(status.plugin, ": ", reason));
   }
   return cause;

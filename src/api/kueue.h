@@ -67,6 +67,17 @@ constexpr std::array<std::string_view, 5> namesOf(Preempts) {
 enum class Queueing : std::uint8_t { Unset, BestEffortFIFO, StrictFIFO };
 constexpr std::array<std::string_view, 3> namesOf(Queueing) { return {"", "BestEffortFIFO", "StrictFIFO"}; }
 
+// Borrow and Preempt are the older names of MayStopSearch.
+enum class Fungibility : std::uint8_t { Unset, TryNextFlavor, MayStopSearch, Borrow, Preempt };
+constexpr std::array<std::string_view, 5> namesOf(Fungibility) {
+  return {"", "TryNextFlavor", "MayStopSearch", "Borrow", "Preempt"};
+}
+
+enum class FlavorPreference : std::uint8_t { Unset, BorrowingOverPreemption, PreemptionOverBorrowing };
+constexpr std::array<std::string_view, 3> namesOf(FlavorPreference) {
+  return {"", "BorrowingOverPreemption", "PreemptionOverBorrowing"};
+}
+
 struct ClusterQueue : ObjectOf<ClusterQueue> {
   static constexpr Kind kKind{"kueue.x-k8s.io/v1beta2", "ClusterQueue", "clusterqueues", false};
   struct CheckRule {
@@ -77,9 +88,9 @@ struct ClusterQueue : ObjectOf<ClusterQueue> {
   std::vector<ResourceGroup> resourceGroups;
   Queueing queueingStrategy = Queueing::Unset;
   std::optional<LabelSelector> namespaceSelector;
-  Symbol whenCanBorrow;  // these three are of flavorFungibility
-  Symbol whenCanPreempt;
-  Symbol preference;
+  Fungibility whenCanBorrow = Fungibility::Unset;
+  Fungibility whenCanPreempt = Fungibility::Unset;
+  FlavorPreference preference = FlavorPreference::Unset;
   Preempts withinClusterQueue = Preempts::Unset;
   Preempts reclaimWithinCohort = Preempts::Unset;
   Preempts borrowWithinCohort = Preempts::Unset;

@@ -41,6 +41,9 @@ struct Node : ObjectOf<Node> {
 
   NodeSpec spec;
   NodeStatus status;
+  // Of a manifest. Applying it leaves alone a field that it does not state.
+  bool statesCordon = false;
+  bool statesTaints = false;
 };
 
 }  // namespace ksched::api

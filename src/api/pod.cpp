@@ -1,5 +1,7 @@
 #include "api/pod.h"
 
+#include <algorithm>
+
 #include "api/well_known.h"
 
 namespace ksched::api {
@@ -24,6 +26,18 @@ bool arrivesBefore(const Pod& a, const Pod& b) {
 bool allowsNode(const PodSpec& spec, Symbol nodeName, const Labels& nodeLabels) {
   const std::optional<NodeSelector>& required = spec.affinity->nodeAffinity.required;
   return containsAll(nodeLabels, *spec.nodeSelector) && (!required || required->matches(nodeName, nodeLabels));
+}
+
+bool hasClaimsOfItsOwn(const Pod& pod) {
+  return !pod.spec.resourceClaims.empty() || !pod.status.extendedResourceClaimStatus.resourceClaimName.empty() ||
+         std::ranges::any_of(*pod.spec.volumes, [](const Volume& volume) { return volume.ephemeral.isSet(); });
+}
+
+bool areReplicas(const Pod& a, const Pod& b) {
+  if (&a == &b) return true;
+  return a.metadata.ns == b.metadata.ns && a.metadata.labels == b.metadata.labels &&
+         a.metadata.annotations == b.metadata.annotations && a.metadata.ownerReferences == b.metadata.ownerReferences &&
+         a.stored == b.stored && a.spec == b.spec && !hasClaimsOfItsOwn(a) && !hasClaimsOfItsOwn(b);
 }
 
 }  // namespace ksched::api

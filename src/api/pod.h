@@ -133,4 +133,9 @@ bool arrivesBefore(const Pod& a, const Pod& b);
 // Whether nodeSelector and the required node affinity allow the node.
 bool allowsNode(const PodSpec& spec, Symbol nodeName, const Labels& nodeLabels);
 
+// Such claims are found by the pod's name, and owned by its uid.
+bool hasClaimsOfItsOwn(const Pod& pod);
+// Whether two pending pods differ in nothing that a filter or a hint reads.
+bool areReplicas(const Pod& a, const Pod& b);
+
 }  // namespace ksched::api

@@ -134,6 +134,7 @@ struct CustomWorkload : ObjectOfManyKinds<CustomWorkload> {
     Symbol name;
     std::int32_t replicas = 1;
     PodTemplate podTemplate;
+    bool statesCount = true;
   };
 
   std::vector<Role> roles;  // none if it states only resources

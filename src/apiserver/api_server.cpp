@@ -1,9 +1,13 @@
 #include "apiserver/api_server.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <string_view>
 #include <utility>
 
+#include "api/conventions.h"
 #include "api/field_error.h"
+#include "api/pod_requests.h"
 #include "api/resource_claim.h"
 #include "apiserver/classes.h"
 #include "apiserver/defaults.h"
@@ -14,6 +18,9 @@
 #include "apiserver/validation.h"
 #include "apiserver/volume_controller.h"
 #include "base/lists.h"
+#include "base/text.h"
+#include "cluster/ids.h"
+#include "cluster/resources.h"
 #include "release/behaviour.h"
 
 namespace ksched::apiserver {
@@ -133,6 +140,25 @@ std::string ApiServer::createClaim(api::PersistentVolumeClaim claim) {
     claim.metadata.annotations.edit()[kGuessedAnnotation] = Symbol("true");
   }
   cluster_.apply(put(std::move(claim)));
+  return "";
+}
+
+std::string kubeletRefusal(const Cluster& cluster, const api::Pod& pod) {
+  if (!pod.hasNode() || pod.ended()) return "";
+  const auto refusal = [&](std::string_view state) {
+    return concat("pod ", goQuoted(pod.metadata.name.text()), " would not start: its nodeName is ", pod.spec.nodeName,
+                  ", which ", state);
+  };
+  const NodeId node = cluster.nodeId(pod.spec.nodeName);
+  if (!node) return refusal("does not exist");
+  if (api::isDown(cluster.node(node))) return refusal("is down");
+  api::Pod defaulted = pod;
+  applyDefaults(defaulted.spec, cluster.release());
+  for (const auto& [resource, quantity] : api::podRequests(defaulted, cluster.release())) {
+    const std::int64_t amount = amountOf(resource, quantity);
+    if (amount > 0 && amount > cluster.unrequested(node, resource))
+      return refusal(concat("has too little ", resource, " free"));
+  }
   return "";
 }
 

@@ -54,6 +54,9 @@ class ApiServer {
   Warnings& warnings_;
 };
 
+// Why a pod that names its own node would never start there; empty if it would, or names none.
+std::string kubeletRefusal(const Cluster& cluster, const api::Pod& pod);
+
 // Whether the pod has a claim whose fate we had to guess, or comes from a workload that we do not know.
 bool restsOnGuess(const Cluster& cluster, const api::Pod& pod);
 inline const Symbol kGuessedAnnotation{"kschedctl/guessed"};

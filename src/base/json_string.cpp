@@ -1,17 +1,25 @@
 #include "base/json_string.h"
 
+#include <array>
+
 #include "base/text.h"
 
 namespace ksched {
 
 void appendJsonString(std::string& out, std::string_view text) {
+  static constexpr std::array<bool, 256> kIsPlain = [] {
+    std::array<bool, 256> plain{};
+    for (std::size_t byte = 0x20; byte < plain.size(); ++byte)
+      plain[byte] = byte != '"' && byte != '\\' && byte != 0x7f;
+    return plain;
+  }();
   constexpr std::string_view kEscaped = "\"\\\n\r\t";
   constexpr std::string_view kLetters = "\"\\nrt";
   out += '"';
   std::size_t plain = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);
-    if (byte >= 0x20 && byte != '"' && byte != '\\' && byte != 0x7f) continue;
+    if (kIsPlain[byte]) continue;
     out += text.substr(plain, at - plain);
     plain = at + 1;
     if (const std::size_t known = kEscaped.find(text[at]); known != std::string_view::npos) {
@@ -22,12 +30,6 @@ void appendJsonString(std::string& out, std::string_view text) {
   }
   out += text.substr(plain);
   out += '"';
-}
-
-std::string jsonQuoted(std::string_view text) {
-  std::string out;
-  appendJsonString(out, text);
-  return out;
 }
 
 }  // namespace ksched

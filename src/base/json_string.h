@@ -7,6 +7,5 @@ namespace ksched {
 
 // Text as a JSON string, with its quotes.
 void appendJsonString(std::string& out, std::string_view text);
-std::string jsonQuoted(std::string_view text);
 
 }  // namespace ksched

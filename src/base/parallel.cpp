@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <exception>
+#include <future>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -50,15 +51,15 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t, std::s
     }
     coresAreTaken = wereTaken;
   };
-  {
-    std::vector<std::jthread> threads;
-    try {
-      for (std::size_t worker = 1; worker < workers; ++worker) threads.emplace_back(run, worker);
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
-      // Under a limit on memory or on processes, the threads that did start take all the items.
-    }
-    run(0);
+  std::vector<std::future<void>> others;
+  try {
+    for (std::size_t worker = 1; worker < workers; ++worker)
+      others.push_back(std::async(std::launch::async, run, worker));
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+    // Under a limit on memory or on processes, the threads that did start take all the items.
   }
+  run(0);
+  others.clear();  // waits for them
   if (failure) std::rethrow_exception(failure);
 }
 

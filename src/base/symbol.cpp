@@ -6,6 +6,8 @@
 #include <mutex>
 #include <vector>
 
+#include "base/hash.h"
+
 namespace ksched {
 namespace {
 
@@ -70,7 +72,7 @@ Symbol::Symbol(std::string_view text) {
   // Most strings in a snapshot repeat, and a hit here takes no lock.
   thread_local std::array<const Entry*, 2048> recent{};
 
-  const std::uint64_t hash = std::hash<std::string_view>()(text);
+  const std::uint64_t hash = murmurHash(text);
   const Entry*& cached = recent[hash % recent.size()];
   if (cached == nullptr || !holds(cached, text, hash)) cached = shards[(hash >> 40) % shards.size()].intern(text, hash);
   entry_ = cached;

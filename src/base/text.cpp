@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
 
 #include "base/lists.h"
 
@@ -76,9 +77,19 @@ std::string shellWord(std::string_view word) {
 std::optional<std::int64_t> parseInteger(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end()) return std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return number;
+}
+
+// Apple's standard library has no std::from_chars for a double.
+std::optional<double> parseDouble(std::string_view text) {
+  if (text.empty() || text[0] == '+' || text.find_first_of("xX \t\n\v\f\r") != std::string_view::npos)
+    return std::nullopt;
+  const std::string ended(text);
+  char* end = nullptr;
+  const double number = std::strtod(ended.c_str(), &end);
+  return end == ended.c_str() + ended.size() ? std::optional(number) : std::nullopt;
 }
 
 std::optional<bool> parseBool(std::string_view text) {

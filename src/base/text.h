@@ -64,6 +64,8 @@ std::string shellWord(std::string_view word);
 
 // As Go's strconv.ParseInt in base 10: an optional sign, then digits and nothing else.
 std::optional<std::int64_t> parseInteger(std::string_view text);
+// A decimal number, "inf" or "nan", with no plus sign in front. One that is too large reads as infinite.
+std::optional<double> parseDouble(std::string_view text);
 // As Go's strconv.ParseBool: 1, t, T, true, True or TRUE, and the same for false.
 std::optional<bool> parseBool(std::string_view text);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <cstdio>
 #include <utility>
 
 #include "base/text.h"
@@ -79,11 +78,14 @@ std::string toString(Time time) {
   const auto day = std::chrono::floor<std::chrono::days>(moment);
   const std::chrono::year_month_day date(day);
   const std::chrono::hh_mm_ss clock(moment - day);
-  std::array<char, 96> text{};
-  std::snprintf(text.data(), text.size(), "%04d-%02u-%02uT%02ld:%02ld:%02ld", static_cast<int>(date.year()),
-                static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), clock.hours().count(),
-                clock.minutes().count(), clock.seconds().count());
-  return concat(text.data(), decimal(static_cast<std::uint64_t>(clock.subseconds().count()), kSecond).substr(1), 'Z');
+  const auto padded = [](std::int64_t number, std::size_t width = 2) {
+    const std::string digits = std::to_string(number);
+    return std::string(width - std::min(width, digits.size()), '0') + digits;
+  };
+  return concat(padded(static_cast<int>(date.year()), 4), '-', padded(static_cast<unsigned>(date.month())), '-',
+                padded(static_cast<unsigned>(date.day())), 'T', padded(clock.hours().count()), ':',
+                padded(clock.minutes().count()), ':', padded(clock.seconds().count()),
+                decimal(static_cast<std::uint64_t>(clock.subseconds().count()), kSecond).substr(1), 'Z');
 }
 
 std::optional<Duration> parseDuration(std::string_view text) {

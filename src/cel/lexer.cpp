@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
+#include <optional>
 #include <string>
 
 #include "base/text.h"
@@ -62,10 +64,16 @@ class Lexer {
     return token(text == "in" ? Token::Kind::Mark : Token::Kind::Name);
   }
 
-  template <class Number, class... Base>
-  Number convert(std::string_view digits, Base... base) const {
+  double convertReal(std::string_view digits) const {
+    const std::optional<double> number = parseDouble(digits);
+    if (!number || !std::isfinite(*number)) throw badSyntax("the number", start_);
+    return *number;
+  }
+
+  template <class Number>
+  Number convert(std::string_view digits, int base = 10) const {
     Number number{};
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, base...);
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, base);
     if (error != std::errc() || end != digits.data() + digits.size()) throw badSyntax("the number", start_);
     return number;
   }
@@ -87,7 +95,7 @@ class Lexer {
       if (!take("+")) take("-");
       skip(isDigit);
     }
-    return at_ == wholeEnd ? integer(since(start_), 10) : Value{convert<double>(since(start_))};
+    return at_ == wholeEnd ? integer(since(start_), 10) : Value{convertReal(since(start_))};
   }
 
   Value quoted(bool raw) {

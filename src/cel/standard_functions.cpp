@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <optional>
 
 #include "base/text.h"
 #include "base/utf8.h"
@@ -54,12 +55,10 @@ Value convertToBool(const Arguments& in) {
 
 Value doubleFromText(const Value& value) {
   const std::string& text = value.get<std::string>();
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc() && end == text.data() + text.size() && std::isfinite(number)) return {number};
+  const std::optional<double> number = parseDouble(text);
+  if (number && std::isfinite(*number)) return {*number};
   // Go also reads a plus sign, hexadecimal, infinity and NaN.
-  const bool special = text.starts_with('+') || text.find_first_of("xX") <= 2 || !std::isfinite(number);
-  if (special || error == std::errc::result_out_of_range) throw unknownConversion(value, "double");
+  if (number || text.starts_with('+') || text.find_first_of("xX") <= 2) throw unknownConversion(value, "double");
   return errorValue("type conversion error from 'string' to 'double'");
 }
 

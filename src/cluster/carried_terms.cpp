@@ -13,7 +13,7 @@ CarriedTerms::CarriedTerms(const Cluster& cluster) : cluster_(cluster) {
 
 void CarriedTerms::update(const Delta& change) {
   if (!change.pod) return;
-  if (const auto* before = api::as<api::Pod>(change.before)) carry(*before, cluster_.nodeOf(*before), -1);
+  if (const auto* before = api::as<api::Pod>(change.before)) carry(*before, change.vacated, -1);
   if (const auto* after = api::as<api::Pod>(change.after)) carry(*after, cluster_.nodeOf(change.pod), 1);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/namespace.h"
+#include "base/text.h"
 
 namespace ksched {
 
@@ -117,6 +118,20 @@ std::vector<const api::Object*> Cluster::list(const api::Kind& kind, std::option
          entry != entries.end() && (!ns || entry->first.ns == *ns); ++entry) {
       found.push_back(entry->second.get());
     }
+  }
+  return found;
+}
+
+std::vector<const api::Object*> Cluster::listNamedAfter(const api::Kind& kind, api::NamespacedName stem) const {
+  std::vector<const api::Object*> found;
+  if (!has(kind)) return found;
+  if (const api::Object* namesake = lookUp(kind, stem)) found.push_back(namesake);
+  const Shelf& shelf = shelves_.at(&kind);
+  const Symbol prefix(concat(stem.name, '-'));
+  for (auto entry = shelf.lower_bound({stem.ns, prefix});
+       entry != shelf.end() && entry->first.ns == stem.ns && entry->first.name.text().starts_with(prefix.text());
+       ++entry) {
+    found.push_back(entry->second.get());
   }
   return found;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
@@ -14,6 +15,7 @@
 #include "api/pod.h"
 #include "base/symbol.h"
 #include "cluster/edit.h"
+#include "cluster/ids.h"
 #include "cluster/occupancy.h"
 #include "release/release.h"
 
@@ -66,6 +68,13 @@ class Cluster {
     for (const api::Object* object : list(T::kKind, ns)) typed.push_back(static_cast<const T*>(object));
     return typed;
   }
+  // Those named `stem`, or `stem`, a dash and more. Not for pods.
+  template <class T>
+  std::vector<const T*> namedAfter(api::NamespacedName stem) const {
+    std::vector<const T*> typed;
+    for (const api::Object* object : listNamedAfter(T::kKind, stem)) typed.push_back(static_cast<const T*>(object));
+    return typed;
+  }
   std::vector<const api::Object*> list(const api::Kind& kind, std::optional<Symbol> ns) const;
   // Whether there is any object of the kind.
   bool has(const api::Kind& kind) const;
@@ -104,6 +113,8 @@ class Cluster {
   bool exists(PodId id) const { return pods_[id.index()].object != nullptr; }
   const api::Pod& pod(PodId id) const { return *pods_[id.index()].object; }
   const std::shared_ptr<const api::Pod>& podPtr(PodId id) const { return pods_[id.index()].object; }
+  // As pod(id).priority(), without a visit to the pod.
+  std::int32_t priority(PodId id) const { return pods_[id.index()].priority; }
   const Footprint& footprint(PodId id) const { return *pods_[id.index()].footprint; }
   // The node whose Occupancy holds the pod; none if it is pending or has ended. The node may not exist: see allNodes().
   NodeId nodeOf(PodId id) const { return pods_[id.index()].node; }
@@ -132,6 +143,7 @@ class Cluster {
     std::shared_ptr<const api::Pod> object;
     std::shared_ptr<const Footprint> footprint;
     NodeId node;
+    std::int32_t priority = 0;
   };
   struct Undo {
     Edit edit;
@@ -140,6 +152,7 @@ class Cluster {
   using Shelf = std::map<api::NamespacedName, api::ObjectPtr, api::ByKey>;
 
   const api::Object* lookUp(const api::Kind& kind, api::NamespacedName key) const;
+  std::vector<const api::Object*> listNamedAfter(const api::Kind& kind, api::NamespacedName stem) const;
   const Index* findIndex(const void* key) const;
   const Index& addIndex(const void* key, std::unique_ptr<Index> index) const;
 

@@ -1,5 +1,6 @@
 #include <tuple>
 
+#include "api/pod.h"
 #include "cluster/cluster.h"
 #include "cluster/pod_order.h"
 
@@ -32,6 +33,7 @@ void Cluster::storePod(api::NamespacedName key, Delta& change) {
     const bool reusable = likely && exists(likely) && sameFootprint(*pod, this->pod(likely), release_);
     footprint = reusable ? pods_[likely.index()].footprint : std::make_shared<Footprint>(*pod, release_);
   }
+  change.vacated = nodeOf(id);
   if (exists(id)) vacate(id);
   PodSlot& slot = pods_[id.index()];
   change.before = std::exchange(slot.object, std::move(pod));
@@ -43,13 +45,14 @@ void Cluster::storePod(api::NamespacedName key, Delta& change) {
 void Cluster::occupy(PodId id) {
   PodSlot& slot = pods_[id.index()];
   const api::Pod& pod = *slot.object;
+  slot.priority = pod.priority();
   if (isNominated(pod)) {
     const NodeId node = nodeSlot(pod.status.nominatedNodeName);
     nodes_[node.index()].nominated.push_back(id);
     nodesWithNominations_.insert(node);
   } else if (pod.hasNode() && !pod.ended()) {
     slot.node = nodeSlot(pod.spec.nodeName);
-    occupancies_[slot.node.index()].add({id, pod.priority()}, *slot.footprint);
+    occupancies_[slot.node.index()].add({id, slot.priority}, *slot.footprint);
   }
 }
 

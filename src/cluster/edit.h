@@ -50,8 +50,9 @@ inline Remove removed(const api::Object& object) { return {&object.kind(), objec
 struct Delta {
   api::ObjectPtr before;
   api::ObjectPtr after;
-  PodId pod;    // if the object is a Pod
-  NodeId node;  // if it is a Node
+  PodId pod;       // if the object is a Pod
+  NodeId node;     // if it is a Node
+  NodeId vacated;  // whose Occupancy held `before`
 
   // The newer of the two.
   const api::Object* object() const { return after ? after.get() : before.get(); }

@@ -189,8 +189,11 @@ std::optional<std::int32_t> minimumOf(const Cluster& cluster, const Gang& gang) 
 }
 
 bool isAnotherActors(const Cluster& cluster, api::Dialect dialect) {
-  return (dialect == api::Dialect::Volcano && cluster.has(api::VolcanoQueue::kKind)) ||
-         (dialect == api::Dialect::Kueue && cluster.has(api::ClusterQueue::kKind));
+  // Volcano makes a Queue as it starts. A snapshot with neither that nor a Job is incomplete, and its gangs' pods are
+  // judged alone.
+  if (dialect == api::Dialect::Volcano)
+    return cluster.has(api::VolcanoQueue::kKind) || cluster.has(api::VolcanoJob::kKind);
+  return dialect == api::Dialect::Kueue && cluster.has(api::ClusterQueue::kKind);
 }
 
 }  // namespace ksched

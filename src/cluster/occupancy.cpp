@@ -21,7 +21,7 @@ void Occupancy::add(Resident pod, const Footprint& footprint) {
   scoredMemory = wrappingAdd(scoredMemory, footprint.scoredMemory);
   lowestPriority = std::min(lowestPriority, pod.priority);
   pods.push_back(pod);
-  ports.insert(ports.end(), footprint.ports.begin(), footprint.ports.end());
+  for (const api::HostPort& port : footprint.ports) ports.push_back(port);
 }
 
 void Occupancy::remove(PodId pod, const Footprint& footprint) {
@@ -42,9 +42,16 @@ void Occupancy::subtract(PodId pod, const Footprint& footprint) {
   requested.add(footprint.requests, -1);
   scoredCpu = wrappingSubtract(scoredCpu, footprint.scoredCpu);
   scoredMemory = wrappingSubtract(scoredMemory, footprint.scoredMemory);
-  std::erase_if(pods, [pod](Resident resident) { return resident.id == pod; });
+  // A dry run mostly takes back the pod that it has just added.
+  const auto leaving =
+      std::find_if(pods.rbegin(), pods.rend(), [pod](Resident resident) { return resident.id == pod; });
+  if (leaving == pods.rend()) return;
+  const std::int32_t priority = leaving->priority;
+  pods.erase(std::next(leaving).base());
+  if (priority > lowestPriority) return;
   lowestPriority = INT32_MAX;
-  for (const Resident resident : pods) lowestPriority = std::min(lowestPriority, resident.priority);
+  for (auto other = pods.begin(); other != pods.end() && lowestPriority != priority; ++other)
+    lowestPriority = std::min(lowestPriority, other->priority);
 }
 
 }  // namespace ksched

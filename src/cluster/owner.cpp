@@ -2,9 +2,11 @@
 
 #include <map>
 
+#include "api/pod.h"
 #include "api/well_known.h"
 #include "api/workloads.h"
 #include "base/maps.h"
+#include "base/text.h"
 #include "cluster/pod_order.h"
 
 namespace ksched {
@@ -67,23 +69,24 @@ api::ObjectPtr objectOf(const Cluster& cluster, const Owner& owner) {
   return kind != nullptr && !owner.custom ? cluster.get(*kind, owner.key) : nullptr;
 }
 
-std::vector<PodId> podsOf(const Cluster& cluster, const Owner& owner) {
-  const PodsByController::ByName& byName = cluster.index<PodsByController>().in(owner.key.ns);
-  const std::string_view name = owner.key.name.text();
-  std::vector<PodId> pods;
-  const auto take = [&](const std::vector<PodId>& candidates) {
-    for (const PodId id : candidates) {
-      const api::Pod& pod = cluster.pod(id);
-      const api::OwnerReference* controller = pod.metadata.controller();
-      const bool direct = controller != nullptr &&
-                          Owner{controller->kind, {owner.key.ns, controller->name}, controller->isCustom()} == owner;
-      if (!pod.ended() && (direct || ownerOf(cluster, pod) == owner)) pods.push_back(id);
-    }
-  };
-  take(entryOrEmpty(byName, name));
-  const std::string prefix = concat(name, '-');
+std::vector<PodId> podsNamedAfter(const Cluster& cluster, api::NamespacedName key) {
+  const PodsByController::ByName& byName = cluster.index<PodsByController>().in(key.ns);
+  std::vector<PodId> pods = entryOrEmpty(byName, key.name.text());
+  const std::string prefix = concat(key.name, '-');
   for (auto at = byName.lower_bound(prefix); at != byName.end() && at->first.starts_with(prefix); ++at)
-    take(at->second);
+    pods.insert(pods.end(), at->second.begin(), at->second.end());
+  return pods;
+}
+
+std::vector<PodId> podsOf(const Cluster& cluster, const Owner& owner) {
+  std::vector<PodId> pods = podsNamedAfter(cluster, owner.key);
+  std::erase_if(pods, [&](PodId id) {
+    const api::Pod& pod = cluster.pod(id);
+    const api::OwnerReference* controller = pod.metadata.controller();
+    const bool direct = controller != nullptr &&
+                        Owner{controller->kind, {owner.key.ns, controller->name}, controller->isCustom()} == owner;
+    return pod.ended() || (!direct && ownerOf(cluster, pod) != owner);
+  });
   sortByArrival(cluster, pods);
   return pods;
 }

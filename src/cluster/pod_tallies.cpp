@@ -35,9 +35,7 @@ PodTallies::PodTallies(const Cluster& cluster) : cluster_(cluster) {
 void PodTallies::update(const Delta& change) {
   if (change.is<api::Namespace>()) dropTallies();
   if (!change.pod) return;
-  if (const auto* before = api::as<api::Pod>(change.before)) {
-    if (const NodeId node = cluster_.nodeOf(*before)) leave(change.pod, node);
-  }
+  if (change.vacated) leave(change.pod, change.vacated);
   if (cluster_.nodeOf(change.pod)) join(change.pod);
 }
 

@@ -1,9 +1,12 @@
 #include "cluster/storage_index.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "api/well_known.h"
 #include "base/maps.h"
+#include "cluster/node_label_index.h"
+#include "cluster/topology.h"
 
 namespace ksched {
 namespace {
@@ -30,13 +33,17 @@ bool StorageIndex::SmallestFirst::operator()(const api::PersistentVolume* a, con
   return a->size() != b->size() ? a->size() < b->size() : ByText()(a->metadata.name, b->metadata.name);
 }
 
-StorageIndex::StorageIndex(const Cluster& cluster) {
+StorageIndex::StorageIndex(const Cluster& cluster) : cluster_(cluster) {
   for (const auto* volume : cluster.all<api::PersistentVolume>()) file(volume, true);
   for (const auto* capacity : cluster.all<api::CsiStorageCapacity>()) file(capacity, true);
   for (const auto* attachment : cluster.all<api::VolumeAttachment>()) file(attachment, true);
 }
 
 void StorageIndex::update(const Delta& change) {
+  if (change.node) {
+    for (auto& [className, nodes] : nearUnclaimed_)
+      nodes.set(change.node, change.after && isNearUnclaimed(change.node, className));
+  }
   if (change.pod || change.node) return;
   file(change.before.get(), false);
   file(change.after.get(), true);
@@ -55,7 +62,7 @@ void StorageIndex::file(const api::Object* object, bool present) {
       set(claimed_[{claim->ns, claim->name}], volume);
       return;
     }
-    for (const auto& [key, value] : neededLabels(*volume)) set(unclaimed_[volume->className()].at(key, value), volume);
+    fileUnclaimed(*volume, present);
   } else if (const auto* capacity = api::as<api::CsiStorageCapacity>(object); capacity && capacity->nodeTopology) {
     const api::Labels& labels = capacity->nodeTopology->matchLabels;
     const auto [key, value] = labels.empty() ? api::Labels::Entry() : *labels.begin();
@@ -63,6 +70,51 @@ void StorageIndex::file(const api::Object* object, bool present) {
   } else if (const auto* attachment = api::as<api::VolumeAttachment>(object)) {
     set(attachments_[attachment->spec.nodeName], attachment);
   }
+}
+
+template <class Visit>
+void StorageIndex::forEachNodeWith(api::Labels::Entry label, Visit visit) const {
+  if (label.first.empty()) return cluster_.allNodes().forEach(visit);
+  const Topology& topology = cluster_.index<NodeLabelIndex>().topology(label.first);
+  if (const DomainId domain = topology.domainWithValue(label.second))
+    std::ranges::for_each(topology.nodesIn(domain), visit);
+}
+
+void StorageIndex::fileUnclaimed(const api::PersistentVolume& volume, bool present) {
+  const Symbol className = volume.className();
+  const auto known = nearUnclaimed_.find(className);
+  for (const api::Labels::Entry& label : neededLabels(volume)) {
+    Volumes& bucket = unclaimed_[className].at(label.first, label.second);
+    const bool wasEmpty = bucket.empty();
+    if (present) {
+      bucket.insert(&volume);
+    } else {
+      bucket.erase(&volume);
+    }
+    if (known == nearUnclaimed_.end() || bucket.empty() == wasEmpty) continue;
+    forEachNodeWith(label, [&](NodeId node) { known->second.set(node, isNearUnclaimed(node, className)); });
+  }
+}
+
+bool StorageIndex::isNearUnclaimed(NodeId node, Symbol className) const {
+  bool isNear = false;
+  unclaimedVolumes(className).forEachNear(cluster_.node(node).labels(),
+                                          [&](const Volumes& bucket) { isNear |= !bucket.empty(); });
+  return isNear;
+}
+
+const NodeSet& StorageIndex::nodesNearUnclaimed(Symbol className) const {
+  const auto [entry, isNew] = nearUnclaimed_.try_emplace(className);
+  NodeSet& nodes = entry->second;
+  if (isNew) cluster_.allNodes().forEach([&](NodeId node) { nodes.set(node, isNearUnclaimed(node, className)); });
+  return nodes;
+}
+
+NodeSet StorageIndex::nodesNear(const api::PersistentVolume& volume) const {
+  NodeSet nodes;
+  for (const api::Labels::Entry& label : neededLabels(volume))
+    forEachNodeWith(label, [&](NodeId node) { nodes.insert(node); });
+  return nodes;
 }
 
 const ByNodeLabel<StorageIndex::Volumes>& StorageIndex::unclaimedVolumes(Symbol className) const {

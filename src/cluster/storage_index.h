@@ -5,7 +5,10 @@
 #include <unordered_map>
 
 #include "api/storage.h"
+#include "api/symbol_map.h"
+#include "base/symbol.h"
 #include "cluster/cluster.h"
+#include "cluster/ids.h"
 
 namespace ksched {
 
@@ -49,6 +52,9 @@ class StorageIndex final : public Index {
 
   // The volumes of a class that have no claimRef.
   const ByNodeLabel<Volumes>& unclaimedVolumes(Symbol className) const;
+  // No other node is reached by any of those, or by this volume.
+  const NodeSet& nodesNearUnclaimed(Symbol className) const;
+  NodeSet nodesNear(const api::PersistentVolume& volume) const;
   // The volumes whose claimRef has this namespace and name.
   const Volumes& volumesNaming(api::NamespacedName claim) const;
   const ByNodeLabel<Capacities>& capacities(Symbol className) const;
@@ -57,6 +63,13 @@ class StorageIndex final : public Index {
  private:
   void file(const api::Object* object, bool present);
 
+  void fileUnclaimed(const api::PersistentVolume& volume, bool present);
+  bool isNearUnclaimed(NodeId node, Symbol className) const;
+  template <class Visit>
+  void forEachNodeWith(api::Labels::Entry label, Visit visit) const;
+
+  const Cluster& cluster_;
+  mutable std::unordered_map<Symbol, NodeSet> nearUnclaimed_;  // by class; made on first use
   std::unordered_map<Symbol, ByNodeLabel<Volumes>> unclaimed_;
   std::unordered_map<api::NamespacedName, Volumes> claimed_;
   std::unordered_map<Symbol, ByNodeLabel<Capacities>> capacities_;

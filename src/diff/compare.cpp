@@ -13,7 +13,7 @@ Entry compareEntry(std::string_view section, const Pair& stated, const Options& 
   const Pair pair = withNearestOption(stated, options);
   Entry entry{section, keyOf(stated), &pair.shape, &pair.expected, &pair.actual};
   if (pair.actual.isNull() || !isStated(pair)) {
-    entry.differences.push_back({{}, &pair.shape, &pair.expected, &pair.actual});
+    entry.differences.edit().push_back({{}, &pair.shape, &pair.expected, &pair.actual});
   } else {
     entry.differences = differencesIn(pair, options);
   }

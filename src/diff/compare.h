@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/shared.h"
 #include "diff/difference.h"
 
 // Two valid Outcomes into their differences. The results point into both Trees.
@@ -17,7 +18,7 @@ struct Entry {
   const Shape* shape;
   const doc::Tree* expected;
   const doc::Tree* actual;
-  std::vector<Difference> differences;
+  SharedList<Difference> differences;  // replicas share theirs
 
   bool differs() const { return !differences.empty(); }
   Severity severity() const;

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/lists.h"
+#include "base/maps.h"
 
 namespace ksched::diff {
 namespace {
@@ -17,17 +18,20 @@ const Tree kAbsent;
 // An object's members by key, for objects with thousands.
 class Members {
  public:
-  explicit Members(const Tree& object) {
+  explicit Members(const Tree& object) : object_(object) {
+    constexpr std::size_t kWorthHashing = 16;
+    if (object.size() < kWorthHashing) return;
+    byKey_.reserve(object.size());
     for (const Tree& member : object) byKey_[member.key()] = &member;
   }
-
   const Tree& operator[](std::string_view key) const {
-    const auto found = byKey_.find(key);
-    return found != byKey_.end() ? *found->second : kAbsent;
+    const Tree* found = byKey_.empty() ? object_.find(key) : entryOrEmpty(byKey_, key);
+    return found != nullptr ? *found : kAbsent;
   }
-  bool has(std::string_view key) const { return byKey_.contains(key); }
+  bool has(std::string_view key) const { return &(*this)[key] != &kAbsent; }
 
  private:
+  const Tree& object_;
   std::unordered_map<std::string_view, const Tree*> byKey_;
 };
 
@@ -95,6 +99,7 @@ class Walker {
   explicit Walker(const Options& options) : options_(options) {}
 
   void walk(const Pair& stated) {
+    if (stated.expected.isWrittenAs(stated.actual)) return;
     if (!stated.shape.hasMembers()) {
       if (!valuesAgree(stated.expected, stated.actual, stated.shape.form)) report(stated);
       return;

@@ -63,10 +63,15 @@ Tree updatedMembers(const Pair& pair, const Options& options) {
     if (!pair.shape.isMap() || !gone) result.add(expected.key(), std::move(value));
   }
   const Tree* sibling = pair.shape.isMap() && !pair.expected.empty() ? &pair.expected.children().back() : nullptr;
+  // Replicas follow each other, and so do the nodes of a pool.
+  const Pair* previous = nullptr;
+  Tree value;
   for (const Pair& member : members) {
     if (isStated(member)) continue;
-    Tree value = addedMember(member, sibling, options);
-    if (!value.empty() || !value.text().empty()) result.add(keyOf(member), std::move(value));
+    if (previous == nullptr || &previous->shape != &member.shape || !previous->actual.isWrittenAs(member.actual))
+      value = addedMember(member, sibling, options);
+    previous = &member;
+    if (!value.empty() || !value.text().empty()) result.add(keyOf(member), value);
   }
   return result;
 }

@@ -36,7 +36,9 @@ void Archive::open() {
     auto& self = *static_cast<Archive*>(data);
     *bytes = self.input_.data();
     try {
-      return static_cast<la_ssize_t>(self.packed_.read(self.input_.data(), self.input_.size()));
+      const auto count = static_cast<la_ssize_t>(self.packed_.read(self.input_.data(), self.input_.size()));
+      self.supplied_ += count;
+      return count;
     } catch (...) {
       self.failure_ = std::current_exception();  // it must not pass through C
       return -1;
@@ -55,6 +57,8 @@ bool Archive::nextFile() {
 
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(reader_, &entry);
+    if (status == ARCHIVE_EOF && leavesTextUnread())
+      throw InputError({packed_.name()}, "other text follows the packed data; pass it as a file of its own");
     if (status == ARCHIVE_EOF && !lacksEndMark()) return inFile_ = false;
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
     inFile_ = true;
@@ -68,6 +72,12 @@ bool Archive::nextFile() {
     rename(Symbol(concat(packed_.name(), '/', path_)));
     return true;
   }
+}
+
+// libarchive stops in silence where bzip2 data ends.
+bool Archive::leavesTextUnread() const {
+  return archive_format(reader_) == ARCHIVE_FORMAT_RAW &&
+         (archive_filter_bytes(reader_, -1) < supplied_ || !packed_.peek(1).empty());
 }
 
 // libarchive takes a tar that was cut between two files for a whole one.

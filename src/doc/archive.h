@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <exception>
 
 #include "doc/source.h"
@@ -30,6 +31,7 @@ class Archive final : public Source {
  private:
   [[noreturn]] void fail();
   void open();
+  bool leavesTextUnread() const;
   bool lacksEndMark() const;
 
   Source& packed_;
@@ -37,6 +39,7 @@ class Archive final : public Source {
   std::array<char, 64U << 10> input_{};
   std::string path_;
   bool inFile_ = false;
+  std::int64_t supplied_ = 0;
   std::uint64_t unpacked_ = 0;
   std::exception_ptr failure_;
 };

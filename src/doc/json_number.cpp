@@ -17,9 +17,8 @@ std::optional<std::int64_t> integerIn(std::string_view text) {
 }
 
 std::optional<double> doubleIn(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+  const std::optional<double> number = parseDouble(text);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::string jsonNumber(double number) {

@@ -7,6 +7,8 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__ARM_NEON)
+#include <arm_neon.h>
 #endif
 
 #include "base/utf8.h"
@@ -26,6 +28,11 @@ Lanes lanesAt(const char* bytes) {
 std::uint64_t bitsOf(Lanes matches) {
 #ifdef __SSE2__
   return static_cast<std::uint64_t>(_mm_movemask_epi8(std::bit_cast<__m128i>(matches)));
+#elif defined(__ARM_NEON)
+  // Each lane keeps its own bit, and each half adds up to a byte.
+  constexpr uint8x16_t kBits{1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+  const uint8x16_t bits = vandq_u8(std::bit_cast<uint8x16_t>(matches), kBits);
+  return vaddv_u8(vget_low_u8(bits)) | std::uint64_t{vaddv_u8(vget_high_u8(bits))} << 8;
 #else
   std::uint64_t bits = 0;
   for (int lane = 0; lane < 16; ++lane) bits |= static_cast<std::uint64_t>(matches[lane] & 1) << lane;
@@ -47,12 +54,15 @@ std::uint64_t prefixXor(std::uint64_t bits) {
 
 std::size_t countNewlines(std::string_view text) {
   std::size_t count = 0;
-  while (text.size() >= 16) {
+  while (text.size() >= 64) {
     Lanes sums{};
-    const std::size_t steps = std::min<std::size_t>(text.size() / 16, 127);  // what a lane can count
-    for (std::size_t step = 0; step < steps; ++step) sums -= lanesAt(text.data() + 16 * step) == '\n';
+    const std::size_t steps = std::min<std::size_t>(text.size() / 64, 31);  // what a lane can count
+    for (const char* at = text.data(); at != text.data() + 64 * steps; at += 64) {
+      sums -=
+          (lanesAt(at) == '\n') + (lanesAt(at + 16) == '\n') + (lanesAt(at + 32) == '\n') + (lanesAt(at + 48) == '\n');
+    }
     for (int lane = 0; lane < 16; ++lane) count += static_cast<unsigned char>(sums[lane]);
-    text.remove_prefix(16 * steps);
+    text.remove_prefix(64 * steps);
   }
   return count + static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
 }

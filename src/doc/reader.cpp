@@ -308,7 +308,9 @@ Tree Reader::treeAtDepth(std::size_t depth, Origin start) {
     const std::string_view name = found == Type::Object ? takeKey() : "";
     container.add(name, treeAtDepth(depth + 1, here));
   }
+  if (container.empty()) return container;
   if (found == Type::Object) keepLastOfEqualKeys(container.children());
+  container.children().shrink_to_fit();
   return container;
 }
 

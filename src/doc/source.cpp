@@ -1,15 +1,16 @@
 #include "doc/source.h"
 
 #include <fcntl.h>
-#include <iconv.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cerrno>
 #include <climits>
 #include <cstring>
+#include <filesystem>
 #include <new>
 #include <utility>
 
@@ -118,10 +119,7 @@ class TextSource final : public Source {
 
 class Utf16Source final : public Source {
  public:
-  explicit Utf16Source(Source& wide) : Source(wide.name()), wide_(wide), converter_(iconv_open("UTF-8", "UTF-16")) {
-    if (reinterpret_cast<std::intptr_t>(converter_) == -1) throw InputError({name()}, "cannot convert UTF-16 here");
-  }
-  ~Utf16Source() override { iconv_close(converter_); }
+  explicit Utf16Source(Source& wide) : Source(wide.name()), wide_(wide), isBigEndian_(wide.peek(1) == "\xfe") {}
 
   std::uint64_t bytesTaken() const override { return wide_.bytesTaken(); }
 
@@ -134,24 +132,32 @@ class Utf16Source final : public Source {
   }
 
  private:
+  // The byte order mark becomes that of UTF-8, which the readers pass over.
   void convertMore() {
-    constexpr std::size_t kChunk = 16U << 10;
-    const std::size_t kept = raw_.size();
-    raw_.resize(kept + kChunk);
-    const std::size_t added = wide_.read(raw_.data() + kept, kChunk);
-    converted_.resize(2 * raw_.size());
-    char* in = raw_.data();
-    char* out = converted_.data();
-    std::size_t inLeft = kept + added, outLeft = converted_.size();
-    const bool failed = iconv(converter_, &in, &inLeft, &out, &outLeft) == static_cast<std::size_t>(-1);
-    if (failed && (errno != EINVAL || added < kChunk)) throw InputError({name()}, "the UTF-16 text is damaged");
-    converted_.resize(converted_.size() - outLeft);
-    raw_ = std::string(in, inLeft);
+    constexpr std::size_t kChunkUnits = 8U << 10;
+    std::u16string units(kChunkUnits + 1, 0);
+    const auto readUnits = [&](std::size_t at, std::size_t count) {
+      const std::size_t bytes = wide_.read(reinterpret_cast<char*>(&units[at]), 2 * count);
+      if (bytes % 2 != 0) throw damaged();
+      for (std::size_t i = at; isBigEndian_ && i < at + bytes / 2; ++i)
+        units[i] = std::rotl<std::uint16_t>(units[i], 8);
+      return at + bytes / 2;
+    };
+    const std::size_t size = readUnits(0, kChunkUnits);
+    const bool cutsPair = size > 0 && (units[size - 1] & 0xfc00) == 0xd800;
+    units.resize(cutsPair ? readUnits(size, 1) : size);
+    try {
+      // The standard's one conversion from UTF-16 that is not deprecated. iconv needs files that a static binary lacks.
+      converted_ = std::filesystem::path(units).string();
+    } catch (const std::runtime_error&) {
+      throw damaged();
+    }
   }
 
+  InputError damaged() const { return {{name()}, "the UTF-16 text is damaged"}; }
+
   Source& wide_;
-  iconv_t converter_;
-  std::string raw_;
+  bool isBigEndian_;
   std::string converted_;
 };
 

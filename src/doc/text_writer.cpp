@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/json_string.h"
+#include "doc/tree.h"
 #include "doc/yaml_writer.h"
 
 namespace ksched::doc {
@@ -60,7 +61,39 @@ class JsonWriter final : public Writer {
   bool afterKey_ = false;
 };
 
+class StreamWriter final : public Writer {
+ public:
+  StreamWriter(Format format, const Sink& sink) : sink_(sink), writer_(makeWriter(format, bytes_)) {}
+
+  Writer& key(std::string_view name) override {
+    writer_->key(name);
+    return *this;
+  }
+  void scalar(Type type, std::string_view text) override { writer_->scalar(type, text); }
+  void begin(Type container) override { writer_->begin(container); }
+  void end(Type container) override {
+    constexpr std::size_t kPartBytes = 64U << 10;
+    writer_->end(container);
+    if (bytes_.size() >= kPartBytes) drain();
+  }
+  void drain() {
+    sink_(bytes_);
+    bytes_.clear();
+  }
+
+ private:
+  const Sink& sink_;
+  std::string bytes_;
+  std::unique_ptr<Writer> writer_;
+};
+
 }  // namespace
+
+void stream(Format format, const std::function<void(Writer&)>& write, const Sink& sink) {
+  StreamWriter out(format, sink);
+  write(out);
+  out.drain();
+}
 
 std::unique_ptr<Writer> makeWriter(Format format, std::string& out) {
   if (format == Format::Yaml) return makeYamlWriter(out);

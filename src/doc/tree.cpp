@@ -13,7 +13,8 @@ std::string_view describe(Type type) {
   return kNames[static_cast<std::size_t>(type)];
 }
 
-Tree::Tree(Type type, std::string text, Origin origin) : type_(type), origin_(origin), text_(std::move(text)) {}
+Tree::Tree(Type type, std::string text, Origin origin)
+    : type_(type), line_(origin.line), file_(origin.file), text_(std::move(text)) {}
 
 std::optional<bool> Tree::asBool() const { return type_ == Type::Bool ? std::optional(text_ == "true") : std::nullopt; }
 
@@ -29,7 +30,12 @@ const Tree* Tree::find(std::string_view key) const {
   return nullptr;
 }
 
-Tree* Tree::find(std::string_view key) { return const_cast<Tree*>(std::as_const(*this).find(key)); }
+Tree* Tree::find(std::string_view key) {
+  const Tree* found = std::as_const(*this).find(key);
+  if (found == nullptr) return nullptr;
+  const auto place = static_cast<std::size_t>(found - children_->data());
+  return &children()[place];
+}
 
 const Tree& Tree::operator[](std::string_view key) const {
   static const Tree absent;
@@ -45,23 +51,24 @@ Tree& Tree::set(std::string_view key, Tree value) {
 }
 
 void Tree::erase(std::string_view key) {
-  std::erase_if(children_, [key](const Tree& member) { return member.key_ == key; });
+  std::erase_if(children(), [key](const Tree& member) { return member.key_ == key; });
 }
 
 Tree& Tree::add(Tree item) {
   if (isNull()) type_ = Type::Array;
-  return children_.emplace_back(std::move(item));
+  return children().emplace_back(std::move(item));
 }
 
 Tree& Tree::add(std::string_view key, Tree value) {
   if (isNull()) type_ = Type::Object;
   value.key_ = key;
-  return children_.emplace_back(std::move(value));
+  return children().emplace_back(std::move(value));
 }
 
 bool Tree::operator==(const Tree& other) const {
   if (type_ != other.type_ || size() != other.size()) return false;
-  if (isArray()) return children_ == other.children_;
+  if (!empty() && children_.identity() == other.children_.identity()) return true;
+  if (isArray()) return children() == other.children();
   if (isObject()) {
     for (std::size_t i = 0; i < size(); ++i) {
       const Tree& member = children_[i];
@@ -73,6 +80,13 @@ bool Tree::operator==(const Tree& other) const {
   if (text_ == other.text_) return true;
   if (asInteger() && other.asInteger()) return asInteger() == other.asInteger();
   return asDouble() && asDouble() == other.asDouble();
+}
+
+bool Tree::isWrittenAs(const Tree& other) const {
+  const auto alike = [](const Tree& a, const Tree& b) { return a.key_ == b.key_ && a.isWrittenAs(b); };
+  return type_ == other.type_ && text_ == other.text_ &&
+         (children_.identity() == other.children_.identity() ||
+          std::ranges::equal(children(), other.children(), alike));
 }
 
 Tree mergePatchBetween(const Tree& before, const Tree& after) {

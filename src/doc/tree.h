@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "base/input_error.h"
+#include "base/shared.h"
+#include "base/symbol.h"
 
 namespace ksched::doc {
 
@@ -16,7 +18,8 @@ enum class Type : std::uint8_t { Null, Bool, Number, String, Array, Object };
 // "a list", "a string", for messages.
 std::string_view describe(Type type);
 
-// A JSON value that keeps the order of its members and the line that each value was read from.
+// A JSON value that keeps the order of its members and the line that each value was read from. Copies share their
+// children until one is changed, so take no copy while holding a pointer through which you will change it.
 class Tree {
  public:
   Tree() = default;
@@ -35,7 +38,7 @@ class Tree {
   bool isNumber() const { return type_ == Type::Number; }
   bool isArray() const { return type_ == Type::Array; }
   bool isObject() const { return type_ == Type::Object; }
-  const Origin& origin() const { return origin_; }
+  Origin origin() const { return {file_, line_}; }
 
   // Empty for null, an array or an object.
   const std::string& text() const { return text_; }
@@ -45,12 +48,12 @@ class Tree {
   std::optional<double> asDouble() const;
 
   // An array's items, or an object's members, each of which knows its key().
-  const std::vector<Tree>& children() const { return children_; }
-  std::vector<Tree>& children() { return children_; }
-  auto begin() const { return children_.begin(); }
-  auto end() const { return children_.end(); }
-  std::size_t size() const { return children_.size(); }
-  bool empty() const { return children_.empty(); }
+  const std::vector<Tree>& children() const { return *children_; }
+  std::vector<Tree>& children() { return children_.edit(); }
+  std::vector<Tree>::const_iterator begin() const { return children().begin(); }
+  std::vector<Tree>::const_iterator end() const { return children().end(); }
+  std::size_t size() const { return children().size(); }
+  bool empty() const { return children().empty(); }
   const std::string& key() const { return key_; }
 
   // These search linearly: index a large object yourself.
@@ -62,7 +65,7 @@ class Tree {
   void reset(Type type) {
     type_ = type;
     text_.clear();
-    children_.clear();
+    children_ = {};
   }
   Tree& set(std::string_view key, Tree value);
   void erase(std::string_view key);
@@ -74,14 +77,20 @@ class Tree {
   // By value: origins, the order of members and the spelling of numbers do not count.
   bool operator==(const Tree& other) const;
 
+  // Stricter, and quick: the same texts and keys in the same order. Its own key does not count.
+  bool isWrittenAs(const Tree& other) const;
+  // Of a Tree that isWrittenAs() this one, and has no origins.
+  void shareChildrenOf(const Tree& other) { children_ = other.children_; }
+
   bool repeatsKey = false;  // the text had an earlier member of this key, which was dropped
 
  private:
   Type type_ = Type::Null;
-  Origin origin_;
+  std::uint32_t line_ = 0;
+  Symbol file_;
   std::string key_;
   std::string text_;
-  std::vector<Tree> children_;
+  SharedList<Tree> children_;
 };
 
 // The JSON merge patch (RFC 7386) that turns one object into another.

@@ -1,5 +1,6 @@
 #include "doc/writer.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -23,7 +24,22 @@ Writer& TreeWriter::key(std::string_view name) {
 
 void TreeWriter::scalar(Type type, std::string_view text) { place(Tree(type, std::string(text))); }
 void TreeWriter::begin(Type container) { open_.push_back(&place(Tree(container))); }
-void TreeWriter::end(Type /*container*/) { open_.pop_back(); }
+void TreeWriter::end(Type /*container*/) {
+  constexpr std::size_t kMostRecent = 16;
+  Tree& closed = *open_.back();
+  open_.pop_back();
+  if (closed.empty() || open_.empty()) return;
+  recent_.resize(std::max(recent_.size(), open_.size()));
+  std::vector<Tree>& recent = recent_[open_.size() - 1];
+  const auto twin = std::ranges::find_if(recent, [&](const Tree& earlier) { return earlier.isWrittenAs(closed); });
+  if (twin != recent.end()) {
+    closed.shareChildrenOf(*twin);
+    std::rotate(recent.begin(), twin, twin + 1);
+    return;
+  }
+  if (recent.size() == kMostRecent) recent.pop_back();
+  recent.insert(recent.begin(), closed);
+}
 
 Tree& TreeWriter::place(Tree value) {
   if (open_.empty()) return root_ = std::move(value);

@@ -66,6 +66,7 @@ void fieldUnlessEmpty(Writer& out, std::string_view name, const Value& value) {
   if (!value.empty()) out.field(name, value);
 }
 
+// Lists and maps that repeat share their children.
 class TreeWriter final : public Writer {
  public:
   Writer& key(std::string_view name) override;
@@ -81,6 +82,7 @@ class TreeWriter final : public Writer {
   Tree root_;
   std::vector<Tree*> open_;
   std::string key_;
+  std::vector<std::vector<Tree>> recent_;  // by depth, the last used first
 };
 
 }  // namespace ksched::doc

@@ -3,10 +3,13 @@
 #include <yaml-cpp/emitter.h>
 
 #include <algorithm>
-#include <optional>
-#include <ostream>
-#include <streambuf>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
 
+#include "base/text.h"
+#include "doc/tree.h"
 #include "doc/yaml_scalar.h"
 
 namespace ksched::doc {
@@ -27,64 +30,91 @@ bool needsEscapes(std::string_view text) {
          text.find('\x7f') != std::string_view::npos;
 }
 
-class StringSink final : public std::streambuf {
- public:
-  explicit StringSink(std::string& out) : out_(out) {}
+// Most text is words and names, which stand as they are.
+bool isPlainPhrase(std::string_view text) {
+  const auto isLetter = [](char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; };
+  const auto isHarmless = [&](char letter) {
+    return isLetter(letter) || (letter >= '-' && letter <= '9') || letter == ' ';
+  };
+  return !text.empty() && isLetter(text.front()) && text.back() != ' ' && std::ranges::all_of(text, isHarmless);
+}
 
- protected:
-  std::streamsize xsputn(const char* text, std::streamsize size) override {
-    out_.append(text, static_cast<std::size_t>(size));
-    return size;
-  }
-
- private:
-  std::string& out_;
-};
-
+// Lays out the blocks itself, as yaml-cpp takes microseconds for each value, and leaves the quoting to it.
 class YamlWriter final : public Writer {
  public:
-  explicit YamlWriter(std::string& out) : out_(out), sink_(out), stream_(&sink_), emitter_(stream_) {}
+  explicit YamlWriter(std::string& out) : out_(out) {}
 
   Writer& key(std::string_view name) override {
-    scalar(Type::String, name);
+    constexpr std::size_t kLongestPlainKey = 1024;
+    startEntry();
+    if (name.size() > kLongestPlainKey) out_ += "? ";
+    appendString(name);
+    if (name.size() > kLongestPlainKey) breakLine();
+    out_ += ':';
     return *this;
   }
+
   void scalar(Type type, std::string_view text) override {
-    openPending();
-    if (type == Type::Null) {
-      emitter_ << YAML::Null;
-    } else {
-      if (type == Type::String && needsQuotes(text)) emitter_ << YAML::DoubleQuoted;
-      if (needsEscapes(text)) emitter_ << YAML::EscapeNonAscii;
-      emitter_ << std::string(text);
-    }
-    if (depth_ == 0) out_ += '\n';
+    startValue();
+    if (!open_.empty()) out_ += ' ';
+    type == Type::String ? appendString(text) : append(out_, type == Type::Null ? "~" : text);
+    if (open_.empty()) out_ += '\n';
   }
+
   void begin(Type container) override {
-    openPending();
-    pending_ = container;
-    ++depth_;
+    startValue();
+    open_.push_back({container});
   }
+
   void end(Type container) override {
-    if (pending_) emitter_ << YAML::Flow;
-    openPending();
-    emitter_ << (container == Type::Array ? YAML::EndSeq : YAML::EndMap);
-    if (--depth_ == 0) out_ += '\n';
+    const bool isEmpty = open_.back().isEmpty;
+    open_.pop_back();
+    if (isEmpty) out_ += concat(open_.empty() ? "" : " ", container == Type::Array ? "[]" : "{}");
+    if (open_.empty()) out_ += '\n';
   }
 
  private:
-  // A container opens late, so that an empty one can stay on its key's line.
-  void openPending() {
-    if (pending_) emitter_ << (*pending_ == Type::Array ? YAML::BeginSeq : YAML::BeginMap);
-    pending_.reset();
+  struct Block {
+    Type type;
+    bool isEmpty = true;
+  };
+
+  void breakLine() {
+    out_ += '\n';
+    out_.append(2 * (open_.size() - 1), ' ');
+  }
+
+  void startEntry() {
+    if (!std::exchange(open_.back().isEmpty, false)) return breakLine();
+    if (open_.size() == 1) return;
+    const bool followsDash = open_.back().type == Type::Object && open_[open_.size() - 2].type == Type::Array;
+    followsDash ? append(out_, ' ') : breakLine();
+  }
+
+  void startValue() {
+    if (open_.empty() || open_.back().type != Type::Array) return;
+    startEntry();
+    out_ += '-';
+  }
+
+  void appendString(std::string_view text) {
+    constexpr std::size_t kMostRemembered = 4096;
+    const bool isQuoted = needsQuotes(text);
+    if (!isQuoted && isPlainPhrase(text)) return append(out_, text);
+    if (written_.size() == kMostRemembered) written_.clear();
+    const auto [entry, isNew] = written_.try_emplace(std::string(text));
+    if (isNew) {
+      YAML::Emitter emitter;
+      if (isQuoted) emitter << YAML::DoubleQuoted;
+      if (needsEscapes(text)) emitter << YAML::EscapeNonAscii;
+      entry->second = (emitter << entry->first).c_str();
+    }
+    out_ += entry->second;
   }
 
   std::string& out_;
-  StringSink sink_;
-  std::ostream stream_;
-  YAML::Emitter emitter_;
-  std::optional<Type> pending_;
-  std::size_t depth_ = 0;
+  std::vector<Block> open_;
+  std::unordered_map<std::string, std::string> written_;
 };
 
 }  // namespace

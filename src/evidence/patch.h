@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -23,6 +24,7 @@ class Path {
   // The items of a list that have this `name` or `key`. Unlike an index, it means the same in a pod and its template.
   struct Named {
     Symbol name;
+    bool operator==(const Named&) const = default;
   };
   using Step = std::variant<std::string, std::size_t, Named>;
 
@@ -37,6 +39,10 @@ class Path {
   Path below(const Path& root) const;
 
   const std::vector<Step>& steps() const { return steps_; }
+  bool startsWith(const Path& root) const {
+    return std::ranges::mismatch(root.steps_, steps_).in1 == root.steps_.end();
+  }
+  bool operator==(const Path&) const = default;
   // "spec.containers[app].resources".
   std::string text() const;
   // "/spec/containers/0" if its items are indexes.

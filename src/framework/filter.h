@@ -6,10 +6,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "cluster/cluster.h"
+#include "cluster/ids.h"
 #include "outcome/status.h"
 
 namespace ksched {
@@ -42,6 +44,23 @@ struct Candidates {
   std::vector<NodeId>& nodes;
   std::vector<Rejection>& rejections;
   std::uint32_t filter = 0;
+
+  // Moves the nodes whose verdict is not ok to the rejections. Both keep their order.
+  template <class VerdictOn>
+  [[gnu::always_inline]] void keep(VerdictOn verdictOn) {
+    NodeId* kept = nodes.data();
+    for (const NodeId node : nodes) {
+      const Verdict verdict = verdictOn(node);
+      if (verdict.ok()) {
+        *kept++ = node;
+      } else {
+        // Compilers inline this form of push_back, and no other.
+        const Rejection rejection{node, filter, verdict};
+        rejections.push_back(rejection);
+      }
+    }
+    nodes.resize(static_cast<std::size_t>(kept - nodes.data()));
+  }
 };
 
 // One plugin's test of nodes for one pod. Its members are the plugin's cycle state.
@@ -60,6 +79,8 @@ class Filter {
   virtual void explain(NodeId /*node*/, const Occupancy& /*occupancy*/, Evidence& /*out*/) const {}
   // The real AddPod (delta 1) and RemovePod (-1). A Trial takes each call back with the opposite delta.
   virtual void adjust(PodId /*pod*/, NodeId /*node*/, int /*delta*/) {}
+  // Whether it overrides adjust(). FilterOf supplies it.
+  virtual bool adjusts() const = 0;
 };
 
 template <class Derived>
@@ -67,20 +88,11 @@ class FilterOf : public Filter {  // NOLINT(bugprone-crtp-constructor-accessibil
  public:
   void sift(Candidates& candidates) const override {
     const auto& self = static_cast<const Derived&>(*this);
-    // Room for the worst case, so that the loop makes no call.
-    std::size_t kept = 0, rejected = candidates.rejections.size();
-    candidates.rejections.resize(rejected + candidates.nodes.size());
-    for (const NodeId node : candidates.nodes) {
-      const Verdict verdict = self.Derived::check(node, candidates.cluster.occupancy(node));
-      if (verdict.ok()) {
-        candidates.nodes[kept++] = node;
-      } else {
-        candidates.rejections[rejected++] = {node, candidates.filter, verdict};
-      }
-    }
-    candidates.nodes.resize(kept);
-    candidates.rejections.resize(rejected);
+    candidates.keep([&self, &cluster = candidates.cluster](NodeId node) {
+      return self.Derived::check(node, cluster.occupancy(node));
+    });
   }
+  bool adjusts() const override { return !std::is_same_v<decltype(&Derived::adjust), decltype(&Filter::adjust)>; }
 };
 
 // What PreFilter gives. The default is the real Skip.

@@ -1,7 +1,11 @@
 #include "framework/histogram.h"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <vector>
+
+#include "framework/filter.h"
 
 namespace ksched {
 
@@ -11,11 +15,15 @@ void Histogram::add(const std::string& reason, std::size_t nodes) {
 
 void Histogram::add(const Cycle& cycle, std::span<const Rejection> rejections) {
   std::map<Rejection::Wording, std::size_t> distinct;
-  auto last = distinct.end();
+  // A few wordings take turns, and these spare most of the look-ups.
+  std::array<std::pair<const Rejection::Wording, std::size_t>*, 16> recent{};
   for (const Rejection& rejection : rejections) {
     const Rejection::Wording wording = rejection.wording();
-    if (last == distinct.end() || last->first != wording) last = distinct.try_emplace(wording).first;
-    ++last->second;
+    auto*& entry = recent[(std::uint64_t{5} * rejection.filter +
+                           8 * static_cast<std::uint64_t>(rejection.verdict.code) + rejection.verdict.detail) %
+                          recent.size()];
+    if (entry == nullptr || entry->first != wording) entry = &*distinct.try_emplace(wording).first;
+    ++entry->second;
   }
   for (const auto& [wording, nodes] : distinct) {
     const auto& [filter, verdict] = wording;

@@ -1,6 +1,7 @@
 #include "framework/pipeline.h"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "base/lists.h"
 #include "framework/histogram.h"
@@ -147,9 +148,10 @@ class CycleRun {
     if (decision_.feasible.size() > 1) {
       if (std::string error = scoreNodes(decision_); !error.empty()) return fail(std::move(error));
     }
+    const TieRank tieRank(cycle_);
     std::uint64_t lowest = 0;
     for (const NodeId node : bestNodes(decision_)) {
-      if (const std::uint64_t rank = tieRank(cycle_, node); !decision_.node || rank < lowest) {
+      if (const std::uint64_t rank = tieRank(node); !decision_.node || rank < lowest) {
         lowest = rank;
         decision_.node = node;
       }

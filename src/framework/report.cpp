@@ -1,12 +1,14 @@
 #include "framework/report.h"
 
 #include <algorithm>
-#include <map>
+#include <vector>
 
+#include "base/symbol.h"
+#include "cluster/cluster.h"
+#include "cluster/ids.h"
 #include "cluster/pod_order.h"
-#include "framework/histogram.h"
+#include "framework/node_report.h"
 #include "framework/scoring.h"
-#include "framework/trial.h"
 #include "release/behaviour.h"
 
 namespace ksched {
@@ -14,67 +16,13 @@ namespace {
 
 using outcome::Result;
 
-std::vector<Symbol> sortedNames(const Cluster& cluster, const std::vector<NodeId>& nodes) {
+std::vector<Symbol> sortedNames(const Cluster& cluster, std::vector<NodeId> nodes) {
+  // Ids mostly follow the names, and compare far more quickly.
+  std::ranges::sort(nodes);
   std::vector<Symbol> names(nodes.size());
   std::transform(nodes.begin(), nodes.end(), names.begin(), [&](NodeId node) { return cluster.nodeName(node); });
-  std::sort(names.begin(), names.end(), ByText());
+  if (!std::ranges::is_sorted(names, ByText())) std::ranges::sort(names, ByText());
   return names;
-}
-
-template <class Entry, class NameOf>
-void sortByNode(std::vector<Entry>& entries, NameOf nameOf) {
-  const auto before = [&](const Entry& a, const Entry& b) { return ByText()(a.*nameOf, b.*nameOf); };
-  if (!std::is_sorted(entries.begin(), entries.end(), before)) std::sort(entries.begin(), entries.end(), before);
-}
-
-std::vector<std::pair<Symbol, Status>> nodeToStatus(const Decision& decision) {
-  const Cycle& cycle = *decision.cycle;
-  const Cluster& cluster = cycle.cluster;
-  const Failure& failure = decision.failure;
-  if (decision.node) return {{cluster.nodeName(decision.node), decision.lateStatus}};
-
-  Status otherwise = failure.preFilter;
-  if (failure.onlyNodes && cycle.release.has(release::Behaviour::NarrowedOutNodesAreInMessage)) {
-    otherwise = narrowedOutStatus(failure);
-  }
-  std::vector<const Status*> statuses(cluster.nodeSlots(), &otherwise);
-  std::map<Rejection::Wording, Status> distinct;
-  for (const Rejection& rejection : failure.rejections) {
-    const auto [entry, added] = distinct.try_emplace(rejection.wording());
-    if (added) entry->second = statusOf(cycle, rejection);
-    statuses[rejection.node.index()] = &entry->second;
-  }
-  std::vector<std::pair<Symbol, Status>> entries;
-  cluster.allNodes().forEach([&](NodeId node) {
-    if (!statuses[node.index()]->ok()) entries.emplace_back(cluster.nodeName(node), *statuses[node.index()]);
-  });
-  sortByNode(entries, &std::pair<Symbol, Status>::first);
-  return entries;
-}
-
-std::vector<std::pair<Symbol, std::vector<Symbol>>> rejectingPlugins(Cycle& cycle) {
-  std::vector<std::pair<Symbol, std::vector<Symbol>>> entries;
-  cycle.cluster.allNodes().forEach([&](NodeId node) {
-    std::vector<Symbol> plugins;
-    for (const Rejection& rejection : allRejections(cycle, node)) {
-      plugins.push_back(cycle.filters[rejection.filter].plugin->name);
-    }
-    if (!plugins.empty()) entries.emplace_back(cycle.cluster.nodeName(node), std::move(plugins));
-  });
-  sortByNode(entries, &std::pair<Symbol, std::vector<Symbol>>::first);
-  return entries;
-}
-
-std::vector<outcome::NodeScore> nodeScores(const Decision& decision) {
-  std::vector<outcome::NodeScore> scores(decision.totals.size());
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    scores[i].node = decision.cycle->cluster.nodeName(decision.feasible[i]);
-    scores[i].total = decision.totals[i];
-    for (const PluginScores& plugin : decision.scores)
-      scores[i].plugins.emplace_back(plugin.plugin, plugin.weighted[i]);
-  }
-  sortByNode(scores, &outcome::NodeScore::node);
-  return scores;
 }
 
 void reportPlacement(const Decision& decision, outcome::Detail detail, outcome::PodOutcome& out) {

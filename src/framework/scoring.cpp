@@ -1,8 +1,12 @@
 #include "framework/scoring.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "api/object.h"
 #include "base/hash.h"
+#include "base/maps.h"
+#include "framework/plugin.h"
 
 namespace ksched {
 namespace {
@@ -17,6 +21,25 @@ std::string scoringError(const Plugin& plugin, const Scored& scored, Scored::Ste
 std::string rangeError(const Plugin& plugin, std::int64_t score) {
   return concat("applying score defaultWeights on Score plugins: plugin ", goQuoted(plugin.name.text()),
                 " returns an invalid score ", score, ", it should in the range of [0, 100] after normalizing");
+}
+
+// Weighs the scores and adds them to the totals, unless one is out of range, which it returns.
+std::optional<std::int64_t> addWeighted(std::span<std::int64_t> scores, std::int64_t weight,
+                                        std::span<std::int64_t> totals) {
+  // Without a branch for each node: a score that is too high or too low sets the sign of one of these.
+  std::uint64_t any = 0, headroom = 0;
+  for (const std::int64_t score : scores) {
+    any |= static_cast<std::uint64_t>(score);
+    headroom |= std::uint64_t{kMaxNodeScore} - static_cast<std::uint64_t>(score);
+  }
+  if (((any | headroom) >> 63) != 0)
+    return *std::ranges::find_if(scores, [](std::int64_t score) { return score < 0 || score > kMaxNodeScore; });
+  if (any == 0) return std::nullopt;
+  if (weight != 1) {
+    for (std::int64_t& score : scores) score *= weight;
+  }
+  for (std::size_t i = 0; i < scores.size(); ++i) totals[i] += scores[i];
+  return std::nullopt;
 }
 
 // Of the plugins that are enabled at PreScore and not at Score.
@@ -57,15 +80,9 @@ std::string scoreNodes(Decision& decision) {
     }
     if (scored.skipped) continue;
 
-    const std::int64_t weight = profile.scoreWeights.at(plugin->name);
-    for (std::size_t i = 0; i < count; ++i) {
-      if (static_cast<std::uint64_t>(scores[i]) > kMaxNodeScore) [[unlikely]] {
-        if (laterError.empty()) laterError = rangeError(*plugin, scores[i]);
-        continue;
-      }
-      scores[i] *= weight;
-      decision.totals[i] += scores[i];
-    }
+    const std::optional<std::int64_t> invalid =
+        addWeighted(scores, profile.scoreWeights.at(plugin->name), decision.totals);
+    if (invalid && laterError.empty()) laterError = rangeError(*plugin, *invalid);
     decision.scores.push_back({plugin->name, std::exchange(scores, {})});
   }
   return laterError;
@@ -73,20 +90,20 @@ std::string scoreNodes(Decision& decision) {
 
 std::vector<NodeId> bestNodes(const Decision& decision) {
   if (decision.totals.empty()) return decision.feasible;
-  const std::int64_t top = *std::max_element(decision.totals.begin(), decision.totals.end());
-  std::vector<NodeId> best;
-  for (std::size_t i = 0; i < decision.feasible.size(); ++i) {
-    if (decision.totals[i] == top) best.push_back(decision.feasible[i]);
+  const std::int64_t top = std::ranges::max(decision.totals);
+  std::vector<NodeId> best(decision.feasible.size());
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < best.size(); ++i) {
+    best[count] = decision.feasible[i];
+    count += decision.totals[i] == top ? 1 : 0;
   }
+  best.resize(count);
   return best;
 }
 
-std::uint64_t tieRank(const Cycle& cycle, NodeId node) {
-  if (const auto& choices = cycle.profile.tieChoices) {
-    const auto chosen = choices->find(cycle.pod.key());
-    if (chosen != choices->end() && chosen->second == cycle.cluster.nodeName(node)) return 0;
-  }
-  return mix(cycle.seed + std::hash<api::NamespacedName>()(cycle.pod.key()), cycle.cluster.nodeName(node).hash());
+TieRank::TieRank(const Cycle& cycle)
+    : cluster_(cycle.cluster), seed_(cycle.seed + std::hash<api::NamespacedName>()(cycle.pod.key())) {
+  if (cycle.profile.tieChoices) chosen_ = entryOrEmpty(*cycle.profile.tieChoices, cycle.pod.key());
 }
 
 void normalizeToHighest(std::span<std::int64_t> scores, bool reverse) {

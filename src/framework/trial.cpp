@@ -13,9 +13,17 @@ bool holdsRoomAgainst(const Cycle& cycle, PodId id) {
          (nominated.spec.schedulingGates.empty() || cycle.release.has(release::Behaviour::GatedPodsHoldNominations));
 }
 
+Trial::Trial(Cycle& cycle) : cycle_(cycle) {
+  for (const Cycle::ActiveFilter& active : cycle.filters) {
+    if (active.filter->adjusts()) counting_.push_back(active.filter.get());
+  }
+}
+
 void Trial::moveTo(NodeId node) {
   // The occupancy is about to be replaced, so only the filters need their steps taken back.
-  for (; !steps_.empty(); steps_.pop_back()) adjustFilters(steps_.back().reversed());
+  for (auto step = steps_.rbegin(); step != steps_.rend() && !counting_.empty(); ++step)
+    adjustFilters(step->reversed());
+  steps_.clear();
   node_ = node;
   occupancy_ = cycle_.cluster.occupancy(node);
 }
@@ -38,15 +46,14 @@ void Trial::adjust(Step step) {
 void Trial::adjustLoad(Step step) {
   const Footprint& footprint = cycle_.cluster.footprint(step.pod);
   if (step.delta > 0) {
-    occupancy_.add({step.pod, cycle_.cluster.pod(step.pod).priority()}, footprint);
+    occupancy_.add({step.pod, cycle_.cluster.priority(step.pod)}, footprint);
   } else {
     occupancy_.removeAndFreePorts(step.pod, footprint);
   }
 }
 
 void Trial::adjustFilters(Step step) {
-  const NodeId node = nodeOf(step.pod);
-  for (const Cycle::ActiveFilter& active : cycle_.filters) active.filter->adjust(step.pod, node, step.delta);
+  for (Filter* filter : counting_) filter->adjust(step.pod, nodeOf(step.pod), step.delta);
 }
 
 void Trial::undoTo(std::size_t mark) {

@@ -3,7 +3,10 @@
 #include <optional>
 #include <vector>
 
+#include "cluster/ids.h"
+#include "cluster/occupancy.h"
 #include "framework/cycle.h"
+#include "framework/filter.h"
 
 namespace ksched {
 
@@ -11,8 +14,8 @@ namespace ksched {
 // state and does not recount. One node at a time: the filters are as before once the Trial ends or moves on.
 class Trial {
  public:
-  explicit Trial(Cycle& cycle) : cycle_(cycle) {}
-  Trial(Cycle& cycle, NodeId node) : cycle_(cycle) { moveTo(node); }
+  explicit Trial(Cycle& cycle);
+  Trial(Cycle& cycle, NodeId node) : Trial(cycle) { moveTo(node); }
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
   ~Trial() { undoTo(0); }
@@ -22,6 +25,8 @@ class Trial {
   void remove(PodId pod);
   // Adds the nominated pods that the cycle's pod must leave room for, and says whether there are any.
   bool addNominatedPods();
+  // Whether a filter counts pods, so that those of other nodes bear on its verdict.
+  bool looksBeyondNode() const { return !counting_.empty(); }
   const Occupancy& occupancy() const { return occupancy_; }
 
   // The first rejection of all the filters: with the nominated pods, then without them.
@@ -45,6 +50,7 @@ class Trial {
   void undoTo(std::size_t mark);
 
   Cycle& cycle_;
+  std::vector<Filter*> counting_;  // the filters that count pods
   NodeId node_;
   Occupancy occupancy_;
   std::vector<Step> steps_;

@@ -56,7 +56,6 @@ struct Attempt {
 Attempt attemptGet(const std::string& socket, const std::string& target, Clock::time_point deadline) {
   httplib::Client client(socket, 0);
   client.set_address_family(AF_UNIX);
-  client.set_url_encode(false);
   client.set_read_timeout(std::clamp<Clock::duration>(deadline - Clock::now(), {}, kLongestSilence) +
                           std::chrono::milliseconds(1));
   std::string body;

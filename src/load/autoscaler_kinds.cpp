@@ -64,12 +64,22 @@ std::string knownFlags(const std::vector<std::string_view>& words) {
     if (!words[i].starts_with("--")) continue;
     const std::string_view flag = words[i].substr(2);
     const std::string_view name = flag.substr(0, flag.find('='));
-    const bool valueFollows = i + 1 < words.size() && !words[i + 1].starts_with("--");
+    const bool valueFollows = i + 1 < words.size() && (!words[i + 1].starts_with('-') || parseInteger(words[i + 1]));
     if (contains(known, name))
       lines += name.size() < flag.size() ? concat(flag, '\n')
                                          : concat(name, '=', valueFollows ? words[i + 1] : "true", '\n');
   }
   return lines;
+}
+
+// An argument that is no flag may be the line of `sh -c`.
+void addWords(std::string_view argument, std::vector<std::string_view>& words) {
+  if (argument.starts_with('-')) return words.push_back(argument);
+  while (!(argument = trimmed(argument, " \t\r\n\\")).empty()) {
+    const std::string_view word = argument.substr(0, argument.find_first_of(kWhiteSpace));
+    words.push_back(trimmed(word, "\"'"));
+    argument.remove_prefix(word.size());
+  }
 }
 
 void noteAutoscalerFlags(doc::Reader& in, api::Object& deployment) {
@@ -78,7 +88,7 @@ void noteAutoscalerFlags(doc::Reader& in, api::Object& deployment) {
     std::vector<std::string_view> words;
     for (const std::string_view list : {"command", "args"}) {
       peekItems(in, {list}, [&] {
-        if (in.type() == doc::Type::String) words.push_back(in.string());
+        if (in.type() == doc::Type::String) addWords(in.string(), words);
       });
     }
     // A saved snapshot has the note and no command.
@@ -207,10 +217,14 @@ Fields<api::InstanceType> fieldsOf(Of<api::InstanceType>) {
 
 Fields<api::Ec2Type> fieldsOf(Of<api::Ec2Type>) {
   using T = api::Ec2Type;
-  return {{"name", &T::name},           {"labels", &T::labels},
-          {"cpus", &T::cpus},           {"memoryMiB", &T::memoryMiB},
-          {"addresses", &T::addresses}, {"localDiskGB", &T::localDiskGB},
-          {"devices", &T::devices},     {"capacityTypes", &T::capacityTypes}};
+  return Fields<T>{{"name", &T::name},           {"labels", &T::labels},
+                   {"cpus", &T::cpus},           {"memoryMiB", &T::memoryMiB},
+                   {"addresses", &T::addresses}, {"localDiskGB", &T::localDiskGB},
+                   {"devices", &T::devices},     {"capacityTypes", &T::capacityTypes}}
+      .afterRead([](Decoder& from, T& type) {
+        requireWithin(from, "cpus", type.cpus, 0);
+        requireWithin(from, "memoryMiB", type.memoryMiB, 0);
+      });
 }
 
 Fields<api::InstanceTypes> fieldsOf(Of<api::InstanceTypes>) {

@@ -4,6 +4,9 @@
 #include "api/pod.h"
 #include "api/priority_class.h"
 #include "api/service.h"
+#include "doc/tree.h"
+#include "load/codec.h"
+#include "load/decoder.h"
 #include "load/kind_of.h"
 #include "load/read_object.h"
 #include "load/sifted_list.h"
@@ -79,8 +82,22 @@ Fields<api::NodeStatus> fieldsOf(Of<api::NodeStatus>) {
 Fields<api::Node> fieldsOf(Of<api::Node>) {
   using T = api::Node;
   return {
-      {"spec.unschedulable", &T::spec, &api::NodeSpec::unschedulable},
-      {"spec.taints", &T::spec, &api::NodeSpec::taints},
+      {"spec.unschedulable",
+       [](Decoder& from, T& node) {
+         readValue(from, node.spec.unschedulable);
+         node.statesCordon = !from.stored;
+       },
+       [](const T& node) {
+         return node.spec.unschedulable || node.statesCordon ? treeOf(node.spec.unschedulable) : doc::Tree();
+       }},
+      {"spec.taints",
+       [](Decoder& from, T& node) {
+         readValue(from, node.spec.taints);
+         node.statesTaints = !from.stored;
+       },
+       [](const T& node) {
+         return !node.spec.taints.empty() || node.statesTaints ? treeOf(node.spec.taints) : doc::Tree();
+       }},
       {"spec.providerID", &T::spec, &api::NodeSpec::providerID},
       {"status", &T::status},
   };

@@ -1,7 +1,12 @@
 #include <algorithm>
+#include <cstdint>
+#include <string_view>
 
 #include "api/workloads.h"
 #include "base/lists.h"
+#include "base/text.h"
+#include "doc/reader.h"
+#include "doc/tree.h"
 #include "load/kind_of.h"
 #include "load/read_object.h"
 
@@ -82,19 +87,26 @@ void findKnownRoles(Decoder& from, const doc::Tree& spec, api::CustomWorkload& w
     forEachAt(spec, place.at, [&](const doc::Tree& part) {
       if (!at(part, place.podTemplate).isObject()) return;
       std::int64_t replicas = 1;
+      bool statesCount = place.counts.empty();
       for (const std::string_view count : place.counts) {
-        replicas = std::min<std::int64_t>(
-            replicas * std::clamp<std::int64_t>(at(part, count).asInteger().value_or(1), 0, INT32_MAX), INT32_MAX);
+        const doc::Tree& stated = at(part, count);
+        if (stated.isNull()) continue;
+        const std::int64_t factor = stated.asInteger().value_or(-1);
+        if (factor < 0) throw doc::ValueError(stated.origin(), concat(count, ": expected a whole number, 0 or more"));
+        replicas = std::min<std::int64_t>(replicas * std::min<std::int64_t>(factor, INT32_MAX), INT32_MAX);
+        statesCount = true;
       }
       const bool isLeader = place.podTemplate.ends_with("leaderTemplate");
       // A LeaderWorkerSet's size counts the leader.
-      if (isLeader && !workload.roles.empty()) workload.roles[0].replicas -= static_cast<std::int32_t>(replicas);
+      if (isLeader && !workload.roles.empty())
+        workload.roles[0].replicas = std::max(workload.roles[0].replicas - static_cast<std::int32_t>(replicas), 0);
       std::string name = isLeader                              ? "leader"
                          : place.at.ends_with("headGroupSpec") ? "head"
                          : &part == &spec                      ? ""
                                                                : part.key();
       for (const std::string_view field : {"name", "groupName"}) name += part[field].text();
       workload.roles.push_back(roleOf(from, at(part, place.podTemplate), name, replicas));
+      workload.roles.back().statesCount = statesCount;
       workload.surges = place.surges;
     });
   }
@@ -147,7 +159,10 @@ bool isCustomWorkload(doc::Reader& in) {
 }  // namespace
 
 Fields<CustomRole> fieldsOf(Of<CustomRole>) {
-  return {{"name", &CustomRole::name}, {"replicas", &CustomRole::replicas}, {"template", &CustomRole::podTemplate}};
+  return {{"name", &CustomRole::name},
+          {"replicas", &CustomRole::replicas},
+          {"statesCount", &CustomRole::statesCount},
+          {"template", &CustomRole::podTemplate}};
 }
 
 Fields<api::CustomWorkload> fieldsOf(Of<api::CustomWorkload>) {

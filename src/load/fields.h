@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -13,6 +14,7 @@
 #include "api/symbol_map.h"
 #include "base/shared.h"
 #include "base/text.h"
+#include "load/decoder.h"
 #include "load/scalars.h"
 #include "load/schema.h"
 #include "load/subtree_cache.h"
@@ -115,6 +117,14 @@ class Fields {
 
   Schema schema_{&initialValue<T>()};
 };
+
+// For an afterRead() hook.
+inline void requireWithin(Decoder& from, std::string_view field, std::int64_t value, std::int64_t least,
+                          std::int64_t most = INT32_MAX) {
+  if (value < least || value > most)
+    from.in.fail(
+        concat(field, ": ", value, " is ", value < least ? concat("less than ", least) : concat("more than ", most)));
+}
 
 template <class T>
 concept Scalar = requires(doc::Reader& in, T& value) { readScalar(in, value); };

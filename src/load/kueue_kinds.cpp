@@ -107,12 +107,13 @@ Fields<api::WorkloadPriorityClass> fieldsOf(Of<api::WorkloadPriorityClass>) {
 
 Fields<api::KueueWorkload::PodSet> fieldsOf(Of<api::KueueWorkload::PodSet>) {
   using T = api::KueueWorkload::PodSet;
-  return {Field<T>("name", &T::name).always(),
-          Field<T>("count", &T::count).always(),
-          {"minCount", &T::minCount},
-          {"template", &T::podTemplate},
-          {"topologyRequest.required", &T::requiredTopology},
-          {"topologyRequest.preferred", &T::preferredTopology}};
+  return Fields<T>{Field<T>("name", &T::name).always(),
+                   Field<T>("count", &T::count).always(),
+                   {"minCount", &T::minCount},
+                   {"template", &T::podTemplate},
+                   {"topologyRequest.required", &T::requiredTopology},
+                   {"topologyRequest.preferred", &T::preferredTopology}}
+      .afterRead([](Decoder& from, T& set) { requireWithin(from, "count", set.count, 0); });
 }
 
 Fields<api::KueueWorkload::Assignment> fieldsOf(Of<api::KueueWorkload::Assignment>) {

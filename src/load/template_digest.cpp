@@ -12,13 +12,6 @@ namespace {
 
 constexpr int kDeepestTemplateField = 16;
 
-// FNV-1a. Saved snapshots hold the result, so it must not change.
-std::uint64_t hashOfText(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325ULL;
-  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3ULL;
-  return hash;
-}
-
 // These are kept whole and compared as they are, so that a patch to one leaves the digest true.
 bool isKeptWhole(std::string_view field) {
   return contains(std::array{"resources", "overhead", "nodeSelector", "affinity", "tolerations", "schedulerName",
@@ -89,22 +82,21 @@ std::uint64_t digestOf(doc::Reader& in, std::string_view field, std::uint64_t pa
       if (isKeptWhole(name) || (name == "serviceAccount" && namesAccount)) return;
       if (name == "imagePullPolicy" && in.type() == doc::Type::String) {
         if (const std::string_view policy = in.string(); policy != pullPolicy && !policy.empty())
-          sum += mix(path, hashOfText(policy));
+          sum += mix(path, fnv1a(policy));
         return;
       }
-      sum +=
-          digestOf(in, name, mix(path, hashOfText(name == "serviceAccount" ? "serviceAccountName" : name)), depth + 1);
+      sum += digestOf(in, name, mix(path, fnv1a(name == "serviceAccount" ? "serviceAccountName" : name)), depth + 1);
     });
   } else if (in.type() == doc::Type::Array) {
     std::uint64_t length = 0;
     in.items([&] { sum += digestOf(in, "", mix(path, ++length), depth + 1); });
   } else if (const std::string text = scalarText(in, field); !text.empty()) {
-    sum = mix(path, hashOfText(text));
+    sum = mix(path, fnv1a(text));
   }
   return sum;
 }
 
-// Short, so that it says little of a secret that went into it.
+// Short, so that it says little of a secret that went into it. Saved snapshots hold it, so it must not change.
 Symbol shortDigest(std::uint64_t hash) { return Symbol(concat('d', hash >> 32)); }
 
 }  // namespace
@@ -115,9 +107,8 @@ std::vector<Symbol> templateDigest(doc::Reader& in) {
   std::vector<Symbol> digests{shortDigest(spec)};
   in.rewind(start);
   if (in.seek("metadata") && in.seek("annotations") && in.type() == doc::Type::Object) {
-    in.fields([&](std::string_view name) {
-      digests.push_back(shortDigest(digestOf(in, "", mix(spec, hashOfText(name)), 0)));
-    });
+    in.fields(
+        [&](std::string_view name) { digests.push_back(shortDigest(digestOf(in, "", mix(spec, fnv1a(name)), 0))); });
   }
   in.rewind(start);
   return digests;

@@ -1,8 +1,11 @@
 #include <string_view>
+#include <unordered_set>
 
 #include "api/gangs.h"
 #include "api/pod.h"
 #include "api/volcano.h"
+#include "base/symbol.h"
+#include "base/text.h"
 #include "doc/tree.h"
 #include "load/codec.h"
 #include "load/core_fields.h"
@@ -21,6 +24,21 @@ doc::Tree subGroupsTree(const api::VolcanoPodGroup::Spec& spec) {
   doc::Tree policies = spec.hasSubGroups ? doc::Tree::array() : doc::Tree();
   if (spec.hasSubGroups) policies.add(doc::Tree::object());
   return policies;
+}
+
+void checkTask(Decoder& from, api::VolcanoJob::Task& task) {
+  requireWithin(from, "replicas", task.replicas, 0);
+  requireWithin(from, "minAvailable", task.minAvailable.value_or(0), 0);
+}
+
+// As Volcano's webhooks, in pkg/webhooks/admission/jobs.
+void admitVolcanoJob(Decoder& from, api::VolcanoJob& job) {
+  requireWithin(from, "spec.minAvailable", job.minAvailable, 0);
+  std::unordered_set<Symbol> names;
+  for (api::VolcanoJob::Task& task : job.tasks) {
+    if (task.name.empty()) task.name = Symbol(concat("default", names.size()));
+    if (!names.insert(task.name).second) from.in.fail(concat("spec.tasks: two are named ", goQuoted(task.name.text())));
+  }
 }
 
 }  // namespace
@@ -51,29 +69,32 @@ Fields<api::VolcanoPodGroup> fieldsOf(Of<api::VolcanoPodGroup>) {
 
 Fields<api::VolcanoQueue> fieldsOf(Of<api::VolcanoQueue>) {
   using T = api::VolcanoQueue;
-  return {{"spec.weight", &T::weight},         {"spec.priority", &T::priority},
-          {"spec.capability", &T::capability}, {"spec.guarantee.resource", &T::guarantee},
-          {"spec.deserved", &T::deserved},     {"spec.reclaimable", &T::reclaimable},
-          {"status.state", &T::state}};
+  return Fields<T>{{"spec.weight", &T::weight},         {"spec.priority", &T::priority},
+                   {"spec.capability", &T::capability}, {"spec.guarantee.resource", &T::guarantee},
+                   {"spec.deserved", &T::deserved},     {"spec.reclaimable", &T::reclaimable},
+                   {"status.state", &T::state}}
+      .afterRead([](Decoder& from, T& queue) { requireWithin(from, "spec.weight", queue.weight, 0); });
 }
 
 Fields<api::VolcanoJob::Task> fieldsOf(Of<api::VolcanoJob::Task>) {
   using T = api::VolcanoJob::Task;
-  return {{"name", &T::name},
-          {"replicas", &T::replicas},
-          {"minAvailable", &T::minAvailable},
-          {"template", &T::podTemplate},
-          {"dependsOn.name", &T::dependsOn}};
+  return Fields<T>{{"name", &T::name},
+                   {"replicas", &T::replicas},
+                   {"minAvailable", &T::minAvailable},
+                   {"template", &T::podTemplate},
+                   {"dependsOn.name", &T::dependsOn}}
+      .afterRead(checkTask);
 }
 
 Fields<api::VolcanoJob> fieldsOf(Of<api::VolcanoJob>) {
   using T = api::VolcanoJob;
-  return {{"spec.tasks", &T::tasks},
-          {"spec.minAvailable", &T::minAvailable},
-          {"spec.queue", &T::queue},
-          {"spec.schedulerName", &T::schedulerName},
-          {"spec.priorityClassName", &T::priorityClassName},
-          {"status.state.phase", &T::phase}};
+  return Fields<T>{{"spec.tasks", &T::tasks},
+                   {"spec.minAvailable", &T::minAvailable},
+                   {"spec.queue", &T::queue},
+                   {"spec.schedulerName", &T::schedulerName},
+                   {"spec.priorityClassName", &T::priorityClassName},
+                   {"status.state.phase", &T::phase}}
+      .afterRead(admitVolcanoJob);
 }
 
 Kinds volcanoKinds() {

@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "api/object.h"
+#include "base/symbol.h"
 #include "doc/tree.h"
+#include "outcome/by_node.h"
 #include "outcome/fix.h"
 #include "outcome/scale_up.h"
 #include "outcome/status.h"
@@ -35,13 +37,14 @@ struct Diagnosis {
   std::string preEnqueueMsg;
   std::string preFilterMsg;
   std::string postFilterMsg;
-  std::vector<std::pair<Symbol, Status>> nodeToStatus;
+  ByNode<Status> nodeToStatus;
 };
 
 struct NodeScore {
-  Symbol node;
   std::int64_t total = 0;
   std::vector<std::pair<Symbol, std::int64_t>> plugins;  // normalized and weighted
+
+  bool operator==(const NodeScore&) const = default;
 };
 
 struct Preemption {
@@ -61,8 +64,8 @@ struct PodOutcome {
   Diagnosis diagnosis;
   std::vector<Symbol> bestNodes;
   std::vector<Symbol> feasibleNodes;
-  std::vector<NodeScore> scores;
-  std::vector<std::pair<Symbol, std::vector<Symbol>>> rejections;  // node to plugins, in pipeline order
+  ByNode<NodeScore> scores;
+  ByNode<std::vector<Symbol>> rejections;  // plugins, in pipeline order
   std::optional<Preemption> preemption;
   std::shared_ptr<const ScaleUp> scaleUp;
   std::vector<Fix> fixes;

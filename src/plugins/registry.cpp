@@ -33,7 +33,7 @@ namespace {
 class PrioritySort final : public Plugin {
  public:
   bool goesFirst(const Cluster& cluster, const QueuedPod& a, const QueuedPod& b) const override {
-    const std::int32_t first = cluster.pod(a.id).priority(), second = cluster.pod(b.id).priority();
+    const std::int32_t first = cluster.priority(a.id), second = cluster.priority(b.id);
     return first != second ? first > second : a.lastQueued < b.lastQueued;
   }
 };

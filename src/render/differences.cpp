@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <vector>
 
 #include "base/phrases.h"
+#include "diff/difference.h"
 #include "render/entry_changes.h"
 #include "render/plugin_changes.h"
 
@@ -61,9 +63,11 @@ void printGroups(Page& page, const std::vector<ChangeGroup>& groups, const DiffC
 
 diff::Comparison resultsOnly(diff::Comparison comparison) {
   for (diff::Entry& entry : comparison) {
-    std::erase_if(entry.differences, [](const diff::Difference& difference) {
-      return !difference.path.empty() && difference.path[0] != "result";
+    std::vector<diff::Difference> kept;
+    std::ranges::copy_if(*entry.differences, std::back_inserter(kept), [](const diff::Difference& difference) {
+      return difference.path.empty() || difference.path[0] == "result";
     });
+    entry.differences = std::move(kept);
   }
   return comparison;
 }

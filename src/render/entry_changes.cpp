@@ -140,7 +140,7 @@ std::string agreeingNodes(const std::vector<KeyedChanges>& groups, const Tree& e
 }  // namespace
 
 EntryChanges changesOf(const diff::Entry& entry, const DiffContext& context, bool wide) {
-  if (entry.differences.front().path.empty()) return presenceChange(entry, context);
+  if (entry.differences[0].path.empty()) return presenceChange(entry, context);
   const auto changed = [&](std::string_view field) {
     return std::any_of(entry.differences.begin(), entry.differences.end(),
                        [&](const diff::Difference& difference) { return difference.path[0] == field; });

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "evidence/change.h"
 #include "outcome/pod_outcome.h"
+#include "outcome/status.h"
 
 namespace ksched::render {
 void printChart(Page& page, const Chart& chart) {
@@ -68,17 +69,17 @@ void printEveryReason(Page& page, const std::vector<analysis::Explanation::Reaso
   page.table(table);
 }
 
-void printTopScores(Page& page, const std::vector<outcome::NodeScore>& top) {
+void printTopScores(Page& page, const std::vector<analysis::ScoredNode>& top) {
   if (top.empty()) return;
   Table table{{{"SCORE"}}, {}};
   std::vector<Text> totals{Text("total", Style::Bold)};
-  for (const outcome::NodeScore& node : top) {
+  for (const analysis::ScoredNode& node : top) {
     table.columns.push_back({node.node.str(), Align::Right});
     totals.emplace_back(concat(node.total), Style::Bold);
   }
   for (std::size_t i = 0; i < top[0].plugins.size(); ++i) {
     std::vector<Text>& row = table.rows.emplace_back(1, top[0].plugins[i].first);
-    for (const outcome::NodeScore& node : top) row.emplace_back(concat(node.plugins[i].second));
+    for (const analysis::ScoredNode& node : top) row.emplace_back(concat(node.plugins[i].second));
   }
   table.rows.push_back(std::move(totals));
   page.gap();
@@ -146,9 +147,9 @@ void printRawRejections(Page& page, const outcome::PodOutcome& pod) {
     page.line(pod.scaleUp->message);
   }
   std::map<std::string, std::vector<Symbol>> nodesByStatus;
-  for (const auto& [node, status] : pod.diagnosis.nodeToStatus) {
+  pod.diagnosis.nodeToStatus.forEach([&](Symbol node, const Status& status) {
     nodesByStatus[concat(status.plugin, " (", nameOf(status.code), "): ", status.message())].push_back(node);
-  }
+  });
   if (nodesByStatus.empty()) return;
   page.gap();
   page.line(Text("EACH NODE'S FIRST REJECTION", Style::Bold));

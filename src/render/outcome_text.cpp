@@ -10,10 +10,12 @@
 
 #include "api/object.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "base/text.h"
 #include "outcome/pod_outcome.h"
 #include "outcome/podgroup_outcome.h"
 #include "outcome/scale_up.h"
+#include "outcome/status.h"
 
 namespace ksched::render {
 namespace {
@@ -119,11 +121,11 @@ void printPodTable(Page& page, const std::vector<PodRow>& rows, bool wide) {
 // What --detail adds: the nodes by their first rejection, and the best scores.
 void printNodeDetail(Page& page, const PodOutcome& pod, bool wide) {
   std::map<std::pair<std::string_view, std::string>, std::vector<std::string>> rejected;
-  for (const auto& [node, status] : pod.diagnosis.nodeToStatus) {
+  pod.diagnosis.nodeToStatus.forEach([&](Symbol node, const Status& status) {
     rejected[{status.plugin.text(), status.message()}].push_back(node.str());
-  }
+  });
   std::map<std::int64_t, std::vector<std::string>, std::greater<>> scored;
-  for (const outcome::NodeScore& score : pod.scores) scored[score.total].push_back(score.node.str());
+  pod.scores.forEach([&](Symbol node, const outcome::NodeScore& score) { scored[score.total].push_back(node.str()); });
 
   const std::size_t limit = namesShown(wide);
   Table table{.columns = {{}, {}}};

@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
 
 #include "base/lists.h"
+#include "diff/compare.h"
+#include "diff/difference.h"
 #include "render/field_changes.h"
 
 namespace ksched::render {
@@ -59,18 +64,29 @@ std::string_view nodeOf(const diff::Difference& difference) {
   return step < difference.path.size() ? difference.path[step] : "";
 }
 
+std::map<PluginChange, std::set<std::string>> nodesByChange(const diff::Entry& entry) {
+  std::map<PluginChange, std::set<std::string>> nodes;
+  for (const diff::Difference& difference : entry.differences) {
+    if (difference.path.empty() || difference.path[0] == "result") continue;
+    for (const PluginChange& change : pluginChanges(difference)) nodes[change].emplace(nodeOf(difference));
+  }
+  return nodes;
+}
+
 }  // namespace
 
 void printByPlugin(Page& page, const diff::Comparison& comparison, const DiffContext& context, bool wide) {
   constexpr std::size_t kMostRows = 12;
   std::map<std::pair<PluginChange, std::vector<std::string>>, std::vector<const diff::Entry*>> podsOf;
+  // Entries that share their differences have the same rows.
+  std::unordered_map<const void*, std::vector<std::vector<const diff::Entry*>*>> rowsOf;
   for (const diff::Entry& entry : comparison) {
-    std::map<PluginChange, std::set<std::string>> nodesOf;
-    for (const diff::Difference& difference : entry.differences) {
-      if (difference.path.empty() || difference.path[0] == "result") continue;
-      for (const PluginChange& change : pluginChanges(difference)) nodesOf[change].emplace(nodeOf(difference));
+    const auto [rows, isFirst] = rowsOf.try_emplace(entry.differences.identity());
+    if (isFirst) {
+      for (const auto& [change, nodes] : nodesByChange(entry))
+        rows->second.push_back(&podsOf[{change, {nodes.begin(), nodes.end()}}]);
     }
-    for (const auto& [change, nodes] : nodesOf) podsOf[{change, {nodes.begin(), nodes.end()}}].push_back(&entry);
+    for (std::vector<const diff::Entry*>* pods : rows->second) pods->push_back(&entry);
   }
   std::map<std::string, Table> tables;
   for (const auto& [row, pods] : podsOf) {

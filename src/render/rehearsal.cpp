@@ -42,7 +42,7 @@ std::string headlineOf(const Rehearsal& rehearsal) {
                   withCommas(rehearsal.items.size() - 1), " of ", counted(rehearsal.domains, "drain"), '.');
   }
   const std::string all = counted(rehearsal.domains, rehearsal.drains ? "drain" : "outage");
-  return concat(rehearsal.drains ? "The upgrade ends. " : "", bad == 0 ? "None" : withCommas(bad), " of ", all,
+  return concat(rehearsal.drains ? "The upgrade completes. " : "", bad == 0 ? "None" : withCommas(bad), " of ", all,
                 bad > 1 ? " strand" : " strands", " a pod.");
 }
 

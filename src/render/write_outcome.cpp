@@ -6,6 +6,7 @@
 #include "base/symbol.h"
 #include "base/text.h"
 #include "doc/tree.h"
+#include "outcome/by_node.h"
 #include "outcome/pod_outcome.h"
 #include "outcome/scale_up.h"
 #include "outcome/status.h"
@@ -15,10 +16,19 @@
 namespace ksched::render {
 namespace {
 
+template <class Value, class Write>
+void writeByNode(doc::Writer& out, std::string_view name, const outcome::ByNode<Value>& nodes, Write write) {
+  if (nodes.empty()) return;
+  out.key(name).object(
+      [&] { nodes.forEach([&](Symbol node, const Value& value) { write(out.key(node.text()), value); }); });
+}
+
 void writeNodeStatus(doc::Writer& out, const Status& status) {
-  out.field("code", nameOf(status.code));
-  fieldUnlessEmpty(out, "failedPlugin", status.plugin);
-  fieldUnlessEmpty(out, "reasons", *status.reasons);
+  out.object([&] {
+    out.field("code", nameOf(status.code));
+    fieldUnlessEmpty(out, "failedPlugin", status.plugin);
+    fieldUnlessEmpty(out, "reasons", *status.reasons);
+  });
 }
 
 void writeDiagnosis(doc::Writer& out, const outcome::Diagnosis& diagnosis) {
@@ -31,32 +41,17 @@ void writeDiagnosis(doc::Writer& out, const outcome::Diagnosis& diagnosis) {
     fieldUnlessEmpty(out, "preEnqueueMsg", diagnosis.preEnqueueMsg);
     fieldUnlessEmpty(out, "preFilterMsg", diagnosis.preFilterMsg);
     fieldUnlessEmpty(out, "postFilterMsg", diagnosis.postFilterMsg);
-    if (diagnosis.nodeToStatus.empty()) return;
-    out.key("nodeToStatus").object([&] {
-      for (const auto& entry : diagnosis.nodeToStatus) {
-        out.key(entry.first.text()).object([&] { writeNodeStatus(out, entry.second); });
-      }
+    writeByNode(out, "nodeToStatus", diagnosis.nodeToStatus, writeNodeStatus);
+  });
+}
+
+void writeNodeScore(doc::Writer& out, const outcome::NodeScore& score) {
+  out.object([&] {
+    out.field("total", score.total);
+    if (score.plugins.empty()) return;
+    out.key("plugins").object([&] {
+      for (const auto& [plugin, points] : score.plugins) out.field(plugin.text(), points);
     });
-  });
-}
-
-template <class Value>
-void writeBySymbol(doc::Writer& out, std::string_view name, const std::vector<std::pair<Symbol, Value>>& entries) {
-  if (entries.empty()) return;
-  out.key(name).object([&] {
-    for (const auto& [key, value] : entries) out.field(key.text(), value);
-  });
-}
-
-void writeNodeScores(doc::Writer& out, const std::vector<outcome::NodeScore>& scores) {
-  if (scores.empty()) return;
-  out.key("scores").object([&] {
-    for (const outcome::NodeScore& score : scores) {
-      out.key(score.node.text()).object([&] {
-        out.field("total", score.total);
-        writeBySymbol(out, "plugins", score.plugins);
-      });
-    }
   });
 }
 
@@ -66,11 +61,12 @@ void writePod(doc::Writer& out, const outcome::PodOutcome& pod) {
   fieldUnlessEmpty(out, "node", pod.node);
   fieldUnlessEmpty(out, "bestNodes", pod.bestNodes);
   fieldUnlessEmpty(out, "feasibleNodes", pod.feasibleNodes);
-  writeNodeScores(out, pod.scores);
+  writeByNode(out, "scores", pod.scores, writeNodeScore);
   fieldUnlessEmpty(out, "message", pod.message);
   fieldUnlessEmpty(out, "firstMessage", pod.firstMessage);
   writeDiagnosis(out, pod.diagnosis);
-  writeBySymbol(out, "rejections", pod.rejections);
+  writeByNode(out, "rejections", pod.rejections,
+              [](doc::Writer& to, const std::vector<Symbol>& plugins) { to.value(plugins); });
   if (pod.preemption) {
     out.key("preemption").object([&] {
       fieldUnlessEmpty(out, "nominatedNode", pod.preemption->nominatedNode);

@@ -14,6 +14,7 @@
 #include "api/resource_claim.h"
 #include "api/service.h"
 #include "api/storage.h"
+#include "api/taint.h"
 #include "api/workloads.h"
 #include "apiserver/defaults.h"
 #include "apiserver/validation.h"
@@ -36,8 +37,9 @@ api::ObjectPtr appliedOver(const api::Node& stored, const api::Node& manifest) {
   node->stored = false;
   for (const auto& [key, value] : manifest.labels()) node->metadata.labels.edit()[key] = value;
   for (const auto& [key, value] : *manifest.metadata.annotations) node->metadata.annotations.edit()[key] = value;
-  if (!manifest.spec.taints.empty()) node->spec.taints = manifest.spec.taints;
-  node->spec.unschedulable = node->spec.unschedulable || manifest.spec.unschedulable;
+  if (manifest.statesTaints) node->spec.taints = manifest.spec.taints;
+  if (manifest.statesCordon) node->spec.unschedulable = manifest.spec.unschedulable;
+  if (stored.spec.unschedulable && !node->spec.unschedulable) std::erase(node->spec.taints.edit(), api::cordonTaint());
   if (!manifest.status.allocatable.empty()) node->status.allocatable = manifest.status.allocatable;
   return node;
 }
@@ -123,7 +125,11 @@ api::ObjectPtr applyManifest(apiserver::ApiServer& server, const api::ObjectPtr&
     server.createGroup(*group);
   } else if (const auto* pod = api::as<api::Pod>(object)) {
     if (before) server.deletePod(*api::as<api::Pod>(before));
-    server.noteRefusal(*pod, server.createPod(*pod));
+    // A cluster that is written by hand states where its pods run, and is believed.
+    const NodeId any = cluster.nodeCount() > 0 ? cluster.nodeOrder()[0] : NodeId();
+    const bool joinsDump = any && cluster.node(any).stored && cluster.node(any).origin.file != pod->origin.file;
+    const std::string refusal = joinsDump ? apiserver::kubeletRefusal(cluster, *pod) : "";
+    server.noteRefusal(*pod, refusal.empty() ? server.createPod(*pod) : refusal);
   } else {
     if (api::controllerSpecOf(*object) != nullptr) apiserver::validateWorkload(*object, cluster.release());
     cluster.apply(Put{before ? inPlaceOf(*before, *object) : object});

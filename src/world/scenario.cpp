@@ -95,6 +95,7 @@ void Scenario::applyManifests(const api::Snapshot& snapshot, const WhatIf& whatI
     if (!makesPods(*manifest)) continue;
     if (stayOf(*manifest) != Stay::Lasting) {
       passing_.push_back(manifest);
+      if (api::as<api::CronJob>(manifest) != nullptr) cronJobs_.insert(manifest->key());
     } else if (const api::ObjectPtr applied = applyManifest(server, manifest);
                applied && api::as<api::Pod>(applied) == nullptr) {
       workloads.push_back(applied);
@@ -138,10 +139,10 @@ void Scenario::addGoal(Cluster& cluster, controllers::Rollout rollout) {
   const api::Object& workload = *rollout.workload;
   newPods_ +=
       api::as<api::DaemonSet>(&workload) != nullptr ? static_cast<std::int64_t>(cluster.nodeCount()) : rollout.replicas;
-  if (newPods_ > kMostNewPods) {
-    throw api::badField(
-        workload, apiserver::countField(workload),
-        concat("the manifests would make ", counted(newPods_, "pod"), "; the limit is ", withCommas(kMostNewPods)));
+  if (newPods_ > controllers::kMostNewPods) {
+    throw api::badField(workload, apiserver::countField(workload),
+                        concat("the manifests would make ", counted(newPods_, "pod"), "; the limit is ",
+                               withCommas(controllers::kMostNewPods)));
   }
   rollout.turn = goals_++;
   cluster.apply(put(std::move(rollout)));
@@ -155,7 +156,8 @@ void Scenario::startPassing(const api::ObjectPtr& manifest, apiserver::ApiServer
   const api::ObjectPtr applied = applyManifest(server, manifest);
   if (!applied || api::as<api::Pod>(applied) != nullptr) return;
   for (controllers::Rollout& rollout : controllers::rolloutsOf(cluster, applied, before.get())) {
-    if (stayOf(*manifest) == Stay::Before) rollout.stem += "-hook";
+    const bool hasNamesake = api::as<api::CronJob>(manifest) == nullptr && cronJobs_.contains(manifest->key());
+    if (stayOf(*manifest) == Stay::Before || hasNamesake) rollout.stem += "-hook";
     addGoal(cluster, std::move(rollout));
   }
 }

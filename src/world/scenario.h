@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "actors/actor.h"
@@ -19,9 +20,6 @@
 #include "world/what_if.h"
 
 namespace ksched::world {
-
-// As many as Kubernetes supports in one cluster.
-constexpr std::int64_t kMostNewPods = 150'000;
 
 // A snapshot with its manifests and what-ifs applied. Bad input throws InputError.
 class Scenario {
@@ -66,6 +64,7 @@ class Scenario {
   std::size_t goals_ = 0;
   std::int64_t newPods_ = 0;
   std::vector<api::ObjectPtr> passing_;
+  std::unordered_set<api::NamespacedName> cronJobs_;  // among those
   std::vector<api::ObjectPtr> unknownWorkloads_;
   std::unordered_map<api::NamespacedName, std::shared_ptr<const api::Pod>> passed_;
   Warnings unfinished_;

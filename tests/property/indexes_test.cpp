@@ -1,14 +1,18 @@
 // Every index answers as plain loops over the objects do, after any Edits and after their rollback.
 #include <gmock/gmock.h>
 
+#include <cstdint>
 #include <map>
 #include <set>
+#include <string>
 
 #include "api/disruption_budget.h"
 #include "api/namespace.h"
 #include "api/service.h"
 #include "base/text.h"
 #include "cluster/carried_terms.h"
+#include "cluster/cluster.h"
+#include "cluster/edit.h"
 #include "cluster/image_index.h"
 #include "cluster/node_label_index.h"
 #include "cluster/pod_selectors.h"
@@ -16,7 +20,9 @@
 #include "cluster/taint_index.h"
 #include "cluster/volume_users.h"
 #include "doc/text_writer.h"
+#include "outcome/pod_outcome.h"
 #include "render/write_outcome.h"
+#include "scheduler/scheduler.h"
 #include "support/random_cluster.h"
 #include "support/snapshots.h"
 #include "support/world.h"
@@ -247,6 +253,31 @@ TEST(IndexProperty, AgreesWithPlainLoopsAfterEditsAndRollbacks) {
       EXPECT_EQ(outcomeOfEach(world.scheduler, world.cluster), outcomeOfEach(world.scheduler, fresh));
     }
   }
+}
+
+// Replicas preempt in a row, and each may use what the one before it found.
+TEST(IndexProperty, AReplicaPreemptsAsIfItWereTheFirst) {
+  std::size_t preemptions = 0;
+  for (std::uint64_t seed = 1; seed <= 20 && !HasFailure(); ++seed) {
+    test::RandomCluster random(seed);
+    std::string log = concat("# seed ", seed, '\n', random.snapshot(),
+                             "---\n{kind: Pod, metadata: {name: urgent}, spec: {priority: 9000, ",
+                             "containers: [{name: c, resources: {requests: {cpu: ", 2 + seed % 3, "}}}]}}\n");
+    test::World world(log);
+    for (int step = 0; step < 10; ++step) {
+      const std::string text = random.pod(random.below(test::RandomCluster::kPods), /*bound=*/true);
+      SCOPED_TRACE(log += text);
+      world.cluster.apply(Put{test::snapshotOf(text).objects.at(0)});
+      Cluster fresh(world.cluster);
+      const auto victims = [&](Cluster& cluster) {
+        return scheduler::attemptAlone(world.scheduler, cluster, world.pod("urgent"), outcome::Detail::Brief)
+            .decision.victims;
+      };
+      EXPECT_EQ(victims(world.cluster), victims(fresh));
+      preemptions += victims(fresh).empty() ? 0 : 1;
+    }
+  }
+  EXPECT_GT(preemptions, 20);
 }
 
 TEST(IndexProperty, AWholeRunInATransactionLeavesNoTrace) {

@@ -41,7 +41,8 @@ class Autoscalers final : public actors::Actor {
     if (!turn.settings.autoscale || turn.settings.each || rounds_ == kMostRounds) return;
     last_ = ask(turn);
     if (last_.joining.empty()) return;
-    ++rounds_;
+    if (++rounds_ == kMostRounds)
+      turn.server.warn({"Unsettled", "the autoscalers keep adding nodes, so this answer is partial"});
     std::unordered_map<std::string, std::string> renamed;
     for (scale_up::NewNode& node : last_.newNodes) {
       const std::string name = concat(node.pool, '-', ++numbers_[node.pool]);
@@ -76,8 +77,7 @@ class Autoscalers final : public actors::Actor {
 
  private:
   static scale_up::Plan ask(actors::Turn& turn) {
-    scale_up::Question question{.scheduler = *turn.settings.scheduler,
-                                .wantsNodes = turn.settings.autoscale && !turn.settings.each};
+    scale_up::Question question{.wantsNodes = turn.settings.autoscale && !turn.settings.each};
     for (const api::NamespacedName key : turn.record.withResult(outcome::Result::Unschedulable)) {
       if (const PodId pod = turn.cluster.podId(key); pod && turn.cluster.pod(pod).pending())
         question.pods.push_back(pod);
@@ -121,8 +121,8 @@ scale_up::Plan forecast(Cluster& cluster, const scale_up::Question& question) {
   return plan;
 }
 
-scale_up::Plan forecastFor(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod) {
-  scale_up::Question question{.scheduler = scheduler, .pods = {pod}, .advised = pod};
+scale_up::Plan forecastFor(Cluster& cluster, PodId pod) {
+  scale_up::Question question{.pods = {pod}, .advised = pod};
   for (const PodId other : podsOf(cluster, ownerOf(cluster, cluster.pod(pod)))) {
     if (other != pod && cluster.pod(other).pending() && api::interchangeable(cluster.pod(other), cluster.pod(pod)))
       question.pods.push_back(other);

@@ -17,7 +17,7 @@ bool runIn(const Cluster& cluster);
 scale_up::Plan forecast(Cluster& cluster, const scale_up::Question& question);
 
 // The same for one rejected pod and the other pending pods of its workload, with advice for that one.
-scale_up::Plan forecastFor(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod);
+scale_up::Plan forecastFor(Cluster& cluster, PodId pod);
 
 // The nodes that they make and remove. A change by hand to one of them does not last.
 NodeSet nodesOwned(const Cluster& cluster);

@@ -170,7 +170,7 @@ Gap gapOf(Cluster& cluster, const scale_up::Question& question, const GroupState
 }
 
 scale_up::Advice ofExpendable(const Cluster& cluster, const Flags& flags, PodId pod) {
-  const auto cutoff = static_cast<std::int64_t>(flags.number("expendable-pods-priority-cutoff", -10));
+  const std::int64_t cutoff = flags.priorityCutoff();
   scale_up::Advice advice{concat("No node is coming: Cluster Autoscaler adds none for a priority below ", cutoff,
                                  ", and the pod's is ", cluster.pod(pod).priority(), '.')};
   std::vector<const api::PriorityClass*> classes = cluster.all<api::PriorityClass>();
@@ -229,7 +229,7 @@ scale_up::Advice adviceFor(Cluster& cluster, const Flags& flags, const scale_up:
   const std::string clauses = gaps[0].clauses.empty() ? "other pods take its new nodes" : join(gaps[0].clauses, "; ");
   scale_up::Advice advice{concat(
       "No node is coming: ",
-      gaps.size() > 1 ? concat("of Cluster Autoscaler's ", gaps.size(), " groups ", gaps[0].group, " comes nearest")
+      gaps.size() > 1 ? concat("of Cluster Autoscaler's ", gaps.size(), " groups, ", gaps[0].group, " comes nearest")
                       : concat("Cluster Autoscaler's group ", gaps[0].group, " does not help"),
       ": ", clauses, fullStop(clauses))};
   for (Gap& gap : gaps) {

@@ -79,7 +79,7 @@ scale_up::Plan plan(Cluster& cluster, const scale_up::Question& question) {
   const Flags flags(cluster);
   flags.warnOfWhatIsLeftOut(out.warnings);
   const Loops loops(cluster, flags, question.pods, out);
-  bool sizesAreKnown = !loops.groups().empty();
+  bool sizesAreKnown = !loops.groups().empty() && flags.areAllKnown() && loops.cameToRest();
   std::vector<std::string> unseen;
   for (const GroupState& state : loops.groups()) {
     sizesAreKnown = sizesAreKnown && state.group.sizesAreKnown;

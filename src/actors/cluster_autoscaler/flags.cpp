@@ -1,6 +1,7 @@
 #include "actors/cluster_autoscaler/flags.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "api/node_groups.h"
@@ -15,8 +16,13 @@ Flags::Flags(const Cluster& cluster) {
     const Symbol* lines = deployment->metadata.annotations->find(api::kAutoscalerFlagsAnnotation);
     if (lines == nullptr || deployment->spec.replicas == 0 || std::exchange(shown_, true)) continue;
     for (const std::string_view line : split(lines->text(), "\n")) {
-      if (const std::size_t equals = line.find('='); equals != std::string_view::npos)
+      const std::size_t equals = line.find('=');
+      // A variable or a shell fills it in.
+      if (line.find('$') != std::string_view::npos) {
+        unknown_.push_back(line);
+      } else if (equals != std::string_view::npos) {
         given_.emplace_back(line.substr(0, equals), line.substr(equals + 1));
+      }
     }
   }
   cloud_ = text("cloud-provider");
@@ -42,6 +48,10 @@ std::string_view Flags::text(std::string_view name, std::string_view otherwise) 
 double Flags::number(std::string_view name, double otherwise) const {
   const std::optional<api::Quantity> value = api::Quantity::parse(text(name));
   return value ? std::clamp<double>(static_cast<double>(value->nanos()) / 1e9, INT32_MIN, INT32_MAX) : otherwise;
+}
+
+std::int64_t Flags::priorityCutoff() const {
+  return static_cast<std::int64_t>(number("expendable-pods-priority-cutoff", -10));
 }
 
 Symbol Flags::gpuLabel() const {
@@ -70,8 +80,10 @@ void Flags::warnOfWhatIsLeftOut(Warnings& warnings) const {
   }
   if (!text("scheduler-config-file").empty()) leftOut("--scheduler-config-file");
   for (const std::string_view expander : split(text("expander"), ",")) {
-    if (expander == "price" || expander == "grpc") leftOut(concat("the expander ", expander));
+    if (!contains(std::array{"", "least-waste", "most-pods", "least-nodes", "priority", "random"}, expander))
+      leftOut(concat("the expander ", expander));
   }
+  for (const std::string_view flag : unknown_) leftOut(concat("--", flag, ", whose value the snapshot does not show"));
 }
 
 }  // namespace ksched::cluster_autoscaler

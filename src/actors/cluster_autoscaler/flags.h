@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,9 +19,12 @@ class Flags {
   explicit Flags(const Cluster& cluster);
 
   bool areShown() const { return shown_; }
+  bool areAllKnown() const { return unknown_.empty(); }
   std::vector<std::string_view> all(std::string_view name) const;
   std::string_view text(std::string_view name, std::string_view otherwise = "") const;
   double number(std::string_view name, double otherwise) const;
+  // Pods below it are expendable.
+  std::int64_t priorityCutoff() const;
   bool isOn(std::string_view name) const { return parseBool(text(name)).value_or(false); }
 
   // "aws", "gce", "azure" or another.
@@ -31,6 +35,7 @@ class Flags {
 
  private:
   std::vector<std::pair<std::string_view, std::string_view>> given_;
+  std::vector<std::string_view> unknown_;
   std::string_view cloud_;
   bool shown_ = false;
 };

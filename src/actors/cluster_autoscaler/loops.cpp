@@ -100,9 +100,12 @@ Loops::Loops(Cluster& cluster, const Flags& flags, std::vector<PodId> pods, scal
                                                  : api::arrivesBefore(first, second);
   });
   // A group whose new nodes never take their pods would otherwise grow to its maximum, one loop at a time.
-  constexpr int kMostLoops = 200;
-  for (int loop = 0; loop < kMostLoops && runOnce(loop == 0); ++loop) {
-  }
+  const std::size_t mostLoops = 200 + groups_.size();
+  std::size_t loop = 0;
+  while (loop < mostLoops && runOnce(loop == 0)) ++loop;
+  cameToRest_ = loop < mostLoops;
+  if (!cameToRest_)
+    out.warnings.push_back({"Unsettled", "Cluster Autoscaler's groups keep growing, so this answer is partial"});
 }
 
 bool Loops::areTooMany(std::int64_t unready, std::int64_t of) const {
@@ -126,7 +129,7 @@ bool Loops::runOnce(bool first) {
 }
 
 void Loops::addUpcoming() {
-  const double cutoff = flags_.number("expendable-pods-priority-cutoff", -10);
+  const std::int64_t cutoff = flags_.priorityCutoff();
   for (const NodeId node : std::vector(cluster_.nodeOrder())) {
     if (cluster_.occupancy(node).lowestPriority >= cutoff) continue;
     for (const Occupancy::Resident resident : std::vector(cluster_.occupancy(node).pods)) {
@@ -141,14 +144,13 @@ void Loops::addUpcoming() {
   upcoming_.clear();
   for (const auto* node : cluster_.all<api::Node>()) nodes_.push_back(cluster_.nodeId(node->metadata.name));
   for (const GroupState& state : groups_) {
-    constexpr std::int64_t kMostUpcoming = 15'000;
-    for (std::int64_t i = 0; state.made && i < std::min(state.upcoming(), kMostUpcoming); ++i)
+    for (std::int64_t i = 0; state.made && i < state.upcoming(); ++i)
       upcoming_[nodes_.emplace_back(simulator_.add(*state.made))] = state.group.name();
   }
 }
 
 std::vector<PodId> Loops::podsToHelp(bool first) {
-  const double cutoff = flags_.number("expendable-pods-priority-cutoff", -10);
+  const std::int64_t cutoff = flags_.priorityCutoff();
   std::vector<PodId> waiting;
   for (const PodId id : pods_) {
     const Symbol nominated = cluster_.pod(id).status.nominatedNodeName;

@@ -37,7 +37,10 @@ struct GroupState {
   std::int64_t added = 0;  // by these loops
 
   std::int64_t upcoming() const {
-    return activity == api::GroupActivity::InProgress ? std::max<std::int64_t>(target - ready - unready, 0) : 0;
+    constexpr std::int64_t kMostUpcoming = 15'000;  // three times the largest cluster that Kubernetes supports
+    return activity == api::GroupActivity::InProgress
+               ? std::clamp<std::int64_t>(target - ready - unready, 0, kMostUpcoming)
+               : 0;
   }
   std::int64_t room() const { return std::max<std::int64_t>(group.stated.spec.maxSize - target, 0); }
 };
@@ -52,6 +55,7 @@ class Loops {
   Loops(Cluster& cluster, const Flags& flags, std::vector<PodId> pods, scale_up::Plan& out);
 
   const std::vector<GroupState>& groups() const { return groups_; }
+  bool cameToRest() const { return cameToRest_; }
   // Why the last loop left the group out for every pod; empty if it did not.
   const std::string& whySkipped(const GroupState& state) const { return entryOrEmpty(skipped_, state.group.name()); }
 
@@ -82,6 +86,7 @@ class Loops {
   Simulator simulator_;
   std::vector<GroupState> groups_;
   std::int64_t readyNodes_ = 0;
+  bool cameToRest_ = true;
 
   // Of the loop under way.
   std::vector<NodeId> nodes_;  // those that exist by name, then the upcoming ones

@@ -130,6 +130,7 @@ api::ObjectPtr replicaSetFor(const api::Deployment& deployment, const Blueprint&
 }
 
 std::string create(apiserver::ApiServer& server, const Blueprint& blueprint, api::Pod pod) {
+  if (std::string refusal = apiserver::kubeletRefusal(server.cluster(), pod); !refusal.empty()) return refusal;
   for (auto source = blueprint.claims.rbegin(); source != blueprint.claims.rend(); ++source) {
     if (std::string refusal = claimForOrdinal(server, *source, pod); !refusal.empty()) return refusal;
   }
@@ -138,16 +139,16 @@ std::string create(apiserver::ApiServer& server, const Blueprint& blueprint, api
 
 std::int64_t wantedPods(const api::Object& workload) {
   const api::JobSpec* job = api::jobSpecOf(workload);
-  if (job == nullptr) return api::controllerSpecOf(workload)->replicas.value_or(1);
+  if (job == nullptr) return std::max(api::controllerSpecOf(workload)->replicas.value_or(1), 0);
   const auto* cron = api::as<api::CronJob>(&workload);
   const api::WorkloadStatus& status = api::statusOf(workload);
   const bool finished =
       std::ranges::any_of(*status.conditions, [](const api::Condition& end) { return end.status == "True"; });
   if (finished || job->suspend || (cron != nullptr && cron->spec.suspend)) return 0;
-  const std::int32_t parallelism = job->parallelism.value_or(1);
+  const std::int32_t parallelism = std::max(job->parallelism.value_or(1), 0);
   // Without `completions`, the first success ends the Job.
   if (!job->completions) return status.succeeded > 0 ? 0 : parallelism;
-  return std::clamp(*job->completions - status.succeeded, 0, std::max(parallelism, 0));
+  return std::clamp(*job->completions - status.succeeded, 0, parallelism);
 }
 
 }  // namespace ksched::controllers

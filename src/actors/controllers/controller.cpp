@@ -13,7 +13,7 @@ namespace ksched::controllers {
 
 Controller::Controller(std::shared_ptr<const Rollout> rollout, apiserver::ApiServer& server)
     : rollout_(std::move(rollout)), server_(server) {
-  for (const auto* refusal : cluster().all<apiserver::Refusal>(rollout_->metadata.ns)) {
+  for (const auto* refusal : cluster().namedAfter<apiserver::Refusal>(rollout_->owner.key)) {
     if (rollout_->covers(cluster(), *refusal->pod)) cluster().apply(removed(*refusal));
   }
 }

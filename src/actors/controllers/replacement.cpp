@@ -9,6 +9,7 @@
 #include "cluster/ids.h"
 #include "cluster/occupancy.h"
 #include "cluster/owner.h"
+#include "framework/placement.h"
 
 namespace ksched::controllers {
 
@@ -31,9 +32,8 @@ void replacePod(apiserver::ApiServer& server, const api::Pod& pod, std::string_v
 
   const api::PodTemplate* source = templateOf(cluster, pod);
   const Symbol pinned = source != nullptr && !api::isTiedToNode(pod) ? source->spec.nodeName : Symbol();
-  const NodeId node = cluster.nodeId(pinned);
-  if (!pinned.empty() && (!node || api::isDown(cluster.node(node)) ||
-                          cluster.unrequested(node, api::kCpu) < Footprint(pod, cluster.release()).requests.cpu)) {
+  if (!pinned.empty() &&
+      !apiserver::kubeletRefusal(cluster, *api::as<api::Pod>(placedOn(pod, pinned, Placed::Bound).object)).empty()) {
     return noteLoss(cluster, pod,
                     concat("it is ", fate, ", and the template of ", toString(owner), " names the node ", pinned));
   }

@@ -99,7 +99,10 @@ class ReplicaController final : public Controller {
     const std::int64_t spare =
         std::ssize(old_) + std::ssize(current_) - std::ssize(unready_) - (replicas_ - unavailable_);
     if (spare <= 0) return false;
-    std::stable_partition(old_.begin(), old_.end(), ready);
+    // A pod that is ready stays so until another actor takes it away, which makes this controller anew.
+    const auto firstUnready =
+        std::stable_partition(old_.begin() + std::min(readyOld_, std::ssize(old_)), old_.end(), ready);
+    readyOld_ = firstUnready - old_.begin();
     for (std::int64_t i = 0; i < spare && !old_.empty(); ++i) deleteLast(old_);
     return true;
   }
@@ -108,6 +111,7 @@ class ReplicaController final : public Controller {
   std::vector<api::NamespacedName> old_;
   std::vector<api::NamespacedName> current_;  // refused ones too
   std::vector<api::NamespacedName> unready_;  // those of them that were not bound when last seen
+  std::ptrdiff_t readyOld_ = 0;               // so many at the front of old_ are known to be ready
   std::int64_t surge_ = 0;
   std::int64_t unavailable_ = 0;
   std::int64_t nextNumber_ = 0;

@@ -12,6 +12,7 @@
 #include "apiserver/defaults.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "cluster/filed_by.h"
 #include "cluster/ids.h"
 
 namespace ksched::controllers {
@@ -46,6 +47,11 @@ const api::ReplicaSet* replicaSetWithTemplateOf(const Cluster& cluster, const ap
   return nullptr;
 }
 
+Symbol deploymentOf(const api::ReplicaSet& set) {
+  const api::OwnerReference* owner = set.metadata.controller();
+  return owner != nullptr && owner->is(api::Deployment::kKind) ? owner->name : Symbol();
+}
+
 Symbol revisionOfSet(const api::ReplicaSet& set) {
   const std::string_view name = set.metadata.name.text();
   return Symbol(name.substr(std::min(set.metadata.controller()->name.text().size() + 1, name.size())));
@@ -66,11 +72,8 @@ bool sameTemplate(const api::ControllerSpec& applied, const api::ControllerSpec&
 
 std::vector<const api::ReplicaSet*> replicaSetsOf(const Cluster& cluster, const api::Object& deployment) {
   if (api::as<api::Deployment>(&deployment) == nullptr) return {};
-  std::vector<const api::ReplicaSet*> sets = cluster.all<api::ReplicaSet>(deployment.metadata.ns);
-  std::erase_if(sets, [&](const api::ReplicaSet* set) {
-    const api::OwnerReference* owner = set->metadata.controller();
-    return owner == nullptr || owner->name != deployment.metadata.name || !owner->is(api::Deployment::kKind);
-  });
+  std::vector<const api::ReplicaSet*> sets =
+      cluster.index<FiledBy<api::ReplicaSet, deploymentOf>>().under(deployment.key());
   const auto age = [](const api::ReplicaSet* set) {
     return std::tuple(!set->stored,
                       parseInteger(set->metadata.annotations->get(Symbol(api::kRevisionAnnotation)).text()),

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 
+#include "api/field_error.h"
 #include "api/workloads.h"
 #include "apiserver/defaults.h"
+#include "apiserver/validation.h"
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "base/symbol.h"
 #include "base/text.h"
 #include "cluster/edit.h"
+#include "cluster/filed_by.h"
 #include "cluster/pod_order.h"
 
 namespace ksched::controllers {
@@ -39,10 +43,13 @@ Rollout markerFor(const Cluster& cluster, const api::ObjectPtr& workload) {
   return rollout;
 }
 
+Symbol targetOf(const api::HorizontalPodAutoscaler& hpa) { return hpa.targetName; }
+
 // An HPA leaves a workload alone that was scaled to zero.
 std::int64_t withinHpaRange(const Cluster& cluster, const Owner& owner, std::int64_t replicas, HpaAim aim) {
-  for (const auto* hpa : cluster.all<api::HorizontalPodAutoscaler>(owner.key.ns)) {
-    if (replicas == 0 || hpa->targetKind != owner.kind || hpa->targetName != owner.key.name) continue;
+  for (const auto* hpa : cluster.index<FiledBy<api::HorizontalPodAutoscaler, targetOf>>().under(owner.key)) {
+    if (replicas == 0 || hpa->targetKind != owner.kind) continue;
+    if (hpa->minReplicas < 0) throw api::badField(*hpa, "spec.minReplicas", "must not be negative");
     const std::int64_t most = std::max(hpa->minReplicas, hpa->maxReplicas);
     return aim == HpaAim::Max ? most : std::clamp<std::int64_t>(replicas, hpa->minReplicas, most);
   }
@@ -87,7 +94,10 @@ std::vector<Rollout> rolloutsOfCustom(const Cluster& cluster, const api::ObjectP
     rollout.isFurtherRole = all.size() > 1;
     if (rollout.isFurtherRole) rollout.metadata.name = markerName(rollout.owner, Symbol(concat(all.size())));
     if (!role.name.empty()) rollout.stem += concat('-', role.name);
-    rollout.replicas = withinHpaRange(cluster, rollout.owner, role.replicas, hpa);
+    const auto isRunning = [&](PodId pod) { return !cluster.pod(pod).terminating(); };
+    const std::int64_t kept =
+        role.statesCount || workload.roles.size() > 1 ? 0 : std::ranges::count_if(rollout.pods(cluster), isRunning);
+    rollout.replicas = withinHpaRange(cluster, rollout.owner, kept > 0 ? kept : role.replicas, hpa);
     rollout.blueprint = blueprintOf(workload, role, apiserver::newRevision(workload));
     rollout.blueprint.pod.metadata.annotations.edit()[kRoleAnnotation] = rollout.metadata.name;
     // The stored custom resource is not read, but a ReplicaSet below it shows its template.
@@ -110,7 +120,7 @@ bool Rollout::covers(const Cluster& cluster, const api::Pod& pod) const {
 
 std::vector<PodId> Rollout::pods(const Cluster& cluster) const {
   if (!owner.custom) return podsOf(cluster, owner);
-  std::vector<PodId> found = podsIn(cluster, owner.key.ns);
+  std::vector<PodId> found = podsNamedAfter(cluster, owner.key);
   std::erase_if(found, [&](PodId pod) { return cluster.pod(pod).ended() || !covers(cluster, cluster.pod(pod)); });
   sortByArrival(cluster, found);
   return found;
@@ -149,12 +159,18 @@ void resume(Cluster& cluster, const api::ObjectPtr& workload) {
   if (isRollingOut(cluster, asOwner(*workload)) || api::controllerSpecOf(*workload) == nullptr ||
       api::as<api::CronJob>(workload) != nullptr)
     return;
-  for (Rollout& rollout : rolloutsOf(cluster, workload, workload.get(), {.resumes = true}))
+  for (Rollout& rollout : rolloutsOf(cluster, workload, workload.get(), {.resumes = true})) {
+    if (rollout.replicas > kMostNewPods) {
+      throw api::badField(
+          *workload, apiserver::countField(*workload),
+          concat("it asks for ", counted(rollout.replicas, "pod"), "; the limit is ", withCommas(kMostNewPods)));
+    }
     cluster.apply(put(std::move(rollout)));
+  }
 }
 
 std::vector<const apiserver::Refusal*> refusalsOf(const Cluster& cluster, const Owner& owner) {
-  std::vector<const apiserver::Refusal*> refusals = cluster.all<apiserver::Refusal>(owner.key.ns);
+  std::vector<const apiserver::Refusal*> refusals = cluster.namedAfter<apiserver::Refusal>(owner.key);
   std::erase_if(refusals, [&](const apiserver::Refusal* one) { return ownerOf(cluster, *one->pod) != owner; });
   return refusals;
 }

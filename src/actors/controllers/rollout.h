@@ -18,6 +18,9 @@
 
 namespace ksched::controllers {
 
+// As many as Kubernetes supports in one cluster.
+constexpr std::int64_t kMostNewPods = 150'000;
+
 // Not in the API: the goal of a workload that a change has touched. No controller acts on any other workload.
 struct Rollout : api::ObjectOf<Rollout> {
   static constexpr api::Kind kKind{"internal.kschedctl/v1", "Rollout", "", true};

@@ -14,12 +14,14 @@
 #include "api/workloads.h"
 #include "apiserver/budgets.h"
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "base/symbol.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "cluster/occupancy.h"
 #include "cluster/owner.h"
 #include "cluster/pod_order.h"
+#include "cluster/pod_selectors.h"
 #include "outcome/outcome.h"
 #include "outcome/pod_outcome.h"
 #include "release/release.h"
@@ -82,6 +84,14 @@ void abandon(apiserver::ApiServer& server, const api::Pod& pod) {
   controllers::replacePod(server, pod, fate, name);
 }
 
+std::string whyKept(const Cluster& cluster, const api::Pod& pod, const api::PodDisruptionBudget& budget) {
+  std::vector<std::string> names;
+  for (const api::PodDisruptionBudget* one : cluster.index<PodSelectors>().budgets(pod))
+    names.push_back(toString(one->key()));
+  if (names.size() == 1) return concat(describe(budget), " allows no eviction");
+  return concat("PodDisruptionBudgets ", listed(names), " cover it, and the API evicts no pod that has more than one");
+}
+
 class Evacuation final : public actors::Actor {
  public:
   void step(actors::Turn& turn) override {
@@ -100,7 +110,7 @@ class Evacuation final : public actors::Actor {
         leaving.push_back(turn.cluster.podPtr(id));
       } else {
         blocked_.push_back({turn.cluster.podPtr(id), Fate::Blocked,
-                            concat(describe(*budget), " allows no eviction, so the drain of ",
+                            concat(whyKept(turn.cluster, turn.cluster.pod(id), *budget), ", so the drain of ",
                                    turn.cluster.nodeName(node), " does not end")});
       }
       return budget == nullptr;
@@ -117,6 +127,9 @@ class Evacuation final : public actors::Actor {
     const auto section = std::make_shared<Disruptions>();
     // Until pods are placed, a budget may yet recover.
     if (turn.settings.scheduler != nullptr && !turn.settings.each) section->entries = std::move(blocked_);
+    std::erase_if(section->entries, [&](const Disruptions::Entry& entry) {
+      return turn.cluster.get(controllers::Loss::kKind, entry.pod->key()) != nullptr;
+    });
     for (const auto* loss : turn.cluster.all<controllers::Loss>()) {
       section->entries.push_back(
           {loss->pod, loss->awaitsForceDelete ? Fate::AwaitsForceDelete : Fate::Lost, loss->why});

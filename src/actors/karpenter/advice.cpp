@@ -95,8 +95,8 @@ class Adviser {
     return advice;
   }
 
-  scale_up::Advice ofIgnored(const outcome::ScaleUp& answer) const {
-    if (inventory_.unlaunched != nullptr && answer.message.starts_with("waiting")) {
+  scale_up::Advice ofIgnored() const {
+    if (inventory_.unlaunched != nullptr && !api::isTiedToNode(pod_) && pod_.status.nominatedNodeName.empty()) {
       const api::Condition* launched = api::findCondition(inventory_.unlaunched->conditions, "Launched");
       return {concat(
           "No node is coming yet: Karpenter does nothing until ", describe(*inventory_.unlaunched), " has launched",
@@ -129,11 +129,11 @@ class Adviser {
     if (ranked.empty()) return {"No node is coming: Karpenter has no pool that it may grow."};
     const auto& [pool, nearest] = ranked[0];
     const std::string clauses = listed(nearest.clauses);
-    scale_up::Advice advice{concat(
-        "No node is coming: ",
-        ranked.size() > 1 ? concat("of Karpenter's ", ranked.size(), " pools ", pool->name(), " comes nearest, but it ")
-                          : concat("Karpenter's pool ", pool->name(), ' '),
-        clauses, fullStop(clauses))};
+    scale_up::Advice advice{concat("No node is coming: ",
+                                   ranked.size() > 1 ? concat("of Karpenter's ", ranked.size(), " pools, ",
+                                                              pool->name(), " comes nearest, but it ")
+                                                     : concat("Karpenter's pool ", pool->name(), ' '),
+                                   clauses, fullStop(clauses))};
     for (auto& [other, distance] : ranked) {
       for (Proposal& proposal : distance.proposals) {
         proposal.obstaclesLeft = static_cast<std::uint32_t>(distance.clauses.size() - 1);
@@ -307,14 +307,14 @@ class Adviser {
 }  // namespace
 
 scale_up::Advice adviceFor(const Cluster& cluster, const scale_up::Question& question, const outcome::ScaleUp& answer,
-                           const Inventory& inventory, Pass* pass) {
+                           const Inventory& inventory, Pass& pass) {
   const Adviser adviser(cluster, question, inventory);
-  if (answer.result == outcome::Growth::Ignored) return adviser.ofIgnored(answer);
+  if (answer.result == outcome::Growth::Ignored) return adviser.ofIgnored();
   if (!cluster.pod(question.advised).spec.resourceClaims.empty())
     return {"No node is coming: Karpenter launches none for a pod with a ResourceClaim."};
-  const Placement& placement = pass->placementOf(question.advised);
+  const Placement& placement = pass.placementOf(question.advised);
   if (placement.host != nullptr) return adviser.ofHost(*placement.host);
-  return placement.planned != nullptr ? adviser.ofPlanned(*placement.planned) : adviser.ofRefused(*pass);
+  return placement.planned != nullptr ? adviser.ofPlanned(*placement.planned) : adviser.ofRefused(pass);
 }
 
 }  // namespace ksched::karpenter

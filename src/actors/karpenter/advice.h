@@ -8,8 +8,8 @@
 
 namespace ksched::karpenter {
 
-// For the advised pod of the question. `pass` is null if the pod was in none.
+// For the advised pod of the question.
 scale_up::Advice adviceFor(const Cluster& cluster, const scale_up::Question& question, const outcome::ScaleUp& answer,
-                           const Inventory& inventory, Pass* pass);
+                           const Inventory& inventory, Pass& pass);
 
 }  // namespace ksched::karpenter

@@ -146,7 +146,7 @@ void Inventory::readHosts(const Cluster& cluster) {
     }
   }
   for (const auto& entry : unpaired) addHost(cluster, nullptr, entry.second);
-  std::ranges::sort(hosts, [](const Host& a, const Host& b) {
+  std::ranges::stable_sort(hosts, [](const Host& a, const Host& b) {
     return a.initialized != b.initialized ? a.initialized : ByText()(a.name, b.name);
   });
 }
@@ -199,17 +199,19 @@ void Inventory::addHost(const Cluster& cluster, const api::Node* node, const api
   hosts.push_back(std::move(host));
 }
 
+std::vector<const api::InstanceTypes*> cataloguesFor(const Cluster& cluster, Symbol nodeClass) {
+  std::vector<const api::InstanceTypes*> all = cluster.all<api::InstanceTypes>();
+  const Symbol chosen = std::ranges::count(all, nodeClass, &api::InstanceTypes::nodeClass) > 0 ? nodeClass : Symbol();
+  std::erase_if(all, [chosen](const api::InstanceTypes* one) { return one->nodeClass != chosen; });
+  return all;
+}
+
 Machines Inventory::catalogueOf(const Cluster& cluster, const api::NodePool& pool) {
   const auto [entry, isNew] = catalogues_.try_emplace(pool.node.className);
   std::deque<Machine>& machines = entry->second;
   if (isNew) {
-    const std::vector<const api::InstanceTypes*> all = cluster.all<api::InstanceTypes>();
-    const Symbol chosen = std::ranges::count(all, pool.node.className, &api::InstanceTypes::nodeClass) > 0
-                              ? pool.node.className
-                              : Symbol();
     const auto* nodeClass = cluster.find<api::Ec2NodeClass>(pool.node.className);
-    for (const api::InstanceTypes* catalogue : all) {
-      if (catalogue->nodeClass != chosen) continue;
+    for (const api::InstanceTypes* catalogue : cataloguesFor(cluster, pool.node.className)) {
       for (const api::InstanceType& type : catalogue->instanceTypes) machines.push_back(machineOf(type, lostZones));
       for (const api::Ec2Type& type : catalogue->ec2)
         machines.push_back(machineOf(

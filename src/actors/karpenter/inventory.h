@@ -57,6 +57,9 @@ struct Host {
   std::vector<const api::Pod*> added;
 };
 
+// Those of the node class, or else those of no class.
+std::vector<const api::InstanceTypes*> cataloguesFor(const Cluster& cluster, Symbol nodeClass);
+
 struct Inventory {
   Inventory(const Cluster& cluster, Warnings& warnings);
   Inventory(const Inventory&) = delete;

@@ -17,6 +17,7 @@
 #include "api/karpenter.h"
 #include "api/object.h"
 #include "api/pod.h"
+#include "api/quantity.h"
 #include "base/symbol.h"
 #include "base/text.h"
 #include "cluster/ids.h"
@@ -88,7 +89,10 @@ void addNewNodes(const Cluster& cluster, const scale_up::Question& question, con
     outcome::ScaleUp answer = answered(Growth::NewNode);
     answer.pool = node.pool;
     answer.newNode = node.name;
-    answer.partial = planned->machines[0]->isUnknown();
+    // One pass does not count its own new nodes against `limits.nodes`; see subtractMax in scheduler.go.
+    const api::Quantity* nodesLeft = planned->pool->left.find(Symbol("nodes"));
+    answer.partial =
+        planned->machines[0]->isUnknown() || (nodesLeft != nullptr && nodesLeft->value() < numbers[node.pool]);
     for (const PodId pod : planned->pods) out.pods[pod] = answer;
     if (question.wantsNodes)
       launch(cluster, inventory, *planned,
@@ -130,7 +134,7 @@ scale_up::Plan plan(Cluster& cluster, const scale_up::Question& question) {
                                                 : refusedFor(placement, pass);
   }
   addNewNodes(cluster, question, inventory, pass, out);
-  if (question.advised) out.advice = adviceFor(cluster, question, out.pods.at(question.advised), inventory, &pass);
+  if (question.advised) out.advice = adviceFor(cluster, question, out.pods.at(question.advised), inventory, pass);
   const auto lacksCatalogue = [](const Pool& pool) { return pool.catalogue[0]->isUnknown(); };
   if (std::ranges::any_of(inventory.pools, lacksCatalogue) && !pending.empty()) {
     out.warnings.push_back({"NoInstanceTypes",

@@ -36,17 +36,24 @@ Machines cheapestFirst(const Planned& planned) {
   for (const Machine* machine : planned.machines)
     ranked.emplace_back(machine->offeringFor(planned.requirements)->price, machine->room.cpu, machine->room.memory,
                         machine->name.text(), machine);
-  std::ranges::sort(ranked);
+  std::ranges::stable_sort(ranked, {}, [](const auto& entry) {
+    const auto& [price, cpu, memory, name, machine] = entry;
+    return std::tuple(price, cpu, memory, name);
+  });
   Machines machines;
   for (const auto& entry : ranked) machines.push_back(std::get<const Machine*>(entry));
   return machines;
 }
 
+void markInitialized(api::Node& node) {
+  for (const Symbol key : {api::kRegisteredLabel, api::kInitializedLabel})
+    node.metadata.labels.edit()[key] = Symbol("true");
+}
+
 void addWithDaemons(const Cluster& cluster, const Inventory& inventory, api::Node node, Edits& out) {
   const Symbol name = node.metadata.name;
-  api::Labels& labels = node.metadata.labels.edit();
-  labels[api::kHostnameLabel] = name;
-  labels[api::kRegisteredLabel] = labels[api::kInitializedLabel] = Symbol("true");
+  node.metadata.labels.edit()[api::kHostnameLabel] = name;
+  markInitialized(node);
   node.metadata.uid = apiserver::uidFor(node);
   out.emplace_back(put(node));
   for (const Demand& daemon : inventory.daemons) {
@@ -142,8 +149,7 @@ void initialize(const Cluster& cluster, const Inventory& inventory, const Host& 
     node.metadata.name = host.name;
     return addWithDaemons(cluster, inventory, std::move(node), out);
   }
-  node.metadata.labels.edit()[api::kRegisteredLabel] = node.metadata.labels.edit()[api::kInitializedLabel] =
-      Symbol("true");
+  markInitialized(node);
   out.emplace_back(put(std::move(node)));
 }
 

@@ -148,6 +148,12 @@ std::string whyNoType(const Machines& machines, const Requirements& wanted, cons
   const std::string cause =
       tooFew.empty() ? "no instance type " + shortfallText(machines, wanted, amounts)
                      : concat("minValues requirement is not met for label(s) (label(s)=[", join(tooFew, " "), "])");
+  const auto some = [&](auto test) {
+    return std::ranges::any_of(machines, [&](const Machine* one) { return test(*one); });
+  };
+  const bool lacksOnlyRoom = !some([&](const Machine& one) { return one.holds(amounts); }) &&
+                             some([&](const Machine& one) { return one.meets(wanted); }) &&
+                             some([&](const Machine& one) { return one.offeringFor(wanted) != nullptr; });
   std::vector<std::string> rules;
   for (const auto& [key, allowed] : wanted) {
     if (key != api::kHostnameLabel) rules.push_back(toString(key, allowed));
@@ -156,9 +162,7 @@ std::string whyNoType(const Machines& machines, const Requirements& wanted, cons
   std::vector<std::string> sums;
   for (const auto& [name, amount] : requests) sums.push_back(concat('"', name, "\":\"", toString(amount), '"'));
   return concat(cause, ", requirements=", join(rules, ", "), ", resources={", join(sums, ","), '}',
-                cause.ends_with("has enough resources") && amounts.cpu >= kMillionCores
-                    ? " (CPU request >= 1 Million, m vs M typo?)"
-                    : "");
+                lacksOnlyRoom && amounts.cpu >= kMillionCores ? " (CPU request >= 1 Million, m vs M typo?)" : "");
 }
 
 bool isOfFamily(const api::Ec2NodeClass& nodeClass, std::string_view family) {

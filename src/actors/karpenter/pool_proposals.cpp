@@ -126,12 +126,8 @@ void proposeLargerDisk(const Cluster& cluster, const Pool& pool, std::int64_t mo
   own.metadata.name = Symbol(concat("of-", nodeClass->metadata.name));
   own.nodeClass = nodeClass->metadata.name;
   Edits catalogues;
-  const std::vector<const api::InstanceTypes*> all = cluster.all<api::InstanceTypes>();
-  const Symbol used =
-      std::ranges::count(all, own.nodeClass, &api::InstanceTypes::nodeClass) > 0 ? own.nodeClass : Symbol();
-  for (const api::InstanceTypes* catalogue : all) {
-    if (catalogue->nodeClass != used) continue;
-    if (!used.empty()) catalogues.emplace_back(removed(*catalogue));
+  for (const api::InstanceTypes* catalogue : cataloguesFor(cluster, own.nodeClass)) {
+    if (!catalogue->nodeClass.empty()) catalogues.emplace_back(removed(*catalogue));
     for (api::InstanceType type : catalogue->instanceTypes) {
       type.overhead[api::kEphemeralStorage] +=
           api::Quantity::ofUnits((size - type.capacity.get(api::kEphemeralStorage)).value() / 10);

@@ -9,10 +9,12 @@
 #include "api/affinity.h"
 #include "api/node.h"
 #include "api/well_known.h"
+#include "base/hash.h"
 #include "base/lists.h"
 #include "base/maps.h"
 #include "base/text.h"
 #include "cluster/occupancy.h"
+#include "cluster/pod_tallies.h"
 #include "evidence/wording.h"
 #include "release/release.h"
 
@@ -104,11 +106,22 @@ bool Spreading::selects(const Rule& rule, const api::Pod& pod) const {
 }
 
 Spreading::Rule& Spreading::ruleLike(Rule wanted, const api::Pod& owner) {
-  const auto found = std::ranges::find_if(rules_, [&](const auto& rule) { return rule->is == wanted.is; });
-  if (found != rules_.end()) return **found;
+  const std::uint64_t hash = mix(api::hashOf(wanted.is.pods), wanted.is.key.hash());
+  for (auto [entry, end] = rulesByHash_.equal_range(hash); entry != end; ++entry) {
+    if (entry->second->is == wanted.is) return *entry->second;
+  }
   findDomains(wanted, owner);
   if (wanted.is.type != Rule::Type::Repulsion) countPods(wanted);
-  return *rules_.emplace_back(std::make_unique<Rule>(std::move(wanted)));
+  rulesByAnchor_.add(rulesByAnchor_.narrowest({&wanted.is.pods, 1}), static_cast<std::uint32_t>(rules_.size()));
+  return *rulesByHash_.emplace(hash, rules_.emplace_back(std::make_unique<Rule>(std::move(wanted))).get())->second;
+}
+
+Spreading::Rules Spreading::selecting(const api::Pod& pod) const {
+  Rules rules;
+  for (const std::uint32_t number : rulesByAnchor_.find(anchorsOf(pod.metadata.ns, pod.labels()))) {
+    if (selects(*rules_[number], pod)) rules.push_back(rules_[number].get());
+  }
+  return rules;
 }
 
 Spreading::Rules Spreading::repulsionsOf(const api::Pod& pod) {
@@ -137,6 +150,10 @@ void Spreading::findDomains(Rule& rule, const api::Pod& owner) const {
 }
 
 void Spreading::countPods(Rule& rule) const {
+  std::vector<std::int32_t> onNode(cluster_.nodeSlots());
+  for (const PodId pod : cluster_.index<PodTallies>().podsMatching({{rule.is.pods}, /*skipTerminating=*/true})) {
+    if (!queued_.contains(pod)) ++onNode[cluster_.nodeOf(pod).index()];
+  }
   for (const NodeId id : cluster_.nodeOrder()) {
     const api::Node& node = cluster_.node(id);
     const Symbol* label = node.labels().find(rule.is.key);
@@ -144,11 +161,7 @@ void Spreading::countPods(Rule& rule) const {
     Requirements labels;
     if (rule.is.nodes) require(labels, node.labels());
     if (!rule.countsNode(*node.spec.taints, labels, cluster_.release())) continue;
-    rule.counts[label != nullptr ? *label : node.metadata.name] +=
-        std::ranges::count_if(cluster_.occupancy(id).pods, [&](const Occupancy::Resident& one) {
-          return selects(rule, cluster_.pod(one.id)) && !cluster_.pod(one.id).terminating() &&
-                 !queued_.contains(one.id);
-        });
+    rule.counts[label != nullptr ? *label : node.metadata.name] += onNode[id.index()];
   }
 }
 
@@ -177,8 +190,8 @@ Spreading::Rules Spreading::rulesFor(const api::Pod& pod) {
     std::ranges::for_each(affinity.required, add);
     std::ranges::for_each(affinity.preferred, add, &api::WeightedPodAffinityTerm::podAffinityTerm);
   }
-  for (const auto& rule : rules_) {
-    if (rule->is.type == Rule::Type::Repulsion && selects(*rule, pod)) rules.push_back(rule.get());
+  for (Rule* rule : selecting(pod)) {
+    if (rule->is.type == Rule::Type::Repulsion) rules.push_back(rule);
   }
   return rules;
 }
@@ -221,12 +234,14 @@ Requirements Spreading::neededBy(const Rule& rule) {
 }
 
 void Spreading::record(const api::Pod& pod, const std::vector<api::Taint>& taints, const Requirements& node) {
-  const Rules own = repulsionsOf(pod);
-  for (const auto& rule : rules_) {
+  Rules counting;
+  for (Rule* rule : repulsionsOf(pod)) addOnce(counting, rule);
+  for (Rule* rule : selecting(pod)) {
+    if (rule->is.type != Rule::Type::Repulsion && rule->countsNode(taints, node, cluster_.release()))
+      counting.push_back(rule);
+  }
+  for (Rule* rule : counting) {
     const Rule::Type type = rule->is.type;
-    if (type == Rule::Type::Repulsion ? !contains(own, rule.get())
-                                      : !selects(*rule, pod) || !rule->countsNode(taints, node, cluster_.release()))
-      continue;
     const Allowed domains = node.get(rule->is.key);
     if (type < Rule::Type::AntiAffinity && (domains.complement || domains.values.size() != 1)) continue;
     for (const Symbol domain : domains.values) ++rule->counts[domain];

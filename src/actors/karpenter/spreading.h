@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <map>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -14,6 +16,7 @@
 #include "api/pod_term.h"
 #include "api/taint.h"
 #include "base/symbol.h"
+#include "cluster/anchors.h"
 #include "cluster/cluster.h"
 #include "cluster/ids.h"
 #include "cluster/pod_tallies.h"
@@ -47,6 +50,7 @@ class Spreading {
  private:
   Rule& ruleLike(Rule wanted, const api::Pod& owner);
   Rules repulsionsOf(const api::Pod& pod);
+  Rules selecting(const api::Pod& pod) const;
   void findDomains(Rule& rule, const api::Pod& owner) const;
   void countPods(Rule& rule) const;
   bool selects(const Rule& rule, const api::Pod& pod) const;
@@ -55,6 +59,8 @@ class Spreading {
   const Inventory& inventory_;
   std::unordered_set<PodId> queued_;
   std::vector<std::unique_ptr<Rule>> rules_;
+  std::unordered_multimap<std::uint64_t, Rule*> rulesByHash_;
+  AnchorMap rulesByAnchor_;
 };
 
 }  // namespace ksched::karpenter

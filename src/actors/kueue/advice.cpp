@@ -132,9 +132,7 @@ class QueueAdviser {
       return;
     }
     if (policy().stopPolicy > api::StopPolicy::None) return resume(policy());
-    const std::string_view why = decision_.clusterQueueMessage;
-    out_.cause =
-        concat(describe(policy()), " admits nothing, as it", trimmed(why.substr(why.find_first_of(":;") + 1), "."));
+    out_.cause = concat(describe(policy()), " admits nothing, as it ", decision_.whyQueueIsInactive);
     for (const api::ResourceGroup& group : policy().resourceGroups) {
       for (const api::FlavorQuotas& flavor : group.flavors) {
         if (cluster_.find<api::ResourceFlavor>(flavor.name) != nullptr) continue;

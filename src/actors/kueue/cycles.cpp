@@ -147,9 +147,13 @@ void Cycles::enqueue(Applicant& applicant) {
               concat("LocalQueue ", object.queueName, local == nullptr ? " doesn't exist" : " is inactive")};
     if (applicant.queue == nullptr)
       return {Standing::Inadmissible, concat("ClusterQueue ", local->clusterQueue, " doesn't exist")};
-    decision.clusterQueueMessage = applicant.queue->whyInactive;
-    if (!decision.clusterQueueMessage.empty())
+    decision.whyQueueIsInactive = applicant.queue->whyInactive;
+    if (!decision.whyQueueIsInactive.empty()) {
+      decision.clusterQueueMessage = applicant.queue->queue->terminating()
+                                         ? "Can't admit new workloads; clusterQueue is terminating"
+                                         : concat("Can't admit new workloads: ", decision.whyQueueIsInactive, '.');
       return {Standing::Inadmissible, concat("ClusterQueue ", local->clusterQueue, " is inactive")};
+    }
     if (!gate.empty()) return {Standing::Held, concat("Admission is gated by: ", gate)};
     return {Standing::Pending, ""};
   }();

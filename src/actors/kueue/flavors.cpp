@@ -9,6 +9,7 @@
 #include "api/selector.h"
 #include "api/taint.h"
 #include "api/well_known.h"
+#include "base/hash.h"
 #include "base/lists.h"
 #include "base/text.h"
 #include "cluster/resources.h"
@@ -21,11 +22,7 @@ namespace {
 using Requests = std::vector<std::pair<Symbol, std::int64_t>>;
 
 // Kueue keeps a pod set's requests in the order of this hash.
-std::uint64_t fnv1a(Symbol name) {
-  std::uint64_t hash = 14695981039346656037U;
-  for (const char letter : name.text()) hash = (hash ^ static_cast<unsigned char>(letter)) * 1099511628211U;
-  return hash;
-}
+std::uint64_t placeOfRequest(Symbol name) { return fnv1a(name.text()); }
 
 const api::ResourceGroup* resourceGroupOf(const api::ClusterQueue& queue, Symbol resource) {
   const auto found = std::ranges::find_if(queue.resourceGroups, [&](const api::ResourceGroup& group) {
@@ -102,17 +99,18 @@ class FlavorSearch {
   bool isBetter(Rank a, Rank b) const {
     const auto key = [&](Rank one) {
       const int mode = static_cast<int>(one.mode);
-      return std::tuple(std::min(one.mode, Mode::Preempt), policy_.preference == "PreemptionOverBorrowing"
-                                                               ? std::pair(-one.level, mode)
-                                                               : std::pair(mode, -one.level));
+      return std::tuple(std::min(one.mode, Mode::Preempt),
+                        policy_.preference == api::FlavorPreference::PreemptionOverBorrowing
+                            ? std::pair(-one.level, mode)
+                            : std::pair(mode, -one.level));
     };
     return a.mode != Mode::NoFit && key(a) > key(b);
   }
 
   bool endsSearch(Rank rank) const {
-    const bool triesNextToPreempt = policy_.whenCanPreempt.empty() || policy_.whenCanPreempt == "TryNextFlavor";
+    const bool triesNextToPreempt = policy_.whenCanPreempt <= api::Fungibility::TryNextFlavor;
     return rank.mode > Mode::NoVictims && (rank.mode == Mode::Fit || !triesNextToPreempt) &&
-           (rank.level == 0 || policy_.whenCanBorrow != "TryNextFlavor");
+           (rank.level == 0 || policy_.whenCanBorrow != api::Fungibility::TryNextFlavor);
   }
 
   Rank rankOf(Slot slot, std::int64_t request, Choice& choice) const {
@@ -177,7 +175,7 @@ class FlavorSearch {
     for (auto& request : requests)
       request.second =
           std::clamp<std::int64_t>(request.second, 0, INT64_MAX / 4 / std::max<std::int64_t>(count, 1)) * count;
-    std::ranges::sort(requests, {}, [](const auto& one) { return fnv1a(one.first); });
+    std::ranges::sort(requests, {}, [](const auto& one) { return placeOfRequest(one.first); });
     return requests;
   }
 

@@ -20,6 +20,7 @@
 #include "base/text.h"
 #include "base/warning.h"
 #include "cluster/edit.h"
+#include "cluster/filed_by.h"
 #include "cluster/owner.h"
 #include "cluster/pod_order.h"
 
@@ -51,6 +52,9 @@ class Ownership final : public Index {
 
   std::unordered_map<api::NamespacedName, std::vector<Symbol>> names_;
 };
+
+Symbol podGroupOf(const api::Pod& pod) { return pod.labels().get(kPodGroupLabel); }
+Symbol workloadNamedBy(const api::Pod& pod) { return pod.metadata.annotations->get(kWorkloadAnnotation); }
 
 const api::Job* jobOf(const Cluster& cluster, const api::KueueWorkload& workload) {
   return cluster.controllerOf<api::Job>(workload);
@@ -167,7 +171,7 @@ void composeForPod(apiserver::ApiServer& server, const api::Pod& pod) {
   const std::vector<PodId> members = group.empty() ? std::vector{cluster.podId(pod.key())} : groupOf(cluster, pod);
   const std::int64_t size =
       group.empty() ? 1 : parseInteger(pod.metadata.annotations->get(kGroupSizeAnnotation).text()).value_or(INT64_MAX);
-  if (std::ssize(members) < size) return;
+  if (size < 1 || std::ssize(members) < size) return;
   std::optional<api::KueueWorkload> workload =
       workloadFor(server, pod, pod.spec, group.empty() ? Symbol(concat("pod-", pod.metadata.name)) : group);
   if (!workload) return;
@@ -250,10 +254,11 @@ const api::KueueWorkload* workloadOf(const Cluster& cluster, const api::Object& 
 }
 
 std::vector<PodId> groupOf(const Cluster& cluster, const api::Pod& pod) {
-  std::vector<PodId> members = podsIn(cluster, pod.metadata.ns);
-  std::erase_if(members, [&](PodId id) {
-    return cluster.pod(id).ended() || cluster.pod(id).labels().get(kPodGroupLabel) != pod.labels().get(kPodGroupLabel);
-  });
+  std::vector<PodId> members;
+  for (const api::Pod* member :
+       cluster.index<FiledBy<api::Pod, podGroupOf>>().under({pod.metadata.ns, podGroupOf(pod)})) {
+    if (!member->ended()) members.push_back(cluster.podId(member->key()));
+  }
   sortByArrival(cluster, members);
   return members;
 }
@@ -319,9 +324,8 @@ void stop(apiserver::ApiServer& server, const api::KueueWorkload& workload) {
     pods = podsOf(cluster, {owner->kind, {workload.metadata.ns, owner->name}, owner->isCustom()});
   }
   // The pods of a JobSet and its like have owners in between.
-  for (const PodId id : podsIn(cluster, workload.metadata.ns)) {
-    if (cluster.pod(id).metadata.annotations->get(kWorkloadAnnotation) == workload.metadata.name) addOnce(pods, id);
-  }
+  for (const api::Pod* pod : cluster.index<FiledBy<api::Pod, workloadNamedBy>>().under(workload.key()))
+    addOnce(pods, cluster.podId(pod->key()));
   for (const PodId id : pods) server.deletePod(api::Pod(cluster.pod(id)));
   const api::Job* job = jobOf(cluster, workload);
   if (job == nullptr || workload.podSets.empty()) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "api/field_error.h"
 #include "api/object.h"
 #include "api/quantity.h"
 #include "api/resource_list.h"
@@ -66,12 +67,12 @@ std::string whyInactive(const Cluster& cluster, const api::ClusterQueue& queue) 
   sortUnique(missing, ByText());
   sortUnique(inactive, ByText());
   std::vector<std::string> parts;
-  if (queue.terminating()) return "Can't admit new workloads; clusterQueue is terminating";
+  if (queue.terminating()) return "is being deleted";
   if (queue.stopPolicy > api::StopPolicy::None) parts.emplace_back("is stopped");
   if (!flavors.empty()) parts.push_back("references missing ResourceFlavor(s): " + join(flavors, ","));
   if (!missing.empty()) parts.push_back("references missing AdmissionCheck(s): " + join(missing, ","));
   if (!inactive.empty()) parts.push_back("references inactive AdmissionCheck(s): " + join(inactive, ","));
-  return parts.empty() ? "" : concat("Can't admit new workloads: ", join(parts, ", "), '.');
+  return join(parts, ", ");
 }
 
 }  // namespace
@@ -180,7 +181,8 @@ QuotaTree::QuotaTree(const Cluster& cluster, Warnings& warnings) {
   }
 }
 
-Branch& QuotaTree::cohort(const Cluster& cluster, Symbol name, Warnings& warnings) {
+Branch& QuotaTree::cohort(const Cluster& cluster, Symbol name, Warnings& warnings, int depth) {
+  constexpr int kDeepest = 100;
   if (Branch* known = entryOrEmpty(cohorts_, name)) return *known;
   Branch& branch = branches_.emplace_back(Branch{name});
   cohorts_[name] = &branch;
@@ -188,7 +190,13 @@ Branch& QuotaTree::cohort(const Cluster& cluster, Symbol name, Warnings& warning
   if (object == nullptr) return branch;
   readQuotas(object->resourceGroups, object->fairWeight, branch);
   if (object->parentName.empty()) return branch;
-  Branch& parent = cohort(cluster, object->parentName, warnings);
+  const auto checkDepth = [&](int levels) {
+    if (levels >= kDeepest)
+      throw api::badField(*object, "spec.parentName", concat("Cohorts are nested more than ", kDeepest, " deep"));
+  };
+  checkDepth(depth);
+  Branch& parent = cohort(cluster, object->parentName, warnings, depth + 1);
+  for (const Branch* above = &parent; above != nullptr; above = above->parent) checkDepth(++depth);
   if (&parent.root() == &branch) {
     warnings.push_back(
         {"NotModelled",

@@ -54,7 +54,7 @@ struct Branch {
   std::vector<Account> accounts;
   int height = 0;
   double weight = 1;
-  std::string whyInactive;  // of a ClusterQueue
+  std::string whyInactive;  // of a ClusterQueue: "is stopped"
 
   Account account(Slot slot) const;
   std::int64_t free(Slot slot) const;
@@ -89,7 +89,7 @@ class QuotaTree {
   Branch* queue(Symbol name) const { return entryOrEmpty(queues_, name); }
 
  private:
-  Branch& cohort(const Cluster& cluster, Symbol name, Warnings& warnings);
+  Branch& cohort(const Cluster& cluster, Symbol name, Warnings& warnings, int depth = 0);
 
   std::deque<Branch> branches_;
   std::unordered_map<Symbol, Branch*> queues_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <tuple>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -54,7 +56,7 @@ class VictimSearch {
     std::vector<Prospect> spared;
     preemptor_.queue->charge(wanted_, 1);
     const bool fits = takeFairly(ledger_.config.fairRules[0], spared) ||
-                      (ledger_.config.fairRules.size() > 1 && takeOnePerQueue(std::move(spared)));
+                      (ledger_.config.fairRules.size() > 1 && takeOnePerQueue(spared));
     preemptor_.queue->charge(wanted_, -1);
     return conclude(fits, true);
   }
@@ -160,22 +162,36 @@ class VictimSearch {
     return queue.parent == &ancestor ? queue : childTowards(ancestor, *queue.parent);
   }
 
-  // Of the queue that the highest shares lead to, from the root down. Branches that borrow nothing are left alone.
-  std::vector<Prospect>::iterator nextOf(std::vector<Prospect>& prospects) const {
-    const auto sharesOf = [&](const Prospect& one) {
-      std::vector<double> shares;
-      for (const Branch* branch = one.workload->queue; branch->parent != nullptr; branch = branch->parent)
-        shares.insert(shares.begin(), branch->share());
-      return shares;
-    };
-    std::erase_if(prospects, [&](const Prospect& one) {
+  // One for each queue. They point into one list, so their addresses give its order.
+  using ProspectLines = std::vector<std::deque<const Prospect*>>;
+
+  static ProspectLines linesOf(const std::vector<Prospect>& prospects) {
+    ProspectLines lines;
+    std::unordered_map<const Branch*, std::size_t> places;
+    for (const Prospect& one : prospects) {
+      const auto [place, isNew] = places.try_emplace(one.workload->queue, lines.size());
+      (isNew ? lines.emplace_back() : lines[place->second]).push_back(&one);
+    }
+    return lines;
+  }
+
+  // The queue that the highest shares lead to, from the root down. Branches that borrow nothing are left alone.
+  static ProspectLines::iterator nextOf(ProspectLines& lines) {
+    std::erase_if(lines, [](const std::deque<const Prospect*>& line) {
+      if (line.empty()) return true;
+      const Prospect& one = *line.front();
       bool borrows = true;
       for (const Branch* branch = one.workload->queue; one.ancestor != nullptr && branch != one.ancestor;
            branch = branch->parent)
         borrows = borrows && branch->share() > 0;
       return !borrows;
     });
-    return std::ranges::max_element(prospects, {}, sharesOf);
+    return std::ranges::max_element(lines, {}, [&](const std::deque<const Prospect*>& line) {
+      std::vector<double> shares;
+      for (const Branch* branch = line.front()->workload->queue; branch->parent != nullptr; branch = branch->parent)
+        shares.insert(shares.begin(), branch->share());
+      return std::pair(std::move(shares), lines[0].front() - line.front());
+    });
   }
 
   bool isFair(FairRule rule, const Prospect& prospect) const {
@@ -192,9 +208,10 @@ class VictimSearch {
   std::string_view fairReason() const { return own_.isOver(lacking_) ? "InCohortFairSharing" : kReclaimed; }
 
   bool takeFairly(FairRule rule, std::vector<Prospect>& spared) {
-    for (auto next = nextOf(prospects_); next != prospects_.end(); next = nextOf(prospects_)) {
-      const Prospect prospect = *next;
-      prospects_.erase(next);
+    ProspectLines lines = linesOf(prospects_);
+    for (auto next = nextOf(lines); next != lines.end(); next = nextOf(lines)) {
+      const Prospect& prospect = *next->front();
+      next->pop_front();
       if (prospect.ancestor != nullptr && own_.isOver(lacking_) && !isFair(rule, prospect)) {
         spared.push_back(prospect);
         continue;
@@ -205,10 +222,11 @@ class VictimSearch {
     return false;
   }
 
-  bool takeOnePerQueue(std::vector<Prospect> spared) {
-    for (auto next = nextOf(spared); next != spared.end(); next = nextOf(spared)) {
-      const Prospect prospect = *next;
-      std::erase_if(spared, [&](const Prospect& one) { return one.workload->queue == prospect.workload->queue; });
+  bool takeOnePerQueue(const std::vector<Prospect>& spared) {
+    ProspectLines lines = linesOf(spared);
+    for (auto next = nextOf(lines); next != lines.end(); next = nextOf(lines)) {
+      const Prospect& prospect = *next->front();
+      next->clear();
       if (!isFair(FairRule::LessThanInitialShare, prospect)) continue;
       take(prospect, fairReason());
       if (fitsOnceUncharged()) return true;

@@ -23,7 +23,6 @@
 namespace ksched::scale_up {
 
 struct Question {
-  const scheduler::Scheduler& scheduler;
   std::vector<PodId> pods;  // which the scheduler has rejected
   PodId advised;            // one of them, or none
   bool wantsNodes = false;
@@ -52,7 +51,6 @@ struct Option {
 struct Advice {
   std::string verdict;  // "no node is coming: pool batch has used its 8 cpu"
   std::string awaited;  // "a new m5.large of pool general"; empty unless one is on its way
-  Background background;
   Proposals proposals;
 };
 

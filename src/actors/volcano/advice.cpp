@@ -187,7 +187,7 @@ class GroupAdviser {
       all += queue.deserved[resource];
     }
     const auto weight =
-        static_cast<std::int64_t>(std::min(std::ceil(others * needed / std::max(all - needed, 1.0)), 65535.0));
+        static_cast<std::int64_t>(std::clamp(std::ceil(others * needed / std::max(all - needed, 1.0)), 0.0, 65535.0));
     if (weight > object_.weight)
       out_.proposals.push_back({Action::RaiseLimit,
                                 concat("Raise the weight of ", describe(object_), " to ", weight),

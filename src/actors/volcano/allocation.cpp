@@ -13,6 +13,7 @@
 #include "actors/volcano/node_tests.h"
 #include "actors/volcano/session.h"
 #include "actors/volcano/shares.h"
+#include "api/symbol_map.h"
 #include "base/lists.h"
 #include "base/symbol.h"
 #include "base/text.h"
@@ -23,15 +24,25 @@ namespace ksched::volcano {
 
 namespace {
 
-using Verdicts = std::unordered_map<NodeId, NodeVerdict>;
+// The nodes that are known to fail, and how many give each reason.
+struct Refusals {
+  NodeSet nodes;
+  api::SymbolMap<std::int64_t> byLack;
+  std::map<std::string, std::int64_t> byReason;
+
+  void add(NodeId node, const NodeVerdict& verdict) {
+    nodes.insert(node);
+    if (!verdict.lacks.empty()) ++byLack[verdict.lacks];
+    for (const std::string& reason : verdict.reasons) ++byReason[reason];
+  }
+};
 
 std::string unavailable(std::size_t nodes, const std::map<std::string, std::int64_t>& reasons) {
   return concat("0/", nodes, " nodes are unavailable: ", countedList(reasons), '.');
 }
 
-// The nodes that pass; with none, the member has its error. `refused` has the nodes that are known to fail, and learns
-// more.
-std::vector<NodeId> nodesFor(const Session& session, const NodeTest& test, Member& member, Verdicts& refused) {
+// The nodes that pass; with none, the member has its error. `refused` learns more.
+std::vector<NodeId> nodesFor(const Session& session, const NodeTest& test, Member& member, Refusals& refused) {
   const Cluster& cluster = session.cluster;
   member.wasTested = true;
   if (!test.earlyFailure().empty()) {
@@ -42,16 +53,14 @@ std::vector<NodeId> nodesFor(const Session& session, const NodeTest& test, Membe
       nominated && test.test(nominated).passes())
     return {nominated};
   std::vector<NodeId> nodes = test.search([&](NodeId node) {
-    if (refused.contains(node)) return false;
-    NodeVerdict verdict = member.isBestEffort ? test.predicates(node) : test.test(node);
-    return verdict.passes() || !refused.emplace(node, std::move(verdict)).second;
+    if (refused.nodes.contains(node)) return false;
+    const NodeVerdict verdict = member.isBestEffort ? test.predicates(node) : test.test(node);
+    if (!verdict.passes()) refused.add(node, verdict);
+    return verdict.passes();
   });
   if (!nodes.empty()) return nodes;
-  std::map<std::string, std::int64_t> reasons;
-  for (const auto& [node, verdict] : refused) {
-    if (!verdict.lacks.empty()) ++reasons[concat("Insufficient ", verdict.lacks)];
-    for (const std::string& reason : verdict.reasons) ++reasons[reason];
-  }
+  std::map<std::string, std::int64_t> reasons = refused.byReason;
+  for (const auto& [resource, count] : refused.byLack) reasons[concat("Insufficient ", resource)] += count;
   member.error = unavailable(cluster.nodeCount(), reasons);
   return {};
 }
@@ -125,7 +134,7 @@ class Allocation {
   Group& group_;
   std::deque<Member*> untried_;
   std::vector<Symbol> failedRoles_;
-  std::unordered_map<Symbol, Verdicts> refusedByRole_;  // in this turn
+  std::unordered_map<Symbol, Refusals> refusedByRole_;  // in this turn
 };
 
 }  // namespace
@@ -157,7 +166,7 @@ void backfill(Session& session, Plugins& plugins) {
     }
   }
   for (Member* member : members) {
-    Verdicts refused;
+    Refusals refused;
     std::optional<NodeTest> test(std::in_place, session, plugins, *member);
     const std::vector<NodeId> nodes = nodesFor(session, *test, *member, refused);
     if (nodes.empty()) continue;

@@ -170,7 +170,8 @@ std::vector<NodeId> NodeTest::ranked(const std::vector<NodeId>& nodes) const {
   const std::vector<double> totals = scoresOf(nodes);
   std::vector<std::size_t> order(nodes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-totals[i], tieRank(cycle_, nodes[i])); });
+  const TieRank tieRank(cycle_);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-totals[i], tieRank(nodes[i])); });
   std::vector<NodeId> sorted;
   sorted.reserve(order.size());
   for (const std::size_t i : order) sorted.push_back(nodes[i]);
@@ -179,11 +180,12 @@ std::vector<NodeId> NodeTest::ranked(const std::vector<NodeId>& nodes) const {
 
 NodeId NodeTest::best(const std::vector<NodeId>& nodes) const {
   const std::vector<double> totals = scoresOf(nodes);
+  const TieRank tieRank(cycle_);
   std::size_t top = 0;
   std::uint64_t topRank = UINT64_MAX;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (totals[i] < totals[top]) continue;
-    const std::uint64_t rank = tieRank(cycle_, nodes[i]);
+    const std::uint64_t rank = tieRank(nodes[i]);
     if (totals[i] > totals[top] || rank < topRank) std::tie(top, topRank) = std::pair(i, rank);
   }
   return nodes[top];

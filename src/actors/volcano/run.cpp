@@ -7,10 +7,12 @@
 #include "actors/volcano/group_controllers.h"
 #include "actors/volcano/node_tests.h"
 #include "actors/volcano/shares.h"
+#include "api/gang_membership.h"
 #include "api/volcano.h"
 #include "base/text.h"
 #include "base/warning.h"
 #include "cluster/edit.h"
+#include "cluster/gangs.h"
 #include "framework/placement.h"
 
 namespace ksched::volcano {
@@ -219,10 +221,9 @@ std::vector<outcome::PodGroupOutcome> observe(Cluster& cluster) {
 }
 
 bool runsIn(const Cluster& cluster) {
-  if (cluster.has(api::VolcanoJob::kKind)) return true;
-  // Volcano makes a Queue as it starts. A snapshot without one is incomplete, and its gangs' pods are judged alone.
-  return cluster.has(api::VolcanoQueue::kKind) &&
-         (cluster.has(api::VolcanoPodGroup::kKind) || !cluster.index<Waiting>().pods.empty());
+  return isAnotherActors(cluster, api::Dialect::Volcano) &&
+         (cluster.has(api::VolcanoJob::kKind) || cluster.has(api::VolcanoPodGroup::kKind) ||
+          !cluster.index<Waiting>().pods.empty());
 }
 
 void run(apiserver::ApiServer& server, std::uint64_t seed, Report& report) {

@@ -147,6 +147,7 @@ void Session::account(const Member& member, int sign) {
   if (holds(member.state) || member.state == State::Pipelined) {
     member.group->held.add(member.request, sign);
     member.group->queue->held.add(member.request, sign);
+    changedQueues.push_back(member.group->queue);
   }
   if (member.state == State::Pending || !member.node) return;
   const Resources requests = Footprint(*member.pod, cluster.release()).requests;
@@ -214,7 +215,8 @@ bool Session::goesFirst(const Group& a, const Group& b) const {
 bool Session::goesFirst(const Member& a, const Member& b) const {
   if (a.priority != b.priority && config.has("priority")) return a.priority > b.priority;
   const std::optional<std::int64_t> first = indexOf(*a.pod), second = indexOf(*b.pod);
-  if (first && second && first != second) return first < second;
+  // Volcano compares indexes only if both pods have one. That is no order, so here a pod without one goes first.
+  if (first != second) return first < second;
   const auto rank = [](const api::Pod& pod) {
     return std::pair(ageOf(pod), (pod.stored ? pod.metadata.uid : pod.metadata.name).text());
   };

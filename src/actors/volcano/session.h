@@ -155,6 +155,7 @@ class Session {
   Amounts total;
   Amounts used;
   std::map<Symbol, Queue, ByText> queues;
+  std::vector<const Queue*> changedQueues;  // an entry for each change to what one holds
   std::deque<Group> groups;
   std::vector<PodId> unseen;  // pending pods whose PodGroup or Queue is missing
 

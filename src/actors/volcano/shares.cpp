@@ -166,17 +166,13 @@ void divideShares(Session& session) {
   if (session.config.has("proportion")) divideByWeight(session);
 }
 
-bool queueGoesFirst(const Session& session, const Queue& a, const Queue& b) {
-  const auto rank = [&](const Queue& queue) {
-    const bool lacksShare = session.config.has("capacity") && !statesDeserved(queue);
-    std::tuple<std::int64_t, double, bool> byShare;
-    if (hasShares(session.config))
-      byShare = {-std::int64_t{queue.object->priority}, lacksShare ? 1 : queue.held.shareOf(queue.deserved),
-                 lacksShare};
-    return std::tuple(byShare, queue.object->metadata.creationTimestamp.value_or(Time{INT64_MAX}),
-                      queue.object->metadata.name.text());
-  };
-  return rank(a) < rank(b);
+QueueRank rankOf(const Session& session, const Queue& queue) {
+  const bool lacksShare = session.config.has("capacity") && !statesDeserved(queue);
+  std::tuple<std::int64_t, double, bool> byShare;
+  if (hasShares(session.config))
+    byShare = {-std::int64_t{queue.object->priority}, lacksShare ? 1 : queue.held.shareOf(queue.deserved), lacksShare};
+  return {byShare, queue.object->metadata.creationTimestamp.value_or(Time{INT64_MAX}),
+          queue.object->metadata.name.text()};
 }
 
 bool isOverused(const Session& session, const Queue& queue) {

@@ -42,7 +42,8 @@ struct Queues final : outcome::Section {
           out.key("deserved").object([&] {
             for (const auto& [name, amount] : entry.second) {
               if (name != api::kPods)
-                out.field(name.text(), std::llround(name == api::kMemory ? amount / kMebibyte : amount));
+                out.field(name.text(),
+                          std::llround(std::clamp(name == api::kMemory ? amount / kMebibyte : amount, -9e18, 9e18)));
             }
           });
         });

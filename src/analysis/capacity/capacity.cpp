@@ -136,8 +136,7 @@ class CopyPlacer {
     // As many as Kubernetes supports. A pool without limits has no other end.
     constexpr std::size_t kMostNodes = 5000;
     if (!autoscales_ || cluster_.nodeCount() >= kMostNodes) return false;
-    const scale_up::Plan plan =
-        autoscalers::forecast(cluster_, {.scheduler = scheduler_, .pods = {id}, .wantsNodes = true});
+    const scale_up::Plan plan = autoscalers::forecast(cluster_, {.pods = {id}, .wantsNodes = true});
     for (const Warning& warning : plan.warnings) server_.warn(warning);
     partial_ = partial_ || plan.pods.at(id).partial;
     cluster_.applyAll(plan.joining);
@@ -194,7 +193,7 @@ class CopyPlacer {
 outcome::Capacity measureCapacity(const actors::Settings& world, Cluster& cluster, const Gaps& gaps,
                                   const CapacitySubject& subject, std::int64_t mostCopies, Warnings& warnings) {
   outcome::Capacity capacity{.subject = subject.name, .unit = subject.unit, .podsPerCopy = subject.size()};
-  const std::int64_t ceiling = world::kMostNewPods / subject.size();
+  const std::int64_t ceiling = controllers::kMostNewPods / subject.size();
   const std::int64_t limit = mostCopies == 0 ? ceiling : std::min(mostCopies, ceiling);
   const Transaction transaction(cluster);
   CopyPlacer placer(world, cluster, warnings, gaps);

@@ -130,9 +130,9 @@ std::vector<CapacitySubject> subjectsOf(Cluster& cluster, const std::vector<api:
   }
   if (together) subjects = {asOneSet(subjects)};
   for (const CapacitySubject& subject : subjects) {
-    if (subject.size() <= world::kMostNewPods) continue;
+    if (subject.size() <= controllers::kMostNewPods) continue;
     throw InputError(concat(subject.name, ": one copy has ", counted(subject.size(), "pod"), "; the limit is ",
-                            withCommas(world::kMostNewPods)));
+                            withCommas(controllers::kMostNewPods)));
   }
   return subjects;
 }

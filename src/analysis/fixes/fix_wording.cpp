@@ -78,7 +78,7 @@ std::vector<outcome::ObjectChange> editsOf(Cluster& cluster, const Changes& chan
   const Watch::Position start = watch.position();
   preview(cluster, changes);
   std::vector<outcome::ObjectChange> edits;
-  for (auto& [before, after, pod, node] : watch.since(start)) {
+  for (auto& [before, after, pod, node, vacated] : watch.since(start)) {
     const api::Object& object = before ? *before : *after;
     const auto* made = before ? nullptr : api::as<api::Pod>(after);
     if (object.kind().resource.empty() || (made != nullptr && made->pending()) ||

@@ -57,8 +57,8 @@ KubectlWords resourceFlags(const Ops& ops) {
     const std::vector<Path::Step>& steps = op.path.steps();
     const auto* named = steps.size() == kDepth ? std::get_if<Path::Named>(&steps[2]) : nullptr;
     if (op.verb != Op::Verb::Set || named == nullptr ||
-        !op.path.text().starts_with(
-            concat("spec.containers[", container.empty() ? named->name : container, "].resources.")))
+        !op.path.startsWith(Path("spec/containers") / Path::Named{container.empty() ? named->name : container} /
+                            "resources"))
       return {};
     container = named->name;
     lists[std::get<std::string>(steps[4])][std::get<std::string>(steps[5])] = op.value.text();
@@ -96,7 +96,7 @@ Ops forNewPod(const api::Pod& pod, const Ops& change) {
                        Path(field) / "preferredDuringSchedulingIgnoredDuringExecution" / i / "podAffinityTerm", ops);
   }
   ops.insert(ops.end(), change.begin(), change.end());
-  if (std::ranges::any_of(change, [](const Op& op) { return op.path.text() == "spec.priorityClassName"; }))
+  if (std::ranges::any_of(change, [](const Op& op) { return op.path == "spec/priorityClassName"; }))
     ops.insert(ops.end(), {Op::remove("spec/priority"), Op::remove("spec/preemptionPolicy")});
   return ops;
 }
@@ -240,17 +240,17 @@ class Printer {
   }
 
   bool printWithOwnVerb(const Target& target, const Op& op) {
-    const std::string path = op.path.text();
+    const Path& path = op.path;
     const bool removes = op.verb == Op::Verb::Remove;
-    if (path == "spec.unschedulable" && removes) {
+    if (path == "spec/unschedulable" && removes) {
       command(target, {"uncordon"}, {}, /*namesKind=*/false);
-    } else if (path.starts_with("spec.taints[") && removes) {
+    } else if (path.startsWith("spec/taints") && path != "spec/taints" && removes) {
       command(target, {"taint", "node"}, {concat(std::get<Path::Named>(op.path.steps().back()).name, '-')},
               /*namesKind=*/false);
-    } else if (path == "spec.replicas") {
+    } else if (path == "spec/replicas") {
       command(target, {"scale"}, {concat("--replicas=", op.value.text())});
-    } else if (const bool label = path.starts_with("metadata.labels");
-               label || path.starts_with("metadata.annotations")) {
+    } else if (const bool label = path.startsWith("metadata/labels");
+               label || path.startsWith("metadata/annotations")) {
       const auto& key = std::get<std::string>(op.path.steps().back());
       command(target, {label ? "label" : "annotate"},
               removes ? KubectlWords{key + '-'} : KubectlWords{concat(key, '=', op.value.text()), "--overwrite"});

@@ -155,9 +155,9 @@ class WorkloadGoal final : public Goal {
     return object && owner_.kind == object->kind().name ? kueue::adviceFor(cluster, *object) : std::nullopt;
   }
 
-  scale_up::Advice adviceOn(Cluster& cluster, PodId pod, const outcome::PodOutcome& alone) const {
+  static scale_up::Advice adviceOn(Cluster& cluster, PodId pod, const outcome::PodOutcome& alone) {
     if (alone.result != outcome::Result::Unschedulable || !autoscalers::runIn(cluster)) return {};
-    return autoscalers::forecastFor(scheduler_, cluster, pod).advice;
+    return autoscalers::forecastFor(cluster, pod).advice;
   }
 
   Standing count(Cluster& cluster, const FixSteps& steps) const {

@@ -65,8 +65,7 @@ doc::Tree documentAt(const Cluster& cluster, const TemplatePlace& place, const a
 
 bool canPatchInPlace(const Ops& ops) {
   return std::ranges::all_of(ops, [](const Op& op) {
-    return op.path.text().starts_with("metadata") ||
-           (op.verb == Op::Verb::Append && op.path.text() == "spec.tolerations");
+    return op.path.startsWith("metadata") || (op.verb == Op::Verb::Append && op.path == "spec/tolerations");
   });
 }
 

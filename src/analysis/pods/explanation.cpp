@@ -92,7 +92,7 @@ std::vector<Explanation::NearNode> nearestNodes(const Cluster& cluster, const Su
   return nearest;
 }
 
-std::vector<outcome::NodeScore> topScores(const Cluster& cluster, const Decision& decision) {
+std::vector<ScoredNode> topScores(const Cluster& cluster, const Decision& decision) {
   if (decision.scores.empty()) return {};
   std::vector<std::size_t> order(decision.feasible.size());
   std::iota(order.begin(), order.end(), 0);
@@ -101,16 +101,16 @@ std::vector<outcome::NodeScore> topScores(const Cluster& cluster, const Decision
   };
   std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
   order.resize(std::min(order.size(), kScoresShown));
-  std::vector<outcome::NodeScore> top;
+  std::vector<ScoredNode> top;
   for (const std::size_t i : order) {
-    top.push_back({cluster.nodeName(decision.feasible[i]), decision.totals[i], {}});
+    top.push_back({{decision.totals[i]}, cluster.nodeName(decision.feasible[i])});
     for (const PluginScores& scores : decision.scores)
       top.back().plugins.emplace_back(scores.plugin, scores.weighted[i]);
   }
   return top;
 }
 
-std::string whyThisNode(const Decision& decision, const std::vector<outcome::NodeScore>& top) {
+std::string whyThisNode(const Decision& decision, const std::vector<ScoredNode>& top) {
   const Symbol node = decision.cycle->cluster.nodeName(decision.node);
   if (top.size() < 2) {
     return decision.cycle->pod.status.nominatedNodeName == node ? "that is its nominated node"
@@ -266,10 +266,10 @@ void explainAttempt(const scheduler::Scheduler& scheduler, Cluster& cluster, Pod
   }
 }
 
-void addForecast(const scheduler::Scheduler& scheduler, Cluster& cluster, PodId pod, Explanation& out) {
+void addForecast(Cluster& cluster, PodId pod, Explanation& out) {
   if (out.outcome.result != outcome::Result::Unschedulable || evictsOthers(out.outcome) || !autoscalers::runIn(cluster))
     return;
-  scale_up::Plan plan = autoscalers::forecastFor(scheduler, cluster, pod);
+  scale_up::Plan plan = autoscalers::forecastFor(cluster, pod);
   out.outcome.scaleUp = std::make_shared<outcome::ScaleUp>(std::move(plan.pods.at(pod)));
   out.warnings.insert(out.warnings.end(), plan.warnings.begin(), plan.warnings.end());
   if (plan.advice.verdict.empty()) return;
@@ -331,7 +331,7 @@ Explanation explainPod(const scheduler::Scheduler& scheduler, Cluster& cluster, 
   explainAttempt(scheduler, cluster, pod, options.detail, out);
   if (out.brief.empty()) out.brief = out.headline;
   out.stuck = out.outcome.result != outcome::Result::Scheduled;
-  addForecast(scheduler, cluster, pod, out);
+  addForecast(cluster, pod, out);
   if (std::optional<kueue::Advice> held = kueue::adviceFor(cluster, cluster.pod(pod))) {
     out.headline = "is held by Kueue";
     out.cause = out.brief = std::move(held->cause);

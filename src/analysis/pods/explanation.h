@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "analysis/pods/pod_account.h"
+#include "base/symbol.h"
+#include "outcome/pod_outcome.h"
 
 namespace ksched::analysis {
 

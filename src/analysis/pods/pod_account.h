@@ -6,9 +6,15 @@
 #include <vector>
 
 #include "analysis/fixes/fix_search.h"
+#include "base/symbol.h"
 #include "evidence/evidence.h"
+#include "outcome/pod_outcome.h"
 
 namespace ksched::analysis {
+
+struct ScoredNode : outcome::NodeScore {
+  Symbol node;
+};
 
 // Why one pod is where it is. No list in it but those of `outcome` grows with the cluster.
 struct Explanation {
@@ -38,8 +44,8 @@ struct Explanation {
   std::vector<Reason> reasons;  // each node under every cause; empty if that is the same
   std::vector<NearNode> nearest;
   std::string preemption;
-  std::vector<outcome::NodeScore> topScores;  // the chosen node first
-  std::string agreement;                      // with what the cluster's scheduler recorded; a clause
+  std::vector<ScoredNode> topScores;  // the chosen node first
+  std::string agreement;              // with what the cluster's scheduler recorded; a clause
   bool contradictsRecord = false;
   std::optional<Fixes> fixes;  // unset if none is needed or was looked for
 };

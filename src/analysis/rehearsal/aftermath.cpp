@@ -4,6 +4,8 @@
 
 #include "actors/evacuation/disruptions.h"
 #include "analysis/pods/explanation.h"
+#include "api/workloads.h"
+#include "base/text.h"
 #include "cluster/owner.h"
 #include "outcome/pod_outcome.h"
 #include "world/settle.h"
@@ -26,7 +28,10 @@ Aftermath settleAfter(const actors::Settings& world, Cluster& cluster, std::vect
         entry.key, toString(ownerOf(cluster, cluster.pod(id))), entry.node, "", cluster.pod(id).metadata});
     aftermath.partial = aftermath.partial || entry.partial;
     if (!pod.node.empty()) continue;
-    const auto [cause, isNew] = causes.try_emplace(pod.workload);
+    // Those of a StatefulSet each have their own volumes.
+    const bool isUnique = ownerOf(cluster, cluster.pod(id)).is(api::StatefulSet::kKind);
+    const auto [cause, isNew] =
+        causes.try_emplace(isUnique ? toString(entry.key) : concat(pod.workload, ' ', entry.message));
     if (isNew) cause->second = explainPod(*world.scheduler, cluster, id, {.fixes = 0}).brief;
     pod.why = cause->second;
   }

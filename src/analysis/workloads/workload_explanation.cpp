@@ -159,7 +159,7 @@ WorkloadExplanation explainWorkload(const scheduler::Scheduler& scheduler, Clust
 
 std::vector<WorkloadExplanation> workloadsThatLackPods(const scheduler::Scheduler& scheduler, Cluster& cluster,
                                                        const std::function<bool(const api::Object&)>& selects,
-                                                       std::size_t fixes) {
+                                                       std::size_t fixes, Warnings& warnings) {
   std::unordered_set<api::NamespacedName> suspects;
   for (const auto* set : cluster.all<api::ReplicaSet>()) {
     if (const api::OwnerReference* owner = set->metadata.controller();
@@ -205,14 +205,19 @@ std::vector<WorkloadExplanation> workloadsThatLackPods(const scheduler::Schedule
     workloads.push_back(job != nullptr ? cluster.get(job->kind(), job->key())
                                        : cluster.get(gang->object->kind(), gang->key));
   }
-  // Each costs a pass over its namespace or its cohort.
-  constexpr std::size_t kMostExplained = 200;
-  workloads.resize(std::min(workloads.size(), kMostExplained));
-
+  // Each costs a search for fixes.
+  constexpr std::size_t kMostListed = 200;
   std::vector<WorkloadExplanation> found;
   for (const api::ObjectPtr& workload : workloads) {
     WorkloadExplanation one = explainWorkload(scheduler, cluster, workload, fixes);
-    if (!one.cause.empty()) found.push_back(std::move(one));
+    if (one.cause.empty()) continue;
+    if (found.size() == kMostListed) {
+      warnings.push_back(
+          {"MoreWorkloads", concat("only the first ", kMostListed,
+                                   " workloads that lack pods are listed; choose others with -n or -l")});
+      break;
+    }
+    found.push_back(std::move(one));
   }
   return found;
 }

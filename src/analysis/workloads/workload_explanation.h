@@ -12,6 +12,7 @@
 #include "api/symbol_map.h"
 #include "base/input_error.h"
 #include "base/shared.h"
+#include "base/warning.h"
 #include "cluster/cluster.h"
 #include "cluster/owner.h"
 #include "evidence/evidence.h"
@@ -46,6 +47,6 @@ WorkloadExplanation explainWorkload(const scheduler::Scheduler& scheduler, Clust
 // Those that have a `cause`, of the workloads that `selects` chooses.
 std::vector<WorkloadExplanation> workloadsThatLackPods(const scheduler::Scheduler& scheduler, Cluster& cluster,
                                                        const std::function<bool(const api::Object&)>& selects,
-                                                       std::size_t fixes);
+                                                       std::size_t fixes, Warnings& warnings);
 
 }  // namespace ksched::analysis

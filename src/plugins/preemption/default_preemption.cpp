@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/lists.h"
 #include "framework/histogram.h"
+#include "plugins/preemption/known_victims.h"
 #include "plugins/preemption/victim_index.h"
 #include "plugins/preemption/victims.h"
 #include "release/behaviour.h"
@@ -59,6 +60,8 @@ struct DryRun {
 DryRun dryRun(Cycle& cycle, const std::vector<NodeId>& nodes, std::size_t enough) {
   DryRun run;
   Trial trial(cycle);
+  const auto& known = cycle.cluster.index<KnownVictims>();
+  known.startOn(cycle);
   bool anyHarmless = false;
   const std::int32_t priority = cycle.pod.priority();
   const bool grouped = groupsAreVictims(cycle.cluster);
@@ -71,7 +74,7 @@ DryRun dryRun(Cycle& cycle, const std::vector<NodeId>& nodes, std::size_t enough
       ++run.withoutVictims;
       continue;
     }
-    Victims victims = selectVictims(cycle, trial, node);
+    Victims victims = known.on(cycle, trial, node);
     if (victims.stillRejected && victims.stillRejected->verdict.code == Code::Error) {
       run.errors.push_back(statusOf(cycle, *victims.stillRejected).message());
     } else if (victims.stillRejected) {

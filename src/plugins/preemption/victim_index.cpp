@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/gangs.h"
+#include "cluster/ids.h"
 
 namespace ksched::plugins {
 
@@ -11,8 +12,7 @@ void VictimIndex::update(const Delta& change) {
   // A group's unit spans nodes, and takes its priority from other objects.
   if (change.is<api::NativePodGroup>() || groupsAreVictims(cluster_)) ++generation_;
   if (!change.pod) return;
-  for (const api::ObjectPtr& version : {change.before, change.after}) {
-    const NodeId node = version ? cluster_.nodeOf(*api::as<api::Pod>(version)) : NodeId();
+  for (const NodeId node : {change.vacated, cluster_.nodeOf(change.pod)}) {
     if (node && node.index() < byNode_.size()) byNode_[node.index()].generation = 0;
   }
 }

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
+#include "cluster/ids.h"
 #include "framework/scoring.h"
 #include "plugins/preemption/victim_index.h"
+#include "plugins/preemption/victim_units.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
@@ -47,15 +49,14 @@ Victims selectVictims(const Cycle& cycle, Trial& trial, NodeId node) {
 
   // Give back as many as still fit.
   putBreachesFirst(cluster, lower);
-  std::vector<VictimUnit> chosen;
-  chosen.reserve(lower.size());
-  for (VictimUnit& unit : lower) {
+  std::vector<VictimUnit>& chosen = lower;
+  std::erase_if(chosen, [&](const VictimUnit& unit) {
     unit.forEachPod([&trial](PodId pod) { trial.add(pod); });
-    if (!trial.check()) continue;
+    if (!trial.check()) return true;
     unit.forEachPod(evict);
     victims.brokenBudgets += unit.breaches;
-    chosen.push_back(std::move(unit));
-  }
+    return false;
+  });
   if (victims.brokenBudgets > 0 && cycle.release.has(release::Behaviour::VictimsSortedByImportance)) {
     sortByImportance(cluster, chosen);
   }
@@ -64,9 +65,10 @@ Victims selectVictims(const Cycle& cycle, Trial& trial, NodeId node) {
 }
 
 const Victims& leastHarmful(const Cycle& cycle, const std::vector<Victims>& candidates) {
-  return *std::min_element(candidates.begin(), candidates.end(), [&cycle](const Victims& a, const Victims& b) {
+  const TieRank tieRank(cycle);
+  return *std::min_element(candidates.begin(), candidates.end(), [&tieRank](const Victims& a, const Victims& b) {
     const auto order = harmOf(a) <=> harmOf(b);
-    return order != 0 ? order < 0 : tieRank(cycle, a.node) < tieRank(cycle, b.node);
+    return order != 0 ? order < 0 : tieRank(a.node) < tieRank(b.node);
   });
 }
 

@@ -1,8 +1,14 @@
 #include "plugins/resources/balanced_allocation.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
 
+#include "cluster/resource_columns.h"
+#include "cluster/resources.h"
 #include "plugins/resources/resource_usage.h"
 #include "release/behaviour.h"
 
@@ -41,21 +47,26 @@ Scored BalancedAllocation::score(const Cycle& cycle, std::span<const NodeId> nod
     return Scored::skip();
   }
   const bool scoresImprovement = cycle.release.has(release::Behaviour::BalancedScoresImprovement);
-  std::vector<double> withPod(resources.size()), withoutPod(resources.size());
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    std::size_t count = 0;
-    for (const ScoredResource& resource : resources) {
-      const ResourceUsage usage = resource.onNode[i];
-      if (usage.allocatable == 0) continue;
-      if (scoresImprovement) withoutPod[count] = fullness(usage.used, usage.allocatable);
-      withPod[count++] = fullness(wrappingAdd(usage.used, resource.request), usage.allocatable);
+  const auto scoreAll = [&](auto scored, auto withPod) {
+    auto withoutPod = withPod;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      std::size_t count = 0;
+      for (const ScoredResource& resource : scored) {
+        const ResourceUsage usage = resource.byNode[nodes[i].index()];
+        if (usage.allocatable == 0) continue;
+        if (scoresImprovement) withoutPod[count] = fullness(usage.used, usage.allocatable);
+        withPod[count++] = fullness(wrappingAdd(usage.used, resource.request), usage.allocatable);
+      }
+      scores[i] = balanceOf({withPod.data(), count});
+      if (scoresImprovement) {
+        constexpr std::int64_t kHalf = kMaxNodeScore / 2;
+        scores[i] = kHalf + (kHalf + scores[i] - balanceOf({withoutPod.data(), count})) / 2;
+      }
     }
-    scores[i] = balanceOf({withPod.data(), count});
-    if (scoresImprovement) {
-      constexpr std::int64_t kHalf = kMaxNodeScore / 2;
-      scores[i] = kHalf + (kHalf + scores[i] - balanceOf({withoutPod.data(), count})) / 2;
-    }
-  }
+  };
+  // By default there are two, and with a known count the inner loop is unrolled.
+  resources.size() == 2 ? scoreAll(std::span<const ScoredResource, 2>(resources), std::array<double, 2>{})
+                        : scoreAll(std::span(resources), std::vector<double>(resources.size()));
   return {};
 }
 

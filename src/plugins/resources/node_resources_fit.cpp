@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <vector>
 
 #include "api/plugin_args.h"
+#include "api/well_known.h"
 #include "base/lists.h"
+#include "cluster/ids.h"
 #include "framework/plugin.h"
 #include "plugins/resources/resource_usage.h"
 #include "release/behaviour.h"
@@ -23,11 +27,12 @@ bool hasForbiddenSidecar(const Cycle& cycle) {
 
 // The mean of each node's scores for the resources that count there.
 template <class ScoreOf>
-void weighResources(const std::vector<ScoredResource>& resources, std::span<std::int64_t> scores, ScoreOf scoreOf) {
+void weighResources(const std::vector<ScoredResource>& resources, std::span<const NodeId> nodes,
+                    std::span<std::int64_t> scores, ScoreOf scoreOf) {
   for (std::size_t i = 0; i < scores.size(); ++i) {
     std::int64_t sum = 0, weights = 0;
     for (const ScoredResource& resource : resources) {
-      const ResourceUsage usage = resource.onNode[i];
+      const ResourceUsage usage = resource.byNode[nodes[i].index()];
       if (usage.allocatable == 0) continue;
       sum += scoreOf(wrappingAdd(usage.used, resource.request), usage.allocatable) * resource.weight;
       weights += resource.weight;
@@ -41,10 +46,10 @@ std::int64_t percentOf(std::int64_t part, std::int64_t whole) { return wrappingM
 
 // Unlike the other strategies it leaves out resources that score 0, and rounds.
 std::int64_t shapedScore(const std::vector<ScoredResource>& resources, const std::vector<api::ShapePoint>& shape,
-                         std::size_t node) {
+                         NodeId node) {
   std::int64_t sum = 0, weights = 0;
   for (const ScoredResource& resource : resources) {
-    const ResourceUsage usage = resource.onNode[node];
+    const ResourceUsage usage = resource.byNode[node.index()];
     if (usage.allocatable == 0) continue;
     const std::int64_t used = wrappingAdd(usage.used, resource.request);
     const std::int64_t score = api::scoreAt(shape, used > usage.allocatable ? 100 : percentOf(used, usage.allocatable));
@@ -73,6 +78,13 @@ FitFilter::FitFilter(const Cycle& cycle, Resources requests)
       demand_(std::move(requests), &cycle.cluster.index<DeviceResources>()),
       tooLarge_(cycle.release.has(release::Behaviour::LargerThanNodeIsUnresolvable) ? Code::UnschedulableAndUnresolvable
                                                                                     : Code::Unschedulable) {
+  const auto& columns = cycle.cluster.index<ResourceColumns>();
+  slots_ = columns.of(api::kPods).data();
+  tests_.reserve(demand_.asks().size());
+  for (std::size_t ask = ResourceDemand::kCpu; ask < demand_.asks().size(); ++ask) {
+    const auto [resource, amount] = demand_.asks()[ask];
+    if (amount > 0) tests_.push_back({ResourceDemand::bitOf(ask), amount, columns.of(resource).data()});
+  }
   if (demand_.asks().size() > ResourceDemand::kLastBit + 1) {
     cycle.warn("NotModelled", concat(api::describe(cycle.pod),
                                      " asks for more than 60 extended resources; a shortage "
@@ -81,15 +93,14 @@ FitFilter::FitFilter(const Cycle& cycle, Resources requests)
 }
 
 void FitFilter::sift(Candidates& candidates) const {
-  // A large cluster's occupancies do not stay in the cache from one cycle to the next, and the search order jumps
-  // about.
-  for (const NodeId node : candidates.nodes) {
-    const Occupancy& occupancy = cycle_.cluster.occupancy(node);
-    __builtin_prefetch(&cycle_.cluster.allocatable(node));
-    __builtin_prefetch(&occupancy.requested);
-    __builtin_prefetch(&occupancy.scoredMemory);
-  }
-  FilterOf::sift(candidates);
+  if (demand_.dependsOnDevices()) return FilterOf::sift(candidates);
+  const std::span<const Test> tests = tests_;
+  candidates.keep([this, tests, slots = slots_](NodeId node) {
+    ResourceDemand::Shortage shortage;
+    shortage.testSlots(slots[node.index()]);
+    for (const Test& test : tests) shortage.testAsked(test.bit, test.amount, test.byNode[node.index()]);
+    return verdictOn(shortage);
+  });
 }
 
 std::vector<std::string> FitFilter::reasons(Verdict verdict) const {
@@ -132,17 +143,17 @@ Scored NodeResourcesFit::score(const Cycle& cycle, std::span<const NodeId> nodes
   const std::vector<ScoredResource> resources = scoredResources(cycle, args_.resources, Counting::AsFit, nodes);
   switch (args_.strategy) {
     case api::ScoringStrategy::LeastAllocated:
-      weighResources(resources, scores, [](std::int64_t used, std::int64_t total) {
+      weighResources(resources, nodes, scores, [](std::int64_t used, std::int64_t total) {
         return used > total ? 0 : percentOf(wrappingSubtract(total, used), total);
       });
       break;
     case api::ScoringStrategy::MostAllocated:
-      weighResources(resources, scores,
+      weighResources(resources, nodes, scores,
                      [](std::int64_t used, std::int64_t total) { return percentOf(std::min(used, total), total); });
       break;
     case api::ScoringStrategy::RequestedToCapacityRatio:
       for (std::size_t i = 0; i < nodes.size(); ++i) {
-        scores[i] = shapedScore(resources, args_.shape, i);
+        scores[i] = shapedScore(resources, args_.shape, nodes[i]);
       }
       break;
   }

@@ -245,7 +245,9 @@ class ResourceShort final : public Cause {
     std::vector<std::string> idle;
     std::int64_t held = 0;
     for (const PodId pod : holders(obstacles[0].node)) {
-      if (!isIdle(cycle_.cluster.pod(pod))) break;
+      // One that this run has just placed is about to start.
+      const api::Pod& holder = cycle_.cluster.pod(pod);
+      if (!isIdle(holder) || (!holder.stored && holder.hasNode())) break;
       idle.push_back(holderName(cycle_.cluster.pod(pod)));
       held = wrappingAdd(held, heldBy(pod));
     }

@@ -2,40 +2,29 @@
 
 #include <algorithm>
 
+#include "api/well_known.h"
+#include "base/symbol.h"
+#include "cluster/cluster.h"
 #include "cluster/device_resources.h"
+#include "cluster/ids.h"
 #include "release/behaviour.h"
 
 namespace ksched::plugins {
 namespace {
 
-std::vector<ResourceUsage> usageOn(const Cluster& cluster, std::span<const NodeId> nodes, Symbol resource,
-                                   Counting counting) {
-  std::vector<ResourceUsage> usage(nodes.size());
-  const auto gather = [&](auto usageOf) { std::transform(nodes.begin(), nodes.end(), usage.begin(), usageOf); };
-  const bool withDefaults = counting == Counting::AsFit;
-  if (resource == api::kCpu) {
-    gather([&](NodeId node) {
-      const Occupancy& occupancy = cluster.occupancy(node);
-      return ResourceUsage{cluster.allocatable(node).cpu, withDefaults ? occupancy.scoredCpu : occupancy.requested.cpu};
-    });
-  } else if (resource == api::kMemory) {
-    gather([&](NodeId node) {
-      const Occupancy& occupancy = cluster.occupancy(node);
-      return ResourceUsage{cluster.allocatable(node).memory,
-                           withDefaults ? occupancy.scoredMemory : occupancy.requested.memory};
-    });
-  } else {
-    const auto& devices = cluster.index<DeviceResources>();
-    const bool hasClass = devices.classOf(resource) != nullptr;
-    gather([&](NodeId node) {
-      if (hasClass) {
-        const auto totals = devices.scoredTotals(resource, node);
-        if (totals.devices > 0) return ResourceUsage{totals.devices, totals.allocated};
-      }
-      return ResourceUsage{cluster.allocatable(node).get(resource), cluster.occupancy(node).requested.get(resource)};
-    });
+void findUsage(const Cluster& cluster, std::span<const NodeId> nodes, Symbol resource, Counting counting,
+               ScoredResource& out) {
+  using enum ResourceColumns::Requests;
+  out.byNode = cluster.index<ResourceColumns>().of(resource, counting == Counting::AsFit ? WithDefaults : AsStated);
+  if (resource == api::kCpu || resource == api::kMemory) return;
+  const auto& devices = cluster.index<DeviceResources>();
+  if (devices.classOf(resource) == nullptr) return;
+  out.ofDevices.assign(out.byNode.begin(), out.byNode.end());
+  for (const NodeId node : nodes) {
+    const auto totals = devices.scoredTotals(resource, node);
+    if (totals.devices > 0) out.ofDevices[node.index()] = {totals.devices, totals.allocated};
   }
-  return usage;
+  out.byNode = out.ofDevices;
 }
 
 }  // namespace
@@ -53,7 +42,7 @@ std::vector<ScoredResource> scoredResources(const Cycle& cycle, const std::vecto
   for (const auto& [name, weight] : configured) {
     const std::int64_t request = amountOf(name, requests.get(name));
     if (api::isComputeResource(name) || (request != 0 && api::isScalarResource(name))) {
-      resources.push_back({weight, request, usageOn(cycle.cluster, nodes, name, counting)});
+      findUsage(cycle.cluster, nodes, name, counting, resources.emplace_back(ScoredResource{weight, request}));
     }
   }
   return resources;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "api/plugin_args.h"
+#include "cluster/resource_columns.h"
 #include "framework/cycle.h"
 
 namespace ksched::plugins {
@@ -13,16 +14,12 @@ namespace ksched::plugins {
 // memory request, and never gets upstream's feature gates, so it sees neither pod-level requests nor a resize.
 enum class Counting : std::uint8_t { AsFit, AsBalancedAllocation };
 
-struct ResourceUsage {
-  std::int64_t allocatable = 0;
-  std::int64_t used = 0;  // without the pod
-};
-
 // One resource, as the two resource plugins score it.
 struct ScoredResource {
   std::int64_t weight;
   std::int64_t request;
-  std::vector<ResourceUsage> onNode;  // for each of the scored nodes
+  std::span<const ResourceUsage> byNode;  // without the pod
+  std::vector<ResourceUsage> ofDevices;   // what `byNode` shows, if a DeviceClass provides the resource
 };
 
 // Those of the configured resources that count for this pod.

@@ -2,10 +2,12 @@
 
 #include <cmath>
 #include <map>
+#include <optional>
 
 #include "api/plugin_args.h"
 #include "api/selector.h"
 #include "base/lists.h"
+#include "cluster/ids.h"
 #include "plugins/volumes/claims.h"
 #include "release/behaviour.h"
 
@@ -114,6 +116,17 @@ Verdict BindingFilter::check(NodeId node, const Occupancy& /*occupancy*/) const 
   return {detail == 0 ? Code::Success : Code::UnschedulableAndUnresolvable, detail};
 }
 
+void BindingFilter::sift(Candidates& candidates) const {
+  std::optional<Verdict> ofOthers;
+  candidates.keep([&](NodeId node) {
+    const bool isDistinct = planner_.distinctNodes().contains(node);
+    if (ofOthers && !isDistinct) return *ofOthers;
+    const Verdict verdict = check(node, cycle_.cluster.occupancy(node));
+    if (!isDistinct) ofOthers = verdict;
+    return verdict;
+  });
+}
+
 std::vector<std::string> BindingFilter::reasons(Verdict verdict) const {
   using enum VolumePlan::Snag;
   if (verdict.code == Code::Error) {
@@ -166,7 +179,7 @@ Scored VolumeBinding::score(const Cycle& cycle, std::span<const NodeId> nodes, s
   const bool scoresProvisions = cycle.release.has(release::Behaviour::ProvisionedCapacityScores);
   static const std::vector<api::ShapePoint> prefersEmpty{{0, 10}, {100, 0}}, prefersFull{{0, 0}, {100, 10}};
   const auto& shape = !args_.shape.empty() ? args_.shape : scoresProvisions ? prefersEmpty : prefersFull;
-  for (std::size_t i = 0; i < nodes.size(); ++i)
+  for (std::size_t i = 0; i < nodes.size() && filter->hasLateClaims(); ++i)
     scores[i] = storageScore(filter->plan(nodes[i]), shape, scoresProvisions);
   return {};
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "api/plugin_args.h"
 #include "framework/cycle.h"
+#include "framework/filter.h"
 #include "plugins/volumes/volume_planner.h"
 
 namespace ksched::plugins {
@@ -37,16 +40,20 @@ PodClaims claimsOfPod(const Cluster& cluster, const api::Pod& pod);
 class BindingFilter final : public FilterOf<BindingFilter> {
  public:
   BindingFilter(const Cycle& cycle, const PodClaims& claims)
-      : cycle_(cycle), planner_(cycle.cluster, claims.bound, claims.late) {}
+      : cycle_(cycle), planner_(cycle.cluster, claims.bound, claims.late), hasLateClaims_(!claims.late.empty()) {}
+
+  bool hasLateClaims() const { return hasLateClaims_; }
 
   VolumePlan plan(NodeId node) const { return planner_.plan(node); }
   Verdict check(NodeId node, const Occupancy& occupancy) const override;
+  void sift(Candidates& candidates) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
   void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 
  private:
   const Cycle& cycle_;
   VolumePlanner planner_;
+  bool hasLateClaims_;
   mutable const api::PersistentVolumeClaim* unsupported_ = nullptr;  // the claim behind an Error
 };
 

@@ -1,7 +1,9 @@
 #include "plugins/volumes/volume_limits.h"
 
 #include <algorithm>
+#include <string_view>
 
+#include "cluster/csi_nodes.h"
 #include "cluster/storage_index.h"
 #include "cluster/volume_users.h"
 #include "release/behaviour.h"
@@ -10,7 +12,7 @@ namespace ksched::plugins {
 namespace {
 
 std::optional<std::int64_t> allocatableLimit(const Cluster& cluster, NodeId node, std::string_view name) {
-  constexpr std::string_view kPrefix = "attachable-volumes-";
+  constexpr std::string_view kPrefix = CsiNodes::kAllocatablePrefix;
   for (const auto& [resource, amount] : cluster.allocatable(node).scalars) {
     if (resource.text().starts_with(kPrefix) && resource.text().substr(kPrefix.size()) == name) return amount;
   }
@@ -97,7 +99,7 @@ VolumeLimitFilter::Finding VolumeLimitFilter::count(NodeId node, const Occupancy
 }
 
 VolumeLimitFilter::Finding VolumeLimitFilter::inspect(NodeId node, const Occupancy& occupancy) const {
-  const auto* csiNode = cycle_.cluster.find<api::CsiNode>(cycle_.cluster.nodeName(node));
+  const auto* csiNode = cycle_.cluster.index<CsiNodes>().of(node);
   const std::vector<Attached>& own = csiNode != nullptr ? onCsiNode_ : elsewhere_;
   for (const Attached volume : own) {
     if ((csiNode == nullptr || csiNode->driver(volume.driver) == nullptr) &&
@@ -125,6 +127,14 @@ Verdict VolumeLimitFilter::check(NodeId node, const Occupancy& occupancy) const 
   const auto index = static_cast<std::size_t>(std::find(texts_.begin(), texts_.end(), text) - texts_.begin());
   if (index == texts_.size()) texts_.push_back(std::move(text));
   return {finding.failure.ok() ? Code::Unschedulable : finding.failure.code, index};
+}
+
+void VolumeLimitFilter::sift(Candidates& candidates) const {
+  const auto mayFail = [this](Attached volume) {
+    return cycle_.cluster.index<CsiNodes>().mayLimit(volume.driver) || blocksWhereMissing(cycle_, volume.driver);
+  };
+  if (diskType_ || std::ranges::any_of(onCsiNode_, mayFail) || std::ranges::any_of(elsewhere_, mayFail))
+    FilterOf::sift(candidates);
 }
 
 std::vector<std::string> VolumeLimitFilter::reasons(Verdict verdict) const { return {texts_[verdict.detail]}; }

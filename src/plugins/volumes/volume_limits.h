@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "framework/cycle.h"
+#include "framework/filter.h"
 #include "plugins/volumes/attached_volumes.h"
 
 namespace ksched::plugins {
@@ -50,6 +53,7 @@ class VolumeLimitFilter final : public FilterOf<VolumeLimitFilter> {
 
   Finding inspect(NodeId node, const Occupancy& occupancy) const;
   Verdict check(NodeId node, const Occupancy& occupancy) const override;
+  void sift(Candidates& candidates) const override;
   std::vector<std::string> reasons(Verdict verdict) const override;
   void explain(NodeId node, const Occupancy& occupancy, Evidence& out) const override;
 

@@ -35,10 +35,32 @@ VolumePlanner::VolumePlanner(const Cluster& cluster, const Claims& bound, const 
   }
   std::stable_sort(unselected_.begin(), unselected_.end(),
                    [](const LateClaim& a, const LateClaim& b) { return a.claim->request() < b.claim->request(); });
+  distinct_ = findDistinctNodes();
+}
+
+NodeSet VolumePlanner::findDistinctNodes() const {
+  const auto& storage = cluster_.index<StorageIndex>();
+  NodeSet nodes;
+  for (const BoundClaim& bound : bound_) {
+    if (bound.migration != nullptr) return cluster_.allNodes();
+    if (bound.volume != nullptr && bound.volume->spec.nodeAffinity) nodes |= storage.nodesNear(*bound.volume);
+  }
+  for (const LateClaim& late : selected_) {
+    if (const NodeId node = cluster_.nodeId(late.claim->metadata.annotations->get(api::kSelectedNodeAnnotation)))
+      nodes.insert(node);
+  }
+  for (const LateClaim& late : unselected_) {
+    const api::StorageClass& type = *late.storageClass;
+    if (type.provisions() && (late.needsCapacity || !type.allowedTopologies.empty())) return cluster_.allNodes();
+    nodes |=
+        late.reserved != nullptr ? storage.nodesNear(*late.reserved) : storage.nodesNearUnclaimed(type.metadata.name);
+  }
+  return nodes;
 }
 
 VolumePlanner::LateClaim VolumePlanner::prepare(const api::PersistentVolumeClaim& claim) const {
-  LateClaim late{&claim, cluster_.find<api::StorageClass>(claim.className())};
+  LateClaim late{&claim, cluster_.find<api::StorageClass>(claim.className()),
+                 &cluster_.index<StorageIndex>().unclaimedVolumes(claim.className())};
   const auto* driver = cluster_.find<api::CsiDriver>(late.storageClass->provisioner);
   late.needsCapacity =
       driver != nullptr && driver->spec.storageCapacity && claim.spec.resources.requests.contains(api::kStorage);
@@ -73,8 +95,7 @@ const api::PersistentVolume* VolumePlanner::match(const LateClaim& late, const a
 
   const auto suitable = [&](const api::PersistentVolume* volume) { return api::suits(*volume, *late.claim); };
   const api::PersistentVolume* smallest = nullptr;
-  const auto& unclaimed = cluster_.index<StorageIndex>().unclaimedVolumes(late.storageClass->metadata.name);
-  unclaimed.forEachNear(node.labels(), [&](const StorageIndex::Volumes& bucket) {
+  late.unclaimed->forEachNear(node.labels(), [&](const StorageIndex::Volumes& bucket) {
     constexpr std::size_t kWorthRemembering = 8;
     auto first = bucket.begin();
     if (bucket.size() >= kWorthRemembering) {

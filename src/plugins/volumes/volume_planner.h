@@ -5,6 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "api/storage.h"
+#include "cluster/ids.h"
 #include "cluster/storage_index.h"
 #include "plugins/volumes/csi_migration.h"
 
@@ -55,6 +57,8 @@ class VolumePlanner {
   VolumePlanner(const Cluster& cluster, const Claims& bound, const Claims& late);
 
   VolumePlan plan(NodeId node) const;
+  // The nodes that may have a plan of their own. All others have one and the same.
+  const NodeSet& distinctNodes() const { return distinct_; }
 
  private:
   struct BoundClaim {
@@ -66,12 +70,14 @@ class VolumePlanner {
   struct LateClaim {
     const api::PersistentVolumeClaim* claim;
     const api::StorageClass* storageClass;
+    const ByNodeLabel<StorageIndex::Volumes>* unclaimed;  // of its class
     bool needsCapacity = false;
     const api::PersistentVolume* reserved = nullptr;
     // Many nodes share a bucket, so the volumes that cannot suit the claim are passed over once.
     mutable std::unordered_map<const StorageIndex::Volumes*, StorageIndex::Volumes::const_iterator> firstSuitable;
   };
 
+  NodeSet findDistinctNodes() const;
   LateClaim prepare(const api::PersistentVolumeClaim& claim) const;
   VolumePlan::Blocked checkBound(const api::Node& node) const;
   const api::PersistentVolume* match(const LateClaim& late, const api::Node& node, const VolumePlan& plan) const;
@@ -82,6 +88,7 @@ class VolumePlanner {
   std::vector<BoundClaim> bound_;
   std::vector<LateClaim> selected_;    // already given a node
   std::vector<LateClaim> unselected_;  // smallest first
+  NodeSet distinct_;
 };
 
 }  // namespace ksched::plugins

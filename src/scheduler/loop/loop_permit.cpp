@@ -60,8 +60,7 @@ void Loop::rejectWaiter(const Effects::RejectedWaiter& rejected) {
                             .result = outcome::Result::Unschedulable,
                             .message = lateRejectionMessage(status),
                             .diagnosis = {.unschedulablePlugins = {rejected.plugin}}};
-  if (setup_.detail == outcome::Detail::Full)
-    entry.diagnosis.nodeToStatus = {{cluster_.pod(pod).spec.nodeName, status}};
+  if (setup_.detail == outcome::Detail::Full) entry.diagnosis.nodeToStatus = {cluster_.pod(pod).spec.nodeName, status};
 
   const std::size_t eventMark = releaseWaiter(pod);
   markFailed(pod, std::move(entry), Symbol(), queue::Journal::Step::Rejected);

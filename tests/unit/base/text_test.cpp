@@ -2,8 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <optional>
+
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "base/utf8.h"
+#include "page/page.h"
 
 namespace ksched {
 namespace {
@@ -16,6 +20,18 @@ TEST(Text, ParsesIntegersAsGo) {
   EXPECT_EQ(parseInteger("-9223372036854775808"), INT64_MIN);
   for (const char* text : {"", "+", "+-1", "1.0", " 1", "9223372036854775808"})
     EXPECT_FALSE(parseInteger(text)) << text;
+}
+
+TEST(Text, ParsesOnlyWholeDecimalNumbers) {
+  EXPECT_EQ(parseDouble("-1.5e2"), -150);
+  for (const char* text : {"", " 1", "1 ", "+1", "0x10", "1,5", "e3"})
+    EXPECT_EQ(parseDouble(text), std::nullopt) << text;
+}
+
+// Which of several equal nodes wins rests on these, so they are the same with every compiler.
+TEST(Text, HashesAlikeEverywhere) {
+  EXPECT_EQ(Symbol("wk-c1").hash(), 0xb1baabac9fad4a28ULL);
+  EXPECT_EQ(Symbol("a name of many words").hash(), 0x34efcaa57c8359eULL);
 }
 
 TEST(Text, ParsesBooleansAsGo) {

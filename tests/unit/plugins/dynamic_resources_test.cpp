@@ -27,7 +27,7 @@ std::string deviceVerdict(const std::string& yaml, std::string_view version, std
     for (const api::AllocatedDevice& result : claim.status.allocation->results) devices.push_back(result.id.device);
   }
   std::string text = join(devices, " ");
-  if (pod.result == outcome::Result::Unschedulable) text = pod.diagnosis.nodeToStatus.at(0).second.message();
+  if (pod.result == outcome::Result::Unschedulable) text = pod.diagnosis.nodeToStatus.values().at(0).message();
   if (pod.result == outcome::Result::Gated) text = pod.diagnosis.preEnqueueMsg;
   if (pod.result == outcome::Result::Error) {
     text = "Error: " + pod.message.substr(pod.message.starts_with(kDeviceFilterError) ? kDeviceFilterError.size() : 0);
@@ -443,8 +443,8 @@ profiles:
 )",
               "1.36");
   const auto scores = scheduler::scheduleEach(world.scheduler, world.cluster, outcome::Detail::Full).pods.at(0).scores;
-  EXPECT_EQ(scores.at(0).total, 50);
-  EXPECT_EQ(scores.at(1).total, 25);
+  EXPECT_EQ(scores.values().at(0).total, 50);
+  EXPECT_EQ(scores.values().at(1).total, 25);
 }
 
 }  // namespace

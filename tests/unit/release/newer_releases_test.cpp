@@ -42,7 +42,7 @@ outcome::PodOutcome cycleOn(std::string_view version, const std::string& yaml) {
 
 // On the first node; -1 if the plugin gave none.
 std::int64_t scoreBy(std::string_view plugin, const outcome::PodOutcome& pod) {
-  for (const auto& [name, score] : pod.scores.at(0).plugins) {
+  for (const auto& [name, score] : pod.scores.values().at(0).plugins) {
     if (name == plugin) return score;
   }
   return -1;
