@@ -37,6 +37,7 @@ class Workload:
     nodes: int = 5000
     bound: int = 20_000
     pending: int = 5000
+    owned: bool = False  # every app has a Deployment and a ReplicaSet
 
     @property
     def namespaces(self) -> int:
@@ -117,6 +118,28 @@ def pod(rule: str, bound: bool) -> Object:
     return stored("v1", "Pod", metadata, spec=spec, status=status)
 
 
+def owned_by(kind: str, name: str) -> Object:
+    return {"ownerReferences": [{"apiVersion": "apps/v1", "kind": kind, "name": name, "controller": True}]}
+
+
+def owned_pod(rule: str, bound: bool) -> Object:
+    made = pod(rule, bound)
+    made["metadata"] |= owned_by("ReplicaSet", "w%(app)s-h5c7b9d8f4")
+    return made
+
+
+def owner(kind: str, rule: str) -> Object:
+    example = pod(rule, False)
+    labels = example["metadata"]["labels"]
+    metadata = {"name": "w%(app)s-h5c7b9d8f4", **owned_by("Deployment", "w%(app)s")}
+    if kind == "Deployment":
+        metadata = {"name": "w%(app)s"}
+        del labels["pod-template-hash"]
+    spec = {key: value for key, value in example["spec"].items() if key not in ("priority", "tolerations")}
+    return stored("apps/v1", kind, {"namespace": "n%(ns)s", **metadata}, spec={
+        "replicas": REPLICAS, "selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": spec}})
+
+
 def claim(bound: bool) -> Object:
     annotations = {"pv.kubernetes.io/bind-completed": "yes"} if bound else {}
     spec = {"accessModes": ["ReadWriteOnce"], "storageClassName": "local", "volumeMode": "Filesystem",
@@ -157,7 +180,9 @@ def pod_items(work: Workload, number: int) -> Iterator[Item]:
                                  "memory": f"{256 * (1 + app % 5)}Mi"}
     if not bound and values["node"] in range(9, work.nodes, 10):
         values["node"] = number % work.nodes // 10 * 10  # a free volume on a reserved node would be out of reach
-    yield pod, (rule, bound), values
+    yield owned_pod if work.owned else pod, (rule, bound), values
+    if work.owned and number % REPLICAS == 0:
+        yield from ((owner, (kind, rule), values) for kind in ("Deployment", "ReplicaSet"))
     if work.shape == "volumes":
         yield claim, (bound,), values
         yield volume, (bound,), values

@@ -3,12 +3,13 @@
 
     bench/run.py [SECTION...] [--build build] [--data FOLDER] [--without-real-scheduler]
 
-A time is the least of several runs, and memory the peak resident size. The inputs, about 9 GB, are kept in --data.
+A time is the least of several runs, and memory the peak resident size. The inputs, about 12 GB, are kept in --data.
 `live`, and the baseline of `schedule`, need what tests/e2e/run.py needs, and take some minutes for each workload.
 """
 from __future__ import annotations
 
 import argparse
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -19,8 +20,10 @@ from pathlib import Path
 import actor_workloads
 import cluster_workload
 import gang_workload
+import growth_workloads
 import real_cluster
 import replay_workload
+from api_objects import Object, write_list
 from cluster_workload import Workload
 from measure import Cost, measure
 
@@ -31,6 +34,10 @@ LARGEST = Workload(bound=150_000, pending=0)
 Row = tuple[str, ...]
 
 
+def write_objects(path: Path, make: Callable[[int], list[Object]], count: int) -> None:
+    write_list(path, make(count))
+
+
 @dataclass(frozen=True)
 class Bench:
     build: Path
@@ -38,10 +45,10 @@ class Bench:
     with_real_scheduler: bool
 
     def ours(self, *arguments: str | Path, runs: int = 3, piped: Path | None = None) -> Cost:
-        return measure(self.build / "kschedctl", *arguments, runs=runs, piped=piped)
+        return measure(self.build / "kschedctl", *arguments, runs=runs, piped=piped, may_differ=arguments[0] == "diff")
 
     def file(self, work: Workload, form: str = "json") -> Path:
-        path = self.data / f"{work.shape}-{work.nodes}-{work.bound}-{work.pending}.{form}"
+        path = self.data / f"{work.shape}-{work.nodes}-{work.bound}-{work.pending}{'-owned' * work.owned}.{form}"
         if not path.exists():
             unfinished = path.with_stem("unfinished")
             if form.endswith(".gz"):
@@ -50,6 +57,13 @@ class Bench:
             else:
                 cluster_workload.write(unfinished, work)
             unfinished.rename(path)
+        return path
+
+    def listed(self, make: Callable[[int], list[Object]], count: int) -> Path:
+        path = self.data / f"{make.__name__}-{count}.json"
+        # In a process of its own, as a child's peak memory starts from its parent's size.
+        with multiprocessing.Pool(1) as pool:
+            pool.apply(write_objects, (path, make, count))
         return path
 
     def generated(self, script: str) -> Path:
@@ -81,18 +95,53 @@ def load(bench: Bench) -> Iterator[Row]:
                str(bench.ours(*EXPLAIN, "-f", bench.file(LARGEST, f"{form}.gz"), runs=1)))
 
 
+def questions(bench: Bench) -> Iterator[Row]:
+    busy = Workload(bound=100_000, pending=0, owned=True)
+    few, many = (replace(busy, shape="nowhere", pending=pending) for pending in (50, 1500))
+    without_zone = "--remove-nodes topology.kubernetes.io/zone=zone-1"
+    expected = bench.data / "expected.yaml"
+    yield "question", "CPU time", "times the load", "memory", "times the load"
+    for name, work, command in (
+            ("`explain` of a Deployment, with fixes", few, "explain deploy/w2000 -o json"),
+            ("`schedule` without a zone", busy, f"schedule {without_zone}"),
+            ("the same, diffed against another release", busy, f"diff outcome {without_zone} --against-version 1.33"),
+            ("`diff diagnosis` against another release, 1,500 stuck pods", many, "diff diagnosis --against-version 1.33"),
+            ("`diff diagnosis --update` into a new file, 50 stuck pods", few, f"diff diagnosis --update --expected {expected}"),
+            ("`diff diagnosis` against that file", few, f"diff diagnosis --expected {expected}"),
+            ("`rehearse --lose-each node`", busy, "rehearse --lose-each node -o json")):
+        loading = bench.ours("explain", "pod", "p0-0", "-f", bench.file(work))
+        if "--update" in command:
+            expected.unlink(missing_ok=True)
+        cost = bench.ours(*command.split(), "-f", bench.file(work), runs=1 if "--update" in command else 2)
+        yield (name, f"{cost.cpu_seconds:.1f} s", f"{cost.cpu_seconds / loading.cpu_seconds:.1f}", f"{cost.mebibytes} MiB",
+               f"{cost.mebibytes / loading.mebibytes:.1f}")
+
+
+def saving(bench: Bench) -> Iterator[Row]:
+    yield "150,000 pods", "time and memory", "times the load"
+    path = bench.file(LARGEST)
+    loading = bench.ours(*EXPLAIN, "-f", path)
+    for name in ("saved.json", "saved.json.gz", "saved.yaml"):
+        cost = bench.ours("snapshot", bench.data / name, "-f", path)
+        yield f"`snapshot {name}`", str(cost), f"{cost.seconds / loading.seconds:.1f}, {cost.mebibytes / loading.mebibytes:.1f}"
+
+
 def huge(bench: Bench) -> Iterator[Row]:
     yield "input", "`explain pod`"
     path = bench.file(Workload(nodes=20_000, bound=650_000, pending=0))
     yield f"650,000 pods, {path.stat().st_size / 2**30:.1f} GiB of JSON", str(bench.ours(*EXPLAIN, "-f", path, runs=1))
 
 
+def growth_row(bench: Bench, name: str, command: tuple[str, ...], small: Path, large: Path) -> Row:
+    before, after = (bench.ours(*command, "-f", path) for path in (small, large))
+    return (name, f"`{command[0]}`", str(before), str(after), f"{after.seconds / before.seconds:.1f}",
+            f"{after.mebibytes / before.mebibytes:.1f}")
+
+
 def growth(bench: Bench) -> Iterator[Row]:
     def grown(name: str, command: tuple[str, ...], small: Workload, *fields: str) -> Row:
         large = replace(small, **{field: 10 * getattr(small, field) for field in fields})
-        before, after = (bench.ours(*command, "-f", bench.file(work)) for work in (small, large))
-        return (name, f"`{command[0]}`", str(before), str(after), f"{after.seconds / before.seconds:.1f}",
-                f"{after.mebibytes / before.mebibytes:.1f}")
+        return growth_row(bench, name, command, bench.file(small), bench.file(large))
 
     yield "ten times as many", "command", "before", "after", "time", "memory"
     yield grown("bound pods, to 150,000", EXPLAIN, replace(LARGEST, bound=15_000), "bound")
@@ -104,6 +153,21 @@ def growth(bench: Bench) -> Iterator[Row]:
     yield grown("volumes and claims, to 50,000", SCHEDULE, Workload("volumes", bound=4500, pending=500), "bound", "pending")
     for command in (SCHEDULE, ("verify",), ("explain",)):
         yield grown("pods that fit nowhere, to 5,000", command, Workload("nowhere", pending=500), "pending")
+
+
+def programs(bench: Bench) -> Iterator[Row]:
+    yield "ten times as many", "command", "before", "after", "time", "memory"
+    for name, make, count, flags in growth_workloads.ROWS:
+        yield growth_row(bench, f"{name}, to {count:,}", (*SCHEDULE, *flags), bench.listed(make, count // 10),
+                         bench.listed(make, count))
+
+
+def volumes(bench: Bench) -> Iterator[Row]:
+    yield "claims that wait for a local volume, on 5,000 nodes", "a claim"
+    for pending in (500, 5000):
+        path = bench.file(Workload("volumes", bound=4500, pending=pending))
+        loading, placing = bench.ours("nodes", "-f", path, runs=5), bench.ours(*SCHEDULE, "-f", path, runs=5)
+        yield f"{pending:,}, with as many free volumes", f"{(placing.seconds - loading.seconds) / pending * 1e3:.2f} ms"
 
 
 def others(bench: Bench) -> Iterator[Row]:
@@ -128,16 +192,16 @@ def others(bench: Bench) -> Iterator[Row]:
 
 
 def actors(bench: Bench) -> Iterator[Row]:
-    yield "work", "loading alone", "`schedule` without the program", "with it"
-    plain, pooled = (actor_workloads.write_karpenter(bench.data / f"karpenter-{pools}.json", pools) for pools in (0, 20))
-    queued = actor_workloads.write_kueue(bench.data / "kueue.json")
-    # Completion loads a snapshot, and runs no program of the cluster.
-    def loading(path: Path) -> str:
-        return f"{bench.ours('__complete', '--', 'explain', 'pod', '-f', path, 'none').seconds:.2f} s"
+    def seconds(path: Path, *command: str) -> str:
+        return f"{bench.ours(*command, '-f', path).seconds:.2f} s"
 
-    yield ("Karpenter: 5,000 pods, 20 pools of 800 types, 5,000 nodes", loading(pooled),
-           *(f"{bench.ours(*SCHEDULE, '-f', path).seconds:.2f} s" for path in (plain, pooled)))
-    yield "Kueue: 10,000 Workloads in 200 queues", loading(queued), "", f"{bench.ours(*SCHEDULE, '-f', queued).seconds:.2f} s"
+    yield "work", "loading alone", "`schedule` without the program", "with it"
+    plain, pooled = (bench.listed(actor_workloads.karpenter_objects, pools) for pools in (0, 20))
+    yield ("Karpenter: 5,000 pods, 20 pools of 800 types, 5,000 full nodes", seconds(pooled, "nodes"),
+           seconds(plain, *SCHEDULE), seconds(pooled, *SCHEDULE))
+    # Every other command lets Kueue admit what it can first.
+    queued = bench.listed(actor_workloads.kueue_objects, 200)
+    yield "Kueue: 10,000 Workloads in 200 queues", seconds(queued, "snapshot"), "", seconds(queued, *SCHEDULE)
 
 
 def small(bench: Bench) -> Iterator[Row]:
@@ -156,7 +220,8 @@ def live(bench: Bench) -> Iterator[Row]:
         yield "a live `explain pod`", f"{measure(bench.build / 'kschedctl', *EXPLAIN, env=plane.env).seconds:.1f} s"
 
 
-SECTIONS: list[Callable[[Bench], Iterator[Row]]] = [schedule, load, huge, growth, others, actors, small, live]
+SECTIONS: list[Callable[[Bench], Iterator[Row]]] = [
+    schedule, load, questions, saving, huge, growth, programs, volumes, actors, others, small, live]
 
 
 def main() -> None:
