@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Run kschedctl on recorded cases and compare its output with what the real scheduler did.
 
-    run.py BINARY [SUITE_FILE_OR_NAME...] [-k TEXT] [--show N] [--write DIR]
+    run.py BINARY [SUITE_FILE_OR_NAME...] [-k TEXT] [--every N] [--same-as BINARY] [--show N] [--write DIR]
 
 With no suite, every one in fixtures/recorded. Exits 0 only if every case agrees.
 fixtures/recorded/README.md gives the case format.
@@ -73,13 +73,16 @@ def write_inputs(case: Case, folder: Path) -> list[str]:
     return [*args, "-o", "json"]
 
 
-def check(binary: str, case: Case) -> list[str]:
+def check(binary: str, case: Case, twin: str | None) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
+        arguments = write_inputs(case, Path(folder))
         try:
-            run = subprocess.run([binary, *write_inputs(case, Path(folder))],
-                                 capture_output=True, text=True, errors="replace", timeout=30)
+            run, *others = (subprocess.run([one, *arguments], capture_output=True, text=True, errors="replace", timeout=30)
+                            for one in (binary, twin) if one)
         except subprocess.TimeoutExpired:
             return ["no answer in 30 s"]
+    if any((other.returncode, other.stdout, other.stderr) != (run.returncode, run.stdout, run.stderr) for other in others):
+        return [f"{twin} prints other bytes"]
     if run.returncode != 0:
         return [f"exit {run.returncode}: {run.stderr.strip()[:300]}"]
     try:
@@ -94,6 +97,7 @@ def main() -> int:
     parser.add_argument("suites", nargs="*")
     parser.add_argument("-k", default="", help="only cases whose name holds this text")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only each Nth case")
+    parser.add_argument("--same-as", metavar="BINARY", help="another build, which must print the same bytes")
     parser.add_argument("--show", type=int, default=5, help="failing cases to print for each suite")
     parser.add_argument("--write", type=Path, help="write the printed cases' files here, to rerun by hand")
     args = parser.parse_intermixed_args()
@@ -103,7 +107,7 @@ def main() -> int:
         with gzip.open(suite, "rt") as lines:
             cases = [case for case in map(json.loads, lines) if args.k in case["name"]][::args.every]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            results = list(pool.map(lambda case: check(args.binary, case), cases))
+            results = list(pool.map(lambda case: check(args.binary, case, args.same_as), cases))
         failures = [(case, found) for case, found in zip(cases, results) if found]
         for case, found in failures[:args.show]:
             print(f"FAIL {case['name']}", *found[:6], sep="\n    ")

@@ -1,0 +1,42 @@
+# For a binary that needs no library: the targets of cmake/Dependencies.cmake, compiled from the Debian sources that
+# packaging/gather has unpacked in KSCHED_LIBRARY_SOURCES.
+
+block()
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+  set(CMAKE_WARN_DEPRECATED OFF CACHE BOOL "")
+  set(CMAKE_UNITY_BUILD OFF)
+  set(CMAKE_CXX_STANDARD 17)
+  enable_language(C)
+  add_compile_options(-w -ffunction-sections -fdata-sections)
+  foreach(option BUILD_SHARED_LIBS BUILD_TESTING RE2_BUILD_TESTING YAML_CPP_BUILD_TOOLS YAML_CPP_BUILD_CONTRIB)
+    set(${option} OFF CACHE BOOL "")
+  endforeach()
+  foreach(part ACL CAT CNG CPIO EXPAT ICONV INSTALL LIBB2 LIBXML2 LZ4 OPENSSL PCREPOSIX TAR TEST WERROR XATTR)
+    set(ENABLE_${part} OFF CACHE BOOL "Of libarchive")
+  endforeach()
+
+  set(libraries libarchive libyaml re2 simdjson utf8proc yaml-cpp)
+  if(APPLE)
+    list(APPEND libraries xz-utils)
+  endif()
+  foreach(library IN LISTS libraries)
+    add_subdirectory(${KSCHED_LIBRARY_SOURCES}/${library} libraries/${library} EXCLUDE_FROM_ALL SYSTEM)
+  endforeach()
+endblock()
+
+target_include_directories(archive_static SYSTEM INTERFACE ${KSCHED_LIBRARY_SOURCES}/libarchive/libarchive)
+if(APPLE)
+  # libarchive looks only for a liblzma that is built already.
+  target_compile_definitions(archive_static PRIVATE HAVE_LIBLZMA HAVE_LZMA_H)
+  set_property(TARGET archive_static APPEND PROPERTY LINK_LIBRARIES liblzma)
+  set_property(TARGET archive_static APPEND PROPERTY INTERFACE_LINK_LIBRARIES liblzma)
+endif()
+
+add_library(ksched::archive ALIAS archive_static)
+add_library(ksched::re2 ALIAS re2)
+add_library(ksched::simdjson ALIAS simdjson)
+add_library(ksched::utf8proc ALIAS utf8proc)
+add_library(ksched::yaml ALIAS yaml)
+add_library(ksched::yaml_cpp ALIAS yaml-cpp)
+add_library(ksched::httplib INTERFACE IMPORTED)
+target_include_directories(ksched::httplib INTERFACE ${KSCHED_LIBRARY_SOURCES}/cpp-httplib)
