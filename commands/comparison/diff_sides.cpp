@@ -11,6 +11,7 @@
 #include "api/object.h"
 #include "base/symbol.h"
 #include "commands/steps/keys.h"
+#include "doc/tree.h"
 #include "outcome/by_node.h"
 #include "outcome/pod_outcome.h"
 #include "outcome/status.h"
@@ -135,6 +136,7 @@ void addTwins(diff::Comparison& pods, const Twins& twins) {
 
 doc::Tree withTwins(doc::Tree outcome, const Twins& twins) {
   for (const auto& [key, model] : twins) outcome.find("pods")->add(key, outcome["pods"][model]);
+  if (!twins.empty()) std::ranges::sort(outcome.find("pods")->children(), {}, &doc::Tree::key);
   return outcome;
 }
 

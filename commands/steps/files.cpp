@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -12,6 +14,7 @@
 #include <sstream>
 
 #include "base/input_error.h"
+#include "base/text.h"
 
 namespace ksched::commands {
 namespace {
@@ -27,6 +30,15 @@ class SignalsHeld {
   SignalsHeld(const SignalsHeld&) = delete;
   SignalsHeld& operator=(const SignalsHeld&) = delete;
   ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+  // Whether one is held that will end the program once it is let through.
+  bool holdsInterruption() const {
+    sigset_t pending;
+    sigpending(&pending);
+    return std::ranges::any_of(std::array{SIGINT, SIGTERM}, [&](int signal) {
+      return sigismember(&pending, signal) == 1 && sigismember(&before_, signal) == 0;
+    });
+  }
 
  private:
   sigset_t before_{};
@@ -57,7 +69,13 @@ std::error_code replaceFile(const std::string& path, const Content& content, std
   const std::string temporary = concat(target.string(), ".new", getpid());
   const SignalsHeld held;
   try {
-    error = putBytes(temporary, content, true);
+    const auto untilInterrupted = [&](const doc::Sink& sink) {
+      content([&](std::string_view bytes) {
+        if (held.holdsInterruption()) throw InputError(concat(path, ": cannot write: interrupted"));
+        sink(bytes);
+      });
+    };
+    error = putBytes(temporary, untilInterrupted, true);
   } catch (...) {
     std::remove(temporary.c_str());
     throw;

@@ -2,7 +2,11 @@
 
 #include <array>
 #include <optional>
+#include <string_view>
 
+#include "base/input_error.h"
+#include "base/symbol.h"
+#include "base/text.h"
 #include "commands/cli/command.h"
 #include "commands/cli/invocation.h"
 
@@ -165,6 +169,9 @@ inline Mode modeOf(const Invocation& invocation) { return invocation.has(kEach) 
 // What -n names, unless -A is given too.
 inline std::optional<Symbol> chosenNamespace(const Invocation& invocation) {
   const Symbol ns(invocation.value(kNamespace));
+  // Such a name matches nothing, so a gate would pass.
+  if (ns.text().find_first_of(" \t\r\n") != std::string_view::npos)
+    throw InputError(concat("--namespace: ", goQuoted(ns.text()), " has white space in it"));
   return ns.empty() || invocation.has(kAllNamespaces) ? std::nullopt : std::optional(ns);
 }
 

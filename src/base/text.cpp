@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cerrno>
 #include <charconv>
 #include <cstdlib>
 
@@ -88,7 +89,9 @@ std::optional<double> parseDouble(std::string_view text) {
     return std::nullopt;
   const std::string ended(text);
   char* end = nullptr;
+  errno = 0;
   const double number = std::strtod(ended.c_str(), &end);
+  if (errno == ERANGE && number == 0) return std::nullopt;  // too small to hold, and yet not zero
   return end == ended.c_str() + ended.size() ? std::optional(number) : std::nullopt;
 }
 

@@ -2,7 +2,6 @@
 
 #include "api/well_known.h"
 #include "cluster/occupancy.h"
-#include "page/page.h"
 
 namespace ksched {
 

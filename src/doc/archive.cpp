@@ -4,8 +4,10 @@
 #include <archive_entry.h>
 
 #include <algorithm>
+#include <string>
 
 #include "base/input_error.h"
+#include "base/text.h"
 
 namespace ksched::doc {
 
@@ -38,6 +40,7 @@ void Archive::open() {
     try {
       const auto count = static_cast<la_ssize_t>(self.packed_.read(self.input_.data(), self.input_.size()));
       self.supplied_ += count;
+      if (count > 0) self.lastSupplied_ = {self.input_.data(), static_cast<std::size_t>(count)};
       return count;
     } catch (...) {
       self.failure_ = std::current_exception();  // it must not pass through C
@@ -76,8 +79,12 @@ bool Archive::nextFile() {
 
 // libarchive stops in silence where bzip2 data ends.
 bool Archive::leavesTextUnread() const {
-  return archive_format(reader_) == ARCHIVE_FORMAT_RAW &&
-         (archive_filter_bytes(reader_, -1) < supplied_ || !packed_.peek(1).empty());
+  if (archive_format(reader_) != ARCHIVE_FORMAT_RAW) return false;
+  const auto unread = static_cast<std::size_t>(supplied_ - archive_filter_bytes(reader_, -1));
+  if (unread > lastSupplied_.size()) return true;
+  const std::string tail = concat(lastSupplied_.substr(lastSupplied_.size() - unread), packed_.peek(input_.size()));
+  constexpr std::string_view kPadding("\0 \t\r\n", 5);
+  return tail.size() >= input_.size() || tail.find_first_not_of(kPadding) != std::string::npos;
 }
 
 // libarchive takes a tar that was cut between two files for a whole one.

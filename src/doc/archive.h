@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <exception>
+#include <string_view>
 
 #include "doc/source.h"
 
@@ -40,6 +41,7 @@ class Archive final : public Source {
   std::string path_;
   bool inFile_ = false;
   std::int64_t supplied_ = 0;
+  std::string_view lastSupplied_;  // in input_
   std::uint64_t unpacked_ = 0;
   std::exception_ptr failure_;
 };

@@ -47,9 +47,12 @@ class YamlWriter final : public Writer {
   Writer& key(std::string_view name) override {
     constexpr std::size_t kLongestPlainKey = 1024;
     startEntry();
-    if (name.size() > kLongestPlainKey) out_ += "? ";
+    const std::size_t start = out_.size();
     appendString(name);
-    if (name.size() > kLongestPlainKey) breakLine();
+    if (out_.size() - start > kLongestPlainKey) {
+      out_.insert(start, "? ");
+      breakLine();
+    }
     out_ += ':';
     return *this;
   }

@@ -234,33 +234,49 @@ std::string Loops::reasonToSkip(const GroupState& state) const {
 
 std::vector<Loops::Candidate> Loops::candidatesFor(const std::vector<PodSet>& sets) {
   std::vector<Candidate> candidates;
-  std::vector<outcome::ScaleUp> answers(sets.size(), answerOf(Growth::Refused));
+  std::vector<outcome::ScaleUp> answers(sets.size(), answerOf(Growth::Ignored, "NoEstimate"));
   for (GroupState& state : groups_) {
-    const Symbol name = state.group.name();
-    const std::string& skip = skipped_[name] = reasonToSkip(state);
-    const bool checks =
-        state.made && (skip.empty() || flags_.isOn("scaleup-simulation-for-skipped-node-groups-enabled"));
+    if (!(skipped_[state.group.name()] = reasonToSkip(state)).empty()) continue;
     const Transaction untouched(cluster_);
-    const NodeId node = checks ? simulator_.add(*state.made) : NodeId();
+    const NodeId node = simulator_.add(state.made.value());
     Candidate candidate{&state};
     for (std::size_t i = 0; i < sets.size(); ++i) {
-      const std::optional<Simulator::Refusal> refusal = checks ? simulator_.check(sets[i][0], node) : std::nullopt;
-      if (refusal || !skip.empty()) {
-        answers[i].refusals[name] = refusal ? refusal->reasons : std::vector{skip};
+      const PodId pod = sets[i][0];
+      if (state.neverTakes.contains(pod)) continue;
+      if (const std::optional<Simulator::Refusal> refusal = simulator_.check(pod, node)) {
+        if (refusal->holdsWhateverRunsElsewhere()) state.neverTakes.insert(pod);
         continue;
       }
-      answers[i].candidates.push_back(name);
+      answers[i].candidates.push_back(state.group.name());
       candidate.sets.push_back(&sets[i]);
     }
     if (!candidate.sets.empty()) candidates.push_back(std::move(candidate));
   }
+  wordRefusals(sets, answers);
   for (std::size_t i = 0; i < sets.size(); ++i) {
-    outcome::ScaleUp answer = answerOf(Growth::Ignored, "NoEstimate");
-    answer.candidates = answers[i].candidates;
-    if (answer.candidates.empty()) (answer = answers[i]).message = refusalMessage(answers[i]);
-    for (const PodId pod : sets[i]) out_.pods[pod] = answer;
+    for (const PodId pod : sets[i]) out_.pods[pod] = answers[i];
   }
   return candidates;
+}
+
+void Loops::wordRefusals(const std::vector<PodSet>& sets, std::vector<outcome::ScaleUp>& answers) {
+  std::vector<std::size_t> refused;
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    if (answers[i].candidates.empty()) answers[refused.emplace_back(i)] = answerOf(Growth::Refused);
+  }
+  if (refused.empty()) return;
+  for (const GroupState& state : groups_) {
+    const std::string& skip = whySkipped(state);
+    const bool checks =
+        state.made && (skip.empty() || flags_.isOn("scaleup-simulation-for-skipped-node-groups-enabled"));
+    const Transaction untouched(cluster_);
+    const NodeId node = checks ? simulator_.add(*state.made) : NodeId();
+    for (const std::size_t i : refused) {
+      const std::optional<Simulator::Refusal> refusal = checks ? simulator_.check(sets[i][0], node) : std::nullopt;
+      answers[i].refusals[state.group.name()] = refusal ? refusal->reasons : std::vector{skip};
+    }
+  }
+  for (const std::size_t i : refused) answers[i].message = refusalMessage(answers[i]);
 }
 
 std::vector<GroupState*> Loops::withSimilar(const Candidate& chosen, const std::vector<Candidate>& all) const {

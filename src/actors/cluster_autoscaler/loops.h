@@ -17,6 +17,7 @@
 #include "actors/cluster_autoscaler/templates.h"
 #include "actors/scale_up/plan.h"
 #include "api/node_groups.h"
+#include "base/id_set.h"
 #include "base/maps.h"
 #include "base/symbol.h"
 #include "cluster/cluster.h"
@@ -34,7 +35,8 @@ struct GroupState {
   std::int64_t unready = 0;
   std::vector<NodeId> starting;
   api::GroupActivity activity = api::GroupActivity::NoActivity;
-  std::int64_t added = 0;  // by these loops
+  std::int64_t added = 0;   // by these loops
+  IdSet<PodId> neverTakes;  // so that later loops need not ask again
 
   std::int64_t upcoming() const {
     constexpr std::int64_t kMostUpcoming = 15'000;  // three times the largest cluster that Kubernetes supports
@@ -72,6 +74,8 @@ class Loops {
   std::vector<PodId> podsToHelp(bool first);
   void answerWaiting(PodId pod, NodeId node, bool first);
   std::vector<Candidate> candidatesFor(const std::vector<PodSet>& sets);
+  // Fills in the answers that have no candidate.
+  void wordRefusals(const std::vector<PodSet>& sets, std::vector<outcome::ScaleUp>& answers);
   std::string reasonToSkip(const GroupState& state) const;
   // How many more such nodes the cluster's totals allow, and the resources that allow none.
   std::pair<std::int64_t, std::vector<std::string>> quotaFor(const Template& made) const;

@@ -22,6 +22,10 @@ class Simulator {
   struct Refusal {
     Symbol plugin;
     std::vector<std::string> reasons;
+
+    bool holdsWhateverRunsElsewhere() const {
+      return plugin == "TaintToleration" || plugin == "NodeAffinity" || plugin == "NodeResourcesFit";
+    }
   };
 
   NodeId add(const Template& made);

@@ -24,7 +24,7 @@ TEST(Text, ParsesIntegersAsGo) {
 
 TEST(Text, ParsesOnlyWholeDecimalNumbers) {
   EXPECT_EQ(parseDouble("-1.5e2"), -150);
-  for (const char* text : {"", " 1", "1 ", "+1", "0x10", "1,5", "e3"})
+  for (const char* text : {"", " 1", "1 ", "+1", "0x10", "1,5", "e3", "1e-999"})
     EXPECT_EQ(parseDouble(text), std::nullopt) << text;
 }
 
