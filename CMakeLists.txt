@@ -48,6 +48,11 @@ ksched_layer(src/page ksched::rang ksched::utf8proc)
 ksched_layer(src/cluster)
 ksched_layer(src/outcome)
 ksched_layer(src/diff ksched::dtl)
+# dtl has a member that clang refuses, unless templates are parsed only when they are used.
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  set_source_files_properties(src/diff/words.cpp PROPERTIES
+    COMPILE_OPTIONS "-fdelayed-template-parsing;-Wno-unknown-warning-option;-Wno-delayed-template-parsing-in-cxx20")
+endif()
 ksched_layer(src/apiserver)
 ksched_layer(src/evidence)
 ksched_layer(src/framework)

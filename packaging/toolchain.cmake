@@ -6,7 +6,8 @@ foreach(kind INCLUDE LIBRARY PACKAGE)
   set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
 endforeach()
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
-set(CMAKE_DISABLE_FIND_PACKAGE_PkgConfig ON)
+# So that pkg-config offers nothing of the build machine's.
+set(ENV{PKG_CONFIG_LIBDIR} ${CMAKE_FIND_ROOT_PATH})
 
 if(KSCHED_TARGET STREQUAL darwin-arm64)
   # 13.3 is the first macOS whose libc++ prints a double with std::to_chars.
