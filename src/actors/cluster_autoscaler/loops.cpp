@@ -236,7 +236,8 @@ std::vector<Loops::Candidate> Loops::candidatesFor(const std::vector<PodSet>& se
   std::vector<Candidate> candidates;
   std::vector<outcome::ScaleUp> answers(sets.size(), answerOf(Growth::Ignored, "NoEstimate"));
   for (GroupState& state : groups_) {
-    if (!(skipped_[state.group.name()] = reasonToSkip(state)).empty()) continue;
+    skipped_[state.group.name()] = reasonToSkip(state);
+    if (!whySkipped(state).empty()) continue;
     const Transaction untouched(cluster_);
     const NodeId node = simulator_.add(state.made.value());
     Candidate candidate{&state};
