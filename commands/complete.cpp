@@ -15,7 +15,7 @@ constexpr Flag kWordsAfter{.name = "after",
 // A line for each candidate, with a tab before what it is, and then ":" and the directive.
 Exit runComplete(const Invocation& invocation) {
   const Words& words = invocation.arguments;
-  const auto cursor = words.end() - 1 - std::min(invocation.number(kWordsAfter), std::ssize(words) - 1);
+  const auto cursor = words.end() - 1 - std::min<std::int64_t>(invocation.number(kWordsAfter), std::ssize(words) - 1);
   const Candidates found = candidatesAt({{words.begin(), cursor}, *cursor, {cursor + 1, words.end()}}, invocation);
   std::string lines;
   for (const auto& [word, about] : found.words) lines += concat(word, about.empty() ? "" : "\t", about, '\n');

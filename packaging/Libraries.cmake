@@ -11,7 +11,8 @@ block()
   add_compile_options(-ffunction-sections -fdata-sections)
   get_directory_property(ours COMPILE_OPTIONS)
   add_compile_options(-w)
-  foreach(option BUILD_SHARED_LIBS BUILD_TESTING RE2_BUILD_TESTING YAML_CPP_BUILD_TOOLS YAML_CPP_BUILD_CONTRIB)
+  foreach(option BUILD_SHARED_LIBS BUILD_TESTING CREATE_LZMA_SYMLINKS CREATE_XZ_SYMLINKS RE2_BUILD_TESTING
+                 YAML_CPP_BUILD_TOOLS YAML_CPP_BUILD_CONTRIB)
     set(${option} OFF CACHE BOOL "")
   endforeach()
   foreach(part ACL CAT CNG CPIO EXPAT ICONV INSTALL LIBB2 LIBXML2 LZ4 OPENSSL PCREPOSIX TAR TEST WERROR XATTR)
@@ -32,6 +33,9 @@ target_include_directories(archive_static SYSTEM INTERFACE ${KSCHED_LIBRARY_SOUR
 if(APPLE)
   # libarchive looks only for a liblzma that is built already.
   target_compile_definitions(archive_static PRIVATE HAVE_LIBLZMA HAVE_LZMA_H)
+  target_include_directories(archive_static PRIVATE ${KSCHED_LIBRARY_SOURCES}/xz-utils/src/liblzma/api)
+  # Without this header it does not look for Apple's ciphers, which zig lacks and only encrypted zip files need.
+  target_compile_definitions(archive_static PRIVATE __AVAILABILITYMACROS__)
   set_property(TARGET archive_static APPEND PROPERTY LINK_LIBRARIES liblzma)
   set_property(TARGET archive_static APPEND PROPERTY INTERFACE_LINK_LIBRARIES liblzma)
 endif()

@@ -20,7 +20,7 @@ if(KSCHED_TARGET STREQUAL darwin-arm64)
     set(CMAKE_${language}_ARCHIVE_CREATE "zig ar --format=darwin qcs <TARGET> <OBJECTS>")
     set(CMAKE_${language}_ARCHIVE_FINISH "")
   endforeach()
-  set(CMAKE_INSTALL_NAME_TOOL false)
+  set(CMAKE_INSTALL_NAME_TOOL /bin/true)  # CMake insists on one, and a program without libraries needs none
   set(CMAKE_C_FLAGS_INIT -g0)
   set(CMAKE_CXX_FLAGS_INIT -g0)
   set(CMAKE_EXE_LINKER_FLAGS_INIT "-s -Wl,-dead_strip")

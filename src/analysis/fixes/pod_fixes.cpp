@@ -178,7 +178,8 @@ class WorkloadGoal final : public Goal {
     }
     const std::vector<const apiserver::Refusal*> refusals = controllers::refusalsOf(cluster, owner_);
     const bool hasCount = rollout != nullptr && !owner_.is(api::DaemonSet::kKind) && !owner_.custom;
-    now.missing = std::max(std::ssize(stuck) + std::ssize(refusals), hasCount ? rollout->replicas - now.running : 0);
+    now.missing = std::max<std::int64_t>(std::ssize(stuck) + std::ssize(refusals),
+                                         hasCount ? rollout->replicas - now.running : 0);
     now.result = owner_.isPod() && now.running == 1 ? concat("it runs on ", node)
                                                     : concat(withCommas(now.running), " of ", withCommas(now.running),
                                                              now.running == 1 ? " runs" : " run");
