@@ -20,7 +20,7 @@ Command completionCommand() {
       .description =
           "Tab then completes commands, flags and their values, and the pending pods, gangs, vpods, nodes and "
           "namespaces of the snapshot that -f names on the line. With no -f, or with --live, it asks the live cluster, "
-          "and gives up in silence after two seconds.",
+          "and gives up in silence after two seconds, or after the --request-timeout on the line.",
       .argument = {.name = "SHELL",
                    .value = Value::Choice,
                    .choices = "bash|zsh|fish",

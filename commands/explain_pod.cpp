@@ -40,7 +40,7 @@
 #include "render/triage.h"
 #include "render/wakeups.h"
 #include "render/write_explanation.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 #include "world/what_if.h"
 
 namespace ksched::commands {

@@ -58,7 +58,7 @@ Exit runSnapshot(const Invocation& invocation) {
   if (pinned) pinVersion(cluster, *pinned);
   snapshot::dropUnread(cluster, policyConfigMaps(invocation, cluster));
   if (invocation.has(kMinimize)) cluster = minimized(invocation, cluster, invocation.value(kMinimize));
-  if (invocation.has(kAnonymize)) cluster = anonymized(invocation, cluster);
+  if (invocation.has(kAnonymize)) cluster = anonymized(invocation, std::move(cluster));
 
   const auto packing = path.ends_with(kGzipSuffix) ? snapshot::Packing::Gzip : snapshot::Packing::Plain;
   const Content content = [&](const doc::Sink& sink) {

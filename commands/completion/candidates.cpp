@@ -14,6 +14,8 @@
 #include "commands/steps/inputs.h"
 #include "commands/steps/live_cluster.h"
 #include "commands/steps/version_choice.h"
+#include "live/live.h"
+#include "live/process.h"
 #include "load/kinds.h"
 #include "release/gates.h"
 
@@ -62,8 +64,8 @@ api::Snapshot inLiveCluster(Invocation line, const KindList& kinds) {
     if (flag.value == Value::File && line.has(flag)) line.given[flag.name] = {withHome(line.value(flag))};
   }
   try {
-    live::Options options =
-        chooseCluster(line, {.terminal = live::Terminal::Withheld, .deadline = live::Clock::now() + kLivePatience});
+    const live::Clock::time_point deadline = live::Clock::now() + requestTimeoutOf(line).value_or(kLivePatience);
+    live::Options options = chooseCluster(line, {.terminal = live::Terminal::Withheld, .deadline = deadline});
     options.needsPods = false;
     options.onlyKinds = kinds;
     options.podSelector = "spec.nodeName=";

@@ -44,16 +44,6 @@ constexpr Flag kPassword =
 
 bool isSecretFlag(const Flag& flag) { return flag.name == kBearerToken.name || flag.name == kPassword.name; }
 
-// As kubectl reads it: a number is seconds, and 0 is no limit.
-std::optional<live::Clock::duration> requestTimeoutOf(const Invocation& invocation) {
-  if (!invocation.has(kRequestTimeout)) return std::nullopt;
-  const std::string text = invocation.value(kRequestTimeout);
-  const std::optional<Duration> limit = parseDuration(parseInteger(text) ? text + 's' : text);
-  if (!limit) throw InputError(concat("--request-timeout: ", goQuoted(text), " is not a duration such as 90s or 5m"));
-  if (limit->nanos <= 0) return std::nullopt;
-  return std::chrono::nanoseconds(limit->nanos);
-}
-
 // The context is always named, and paths are absolute: the current context and folder may change before the paste.
 std::string flagsToPrint(const Invocation& invocation) {
   std::vector<std::string> words;
@@ -93,6 +83,15 @@ Flags kubectlFlags() {
           kubectlFlag("insecure-skip-tls-verify", Value::None, "", "Do not check the server's certificate"),
           kubectlFlag("disable-compression", Value::None, "", "Ask the server not to compress its answers"),
           kubectlFlag("cache-dir", Value::Folder, "FOLDER", "Where kubectl keeps its cache")};
+}
+
+std::optional<live::Clock::duration> requestTimeoutOf(const Invocation& invocation) {
+  if (!invocation.has(kRequestTimeout)) return std::nullopt;
+  const std::string text = invocation.value(kRequestTimeout);
+  const std::optional<Duration> limit = parseDuration(parseInteger(text) ? text + 's' : text);
+  if (!limit) throw InputError(concat("--request-timeout: ", goQuoted(text), " is not a duration such as 90s or 5m"));
+  if (limit->nanos <= 0) return std::nullopt;
+  return std::chrono::nanoseconds(limit->nanos);
 }
 
 bool readsLive(const Invocation& invocation) { return invocation.has(kLive) || !invocation.has(kFilename); }

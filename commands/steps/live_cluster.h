@@ -1,12 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "commands/cli/invocation.h"
 #include "live/live.h"
+#include "live/process.h"
 
 // From kubectl's flags to a live cluster.
 namespace ksched::commands {
+
+// As kubectl reads the flag: a number is seconds, and 0 is no limit.
+std::optional<live::Clock::duration> requestTimeoutOf(const Invocation& invocation);
 
 // With no -f, or with --live.
 bool readsLive(const Invocation& invocation);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <vector>
 
 #include "actors/autoscalers/autoscalers.h"
 #include "api/config.h"
@@ -117,7 +118,10 @@ bool Session::selects(const Gang& gang) const {
          std::any_of(gang.members.begin(), gang.members.end(), [&](PodId id) { return selects(cluster().pod(id)); });
 }
 
+bool Session::checksWholeChange() const { return invocation_.has(kFailOn) && scenario_->onlyAppliesManifests(); }
+
 bool Session::selectsPod(api::NamespacedName key) const {
+  if (checksWholeChange() && underTest(key)) return true;
   const api::Pod* found = pod(key);
   return found != nullptr ? selects(*found) : inChosenNamespace(key.ns);
 }
@@ -177,6 +181,18 @@ void Session::markGaps(outcome::PodOutcome& entry) {
   warn(gaps);
 }
 
+void Session::keepChosen(outcome::Section& section) {
+  std::unordered_set<api::NamespacedName> checked;
+  for (const outcome::Finding& finding : checksWholeChange() ? section.findings() : std::vector<outcome::Finding>()) {
+    if (!finding.isOld) checked.insert(finding.key);
+  }
+  section.keep([&](const api::ObjectMeta& entry) {
+    const bool chosen = selects(entry) || checked.contains({entry.ns, entry.name});
+    if (!chosen) leftOut_.insert({entry.ns, entry.name});
+    return chosen;
+  });
+}
+
 outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   warn(outcome.warnings);
   const auto hidden = std::count_if(outcome.pods.begin(), outcome.pods.end(), [&](const outcome::PodOutcome& pod) {
@@ -188,13 +204,7 @@ outcome::Outcome& Session::finish(outcome::Outcome outcome) {
   std::erase_if(outcome.pods, [&](const outcome::PodOutcome& pod) { return !selectsPod(pod.key); });
   std::erase_if(outcome.podGroups,
                 [&](const outcome::PodGroupOutcome& group) { return !selectsGang(keyFrom(group.key)); });
-  for (const auto& section : outcome.sections) {
-    section->keep([&](const api::ObjectMeta& entry) {
-      const bool chosen = selects(entry);
-      if (!chosen) leftOut_.insert({entry.ns, entry.name});
-      return chosen;
-    });
-  }
+  for (const auto& section : outcome.sections) keepChosen(*section);
   for (outcome::PodOutcome& entry : outcome.pods) markGaps(entry);
   outcome.basis = basis_;
   outcome.warnings = warnings();

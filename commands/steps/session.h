@@ -18,7 +18,8 @@
 #include "commands/steps/version_choice.h"
 #include "outcome/outcome.h"
 #include "outcome/pod_outcome.h"
-#include "scheduler/config/settings.h"
+#include "outcome/section.h"
+#include "scheduler/config/configured.h"
 #include "scheduler/scheduler.h"
 #include "world/scenario.h"
 
@@ -87,6 +88,9 @@ class Session {
 
  private:
   bool inChosenNamespace(Symbol ns) const { return !namespace_ || ns == *namespace_; }
+  // kubectl applies a manifest whole, so -n and -l keep nothing that it causes from --fail-on.
+  bool checksWholeChange() const;
+  void keepChosen(outcome::Section& section);
   void warnOfUnknownNamespace();
 
   const Invocation& invocation_;

@@ -8,8 +8,11 @@
 #include <utility>
 #include <vector>
 
+#include "actors/autoscalers/autoscalers.h"
+#include "actors/cluster_autoscaler/cluster_autoscaler.h"
 #include "analysis/gangs/volcano_groups.h"
 #include "analysis/names/pod_names.h"
+#include "base/maps.h"
 #include "base/phrases.h"
 #include "base/progress.h"
 #include "base/text.h"
@@ -17,7 +20,11 @@
 #include "cluster/pod_order.h"
 #include "commands/steps/flags.h"
 #include "commands/steps/schedules.h"
+#include "commands/steps/session.h"
 #include "load/kinds.h"
+#include "outcome/outcome.h"
+#include "outcome/pod_outcome.h"
+#include "outcome/scale_up.h"
 #include "outcome/section.h"
 #include "outcome/status.h"
 #include "snapshot/anonymize.h"
@@ -63,6 +70,10 @@ api::NamespacedName pendingPodNamed(const Cluster& cluster, std::string_view typ
   throw InputError(concat("--minimize: ", goQuoted(typed), " could be any of ", someOf(keys)));
 }
 
+std::string inShort(const outcome::ScaleUp& answer) {
+  return concat(answer.by, ' ', nameOf(answer.result), ' ', answer.reason, answer.partial ? " partial" : "");
+}
+
 // Why the pod fares as it does, without the counts of nodes. Empty if it is not pending.
 std::set<std::string> causeOf(const Invocation& invocation, const api::Snapshot& snapshot, api::NamespacedName key) {
   QuietSession session(invocation, snapshot);
@@ -77,27 +88,45 @@ std::set<std::string> causeOf(const Invocation& invocation, const api::Snapshot&
   session->markGaps(pod);
   std::set<std::string> cause{concat(nameOf(pod.result), pod.preemption ? " preempts" : ""),
                               pod.partial ? kPartial : "", pod.diagnosis.preEnqueueMsg, pod.diagnosis.preFilterMsg};
+  // The message starts with the number of nodes.
   if (pod.diagnosis.nodeToStatus.empty()) cause.insert(pod.message.substr(pod.message.find(':') + 1));
+  if (pod.result == outcome::Result::Unschedulable && autoscalers::runIn(cluster))
+    cause.insert(inShort(autoscalers::forecastFor(cluster, id).pods.at(id)));
   for (const Status& status : pod.diagnosis.nodeToStatus.values()) {
     for (const std::string& reason : *status.reasons) cause.insert(concat(status.plugin, ": ", reason));
   }
   return cause;
 }
 
-// For each pending pod and each vpod, what becomes of it, in words that hold no names.
-std::map<std::string, std::string> verdictsOf(const Invocation& invocation, const api::Snapshot& snapshot) {
-  QuietSession session(invocation, snapshot);
-  const outcome::Outcome& outcome = scheduled(*session, outcome::Detail::Ties, Mode::Each);
-  std::map<std::string, std::string> verdicts;
+// By the key of a pod or of another entry of the Outcome, in words that hold no names.
+using Answers = std::map<std::string, std::string>;
+
+struct Verdicts {
+  Answers results;
+  Answers scaleUps;
+};
+
+Verdicts verdictsOf(Session& session) {
+  const outcome::Outcome& outcome = scheduled(session, outcome::Detail::Ties, Mode::Each);
+  Verdicts verdicts;
   for (const outcome::PodOutcome& pod : outcome.pods) {
-    verdicts[toString(pod.key)] = concat(nameOf(pod.result), ' ', join(pod.diagnosis.unschedulablePlugins, ","), ' ',
-                                         pod.bestNodes.size(), pod.preemption ? " preempts" : "");
+    verdicts.results[toString(pod.key)] = concat(nameOf(pod.result), ' ', join(pod.diagnosis.unschedulablePlugins, ","),
+                                                 ' ', pod.bestNodes.size(), pod.preemption ? " preempts" : "");
+    if (pod.scaleUp) verdicts.scaleUps[toString(pod.key)] = inShort(*pod.scaleUp);
   }
   for (const auto& section : outcome.sections) {
     for (const outcome::Finding& finding : section->findings())
-      verdicts[toString(finding.key)] += concat(' ', finding.noun, ' ', finding.result);
+      verdicts.results[toString(finding.key)] += concat(' ', finding.noun, ' ', finding.result);
   }
   return verdicts;
+}
+
+// Empty if there is none.
+std::string firstChanged(const Answers& before, const Answers& after, snapshot::Anonymized& renaming) {
+  for (const auto& [key, answer] : before) {
+    if (entryOrEmpty(after, renaming.renamedKey(key)) != answer) return key;
+  }
+  return "";
 }
 
 }  // namespace
@@ -120,18 +149,27 @@ api::Snapshot minimized(const Invocation& invocation, api::Snapshot source, std:
   });
 }
 
-api::Snapshot anonymized(const Invocation& invocation, const api::Snapshot& source) {
-  const std::map<std::string, std::string> before = verdictsOf(invocation, source);
+api::Snapshot anonymized(const Invocation& invocation, api::Snapshot source) {
+  const Verdicts before = [&] {
+    QuietSession session(invocation, source);
+    if (cluster_autoscaler::runsIn(session->cluster()))
+      cluster_autoscaler::pinGroups(session->cluster(), source.objects);
+    return verdictsOf(*session);
+  }();
   std::string changed;
   for (const auto selectors : {snapshot::DeviceSelectors::Rename, snapshot::DeviceSelectors::Replace}) {
     snapshot::Anonymized result = snapshot::anonymize(source, selectors);
     // The image of the kube-scheduler pod may no longer show the version.
     pinVersion(result.snapshot, versionShownBy(source));
-    std::map<std::string, std::string> after = verdictsOf(invocation, result.snapshot);
-    const auto differs = [&](const auto& entry) { return after[result.renamedKey(entry.first)] != entry.second; };
-    if (const auto pod = std::find_if(before.begin(), before.end(), differs); pod != before.end()) {
-      changed = pod->first;
+    const Verdicts after = verdictsOf(*QuietSession(invocation, result.snapshot));
+    if (std::string pod = firstChanged(before.results, after.results, result); !pod.empty()) {
+      changed = std::move(pod);
       continue;
+    }
+    // An autoscaler reads patterns in names, and Events, neither of which an anonymized snapshot can keep.
+    if (const std::string pod = firstChanged(before.scaleUps, after.scaleUps, result); !pod.empty()) {
+      invocation.warn({"ScaleUpChanged", concat("the anonymized snapshot keeps the scheduler's answer for ", pod,
+                                                ", but not the autoscaler's")});
     }
     if (selectors == snapshot::DeviceSelectors::Replace) {
       invocation.warn(

@@ -12,6 +12,6 @@ namespace ksched::commands {
 api::Snapshot minimized(const Invocation& invocation, api::Snapshot source, std::string_view pod);
 
 // Throws InputError rather than return a snapshot in which a verdict differs.
-api::Snapshot anonymized(const Invocation& invocation, const api::Snapshot& source);
+api::Snapshot anonymized(const Invocation& invocation, api::Snapshot source);
 
 }  // namespace ksched::commands

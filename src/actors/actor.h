@@ -12,7 +12,7 @@
 #include "cluster/watch.h"
 #include "outcome/outcome.h"
 #include "outcome/pod_outcome.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 namespace ksched::actors {
 

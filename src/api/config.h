@@ -22,7 +22,7 @@ struct ConfigMistake {
   // It is a mistake only in a release that has all of `with` and none of `without`.
   std::vector<release::Behaviour> with;
   std::vector<release::Behaviour> without;
-  std::string proposal;  // our words
+  std::string remedy;  // our words
 };
 using ConfigMistakes = std::vector<ConfigMistake>;
 

@@ -1,11 +1,13 @@
 #include "api/conventions.h"
 
 #include <algorithm>
+#include <array>
 
 #include "api/object.h"
 #include "api/symbol_map.h"
 #include "api/well_known.h"
 #include "api/workloads.h"
+#include "base/lists.h"
 #include "base/symbol.h"
 
 namespace ksched::api {
@@ -108,6 +110,11 @@ Symbol labelOrAnnotation(const Object& object, std::string_view name) {
 TaintMeaning meaningOfTaint(Symbol key) { return rowFor(kTaints, key); }
 std::string_view ownerOfLabel(Symbol key) { return rowFor(kLabelOwners, key); }
 std::string_view ownerOfGate(Symbol name) { return rowFor(kGateOwners, name); }
+
+bool isPlatform(Symbol value) {
+  constexpr std::array kPlatforms{"amd64", "arm64", "arm", "ppc64le", "s390x", "riscv64", "linux", "windows"};
+  return contains(kPlatforms, value.text());
+}
 
 bool isPlatformLabel(Symbol key) {
   return matchesKey("*kubernetes.io/arch", key) || matchesKey("*kubernetes.io/os", key);

@@ -5,6 +5,7 @@
 
 #include "api/node.h"
 #include "api/pod.h"
+#include "base/symbol.h"
 
 // What well-known taints, labels, gates and marks of ownership mean. conventions.cpp has the tables.
 namespace ksched::api {
@@ -43,6 +44,8 @@ bool isDown(const Node& node);
 std::string_view ownerOfLabel(Symbol key);
 // Another value means another machine, on which the pod's image may not run.
 bool isPlatformLabel(Symbol key);
+// A value of such a label. They look alike, but arm64 is no slip for amd64.
+bool isPlatform(Symbol value);
 // The node's pool or group, by the label of its provider; empty if it has none.
 Symbol poolOf(const Node& node);
 Symbol zoneOf(const Node& node);

@@ -1,5 +1,6 @@
 #include "api/host_port.h"
 
+#include "base/text.h"
 #include "release/behaviour.h"
 
 namespace ksched::api {
@@ -14,12 +15,19 @@ bool HostPort::conflictsWith(const HostPort& other) const {
          (ip == other.ip || ip == kEveryAddress || other.ip == kEveryAddress);
 }
 
+HostPort hostPortOf(const ContainerPort& port) {
+  return {port.hostIP.empty() ? kEveryAddress : port.hostIP, port.protocolOrDefault(), port.hostPort};
+}
+
+std::string describe(const HostPort& port) {
+  return concat("host port ", port.port, port.protocol == "TCP" ? "" : concat('/', port.protocol));
+}
+
 std::vector<HostPort> hostPorts(const Pod& pod, const release::Release& release) {
   std::vector<HostPort> ports;
   const auto collect = [&ports](const Container& container) {
     for (const ContainerPort& port : container.ports) {
-      if (port.hostPort <= 0) continue;
-      ports.push_back({port.hostIP.empty() ? kEveryAddress : port.hostIP, port.protocolOrDefault(), port.hostPort});
+      if (port.hostPort > 0) ports.push_back(hostPortOf(port));
     }
   };
   for (const Container& container : pod.spec.initContainers) {

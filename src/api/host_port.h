@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
+#include "api/container.h"
 #include "api/pod.h"
 #include "release/release.h"
 
@@ -16,6 +18,10 @@ struct HostPort {
   bool conflictsWith(const HostPort& other) const;
   bool operator==(const HostPort&) const = default;
 };
+
+HostPort hostPortOf(const ContainerPort& port);
+// "host port 80", or "host port 53/UDP".
+std::string describe(const HostPort& port);
 
 // Those that the pod holds on its node.
 std::vector<HostPort> hostPorts(const Pod& pod, const release::Release& release);

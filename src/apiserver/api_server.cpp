@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -126,7 +127,7 @@ void ApiServer::recreatePod(const api::Pod& pod, Symbol name, Symbol node) {
   cluster_.apply(put(std::move(again)));
 }
 
-std::string ApiServer::createClaim(api::PersistentVolumeClaim claim) {
+std::string ApiServer::admitClaim(api::PersistentVolumeClaim& claim) {
   cluster_.index<Classes>().applyStorage(claim);
   for (const api::LimitRange* range : cluster_.all<api::LimitRange>(claim.metadata.ns)) {
     const std::vector<std::string> objections = checkLimitRange(*range, claim.spec);
@@ -135,6 +136,11 @@ std::string ApiServer::createClaim(api::PersistentVolumeClaim claim) {
   if (cluster_.get(claim.kind(), claim.key()) == nullptr) {
     if (const std::string why = quotaObjection(cluster_, claim).message; !why.empty()) return forbidden(claim, why);
   }
+  return "";
+}
+
+std::string ApiServer::createClaim(api::PersistentVolumeClaim claim) {
+  if (std::string refusal = admitClaim(claim); !refusal.empty()) return refusal;
   if (const std::optional<Warning> guess = bindAtOnce(cluster_, claim)) {
     warn(*guess);
     claim.metadata.annotations.edit()[kGuessedAnnotation] = Symbol("true");
@@ -160,6 +166,11 @@ std::string kubeletRefusal(const Cluster& cluster, const api::Pod& pod) {
       return refusal(concat("has too little ", resource, " free"));
   }
   return "";
+}
+
+std::string_view groundsOf(std::string_view refusal) {
+  const std::size_t colon = refusal.find(": ");
+  return colon == std::string_view::npos ? refusal : refusal.substr(colon + 2);
 }
 
 bool restsOnGuess(const Cluster& cluster, const api::Pod& pod) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "api/gangs.h"
@@ -29,8 +30,9 @@ class ApiServer {
   // Each returns "", or the API server's refusal.
   std::string createPod(api::Pod pod);
   std::string createClaim(api::PersistentVolumeClaim claim);
-  // What createPod() does to the pod, without creating it.
+  // What creating it does to the object, without creating it.
   std::string admitPod(api::Pod& pod);
+  std::string admitClaim(api::PersistentVolumeClaim& claim);
   void createGroup(api::NativePodGroup group);
   // Keeps the refusal of a pod, or forgets it if `message` is empty.
   void noteRefusal(const api::Pod& pod, std::string message);
@@ -56,6 +58,9 @@ class ApiServer {
 
 // Why a pod that names its own node would never start there; empty if it would, or names none.
 std::string kubeletRefusal(const Cluster& cluster, const api::Pod& pod);
+
+// A refusal without its first words, which name the pod: what the pods of one workload have in common.
+std::string_view groundsOf(std::string_view refusal);
 
 // Whether the pod has a claim whose fate we had to guess, or comes from a workload that we do not know.
 bool restsOnGuess(const Cluster& cluster, const api::Pod& pod);

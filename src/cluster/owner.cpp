@@ -69,17 +69,12 @@ api::ObjectPtr objectOf(const Cluster& cluster, const Owner& owner) {
   return kind != nullptr && !owner.custom ? cluster.get(*kind, owner.key) : nullptr;
 }
 
-std::vector<PodId> podsNamedAfter(const Cluster& cluster, api::NamespacedName key) {
-  const PodsByController::ByName& byName = cluster.index<PodsByController>().in(key.ns);
-  std::vector<PodId> pods = entryOrEmpty(byName, key.name.text());
-  const std::string prefix = concat(key.name, '-');
+std::vector<PodId> podsOf(const Cluster& cluster, const Owner& owner) {
+  const PodsByController::ByName& byName = cluster.index<PodsByController>().in(owner.key.ns);
+  std::vector<PodId> pods = entryOrEmpty(byName, owner.key.name.text());
+  const std::string prefix = concat(owner.key.name, '-');
   for (auto at = byName.lower_bound(prefix); at != byName.end() && at->first.starts_with(prefix); ++at)
     pods.insert(pods.end(), at->second.begin(), at->second.end());
-  return pods;
-}
-
-std::vector<PodId> podsOf(const Cluster& cluster, const Owner& owner) {
-  std::vector<PodId> pods = podsNamedAfter(cluster, owner.key);
   std::erase_if(pods, [&](PodId id) {
     const api::Pod& pod = cluster.pod(id);
     const api::OwnerReference* controller = pod.metadata.controller();

@@ -28,9 +28,6 @@ Owner asOwner(const api::Object& workload);
 api::ObjectPtr objectOf(const Cluster& cluster, const Owner& owner);
 // The pods that it controls, directly or through ReplicaSets, and that have not ended; oldest first.
 std::vector<PodId> podsOf(const Cluster& cluster, const Owner& owner);
-// Those whose controller is named `key`, or `key`, a dash and more, as what a workload makes is. Ended ones too, in no
-// order.
-std::vector<PodId> podsNamedAfter(const Cluster& cluster, api::NamespacedName key);
 // Ended ones too, in no order.
 std::vector<PodId> podsIn(const Cluster& cluster, Symbol ns);
 // Finds objects as they are now, and as they were when the cluster was made.

@@ -39,7 +39,7 @@ Shape record(std::string_view name, About about, std::vector<Shape> fields) {
 // The value of a map.
 Shape element(std::vector<Shape> fields) { return record("*", "", std::move(fields)); }
 
-Shape oneOf(std::string_view name, About about, std::vector<std::string> choices) {
+Shape choiceOf(std::string_view name, About about, std::vector<std::string> choices) {
   Shape shape = text(name, about);
   shape.choices = std::move(choices);
   return shape;
@@ -48,7 +48,7 @@ Shape oneOf(std::string_view name, About about, std::vector<std::string> choices
 template <class Enum>
 Shape choice(std::string_view name, About about) {
   constexpr auto kNames = namesOf(Enum{});
-  return oneOf(name, about, {kNames.begin(), kNames.end()});
+  return choiceOf(name, about, {kNames.begin(), kNames.end()});
 }
 
 Shape comparedBy(unsigned views, Shape shape) {
@@ -125,7 +125,8 @@ Shape explanationShape() {
               textList("background", "Further sentences, and what the cluster has recorded."),
               textList("inspect", "Commands that show what the snapshot cannot."),
               rows("charts", "Counts that the text draws as bars.",
-                   {text("title"), rows("bars", "", {text("name"), number("count"), text("remark")})}),
+                   {text("title"), rows("bars", "", {text("name"), number("count"), text("remark")}),
+                    text("rest", "What has no bar.")}),
               text("needs", "What the pod asks for."),
               rows("funnel", "Each node under the first cause that removes it.", reason),
               rows("reasons", "Each node under every cause, if that differs.", reason),
@@ -191,7 +192,7 @@ std::vector<Shape> replayFields() {
 Shape scaleUpShape() {
   return record(
       "scaleUp", "What an autoscaler does about the pod.",
-      {oneOf("by", "Which.", {"karpenter", "cluster-autoscaler"}),
+      {choiceOf("by", "Which.", {"karpenter", "cluster-autoscaler"}),
        decisive(choice<outcome::Growth>("result", "Whether a node is added, is on its way, or neither.")),
        partialShape(), text("pool", "The NodePool or node group."), text("newNode", "Of Karpenter: a key of newNodes."),
        text("nodeClaim", "Of Karpenter: the one that is on its way."), text("node", "Its node, if that has joined."),
@@ -268,8 +269,8 @@ Shape podGroupShape() {
 
 Shape admissionShape() {
   return element(
-      {decisive(oneOf("result", "How it stands.",
-                      {"Admitted", "QuotaReserved", "Pending", "Inadmissible", "Held", "Deactivated"})),
+      {decisive(choiceOf("result", "How it stands.",
+                         {"Admitted", "QuotaReserved", "Pending", "Inadmissible", "Held", "Deactivated"})),
        partialShape(), text("clusterQueue", "Where it waits or runs."),
        holding("flavors", Form::WholeMap, "By pod set, then by resource.", {holding("*", Form::Map, "", {text("*")})}),
        holding("counts", Form::WholeMap, "By pod set, where partial admission has lowered it.", {number("*")}),
@@ -286,7 +287,7 @@ Shape vpodStepShape(std::string_view name, About about) {
   const Shape score = element({text("total", "A decimal string, as it may be near 2^64."),
                                holding("plugins", Form::Map, "By plugin, weighted.", {text("*")})});
   const std::vector<Shape> fields = {
-      oneOf("action", "What happens to one vreplica.", {"Add", "Remove"}),
+      choiceOf("action", "What happens to one vreplica.", {"Add", "Remove"}),
       holding("rejections", Form::WholeMap, "The first predicate that fails, by pod.", {element(failure)}),
       textSet("feasiblePods", "The pods that pass every predicate."),
       textSet("bestPods", "The pods tied for the top score."),
@@ -298,7 +299,7 @@ Shape vpodStepShape(std::string_view name, About about) {
 
 Shape vpodShape() {
   return element({
-      decisive(oneOf("result", "How the vpod fared.", {"Scheduled", "Requeue", "Error"})),
+      decisive(choiceOf("result", "How the vpod fared.", {"Scheduled", "Requeue", "Error"})),
       holding("placements", Form::WholeMap, "Vreplicas, by the StatefulSet's pod.", {number("*")}),
       decisive(number("pending", "The vreplicas that found no pod.")),
       message("message", "The scheduler's error."),
@@ -349,8 +350,9 @@ const Shape& outcomeShape() {
           section(
               "disruptions", "running pod",
               "Running pods that a change takes away for good, or that keep a drain from ending, by namespace/name.",
-              element({decisive(oneOf("result", "What becomes of the pod.", {"Lost", "Blocked", "AwaitsForceDelete"})),
-                       text("from", "Its node."), message("message", "Why.")})),
+              element(
+                  {decisive(choiceOf("result", "What becomes of the pod.", {"Lost", "Blocked", "AwaitsForceDelete"})),
+                   text("from", "Its node."), message("message", "Why.")})),
           comparedBy(viewBit(View::VPod),
                      section("vpods", "vpod", "Knative's virtual pods, by namespace/name.", vpodShape())),
           comparedBy(viewBit(View::VPod),

@@ -59,6 +59,45 @@ Reach reach(Tree& document, const Path& path) {
   return at;
 }
 
+// Whether `whole` has all that `part` has, with the items of lists in any order.
+bool isPartOf(const Tree& part, const Tree& whole) {
+  if (!part.isObject() && !part.isArray()) return part.text() == whole.text();
+  return std::ranges::all_of(part.children(), [&](const Tree& child) {
+    if (part.isObject()) return isPartOf(child, whole[child.key()]);
+    return std::ranges::any_of(whole.children(), [&](const Tree& item) { return isPartOf(child, item); });
+  });
+}
+
+// Of the items that may have become `item`, the one at `index` is the likeliest.
+std::optional<std::size_t> placeOf(const Tree& item, const Tree& list, std::size_t index) {
+  if (index < list.size() && isPartOf(list.children()[index], item)) return index;
+  const auto found = std::ranges::find_if(list.children(), [&](const Tree& one) { return isPartOf(one, item); });
+  return found != list.children().end() ? std::optional<std::size_t>(found - list.children().begin()) : std::nullopt;
+}
+
+std::optional<Path> samePlace(const Path& path, Tree& from, Tree& to) {
+  Path source;
+  Path target;
+  for (const Path::Step& step : path.steps()) {
+    const auto extend = [](Path& one, const Path::Step& by) {
+      one = std::visit([&](const auto& next) { return std::move(one) / next; }, by);
+    };
+    extend(source, step);
+    const auto* index = std::get_if<std::size_t>(&step);
+    const Reach item = reach(from, source);
+    if (index == nullptr || !item.rest.empty()) {
+      extend(target, step);
+      continue;
+    }
+    const Reach list = reach(to, target);
+    const std::optional<std::size_t> place =
+        list.rest.empty() ? placeOf(*item.value, *list.value, *index) : std::nullopt;
+    if (!place) return std::nullopt;
+    extend(target, *place);
+  }
+  return target;
+}
+
 class Patcher {
  public:
   explicit Patcher(Tree& document) : document_(document) {}
@@ -150,6 +189,20 @@ Ops below(const Path& root, Ops ops) {
   for (Op& op : ops) {
     op.path = op.path.below(root);
     op.from = op.from.below(root);
+  }
+  return ops;
+}
+
+std::optional<Ops> transferred(Ops ops, Tree from, Tree to) {
+  for (Op& op : ops) {
+    const std::optional<Path> path = samePlace(op.path, from, to);
+    const std::optional<Path> source = samePlace(op.from, from, to);
+    if (!path || !source) return std::nullopt;
+    // The indexes of the next one count what this one leaves.
+    applyOps(from, {op});
+    op.path = *path;
+    op.from = *source;
+    applyOps(to, {op});
   }
   return ops;
 }

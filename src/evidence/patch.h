@@ -42,6 +42,9 @@ class Path {
   bool startsWith(const Path& root) const {
     return std::ranges::mismatch(root.steps_, steps_).in1 == root.steps_.end();
   }
+  bool hasIndex() const {
+    return std::ranges::any_of(steps_, [](const Step& step) { return std::holds_alternative<std::size_t>(step); });
+  }
   bool operator==(const Path&) const = default;
   // "spec.containers[app].resources".
   std::string text() const;
@@ -74,6 +77,9 @@ struct Op {
 using Ops = std::vector<Op>;
 
 Ops below(const Path& root, Ops ops);
+// Ops that are meant for `from`, with each index moved to where `to` has that item. `from` may have more than `to`, as
+// a pod has more than its template. Unset if `to` lacks an item.
+std::optional<Ops> transferred(Ops ops, doc::Tree from, doc::Tree to);
 // What a JSON merge patch does.
 Ops opsOf(const doc::Tree& mergePatch, const Path& root = {});
 

@@ -12,6 +12,7 @@
 
 #include "cluster/cluster.h"
 #include "cluster/ids.h"
+#include "evidence/proposal.h"
 #include "outcome/status.h"
 
 namespace ksched {
@@ -75,7 +76,7 @@ class Filter {
   virtual void sift(Candidates& candidates) const = 0;
   // Called once for each distinct verdict. For Code::Error, the one reason is the error.
   virtual std::vector<std::string> reasons(Verdict verdict) const = 0;
-  // For a node that check() rejects: the facts behind it, and Edits that might help.
+  // For a node that check() rejects: the facts behind it, and Proposals that might help.
   virtual void explain(NodeId /*node*/, const Occupancy& /*occupancy*/, Evidence& /*out*/) const {}
   // The real AddPod (delta 1) and RemovePod (-1). A Trial takes each call back with the opposite delta.
   virtual void adjust(PodId /*pod*/, NodeId /*node*/, int /*delta*/) {}

@@ -21,7 +21,8 @@
 namespace ksched {
 namespace {
 
-// Pods with one answer, as replicas have, share the list of which node gave what.
+// A division says which node gave which status. Pods with one answer, as replicas have, share theirs. This is an Index
+// only so that each Cluster has its own.
 struct RecentDivisions final : Index {
   explicit RecentDivisions(const Cluster& /*cluster*/) {}
   void update(const Delta& /*change*/) override {}

@@ -39,11 +39,11 @@ NodeId Trial::nodeOf(PodId pod) const {
 }
 
 void Trial::adjust(Step step) {
-  if (nodeOf(step.pod) == node_) adjustLoad(step);
+  if (nodeOf(step.pod) == node_) adjustOccupancy(step);
   adjustFilters(step);
 }
 
-void Trial::adjustLoad(Step step) {
+void Trial::adjustOccupancy(Step step) {
   const Footprint& footprint = cycle_.cluster.footprint(step.pod);
   if (step.delta > 0) {
     occupancy_.add({step.pod, cycle_.cluster.priority(step.pod)}, footprint);

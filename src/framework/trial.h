@@ -45,7 +45,7 @@ class Trial {
   std::optional<Rejection> check(std::size_t first, std::size_t last);
   NodeId nodeOf(PodId pod) const;
   void adjust(Step step);
-  void adjustLoad(Step step);
+  void adjustOccupancy(Step step);
   void adjustFilters(Step step);
   void undoTo(std::size_t mark);
 

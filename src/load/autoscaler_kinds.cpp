@@ -57,12 +57,12 @@ constexpr std::string_view kAutoscalerFlags =
     "capacity-buffer-controller-enabled capacity-quotas-enabled";
 
 // Of --a=b, --a b and --a. Other flags may hold credentials.
-std::string knownFlags(const std::vector<std::string_view>& words) {
+std::string knownFlags(const std::vector<std::string>& words) {
   const std::vector<std::string_view> known = split(kAutoscalerFlags, " ");
   std::string lines = "\n";
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (!words[i].starts_with("--")) continue;
-    const std::string_view flag = words[i].substr(2);
+    const std::string_view flag = std::string_view(words[i]).substr(2);
     const std::string_view name = flag.substr(0, flag.find('='));
     const bool valueFollows = i + 1 < words.size() && (!words[i + 1].starts_with('-') || parseInteger(words[i + 1]));
     if (contains(known, name))
@@ -73,11 +73,12 @@ std::string knownFlags(const std::vector<std::string_view>& words) {
 }
 
 // An argument that is no flag may be the line of `sh -c`.
-void addWords(std::string_view argument, std::vector<std::string_view>& words) {
-  if (argument.starts_with('-')) return words.push_back(argument);
+void addWords(std::string_view argument, std::vector<std::string>& words) {
+  if (argument.starts_with('-')) return words.push_back(std::string(argument));
   while (!(argument = trimmed(argument, " \t\r\n\\")).empty()) {
     const std::string_view word = argument.substr(0, argument.find_first_of(kWhiteSpace));
-    words.push_back(trimmed(word, "\"'"));
+    std::erase_if(words.emplace_back(word),
+                  [](char letter) { return letter == '"' || letter == '\'' || letter == ';'; });
     argument.remove_prefix(word.size());
   }
 }
@@ -85,7 +86,7 @@ void addWords(std::string_view argument, std::vector<std::string_view>& words) {
 void noteAutoscalerFlags(doc::Reader& in, api::Object& deployment) {
   peekItems(in, {"spec", "template", "spec", "containers"}, [&] {
     if (peekString(in, "image").find("cluster-autoscaler") == std::string_view::npos) return;
-    std::vector<std::string_view> words;
+    std::vector<std::string> words;
     for (const std::string_view list : {"command", "args"}) {
       peekItems(in, {list}, [&] {
         if (in.type() == doc::Type::String) addWords(in.string(), words);
@@ -273,7 +274,7 @@ Kinds autoscalerKinds() {
              "Name Health ScaleUp NodeGroups NodeGroup eks eksctl nodegroup instanceGroups grp aks vmss kops "
              "instancegroup MachineDeployment MachineSet "
              "least waste most pods random aws gce azure ToBeDeletedByClusterAutoscaler "
-             "DeletionCandidateOfClusterAutoscaler daemonset accelerator");
+             "DeletionCandidateOfClusterAutoscaler daemonset accelerator Cluster wide backoffInfo errorMessage");
   const auto isKarpenters = [](const api::Object& object) {
     return api::as<api::Node>(&object) != nullptr && object.labels().contains(api::kNodePoolLabel);
   };

@@ -329,7 +329,7 @@ void reportUnknownArgs(api::ConfigMistakes unknown, std::string_view plugin, std
       concat(context, "strict decoding error: decoding args for plugin ", plugin, ": strict decoding error: ");
   for (api::ConfigMistake& mistake : unknown) {
     if (mistake.text.ends_with(R"("deniedPGExpirationTimeSeconds")")) {
-      mistake.proposal = "Today's plugin has podGroupBackoffSeconds in its place.";
+      mistake.remedy = "Today's plugin has podGroupBackoffSeconds in its place.";
     }
     if (plugin == "DynamicResources") mistake.with = {Behaviour::ConfigHasDeviceArgs};
     mistake.text.insert(0, std::exchange(start, ""));

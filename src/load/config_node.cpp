@@ -33,7 +33,7 @@ void collectUnknownFields(const doc::Tree& tree, const std::string& path, const 
     const std::vector<std::string> near = nearSpellings(member.key(), known);
     out.push_back({.origin = member.origin(),
                    .text = concat("unknown field ", goQuoted(memberPath(path, member.key()))),
-                   .proposal = near.empty() ? "" : concat("Did you mean ", near.front(), '?')});
+                   .remedy = near.empty() ? "" : concat("Did you mean ", near.front(), '?')});
   }
 }
 
@@ -131,7 +131,7 @@ void ConfigNode::knownOnlyWith(release::Behaviour behaviour, api::ConfigMistakes
   unknownFields.push_back({.origin = origin_,
                            .text = concat("unknown field ", goQuoted(path_)),
                            .without = {behaviour},
-                           .proposal = "A later release has it: see --kube-version."});
+                           .remedy = "A later release has it: see --kube-version."});
 }
 
 void ConfigNode::expect(doc::Type type) const {

@@ -2,12 +2,14 @@
 #include <cstdint>
 #include <string_view>
 
+#include "api/object.h"
 #include "api/workloads.h"
 #include "base/lists.h"
 #include "base/text.h"
 #include "doc/reader.h"
 #include "doc/tree.h"
 #include "load/kind_of.h"
+#include "load/kinds.h"
 #include "load/read_object.h"
 
 // Custom resources that make pods. They are read from manifests only: a stored one has its pods already.
@@ -28,6 +30,8 @@ struct TemplatePlace {
   std::string_view podTemplate;
   std::vector<std::string_view> counts;
   bool surges = false;
+
+  bool isOf(const api::Kind& kind) const { return group == kind.group() && contains(split(kinds, " "), kind.name); }
 };
 
 const std::vector<TemplatePlace>& templatePlaces() {
@@ -83,7 +87,7 @@ CustomRole roleOf(Decoder& from, const doc::Tree& holder, std::string_view name,
 
 void findKnownRoles(Decoder& from, const doc::Tree& spec, api::CustomWorkload& workload) {
   for (const TemplatePlace& place : templatePlaces()) {
-    if (place.group != workload.kind().group() || !contains(split(place.kinds, " "), workload.kind().name)) continue;
+    if (!place.isOf(workload.kind())) continue;
     forEachAt(spec, place.at, [&](const doc::Tree& part) {
       if (!at(part, place.podTemplate).isObject()) return;
       std::int64_t replicas = 1;
@@ -171,6 +175,10 @@ Fields<api::CustomWorkload> fieldsOf(Of<api::CustomWorkload>) {
           {kSavedRoles, &T::roles},
           {"kschedctl/guessed", &T::guessed},
           {"kschedctl/surges", &T::surges}};
+}
+
+bool isWellKnownWorkload(const api::Kind& kind) {
+  return std::ranges::any_of(templatePlaces(), [&](const TemplatePlace& place) { return place.isOf(kind); });
 }
 
 Kinds customWorkloadKinds() {

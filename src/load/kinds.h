@@ -122,4 +122,7 @@ std::string dumpCommand();
 // that no server has, such as one of our own, always do.
 std::vector<std::string> configMapNames(const std::function<bool(const api::Kind&)>& isServed);
 
+// Whether it is a custom resource whose pod templates we know, such as a JobSet.
+bool isWellKnownWorkload(const api::Kind& kind);
+
 }  // namespace ksched::load

@@ -69,7 +69,12 @@ Fields<api::VPodScheduler> fieldsOf(Of<api::VPodScheduler>) { return {{"spec", &
 Kinds vpodKinds() {
   constexpr std::string_view kWords =
       "config kafka descheduler source broker channel dispatcher kafkasource kafkachannel trigger mt adapter "
-      "controller manager";
+      "controller manager "
+      // Of a policy.
+      "Name name Args args Weight weight MaxSkew maxSkew NumPartitions numPartitions PodFitsResources "
+      "NoMaxResourceCount EvenPodSpread LowestOrdinalPriority AvailabilityNodePriority AvailabilityZonePriority "
+      "RemoveWithHighestOrdinalPriority RemoveWithEvenPodSpreadPriority RemoveWithAvailabilityNodePriority "
+      "RemoveWithAvailabilityZonePriority null";
   const ConfigMapUse policies{
       .names = {"config-kafka-scheduler", "config-kafka-descheduler", "config-scheduler", "config-descheduler"},
       .keys = {"predicates", "priorities"},

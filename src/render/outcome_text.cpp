@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "api/object.h"
+#include "apiserver/api_server.h"
 #include "base/phrases.h"
 #include "base/symbol.h"
 #include "base/text.h"
@@ -39,10 +40,9 @@ std::string scaleUpNote(const outcome::ScaleUp& scaleUp) {
                 scaleUp.result == outcome::Growth::NewNode ? " would be added." : " is on its way.");
 }
 
-// A refusal starts with the pod's own name.
 std::string causeOf(const PodOutcome& pod) {
-  return pod.message.substr(pod.result == Result::Refused ? pod.message.find(':') + 1 : 0) +
-         (pod.scaleUp ? scaleUpNote(*pod.scaleUp) : "");
+  return concat(pod.result == Result::Refused ? apiserver::groundsOf(pod.message) : std::string_view(pod.message),
+                pod.scaleUp ? scaleUpNote(*pod.scaleUp) : "");
 }
 
 std::vector<PodRow> podRows(const outcome::Outcome& outcome, const PodFacts& facts, bool wide) {

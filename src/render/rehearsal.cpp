@@ -1,6 +1,7 @@
 #include "render/rehearsal.h"
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <unordered_map>
 
@@ -18,13 +19,13 @@ struct Stranded {
   std::vector<api::NamespacedName> pods;
 };
 
-// The workload with the most pods first.
+// One for each workload and reason, that with the most pods first.
 std::vector<Stranded> byWorkload(const analysis::Aftermath& aftermath) {
   std::vector<Stranded> groups;
-  std::unordered_map<std::string, std::size_t> places;
+  std::map<std::pair<std::string, std::string>, std::size_t> places;
   for (const analysis::Aftermath::Displaced& pod : aftermath.pods) {
     if (!pod.node.empty()) continue;
-    const auto [place, isNew] = places.try_emplace(pod.workload, groups.size());
+    const auto [place, isNew] = places.try_emplace({pod.workload, pod.why}, groups.size());
     if (isNew) groups.push_back({pod.workload, pod.why});
     groups[place->second].pods.push_back(pod.pod);
   }
@@ -51,7 +52,7 @@ std::string strandedIn(const analysis::Aftermath& aftermath, std::size_t limit) 
   std::vector<std::string> parts;
   for (const Stranded& group : std::span(groups).first(std::min(limit, groups.size())))
     parts.push_back(concat(group.workload, " (", withCommas(group.pods.size()), "): ", group.why));
-  if (groups.size() > limit) parts.push_back(counted(groups.size() - limit, "more workload"));
+  if (groups.size() > limit) parts.push_back(concat("and ", withCommas(groups.size() - limit), " more"));
   return join(parts, "; ");
 }
 

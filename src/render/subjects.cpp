@@ -19,7 +19,8 @@ void Subjects::add(analysis::WorkloadExplanation workload) {
                      std::move(workload.headline),
                      std::move(workload.cause),
                      std::move(workload.background),
-                     std::move(workload.fixes)});
+                     std::move(workload.fixes),
+                     workload.isQueued});
 }
 
 void Subjects::write(doc::Writer& out) const {
@@ -58,17 +59,17 @@ void Subjects::print(Page& page, bool wide) const {
   }
 }
 
-// The refused pods of a manifest are findings already.
+// The refused pods of a manifest are findings already, but one that a queue holds has no pods.
 std::vector<outcome::Finding> Subjects::findings() const {
   std::vector<outcome::Finding> all;
   for (const Entry& entry : entries) {
-    if (!entry.stuck || !entry.isOld || !entry.wantedAndRunning) continue;
+    if (!entry.stuck || !(entry.isOld || entry.isQueued) || !entry.wantedAndRunning) continue;
     all.push_back({.key = {entry.metadata.ns, entry.metadata.name},
                    .noun = "workload",
                    .result = "short of pods",
                    .message = entry.cause,
                    .fails = true,
-                   .isOld = true,
+                   .isOld = entry.isOld,
                    .origin = entry.origin});
   }
   return all;

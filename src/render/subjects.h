@@ -31,6 +31,7 @@ struct Subjects final : outcome::Section {
     std::string cause;
     Background background;
     std::optional<analysis::Fixes> fixes;
+    bool isQueued = false;
 
     // "Deployment shop/web".
     std::string name() const { return concat(kind, ' ', toString(api::NamespacedName{metadata.ns, metadata.name})); }

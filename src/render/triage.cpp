@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "base/phrases.h"
 #include "base/text.h"
@@ -10,6 +12,8 @@
 
 namespace ksched::render {
 namespace {
+
+constexpr std::size_t kMostWorkloads = 25;
 
 std::string queueTally(const std::vector<outcome::PodOutcome>& pods) {
   if (pods.empty()) return "No pod is waiting for a node.";
@@ -23,7 +27,6 @@ std::string queueTally(const std::vector<outcome::PodOutcome>& pods) {
 }
 
 void printGroupRows(Page& page, const analysis::Triage& triage, const Subjects& lacking) {
-  constexpr std::size_t kMostWorkloads = 25;
   Table table{{{"PODS", Align::Right}, {"WORKLOAD"}, {"CAUSE"}}, {}};
   for (const Subjects::Entry& workload : lacking.entries) {
     if (table.rows.size() == kMostWorkloads) break;
@@ -50,6 +53,14 @@ void printGroupVerdict(Page& page, const analysis::Triage::Group& group) {
   if (group.first.fixes) printBestFix(page, *group.first.fixes, kIndent);
 }
 
+// As shell words.
+std::string firstName(const analysis::Triage& triage, const Subjects& lacking) {
+  if (!triage.groups.empty()) return "pod " + shellWord(toString(triage.groups[0].first.outcome.key));
+  const Subjects::Entry& workload = lacking.entries[0];
+  return concat(shellWord(concat(lowerCase(workload.kind.text()), '/', workload.metadata.name)), " -n ",
+                shellWord(workload.metadata.ns.text()));
+}
+
 }  // namespace
 
 void printTriage(Page& page, const analysis::Triage& triage, const Subjects& lacking, bool wide) {
@@ -67,15 +78,13 @@ void printTriage(Page& page, const analysis::Triage& triage, const Subjects& lac
     printGroupRows(page, triage, lacking);
   }
   page.gap();
-  if (triage.groupsLeftOut > 0) {
-    page.paragraph(concat("Left out: ", counted(triage.podsLeftOut, "pod"), " in ",
-                          counted(triage.groupsLeftOut, "more group"), ". Narrow with -n or -l, or see -o json."));
-  }
-  const Subjects::Entry* workload = triage.groups.empty() ? lacking.entries.data() : nullptr;
-  page.paragraph(concat("For the reasons and fixes: kschedctl explain ",
-                        workload != nullptr ? concat(lowerCase(workload->kind.text()), '/', workload->metadata.name,
-                                                     " -n ", workload->metadata.ns)
-                                            : "pod " + toString(triage.groups[0].first.outcome.key)));
+  std::vector<std::string> leftOut;
+  if (!wide && count > kMostWorkloads) leftOut.push_back(counted(count - kMostWorkloads, "more workload"));
+  if (triage.groupsLeftOut > 0)
+    leftOut.push_back(concat(counted(triage.podsLeftOut, "pod"), " in ", counted(triage.groupsLeftOut, "more group")));
+  if (!leftOut.empty())
+    page.paragraph(concat("Left out: ", listed(leftOut), ". Narrow with -n or -l, or see -o json."));
+  page.line("For the reasons and fixes: kschedctl explain " + firstName(triage, lacking));
 }
 
 }  // namespace ksched::render

@@ -40,6 +40,7 @@ void writeVerdict(doc::Writer& out, std::string_view headline, std::string_view 
       out.field("count", bar.count);
       fieldUnlessEmpty(out, "remark", bar.remark);
     });
+    fieldUnlessEmpty(out, "rest", chart.rest);
   });
 }
 

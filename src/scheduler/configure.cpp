@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/conventions.h"
 #include "api/plugin_args.h"
 #include "api/well_known.h"
 #include "base/symbol.h"
@@ -39,17 +40,29 @@ bool isPartlyModelled(const release::Release& release) {
                      [](const Warning& warning) { return warning.code.ends_with("NotModelled"); });
 }
 
+const Symbol kPackingScheduler{"gke.io/optimize-utilization-scheduler"};
+
+// Where the nodes do not show their provider, a pod that asks for GKE's scheduler does.
+bool mayBeGke(const Cluster& cluster) {
+  if (cluster.nodeCount() > 0) {
+    const api::Provider provider = api::providerOf(cluster.node(cluster.nodeOrder()[0]));
+    if (provider != api::Provider::Unknown) return provider == api::Provider::Gke;
+  }
+  for (std::size_t slot = 0; slot < cluster.podSlots(); ++slot) {
+    if (cluster.exists(PodId(slot)) && cluster.pod(PodId(slot)).spec.schedulerName == kPackingScheduler) return true;
+  }
+  return false;
+}
+
 // GKE runs this profile beside the default one, and Autopilot gives it every pod. By its documentation it packs nodes.
 void addPackingProfile(api::SchedulerConfig& config, const Cluster& cluster) {
-  static const Symbol kName("gke.io/optimize-utilization-scheduler");
-  if (std::ranges::count(config.profiles, kName, &api::ProfileConfig::schedulerName) > 0) return;
-  bool asked = false;
-  for (std::size_t slot = 0; slot < cluster.podSlots() && !asked; ++slot)
-    asked = cluster.exists(PodId(slot)) && cluster.pod(PodId(slot)).spec.schedulerName == kName;
-  const auto plain = std::ranges::find(config.profiles, api::kDefaultScheduler, &api::ProfileConfig::schedulerName);
-  if (!asked || plain == config.profiles.end()) return;
+  const auto named = [&](Symbol name) {
+    return std::ranges::find(config.profiles, name, &api::ProfileConfig::schedulerName);
+  };
+  const auto plain = named(api::kDefaultScheduler);
+  if (plain == config.profiles.end() || named(kPackingScheduler) != config.profiles.end() || !mayBeGke(cluster)) return;
   api::ProfileConfig packing = *plain;
-  packing.schedulerName = kName;
+  packing.schedulerName = kPackingScheduler;
   packing.args.nodeResourcesFit.strategy = api::ScoringStrategy::MostAllocated;
   config.profiles.push_back(std::move(packing));
 }

@@ -5,7 +5,7 @@
 
 #include "framework/decision.h"
 #include "outcome/outcome.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 namespace ksched::scheduler {
 

@@ -4,16 +4,20 @@
 #include <array>
 #include <cctype>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "api/config.h"
 #include "api/config_map.h"
 #include "api/devices.h"
 #include "api/event.h"
+#include "api/object.h"
 #include "api/pod.h"
 #include "base/lists.h"
+#include "base/symbol.h"
 #include "base/text.h"
 #include "cel/selector.h"
+#include "doc/tree.h"
 #include "load/kinds.h"
 #include "load/objects.h"
 #include "plugins/registry.h"
@@ -71,6 +75,30 @@ std::string renamedName(Pseudonyms& names, std::string_view text) {
   return concat(names.renameAllBut(front, isWordOfPublicKeys), known, names.renameAllBut(rest, isWordOfPublicKeys));
 }
 
+// Of an object, or of a reference to one, which may name no group.
+bool hasPublicKind(const doc::Tree& holder) {
+  const std::string_view apiVersion = holder["apiVersion"].text();
+  const std::string_view kind = holder["kind"].text();
+  if (apiVersion.empty())
+    return std::ranges::any_of(load::allKinds(), [&](const load::KindEntry& row) { return row.kind->name == kind; });
+  const std::string_view group = api::Kind{apiVersion}.group();
+  return load::findKind(apiVersion, kind) != nullptr || load::isWellKnownWorkload({apiVersion, kind}) ||
+         (!group.empty() && publicPartOf(group) == group);
+}
+
+// Whether the row's program reads the object: one of its kind, one of its ConfigMaps, or one with its settings.
+bool isReadBy(const load::KindEntry& row, const api::Object& object) {
+  if (const auto* map = api::as<api::ConfigMap>(&object)) {
+    const auto holds = [&](std::string_view key) { return map->data.contains(Symbol(key)); };
+    return contains(row.configMaps.names, object.metadata.name.text()) ||
+           (row.configMaps.anyName && std::ranges::any_of(row.configMaps.keys, holds));
+  }
+  const auto isNote = [](const auto& annotation) { return annotation.first.text().starts_with("kschedctl/"); };
+  return row.kind == &object.kind() ||
+         (std::ranges::any_of(row.notes, [&](const auto& note) { return note.of == &object.kind(); }) &&
+          std::ranges::any_of(*object.metadata.annotations, isNote));
+}
+
 // Gives each distinct selector a number, and each device an attribute for each selector that it passes.
 class SelectorMarks {
  public:
@@ -111,11 +139,9 @@ class Renamer {
   doc::Tree value(const doc::Tree& tree, std::string_view field, std::string_view parent) {
     if (field == "operator" && (tree.text() == "Gt" || tree.text() == "Lt")) names_.keepOrderOfNumbers();
     if (field == "int" && tree.isNumber()) return doc::Tree(doc::Type::Number, number(tree.text()));
-    if (field == "apiVersion" && parent == "ownerReferences") return doc::Tree::string(ownerApiVersion(tree.text()));
-    if ((field == "apiVersion" || field == "kind") && parent != "ownerReferences") return tree;
-    if (field == "ownerReferences" && tree.isObject()) noteOwnerKind(tree);
     const bool isObjectStatus = field == "status" && tree.isObject();
-    if (holdsNoNames(field) && !isObjectStatus) return tree;
+    // Under a ConfigMap's `data`, any key holds free text.
+    if (holdsNoNames(field) && !isObjectStatus && parent != "data") return tree;
     if (tree.isString()) return doc::Tree::string(string(tree.text(), field, parent));
     doc::Tree out(tree.type(), tree.text());
     for (const doc::Tree& child : tree) {
@@ -123,6 +149,8 @@ class Renamer {
         out.add(isResourceMap(field) && child.isObject() ? value(child, "", "") : value(child, field, parent));
       } else if (isMapEntry(field, child.key())) {
         out.add(entryKey(child.key(), field), entryValue(child, field));
+      } else if (child.key() == "apiVersion" || child.key() == "kind") {
+        out.add(child.key(), inConfig_ || hasPublicKind(tree) ? child : doc::Tree::string(customType(child)));
       } else if (child.key() != "message") {
         out.add(child.key(), value(child, child.key(), field));
       }
@@ -165,15 +193,10 @@ class Renamer {
     return names_.rename(text);
   }
 
-  // The kind of a custom controller is its author's choice.
-  void noteOwnerKind(const doc::Tree& owner) {
-    const std::string_view group = api::Kind{owner["apiVersion"].text()}.group();
-    const bool isBuiltIn = load::findKind(owner["apiVersion"].text(), owner["kind"].text()) != nullptr;
-    if (isBuiltIn || (!group.empty() && publicPartOf(group) == group)) names_.keep(owner["kind"].text());
-  }
-
-  // The group of a custom controller may be its company's domain.
-  std::string ownerApiVersion(std::string_view text) {
+  // The kind of a custom resource is its author's choice, and its group may be a company's domain.
+  std::string customType(const doc::Tree& member) {
+    const std::string_view text = member.text();
+    if (member.key() == "kind") return names_.rename(text);
     const std::string_view group = api::Kind{text}.group();
     return group.find('.') == std::string_view::npos ? std::string(text)
                                                      : concat(name(group), text.substr(group.size()));
@@ -242,9 +265,7 @@ Anonymized anonymize(const api::Snapshot& source, DeviceSelectors selectors) {
   for (const api::ObjectPtr& object : source.replaced) renamer.rename(*object);
   for (const api::ObjectPtr& object : objects) {
     for (const load::KindEntry& row : load::allKinds()) {
-      const bool readsIt =
-          api::as<api::ConfigMap>(object) != nullptr && contains(row.configMaps.names, object->metadata.name.text());
-      if (row.kind == &object->kind() || readsIt) out.names.keep(row.words);
+      if (isReadBy(row, *object)) out.names.keep(row.words);
     }
     renamer.rename(*object);
   }

@@ -54,7 +54,7 @@ bool isReservedValue(std::string_view text) {
   static const WordSet kValues = wordSet(
       "0.0.0.0 DeletionCandidateOfClusterAutoscaler ToBeDeletedByClusterAutoscaler controller-revision-hash "
       "pod-template-hash applicationId koord-scheduler metadata.name system-cluster-critical system-node-critical "
-      "volcano yunikorn "
+      "volcano yunikorn gke.io/optimize-utilization-scheduler "
       // The types and reasons of conditions, and other fields that take any word but mostly hold these.
       "DiskPressure Ready MemoryPressure PIDPressure NetworkUnavailable PodScheduled DisruptionTarget PodResizePending "
       "Unschedulable SchedulingGated SchedulerError Infeasible Deferred PreemptionByScheduler PodGroupScheduled "
@@ -87,7 +87,9 @@ bool isWordOfPublicKeys(std::string_view word) {
       "policy portworx present pressure product provisioner pv queue ready region replicatedjob resource restriction "
       "revision role scheduler scheduling selected service sigs sources spec statefulset storage storageclass task "
       "template changed time topology total type uid unavailable uninitialized unreachable unschedulable version "
-      "volume vsphere waiting worker zone");
+      "volume vsphere waiting worker zone "
+      // Of our own keys.
+      "autoscaler flags guessed karpenter");
   return kWords.contains(word);
 }
 

@@ -73,6 +73,7 @@ Scenario::Scenario(const api::Snapshot& snapshot, release::Release release, cons
   if (choices.extendedResourceToleration || choices.podNodeSelector || choices.sidecars) cluster_.apply(put(choices));
   applyManifests(snapshot, whatIf, server);
   movesPods_ = whatIf.displaces() || goals_ > 0;
+  onlyAppliesManifests_ = proposesChange_ && !whatIf.displaces();
   proposesChange_ = proposesChange_ || movesPods_;
   unfinished_ = takeUnfinished(settle(cluster_, {}), warnings);
 }

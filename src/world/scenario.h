@@ -32,6 +32,8 @@ class Scenario {
 
   // Whether there are manifests, or a what-if that displaces pods.
   bool proposesChange() const { return proposesChange_; }
+  // Whether manifests are all of that change.
+  bool onlyAppliesManifests() const { return onlyAppliesManifests_; }
   // Whether it has made or displaced the pods of some workload.
   bool movesPods() const { return movesPods_; }
   // Custom resources that will make pods of which nothing is known.
@@ -60,6 +62,7 @@ class Scenario {
   std::optional<Cluster> beforeChange_;  // if a hook runs in it
   controllers::HpaAim hpa_;
   bool proposesChange_ = false;
+  bool onlyAppliesManifests_ = false;
   bool movesPods_ = false;
   std::size_t goals_ = 0;
   std::int64_t newPods_ = 0;

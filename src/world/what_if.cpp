@@ -11,6 +11,21 @@
 #include "cluster/edit.h"
 
 namespace ksched::world {
+namespace {
+
+// The nodes' labels, as KEY=VALUE, that a selector may have meant: it is misspelt, or lacks the key's prefix.
+std::vector<std::string> labelsLike(const Cluster& cluster, std::string_view selector) {
+  std::vector<std::string> labels;
+  for (const auto* node : cluster.all<api::Node>()) {
+    for (const auto& [key, value] : node->labels()) labels.push_back(concat(key, '=', value));
+  }
+  sortUnique(labels);
+  std::vector<std::string> longer = labels;
+  std::erase_if(longer, [&](const std::string& label) { return !label.ends_with(concat('/', selector)); });
+  return longer.empty() ? nearSpellings(selector, labels) : longer;
+}
+
+}  // namespace
 
 std::vector<NodeId> chosenNodes(const Cluster& cluster, const std::vector<NodeChoice>& choices, std::string_view flag) {
   std::vector<NodeId> chosen;
@@ -23,7 +38,10 @@ std::vector<NodeId> chosenNodes(const Cluster& cluster, const std::vector<NodeCh
         chosen.push_back(cluster.nodeId(node->metadata.name));
     }
     if (chosen.size() > before) continue;
-    if (choice.selector) throw InputError(concat(flag, ": no node matches ", goQuoted(choice.text)));
+    if (choice.selector) {
+      throw InputError(
+          concat(flag, ": no node matches ", goQuoted(choice.text), didYouMean(labelsLike(cluster, choice.text))));
+    }
     throw InputError(
         concat(flag, ": there is no node ", goQuoted(choice.text), didYouMean(nearSpellings(choice.text, names))));
   }

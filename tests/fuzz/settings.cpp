@@ -1,5 +1,3 @@
-#include "scheduler/config/settings.h"
-
 #include <array>
 #include <string>
 #include <string_view>
@@ -14,6 +12,7 @@
 #include "load/load.h"
 #include "release/release.h"
 #include "release/version.h"
+#include "scheduler/config/configured.h"
 #include "scheduler/configure.h"
 #include "world/scenario.h"
 

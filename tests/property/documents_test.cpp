@@ -12,6 +12,7 @@
 #include "doc/splitter.h"
 #include "doc/text_writer.h"
 #include "doc/transcoder.h"
+#include "doc/tree.h"
 #include "load/load.h"
 #include "load/objects.h"
 
@@ -118,6 +119,15 @@ TEST(Documents, ReadBackAlikeFromYamlAndJson) {
       ASSERT_NO_THROW(read = parseOneText(text));
       ASSERT_TRUE(read == list);
     }
+  }
+}
+
+// YAML allows a plain key 1,024 characters, quotes and escapes included.
+TEST(Documents, LongKeysReadBack) {
+  for (const std::string& key : {std::string(1024, 'a'), std::string(1025, 'a'), std::string(600, '\n')}) {
+    Tree map = Tree::object();
+    map.add("outer", Tree::object()).add(key, Tree::integer(1));
+    EXPECT_TRUE(parseOneText(toString(map, Format::Yaml)) == map) << key.size();
   }
 }
 

@@ -6,7 +6,7 @@
 #include "actors/scale_up/plan.h"
 #include "cluster/cluster.h"
 #include "cluster/ids.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 // Karpenter and Cluster Autoscaler as one actor, since a cluster may have both.
 namespace ksched::autoscalers {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "actors/cluster_autoscaler/advice.h"
@@ -72,6 +73,21 @@ NodeSet nodesOf(const Cluster& cluster) {
     for (const NodeId member : group.members) nodes.insert(member);
   }
   return nodes;
+}
+
+void pinGroups(const Cluster& cluster, std::vector<api::ObjectPtr>& snapshot) {
+  Warnings unheard;
+  std::unordered_map<Symbol, Symbol> groupOf;
+  for (const Group& group : groupsOf(cluster, Flags(cluster), unheard)) {
+    for (const NodeId member : group.members) groupOf[cluster.nodeName(member)] = group.name();
+  }
+  for (api::ObjectPtr& object : snapshot) {
+    const auto* node = api::as<api::Node>(object);
+    if (node == nullptr || !groupOf.contains(node->metadata.name)) continue;
+    object = edited(*node, [&](api::Node& copy) {
+               copy.metadata.annotations.edit()[kGroupAnnotation] = groupOf.at(copy.metadata.name);
+             }).object;
+  }
 }
 
 scale_up::Plan plan(Cluster& cluster, const scale_up::Question& question) {

@@ -15,7 +15,7 @@
 // Finding the node groups, and their members.
 namespace ksched::cluster_autoscaler {
 
-// On a node that a simulated scale-up has added: its group.
+// A node's group, where its names do not show that: a simulated scale-up has added it, or it is anonymized.
 inline const Symbol kGroupAnnotation{"kschedctl/node-group"};
 
 struct Group {

@@ -10,7 +10,7 @@
 #include "cluster/cluster.h"
 #include "cluster/ids.h"
 #include "framework/cycle.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 namespace ksched::cluster_autoscaler {
 

@@ -159,6 +159,7 @@ Edits Template::named(Symbol name) const {
 }
 
 std::vector<api::Taint> lastingTaints(const Flags& flags, const api::Node& node) {
+  // Its own list (utils/taints/taints.go), which is not what api::meaningOfTaint() takes to pass.
   static const std::vector<std::string_view> kPassing = split(
       "ToBeDeletedByClusterAutoscaler DeletionCandidateOfClusterAutoscaler node.kubernetes.io/not-ready "
       "node.kubernetes.io/unreachable "

@@ -83,12 +83,14 @@ api::ObjectPtr movedTo(const api::Object& object, Symbol node) {
 
 }  // namespace
 
+Symbol nameOfClone(Symbol like, std::int64_t number) { return Symbol(concat(like, "-new-", number)); }
+
 std::vector<api::ObjectPtr> cloneNode(const Cluster& cluster, NodeId like, std::int64_t count,
                                       const api::Labels& labels) {
   const std::vector<const api::Object*> companions = companionsOf(cluster, like);
   std::vector<api::ObjectPtr> made;
   for (std::int64_t number = 1; count > 0; ++number) {
-    const Symbol name(concat(cluster.nodeName(like), "-new-", number));
+    const Symbol name = nameOfClone(cluster.nodeName(like), number);
     if (cluster.nodeId(name)) continue;
     --count;
     made.push_back(freshNode(cluster.node(like), name, labels));

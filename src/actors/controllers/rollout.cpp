@@ -120,7 +120,8 @@ bool Rollout::covers(const Cluster& cluster, const api::Pod& pod) const {
 
 std::vector<PodId> Rollout::pods(const Cluster& cluster) const {
   if (!owner.custom) return podsOf(cluster, owner);
-  std::vector<PodId> found = podsNamedAfter(cluster, owner.key);
+  // An operator may give any name to the StatefulSet or Job in between.
+  std::vector<PodId> found = podsIn(cluster, owner.key.ns);
   std::erase_if(found, [&](PodId pod) { return cluster.pod(pod).ended() || !covers(cluster, cluster.pod(pod)); });
   sortByArrival(cluster, found);
   return found;

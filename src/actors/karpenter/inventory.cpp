@@ -30,6 +30,7 @@ bool holdsTrue(const std::vector<api::Condition>& conditions, std::string_view t
 
 bool isDaemon(const api::Pod& pod) { return pod.metadata.controllerKind() == api::DaemonSet::kKind.name; }
 
+// By Karpenter's own list (scheduling/taints.go), which is not what api::meaningOfTaint() takes to pass.
 bool goesAtStart(const api::Taint& taint, const api::NodeClaim& claim) {
   const std::string_view key = taint.key.text();
   const auto isSame = [&](const api::Taint& other) { return other.key == taint.key && other.effect == taint.effect; };

@@ -34,7 +34,7 @@ struct Decision : api::ObjectOf<Decision> {
   Standing standing = Standing::Pending;
   Symbol clusterQueue;
   std::string message;
-  std::string clusterQueueMessage;  // Kueue's words for the next
+  std::string clusterQueueMessage;  // whyQueueIsInactive, in Kueue's words
   std::string whyQueueIsInactive;
   std::optional<api::NamespacedName> blockedBy;
   std::size_t ahead = 0;  // of those that wait in its ClusterQueue

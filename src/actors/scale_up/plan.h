@@ -16,7 +16,7 @@
 #include "evidence/evidence.h"
 #include "evidence/proposal.h"
 #include "outcome/scale_up.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 #include "scheduler/scheduler.h"
 
 // What Karpenter and Cluster Autoscaler are asked, and what they answer.

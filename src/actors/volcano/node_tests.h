@@ -13,7 +13,7 @@
 #include "framework/cycle.h"
 #include "framework/plugin.h"
 #include "release/release.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 // The plugins predicates, nodeorder and binpack, over kube-scheduler's own filters and scores.
 namespace ksched::volcano {

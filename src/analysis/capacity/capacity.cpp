@@ -27,7 +27,7 @@
 #include "framework/pipeline.h"
 #include "framework/placement.h"
 #include "outcome/pod_outcome.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 #include "scheduler/gangs/gang_plugins.h"
 #include "world/scenario.h"
 #include "world/settle.h"

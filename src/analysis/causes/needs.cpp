@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "api/pod_requests.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "evidence/wording.h"
@@ -16,7 +17,7 @@ std::string needsOf(const Cluster& cluster, PodId pod) {
   for (const auto& [resource, quantity] : podRequests(cluster.pod(pod), cluster.release())) {
     if (!quantity.isZero()) needs.push_back(concat(resource, ' ', toString(quantity)));
   }
-  for (const api::HostPort& port : cluster.footprint(pod).ports) needs.push_back(concat("host port ", port.port));
+  for (const api::HostPort& port : cluster.footprint(pod).ports) addOnce(needs, describe(port));
   constexpr std::size_t kLabelsShown = 3;
   if (!spec.nodeSelector.empty())
     needs.push_back(concat("a node with ", spec.nodeSelector.size() > kLabelsShown

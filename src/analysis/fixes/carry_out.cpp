@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -140,7 +141,12 @@ class Hands {
 
   bool make(const Replace& change) {
     if (change.target.kind == &api::Pod::kKind) return changePod(change.target.key, change.ops, /*inPlace=*/false);
-    return make(Patch{change.target, change.ops});
+    if (change.target.kind != &api::PersistentVolumeClaim::kKind) return make(Patch{change.target, change.ops});
+    // The old one goes first, so a refusal loses the claim.
+    const api::ObjectPtr before = cluster_.apply(Remove{change.target.kind, change.target.key}).before;
+    const auto after =
+        std::static_pointer_cast<api::PersistentVolumeClaim>(before ? patchedBy(*before, change.ops) : nullptr);
+    return after && server_.admitClaim(*after).empty() && cluster_.apply(Put{after}).after != nullptr;
   }
 
   bool make(const EditTemplate& change) {
@@ -150,7 +156,9 @@ class Hands {
     };
     if (place.way == Way::None) return false;
     if (place.way == Way::Pods) return changeAll(place.pending, canPatchInPlace(change.ops));
-    const Ops ops = below(place.root, change.ops);
+    const std::optional<Ops> found = opsAt(cluster_, place, change);
+    if (!found) return false;
+    const Ops& ops = *found;
     if (!place.workload) {
       doc::Tree shown = documentAt(cluster_, place, *change.pod);
       const bool keepsRunningPods =

@@ -3,7 +3,7 @@
 #include "analysis/fixes/checked_fix.h"
 #include "cluster/cluster.h"
 #include "evidence/change.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 // From Changes to Edits. Each function says whether all the changes apply; call it inside a Transaction.
 namespace ksched::analysis {

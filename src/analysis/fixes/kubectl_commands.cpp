@@ -183,7 +183,7 @@ class Printer {
   void print(const EditTemplate& change) {
     const TemplatePlace place(cluster_, change);
     if (place.way == Way::Pods) return printOnPods(place, change.ops);
-    const Ops ops = below(place.root, change.ops);
+    const Ops ops = opsAt(cluster_, place, change).value_or(Ops());  // only a change that was carried out is printed
     if (place.workload && editsFile(*place.workload, ops)) return;
     if (place.way == Way::Custom) {
       const Origin origin = change.pod->stored || change.pod->remade ? Origin() : change.pod->origin;

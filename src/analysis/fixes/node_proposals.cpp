@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "actors/controllers/clone_node.h"
 #include "analysis/fixes/fix_wording.h"
 #include "api/affinity.h"
 #include "api/conventions.h"
@@ -53,7 +54,7 @@ bool spreadsOverDomains(const api::Pod& pod) {
 // Of the nodes that the steps have added: how many pods like this one each has taken, and how many one could hold.
 std::int64_t podsPerNewNode(const Cluster& cluster, PodId pod, Symbol like) {
   constexpr std::int64_t kUsualZones = 3;
-  const NodeId node = cluster.nodeId(Symbol(concat(like, "-new-1")));
+  const NodeId node = cluster.nodeId(controllers::nameOfClone(like, 1));
   if (!node) return INT64_MAX;
   if (!spreadsOverDomains(cluster.pod(pod))) {
     const Owner owner = ownerOf(cluster, cluster.pod(pod));

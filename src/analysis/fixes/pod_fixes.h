@@ -7,7 +7,7 @@
 #include "cluster/cluster.h"
 #include "cluster/ids.h"
 #include "cluster/owner.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 namespace ksched::analysis {
 

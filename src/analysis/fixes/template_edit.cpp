@@ -63,6 +63,14 @@ doc::Tree documentAt(const Cluster& cluster, const TemplatePlace& place, const a
   return document;
 }
 
+std::optional<Ops> opsAt(const Cluster& cluster, const TemplatePlace& place, const EditTemplate& edit) {
+  Ops ops = below(place.root, edit.ops);
+  if (std::ranges::none_of(ops, [](const Op& op) { return op.path.hasIndex() || op.from.hasIndex(); })) return ops;
+  doc::Tree asPod = doc::Tree::object();
+  applyOps(asPod, {Op::set(place.root, load::encodeObject(*edit.pod))});
+  return transferred(std::move(ops), std::move(asPod), documentAt(cluster, place, *edit.pod));
+}
+
 bool canPatchInPlace(const Ops& ops) {
   return std::ranges::all_of(ops, [](const Op& op) {
     return op.path.startsWith("metadata") || (op.verb == Op::Verb::Append && op.path == "spec/tolerations");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "api/object.h"
@@ -37,6 +38,9 @@ struct TemplatePlace {
 
 // The workload as JSON. If the cluster lacks it, only its template, as far as the pod shows that.
 doc::Tree documentAt(const Cluster& cluster, const TemplatePlace& place, const api::Pod& pod);
+
+// The Ops of the edit, for that document. Unset if one is for a rule that the pod has and the template lacks.
+std::optional<Ops> opsAt(const Cluster& cluster, const TemplatePlace& place, const EditTemplate& edit);
 
 // Whether the API server takes these changes to a pod that exists.
 bool canPatchInPlace(const Ops& ops);

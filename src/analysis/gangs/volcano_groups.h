@@ -14,7 +14,7 @@
 #include "outcome/outcome.h"
 #include "outcome/pod_outcome.h"
 #include "outcome/podgroup_outcome.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 // Explaining a PodGroup of Volcano's, and searching its fixes.
 namespace ksched::analysis {

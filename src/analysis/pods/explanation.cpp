@@ -28,7 +28,7 @@
 #include "evidence/wording.h"
 #include "outcome/pod_outcome.h"
 #include "outcome/scale_up.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 namespace ksched::analysis {
 namespace {

@@ -22,6 +22,7 @@
 #include "api/volcano.h"
 #include "api/workloads.h"
 #include "apiserver/api_server.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "base/symbol.h"
 #include "base/text.h"
@@ -35,12 +36,6 @@
 
 namespace ksched::analysis {
 namespace {
-
-// "pods "web-0" is forbidden: " names a pod that never was.
-std::string_view withoutSubject(std::string_view refusal) {
-  const std::size_t colon = refusal.find(": ");
-  return colon == std::string_view::npos ? refusal : refusal.substr(colon + 2);
-}
 
 const api::Condition* replicaFailureOf(const api::Object& workload) {
   const api::Condition* failure = api::findCondition(*api::statusOf(workload).conditions, "ReplicaFailure");
@@ -70,7 +65,7 @@ std::string computedRefusal(Cluster& cluster, const api::ObjectPtr& workload) {
   controllers::resume(cluster, workload);
   world::settle(cluster, {});
   const std::vector<const apiserver::Refusal*> refusals = controllers::refusalsOf(cluster, asOwner(*workload));
-  return refusals.empty() ? "" : std::string(withoutSubject(refusals[0]->message));
+  return refusals.empty() ? "" : std::string(apiserver::groundsOf(refusals[0]->message));
 }
 
 std::int64_t wantedOf(const Cluster& cluster, const api::Object& workload) {
@@ -115,7 +110,8 @@ WorkloadExplanation asWorkload(const api::Object& object, VolcanoExplanation gro
           .headline = std::move(group.headline),
           .cause = std::move(group.cause),
           .background = std::move(group.background),
-          .fixes = std::move(group.fixes)};
+          .fixes = std::move(group.fixes),
+          .isQueued = true};
 }
 
 WorkloadExplanation explainWorkload(const scheduler::Scheduler& scheduler, Cluster& cluster,
@@ -127,6 +123,7 @@ WorkloadExplanation explainWorkload(const scheduler::Scheduler& scheduler, Clust
     out.background.sentences.push_back(std::move(note));
   if (std::optional<kueue::Advice> held = kueue::adviceFor(cluster, *workload)) {
     out.headline = "is held by Kueue";
+    out.isQueued = true;
     out.cause = std::move(held->cause);
     out.background = std::move(held->background);
     if (fixes > 0) out.fixes = fixesForWorkload(scheduler, cluster, out.owner, fixes);
@@ -204,6 +201,10 @@ std::vector<WorkloadExplanation> workloadsThatLackPods(const scheduler::Schedule
     const api::Object* job = volcano::jobOf(cluster, *gang->object);
     workloads.push_back(job != nullptr ? cluster.get(job->kind(), job->key())
                                        : cluster.get(gang->object->kind(), gang->key));
+  }
+  // A manifest has no PodGroup yet.
+  for (const auto* job : cluster.all<api::VolcanoJob>()) {
+    if (!job->stored && selects(*job)) addOnce(workloads, cluster.get(job->kind(), job->key()));
   }
   // Each costs a search for fixes.
   constexpr std::size_t kMostListed = 200;

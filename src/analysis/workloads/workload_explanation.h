@@ -16,7 +16,7 @@
 #include "cluster/cluster.h"
 #include "cluster/owner.h"
 #include "evidence/evidence.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 namespace ksched::analysis {
 
@@ -35,6 +35,7 @@ struct WorkloadExplanation {
   std::string cause;     // empty if its pending pods, if any, tell all
   Background background;
   std::optional<Fixes> fixes;
+  bool isQueued = false;  // Kueue or Volcano gives the verdict
 };
 
 // The verdict on a Volcano group, as that of the Job, PodGroup or pod that was asked about.

@@ -4,6 +4,7 @@
 
 #include "api/conventions.h"
 #include "api/pod.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "cluster/cluster.h"
@@ -42,13 +43,13 @@ class GatesClosed final : public Cause {
                   pod_.spec.schedulingGates.size() == 1 ? "it" : "them");
   }
 
-  // Gates are lifted on the pod itself, whatever owns it.
+  // Gates are lifted on the pod itself, whatever owns it, unless the pod is yet to be made.
   void propose(const Obstacle& obstacle, Proposals& out) const override {
     std::vector<PodId> pods = podsOf(cluster_, ownerOf(cluster_, pod_));
     std::erase_if(pods, [&](PodId id) { return cluster_.pod(id).spec.schedulingGates != pod_.spec.schedulingGates; });
-    proposeLiftingGates(cluster_, pods,
-                        concat("Remove the ", onNode(obstacle), " from ",
-                               pods.size() == 1 ? describe(pod_) : counted(pods.size(), "pod")),
+    const bool inTemplate = !pod_.stored && pod_.metadata.controller() != nullptr;
+    const std::string whose = pods.size() == 1 ? describe(pod_) : counted(pods.size(), "pod");
+    proposeLiftingGates(cluster_, pods, concat("Remove the ", onNode(obstacle), inTemplate ? "" : " from " + whose),
                         out);
   }
 
@@ -65,9 +66,18 @@ void SchedulingGates::explainRefusal(const Context& context, PodId pod, Evidence
 
 void proposeLiftingGates(const Cluster& cluster, const std::vector<PodId>& pods, std::string summary, Proposals& out) {
   Proposal proposal{Action::LiftGates, std::move(summary), {}, 0.5, "That skips whatever the gate is waiting for."};
-  for (const PodId pod : pods) {
-    if (!keeperOfGates(cluster.pod(pod)).empty()) return;
-    proposal.changes.emplace_back(Patch{cluster.pod(pod), {Op::remove("spec/schedulingGates")}});
+  const Ops lifting{Op::remove("spec/schedulingGates")};
+  std::vector<Owner> edited;
+  for (const PodId id : pods) {
+    const api::Pod& pod = cluster.pod(id);
+    if (!keeperOfGates(pod).empty()) return;
+    const Owner owner = ownerOf(cluster, pod);
+    if (pod.stored || owner.isPod()) {
+      proposal.changes.emplace_back(Patch{pod, lifting});
+    } else if (!contains(edited, owner)) {
+      edited.push_back(owner);
+      proposal.changes.emplace_back(editing(cluster, id, lifting));
+    }
   }
   if (!pods.empty()) out.push_back(std::move(proposal));
 }

@@ -27,11 +27,6 @@ using api::SelectorOperator;
 constexpr const char* kRequiredAffinityPath =
     "spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
 
-// arm64 is no slip for amd64.
-bool isPlatform(Symbol value) {
-  return contains(split("amd64 arm64 arm ppc64le s390x riscv64 linux windows", " "), value.text());
-}
-
 // Of the keys under which some node has a value that the requirement accepts, the one most like its own, if any.
 Symbol nearKey(const Cluster& cluster, const Requirement& requirement) {
   std::set<Symbol, ByText> keys;
@@ -55,7 +50,7 @@ std::optional<Requirement> respelled(const Cluster& cluster, Requirement require
     return requirement.key.empty() ? std::nullopt : std::optional(requirement);
   }
   for (Symbol& value : requirement.values) {
-    if (const Symbol meant = meantBy(value, values); !meant.empty() && !isPlatform(value)) {
+    if (const Symbol meant = meantBy(value, values); !meant.empty() && !api::isPlatform(value)) {
       value = meant;
       return requirement;
     }

@@ -1,7 +1,9 @@
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "api/container.h"
+#include "api/host_port.h"
 #include "evidence/change.h"
 #include "evidence/patch.h"
 #include "evidence/proposal.h"
@@ -49,9 +51,7 @@ class PortTaken final : public Cause {
   }
 
  private:
-  std::string name() const {
-    return concat("host port ", port_.port, port_.protocol == "TCP" ? "" : concat('/', port_.protocol));
-  }
+  std::string name() const { return describe(port_); }
 
   std::vector<PodId> holders(NodeId node) const {
     std::vector<PodId> pods = holdersOn(cycle_, node);
@@ -65,8 +65,8 @@ class PortTaken final : public Cause {
   void release(const std::vector<api::Container>& containers, const Path& list, Ops& ops) const {
     for (const api::Container& container : containers) {
       for (std::size_t i = 0; i < container.ports.size(); ++i) {
-        const std::int32_t hostPort = container.ports[i].hostPort;
-        if (hostPort == 0 || (hostPort != port_.port && !cycle_.pod.spec.hostNetwork)) continue;
+        const api::HostPort own = api::hostPortOf(container.ports[i]);
+        if (own.port == 0 || (own != port_ && !cycle_.pod.spec.hostNetwork)) continue;
         ops.push_back(Op::remove(list / Path::Named{container.name} / "ports" / i / "hostPort"));
       }
     }

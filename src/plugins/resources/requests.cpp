@@ -57,6 +57,21 @@ void forOwnContainers(const Cycle& cycle, Spec& spec, Visit visit) {
   }
 }
 
+// The same, and for the pod's own resources.
+template <class Visit>
+void forAllResources(const Cycle& cycle, Visit visit) {
+  api::PodSpec spec = cycle.pod.spec;
+  forOwnContainers(cycle, spec, visit);
+  visit(Path("spec/resources"), *spec.resources);
+}
+
+// Extended resources and huge pages cannot be overcommitted: their limit has to follow.
+Ops requesting(const Path& resources, Symbol resource, const api::Quantity& amount) {
+  Ops ops{Op::set(resources / "requests" / resource, toString(amount))};
+  if (api::isScalarResource(resource)) ops.push_back(Op::set(resources / "limits" / resource, toString(amount)));
+  return ops;
+}
+
 // 500 cpu for 500m, or 512Gi for 512Mi. Empty if the amount is one that someone may mean.
 std::string inSmallerUnit(Symbol resource, const api::Quantity& amount, std::int64_t largestNode) {
   constexpr std::int64_t kLeastSlip = 100, kUsualStep = 50, kTimesTooLarge = 8;
@@ -101,14 +116,12 @@ class RequestCaps {
     return true;
   }
 
-  // Extended resources and huge pages cannot be overcommitted: their limit has to follow.
   Ops ops() const {
     Ops changes;
     for (const Ask& ask : asks_) {
       if (!isLowered(ask)) continue;
-      const std::string request = toString(ask.resources->requests.get(resource_));
-      changes.push_back(Op::set(ask.path / "requests" / resource_, request));
-      if (api::isScalarResource(resource_)) changes.push_back(Op::set(ask.path / "limits" / resource_, request));
+      std::ranges::move(requesting(ask.path, resource_, ask.resources->requests.get(resource_)),
+                        std::back_inserter(changes));
     }
     return changes;
   }
@@ -144,7 +157,7 @@ void proposeLowerRequest(const Cycle& cycle, Symbol resource, std::int64_t most,
     const std::int64_t room = most - requestIn(*pod.spec.overhead, resource);
     const api::Quantity request = quantityOf(resource, room - room % stepOf(resource));
     pod.spec.resources.edit().requests[resource] = request;
-    ops.push_back(Op::set(Path("spec/resources/requests") / resource, toString(request)));
+    std::ranges::move(requesting("spec/resources", resource, request), std::back_inserter(ops));
   }
   const std::int64_t lowered = requestIn(podRequests(pod, cycle.release), resource);
   const double kept =
@@ -165,8 +178,7 @@ void proposeLowerRequest(const Cycle& cycle, Symbol resource, std::int64_t most,
 
 Proposal askingForOther(const Cycle& cycle, Symbol resource, Symbol instead) {
   Ops ops;
-  api::PodSpec spec = cycle.pod.spec;
-  forOwnContainers(cycle, spec, [&](const Path& path, const api::ResourceRequirements& resources) {
+  forAllResources(cycle, [&](const Path& path, const api::ResourceRequirements& resources) {
     for (const auto& [list, field] :
          {std::pair(&resources.requests, "requests"), std::pair(&resources.limits, "limits")}) {
       if (!list->contains(resource)) continue;
@@ -183,8 +195,7 @@ Proposal askingForOther(const Cycle& cycle, Symbol resource, Symbol instead) {
 void proposeOtherUnit(const Cycle& cycle, Symbol resource, std::int64_t largestNode, Proposals& out) {
   Ops ops;
   std::string summary;
-  api::PodSpec spec = cycle.pod.spec;
-  forOwnContainers(cycle, spec, [&](const Path& path, const api::ResourceRequirements& resources) {
+  forAllResources(cycle, [&](const Path& path, const api::ResourceRequirements& resources) {
     for (const auto& [list, field] :
          {std::pair(&resources.requests, "requests"), std::pair(&resources.limits, "limits")}) {
       const std::string meant = inSmallerUnit(resource, list->get(resource), largestNode);

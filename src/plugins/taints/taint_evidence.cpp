@@ -2,6 +2,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "api/conventions.h"
 #include "api/node.h"
@@ -22,6 +23,7 @@
 #include "evidence/patch.h"
 #include "evidence/proposal.h"
 #include "evidence/wording.h"
+#include "framework/cycle.h"
 #include "load/codec.h"
 #include "load/core_fields.h"
 #include "plugins/taints/node_unschedulable.h"
@@ -64,6 +66,17 @@ bool blocksPod(const Cycle& cycle, const api::Taint& taint) {
   return api::blocks(taint, *cycle.pod.spec.tolerations, cycle.release);
 }
 
+// Such a toleration is meant for another pool, and is no slip for the taints with this key.
+bool opensSomeNode(const Cycle& cycle, const api::Toleration& toleration, Symbol key) {
+  const std::vector<api::Toleration> alone{toleration};
+  const auto isCovered = [&](const api::Taint& taint) { return api::tolerates(alone, taint, cycle.release); };
+  const auto stillBlocks = [&](const api::Taint& taint) { return taint.key == key && blocksPod(cycle, taint); };
+  return std::ranges::any_of(cycle.cluster.nodeOrder(), [&](NodeId node) {
+    const std::vector<api::Taint>& taints = *cycle.cluster.node(node).spec.taints;
+    return std::ranges::any_of(taints, isCovered) && std::ranges::none_of(taints, stillBlocks);
+  });
+}
+
 // All the taints with one key. `value` is the node's.
 class UntoleratedTaint final : public Cause {
  public:
@@ -72,7 +85,8 @@ class UntoleratedTaint final : public Cause {
     for (const api::Toleration& toleration : cycle.pod.spec.tolerations) {
       // Admission adds tolerations that expire to every pod; nobody meant them for this taint.
       if (toleration.tolerationSeconds && isSystemKey(toleration.key)) continue;
-      if (toleration.key == key || !nearSpellings(toleration.key.text(), {key.str()}).empty()) nearMiss_ = &toleration;
+      const bool isNear = toleration.key == key || !nearSpellings(toleration.key.text(), {key.str()}).empty();
+      if (isNear && !opensSomeNode(cycle, toleration, key)) nearMiss_ = &toleration;
     }
   }
 

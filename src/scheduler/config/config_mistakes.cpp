@@ -21,13 +21,13 @@ void raiseMistakes(const api::ConfigMistakes& mistakes, const release::Release& 
     if (first == nullptr) first = &mistake;
     texts.push_back(mistake.text);
   }
-  if (first != nullptr) throw configError(first->origin, combine(texts), first->proposal);
+  if (first != nullptr) throw configError(first->origin, combine(texts), first->remedy);
 }
 
 }  // namespace
 
-InputError configError(const Origin& origin, std::string_view text, std::string_view proposal) {
-  return {origin, concat(api::SchedulerConfig::kKind.name, ": ", text, proposal.empty() ? "" : ". ", proposal)};
+InputError configError(const Origin& origin, std::string_view text, std::string_view remedy) {
+  return {origin, concat(api::SchedulerConfig::kKind.name, ": ", text, remedy.empty() ? "" : ". ", remedy)};
 }
 
 void raiseUnknownFields(const api::ConfigMistakes& mistakes, const release::Release& release) {

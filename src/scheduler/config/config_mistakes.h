@@ -6,7 +6,7 @@
 
 namespace ksched::scheduler {
 
-InputError configError(const Origin& origin, std::string_view text, std::string_view proposal = "");
+InputError configError(const Origin& origin, std::string_view text, std::string_view remedy = "");
 
 // Each throws InputError if any mistake is one in this release.
 void raiseUnknownFields(const api::ConfigMistakes& mistakes, const release::Release& release);

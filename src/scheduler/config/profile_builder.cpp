@@ -87,8 +87,8 @@ class ProfileBuilder {
     return plugins::findPlugin(name.text(), release_, choices_.gangScheduler);
   }
 
-  [[noreturn]] void refuse(const Origin& origin, std::string_view text, std::string_view proposal = "") const {
-    throw configError(origin.file.empty() ? config_.origin : origin, concat(context_, text), proposal);
+  [[noreturn]] void refuse(const Origin& origin, std::string_view text, std::string_view remedy = "") const {
+    throw configError(origin.file.empty() ? config_.origin : origin, concat(context_, text), remedy);
   }
 
   [[noreturn]] void refuseTwice(const api::PluginEntry& entry, Point point) const {
@@ -119,10 +119,10 @@ class ProfileBuilder {
     const bool customBuild = hasArguments || config_.schedulerName != api::kDefaultScheduler;
     if (customBuild && near.empty() && !ofAnotherRelease && !name.empty()) return;
 
-    std::string proposal = near.empty() ? "" : concat("Did you mean ", near.front(), "? ");
-    if (ofAnotherRelease) proposal = concat("Kubernetes ", toString(release_.version()), " does not have it. ");
+    std::string remedy = near.empty() ? "" : concat("Did you mean ", near.front(), "? ");
+    if (ofAnotherRelease) remedy = concat("Kubernetes ", toString(release_.version()), " does not have it. ");
     refuse(entry.origin, concat(nameOf(point), "Plugin ", goQuoted(name), " does not exist"),
-           concat(proposal, "If your scheduler is built with this plugin, name it with --out-of-tree-plugin."));
+           concat(remedy, "If your scheduler is built with this plugin, name it with --out-of-tree-plugin."));
   }
 
   void checkListedAt(Point point) const {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cluster/gangs.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 namespace ksched::scheduler {
 

@@ -5,7 +5,7 @@
 #include "api/config.h"
 #include "base/warning.h"
 #include "scheduler/config/choices.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 // Which of the two plugins named Coscheduling is meant, and the profiles that a snapshot's gangs imply.
 namespace ksched::scheduler {

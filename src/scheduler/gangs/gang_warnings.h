@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/warning.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 namespace ksched::scheduler {
 

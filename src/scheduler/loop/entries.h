@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 
 // The parts of an Outcome that every way of running the scheduler makes alike.
 namespace ksched::scheduler {

@@ -11,7 +11,7 @@
 
 #include "base/progress.h"
 #include "queue/waker.h"
-#include "scheduler/config/settings.h"
+#include "scheduler/config/configured.h"
 #include "scheduler/loop/entries.h"
 #include "scheduler/loop/waiting_room.h"
 

@@ -25,6 +25,7 @@
 #include "plugins/dra/pod_claims.h"
 #include "plugins/dra/search_plan.h"
 #include "plugins/resources/requests.h"
+#include "release/behaviour.h"
 
 namespace ksched::plugins::dra {
 namespace {
@@ -41,6 +42,13 @@ Path demandPath(const Option& option) {
                     option.rank());
 }
 
+// Our paths are those of resource.k8s.io/v1. Before that, a request's shape depends on the versions that the cluster
+// serves, which a snapshot does not show, so no patch is printed.
+Change replacing(const Cluster& cluster, const api::Object& object, const Ops& ops) {
+  if (!cluster.release().has(release::Behaviour::DeviceApiIsPrerelease)) return Replace{object, ops};
+  return Otherwise{{Put{patchedBy(object, ops)}}, {kubectlOn(object, {"get", "-o", "yaml"})}};
+}
+
 // The Ops start at `spec.devices`, of the claim and of the template that it came from.
 void proposeEdit(const Cluster& cluster, const api::Pod& pod, const api::ResourceClaim& claim, const Ops& ops,
                  Proposal proposal, Proposals& out) {
@@ -50,9 +58,9 @@ void proposeEdit(const Cluster& cluster, const api::Pod& pod, const api::Resourc
   if (source != nullptr && source->spec.spec.devices != claim.spec.devices) return;
   // A claim that was made from a template is not made again while its pod exists, so it is replaced too.
   const Ops own = below("spec/devices", ops);
-  proposal.changes = {from.empty() || claim.stored ? Change(Replace{claim, own})
+  proposal.changes = {from.empty() || claim.stored ? replacing(cluster, claim, own)
                                                    : Otherwise{{Put{patchedBy(claim, own)}}}};
-  if (source != nullptr) proposal.changes.emplace_back(Replace{*source, below("spec/spec/devices", ops)});
+  if (source != nullptr) proposal.changes.push_back(replacing(cluster, *source, below("spec/spec/devices", ops)));
   proposal.summary += " in " + (source != nullptr ? describe(*source) : describe(claim));
   out.push_back(std::move(proposal));
 }

@@ -14,6 +14,7 @@
 #include "cluster/ids.h"
 #include "evidence/change.h"
 #include "evidence/patch.h"
+#include "plugins/dra/pod_claims.h"
 #include "plugins/vacating/vacating.h"
 
 namespace ksched::plugins::dra {
@@ -64,6 +65,7 @@ Claims claimsInTheWay(const Cycle& cycle, const Census& census, std::int64_t nee
 }  // namespace
 
 void proposeFreeingDevices(const Cycle& cycle, const Census& census, std::int64_t needed, Proposals& out) {
+  constexpr const char* kCaution = "The claim's owner may mean to use it later.";
   const Claims claims = claimsInTheWay(cycle, census, needed);
   if (claims.empty()) return;
   std::vector<PodId> pods;
@@ -78,13 +80,15 @@ void proposeFreeingDevices(const Cycle& cycle, const Census& census, std::int64_
   }
   const std::string deletion = concat("the unused claim", unused.size() > 1 ? "s " : " ", someOf(unused));
   if (pods.empty()) {
-    out.push_back({Action::Move, "Delete " + deletion, deletions, 0.4, "The claim's owner may mean to use it later."});
+    out.push_back({Action::DeleteObject, "Delete " + deletion, deletions, 0.4, kCaution});
     return;
   }
   const std::size_t before = out.size();
   proposeVacating(cycle, pods, 0.5, out);
   if (out.size() == before || unused.empty()) return;
   out.back().summary = concat("Delete ", deletion, ", and ", uncapitalized(out.back().summary));
+  out.back().unwise = true;
+  out.back().caution = concat(kCaution, out.back().caution.empty() ? "" : " ", out.back().caution);
   out.back().changes.insert(out.back().changes.end(), deletions.begin(), deletions.end());
 }
 

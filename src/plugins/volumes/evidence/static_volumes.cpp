@@ -1,13 +1,13 @@
 #include "plugins/volumes/evidence/static_volumes.h"
 
-namespace ksched::plugins {
-
 #include <algorithm>
 
 #include "api/volume_match.h"
 #include "base/lists.h"
 #include "base/symbol.h"
 #include "base/text.h"
+
+namespace ksched::plugins {
 
 StaticVolumes::StaticVolumes(const Cluster& cluster, const api::PersistentVolumeClaim& claim) : claim_(claim) {
   for (const auto* volume : cluster.all<api::PersistentVolume>()) {
