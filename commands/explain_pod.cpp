@@ -12,6 +12,7 @@
 #include "analysis/pods/records.h"
 #include "analysis/pods/triage.h"
 #include "analysis/pods/wakeups.h"
+#include "analysis/workloads/claim_explanation.h"
 #include "analysis/workloads/workload_explanation.h"
 #include "api/object.h"
 #include "api/storage.h"
@@ -86,20 +87,6 @@ std::size_t fixesWanted(const Invocation& invocation) {
                                                        : 0;
 }
 
-render::Subjects::Entry claimVerdict(const Cluster& cluster, const api::PersistentVolumeClaim& claim, bool isUsed) {
-  const auto* type = cluster.find<api::StorageClass>(claim.className());
-  render::Subjects::Entry entry{Symbol(claim.kind().name), claim.metadata, claim.origin};
-  entry.headline = claim.spec.volumeName.empty() ? "has no volume" : concat("has the volume ", claim.spec.volumeName);
-  if (isUsed || !claim.spec.volumeName.empty()) return entry;
-  entry.stuck = type == nullptr || !type->waitsForConsumer();
-  entry.cause = type == nullptr ? concat("there is no storage class ", goQuoted(claim.className().text()))
-                : !entry.stuck  ? concat("class ", claim.className(),
-                                         " makes one only for a pod (WaitForFirstConsumer), and no pod uses the claim")
-                                : concat(type->provisioner, " has not provided one");
-  entry.background.sentences = analysis::recordsOfClaim(cluster, claim);
-  return entry;
-}
-
 // Those that are named; with no name, the workloads that lack pods.
 std::shared_ptr<render::Subjects> subjectsOf(Session& session, const Named& named) {
   const std::size_t fixes = fixesWanted(session.invocation());
@@ -114,7 +101,7 @@ std::shared_ptr<render::Subjects> subjectsOf(Session& session, const Named& name
   }
   for (const api::ObjectPtr& object : named.objects) {
     if (const auto* claim = api::as<api::PersistentVolumeClaim>(object)) {
-      subjects->entries.push_back(claimVerdict(cluster, *claim, !analysis::podsOfObject(cluster, *claim).empty()));
+      subjects->add(*claim, analysis::explainClaim(cluster, *claim));
     } else {
       subjects->add(analysis::explainWorkload(session.scheduler(), cluster, object, fixes));
     }

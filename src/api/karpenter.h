@@ -66,10 +66,13 @@ struct NodeClaim : ObjectOf<NodeClaim> {
 
 struct Ec2NodeClass : ObjectOf<Ec2NodeClass> {
   static constexpr Kind kKind{"karpenter.k8s.aws/v1", "EC2NodeClass", "ec2nodeclasses", false};
+  struct Volume {
+    std::optional<Quantity> size;
+  };
   struct Disk {
     Symbol deviceName;
     bool rootVolume = false;
-    std::optional<Quantity> size;  // ebs.volumeSize
+    std::optional<Volume> ebs;  // a patch must know that it is there, even without a size
   };
   struct Image {
     Symbol alias;

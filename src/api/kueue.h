@@ -100,6 +100,7 @@ struct ClusterQueue : ObjectOf<ClusterQueue> {
   std::optional<Quantity> fairWeight;
   Symbol admissionMode;  // of admissionScope
   std::vector<Condition> conditions;
+  bool readAsV1beta1 = false;  // then the cluster may serve no later version
 };
 
 struct LocalQueue : ObjectOf<LocalQueue> {

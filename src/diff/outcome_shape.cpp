@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "outcome/pod_outcome.h"
+#include "outcome/results.h"
 #include "outcome/scale_up.h"
 
 namespace ksched::diff {
@@ -269,9 +270,8 @@ Shape podGroupShape() {
 
 Shape admissionShape() {
   return element(
-      {decisive(choiceOf("result", "How it stands.",
-                         {"Admitted", "QuotaReserved", "Pending", "Inadmissible", "Held", "Deactivated"})),
-       partialShape(), text("clusterQueue", "Where it waits or runs."),
+      {decisive(choice<outcome::Standing>("result", "How it stands.")), partialShape(),
+       text("clusterQueue", "Where it waits or runs."),
        holding("flavors", Form::WholeMap, "By pod set, then by resource.", {holding("*", Form::Map, "", {text("*")})}),
        holding("counts", Form::WholeMap, "By pod set, where partial admission has lowered it.", {number("*")}),
        boolean("borrows", "It needed quota of its cohort."),
@@ -287,7 +287,7 @@ Shape vpodStepShape(std::string_view name, About about) {
   const Shape score = element({text("total", "A decimal string, as it may be near 2^64."),
                                holding("plugins", Form::Map, "By plugin, weighted.", {text("*")})});
   const std::vector<Shape> fields = {
-      choiceOf("action", "What happens to one vreplica.", {"Add", "Remove"}),
+      choice<outcome::VPodAction>("action", "What happens to one vreplica."),
       holding("rejections", Form::WholeMap, "The first predicate that fails, by pod.", {element(failure)}),
       textSet("feasiblePods", "The pods that pass every predicate."),
       textSet("bestPods", "The pods tied for the top score."),
@@ -299,7 +299,7 @@ Shape vpodStepShape(std::string_view name, About about) {
 
 Shape vpodShape() {
   return element({
-      decisive(choiceOf("result", "How the vpod fared.", {"Scheduled", "Requeue", "Error"})),
+      decisive(choice<outcome::VPodResult>("result", "How the vpod fared.")),
       holding("placements", Form::WholeMap, "Vreplicas, by the StatefulSet's pod.", {number("*")}),
       decisive(number("pending", "The vreplicas that found no pod.")),
       message("message", "The scheduler's error."),
@@ -350,9 +350,8 @@ const Shape& outcomeShape() {
           section(
               "disruptions", "running pod",
               "Running pods that a change takes away for good, or that keep a drain from ending, by namespace/name.",
-              element(
-                  {decisive(choiceOf("result", "What becomes of the pod.", {"Lost", "Blocked", "AwaitsForceDelete"})),
-                   text("from", "Its node."), message("message", "Why.")})),
+              element({decisive(choice<outcome::Fate>("result", "What becomes of the pod.")), text("from", "Its node."),
+                       message("message", "Why.")})),
           comparedBy(viewBit(View::VPod),
                      section("vpods", "vpod", "Knative's virtual pods, by namespace/name.", vpodShape())),
           comparedBy(viewBit(View::VPod),

@@ -247,6 +247,8 @@ std::shared_ptr<api::Object> patchedBy(const api::Object& object, const Ops& ops
   return applyOps(after, ops) ? load::patched(object, doc::mergePatchBetween(before, after)) : nullptr;
 }
 
+bool lacksParent(Tree document, const Path& path) { return reach(document, path).rest.size() > 1; }
+
 Origin originOf(Tree document, const Path& path) { return reach(document, path).value->origin(); }
 
 Path operator/(Path path, std::string_view key) {

@@ -92,6 +92,8 @@ std::optional<doc::Tree> mergePatchOf(const Ops& ops);
 // A copy with the Ops applied to its JSON; null if they do not apply.
 std::shared_ptr<api::Object> patchedBy(const api::Object& object, const Ops& ops);
 
+bool lacksParent(doc::Tree document, const Path& path);
+
 // Of the value, or of the nearest one above it that the document has.
 Origin originOf(doc::Tree document, const Path& path);
 

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "api/object.h"
 #include "cluster/ids.h"
 #include "evidence/change.h"
 
@@ -80,6 +81,8 @@ struct Proposal {
   std::string caution;          // sentences
   bool unwise = false;          // in this case, whatever its action; the caution says why
   bool stopsAtFailure = false;  // its commands form one line, since a later one would do harm alone
+
+  std::vector<api::NamespacedName> stopsInTime;  // running pods that it stops by means that a check does not simulate
 
   // Filled in by the search.
   NodeId node;                      // where it should make room, if on one node

@@ -163,9 +163,13 @@ Fields<api::NodeClaim> fieldsOf(Of<api::NodeClaim>) {
           {"status.conditions", &T::conditions}};
 }
 
+Fields<api::Ec2NodeClass::Volume> fieldsOf(Of<api::Ec2NodeClass::Volume>) {
+  return {{"volumeSize", &api::Ec2NodeClass::Volume::size}};
+}
+
 Fields<api::Ec2NodeClass::Disk> fieldsOf(Of<api::Ec2NodeClass::Disk>) {
   using T = api::Ec2NodeClass::Disk;
-  return {{"deviceName", &T::deviceName}, {"rootVolume", &T::rootVolume}, {"ebs.volumeSize", &T::size}};
+  return {{"deviceName", &T::deviceName}, {"rootVolume", &T::rootVolume}, {"ebs", &T::ebs}};
 }
 
 Fields<api::Ec2NodeClass::Image> fieldsOf(Of<api::Ec2NodeClass::Image>) {

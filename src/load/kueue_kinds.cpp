@@ -72,24 +72,28 @@ Fields<api::ClusterQueue::CheckRule> fieldsOf(Of<api::ClusterQueue::CheckRule>) 
 
 Fields<api::ClusterQueue> fieldsOf(Of<api::ClusterQueue>) {
   using T = api::ClusterQueue;
-  return {{"spec.cohortName", &T::cohortName},
-          Field<T>("spec.cohort", &T::cohortName).alias(),
-          {"spec.resourceGroups", &T::resourceGroups},
-          {"spec.queueingStrategy", &T::queueingStrategy},
-          {"spec.namespaceSelector", &T::namespaceSelector},
-          {"spec.flavorFungibility.whenCanBorrow", &T::whenCanBorrow},
-          {"spec.flavorFungibility.whenCanPreempt", &T::whenCanPreempt},
-          {"spec.flavorFungibility.preference", &T::preference},
-          {"spec.preemption.withinClusterQueue", &T::withinClusterQueue},
-          {"spec.preemption.reclaimWithinCohort", &T::reclaimWithinCohort},
-          {"spec.preemption.borrowWithinCohort.policy", &T::borrowWithinCohort},
-          {"spec.preemption.borrowWithinCohort.maxPriorityThreshold", &T::maxPriorityThreshold},
-          {"spec.admissionChecksStrategy.admissionChecks", &T::checks},
-          {"spec.admissionChecks", readPlainChecks},
-          {"spec.stopPolicy", &T::stopPolicy},
-          {"spec.fairSharing.weight", &T::fairWeight},
-          {"spec.admissionScope.admissionMode", &T::admissionMode},
-          {"status.conditions", &T::conditions}};
+  return Fields<T>{{"spec.cohortName", &T::cohortName},
+                   Field<T>("spec.cohort", &T::cohortName).alias(),
+                   {"spec.resourceGroups", &T::resourceGroups},
+                   {"spec.queueingStrategy", &T::queueingStrategy},
+                   {"spec.namespaceSelector", &T::namespaceSelector},
+                   {"spec.flavorFungibility.whenCanBorrow", &T::whenCanBorrow},
+                   {"spec.flavorFungibility.whenCanPreempt", &T::whenCanPreempt},
+                   {"spec.flavorFungibility.preference", &T::preference},
+                   {"spec.preemption.withinClusterQueue", &T::withinClusterQueue},
+                   {"spec.preemption.reclaimWithinCohort", &T::reclaimWithinCohort},
+                   {"spec.preemption.borrowWithinCohort.policy", &T::borrowWithinCohort},
+                   {"spec.preemption.borrowWithinCohort.maxPriorityThreshold", &T::maxPriorityThreshold},
+                   {"spec.admissionChecksStrategy.admissionChecks", &T::checks},
+                   {"spec.admissionChecks", readPlainChecks},
+                   {"spec.stopPolicy", &T::stopPolicy},
+                   {"spec.fairSharing.weight", &T::fairWeight},
+                   {"spec.admissionScope.admissionMode", &T::admissionMode},
+                   {"status.conditions", &T::conditions},
+                   {"kschedctl/readAsV1beta1", &T::readAsV1beta1}}
+      .afterRead([](Decoder& from, T& queue) {
+        queue.readAsV1beta1 = queue.readAsV1beta1 || from.apiVersion.ends_with("/v1beta1");
+      });
 }
 
 Fields<api::LocalQueue> fieldsOf(Of<api::LocalQueue>) {

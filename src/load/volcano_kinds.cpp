@@ -69,9 +69,13 @@ Fields<api::VolcanoPodGroup> fieldsOf(Of<api::VolcanoPodGroup>) {
 
 Fields<api::VolcanoQueue> fieldsOf(Of<api::VolcanoQueue>) {
   using T = api::VolcanoQueue;
-  return Fields<T>{{"spec.weight", &T::weight},         {"spec.priority", &T::priority},
-                   {"spec.capability", &T::capability}, {"spec.guarantee.resource", &T::guarantee},
-                   {"spec.deserved", &T::deserved},     {"spec.reclaimable", &T::reclaimable},
+  return Fields<T>{// Volcano's webhook refuses a Queue without a spec.
+                   Field<T>("spec.weight", &T::weight).always(),
+                   {"spec.priority", &T::priority},
+                   {"spec.capability", &T::capability},
+                   {"spec.guarantee.resource", &T::guarantee},
+                   {"spec.deserved", &T::deserved},
+                   {"spec.reclaimable", &T::reclaimable},
                    {"status.state", &T::state}}
       .afterRead([](Decoder& from, T& queue) { requireWithin(from, "spec.weight", queue.weight, 0); });
 }

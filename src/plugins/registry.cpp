@@ -16,6 +16,7 @@
 #include "plugins/pod_affinity/inter_pod_affinity.h"
 #include "plugins/ports/node_ports.h"
 #include "plugins/preemption/default_preemption.h"
+#include "plugins/priority/priority_sort.h"
 #include "plugins/resources/balanced_allocation.h"
 #include "plugins/resources/node_resources_fit.h"
 #include "plugins/spread/pod_topology_spread.h"
@@ -29,14 +30,6 @@
 
 namespace ksched::plugins {
 namespace {
-
-class PrioritySort final : public Plugin {
- public:
-  bool goesFirst(const Cluster& cluster, const QueuedPod& a, const QueuedPod& b) const override {
-    const std::int32_t first = cluster.priority(a.id), second = cluster.priority(b.id);
-    return first != second ? first > second : a.lastQueued < b.lastQueued;
-  }
-};
 
 // make<NodePorts>, or make<NodeAffinity, &api::PluginArgs::nodeAffinity>.
 template <class PluginType, auto... kArgs>

@@ -23,6 +23,16 @@ void Subjects::add(analysis::WorkloadExplanation workload) {
                      workload.isQueued});
 }
 
+void Subjects::add(const api::Object& claim, analysis::ClaimExplanation verdict) {
+  entries.push_back({.kind = Symbol(claim.kind().name),
+                     .metadata = claim.metadata,
+                     .origin = claim.origin,
+                     .stuck = verdict.stuck,
+                     .headline = std::move(verdict.headline),
+                     .cause = std::move(verdict.cause),
+                     .background = std::move(verdict.background)});
+}
+
 void Subjects::write(doc::Writer& out) const {
   if (entries.empty()) return;
   out.key("subjects").object([&] {

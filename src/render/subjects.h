@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/fixes/checked_fix.h"
+#include "analysis/workloads/claim_explanation.h"
 #include "analysis/workloads/workload_explanation.h"
 #include "api/object.h"
 #include "base/input_error.h"
@@ -38,6 +39,7 @@ struct Subjects final : outcome::Section {
   };
 
   void add(analysis::WorkloadExplanation workload);
+  void add(const api::Object& claim, analysis::ClaimExplanation verdict);
 
   void write(doc::Writer& out) const override;
   // Each verdict with its best fix; with `wide`, or if there is only one, with the others too.

@@ -16,8 +16,10 @@
 #include "base/lists.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "doc/list_part.h"
 #include "doc/source.h"
 #include "doc/text_writer.h"
+#include "doc/writer.h"
 #include "load/kinds.h"
 #include "load/objects.h"
 #include "load/snapshot_info.h"
@@ -30,38 +32,6 @@ std::vector<api::ObjectPtr> itemsOf(const api::Snapshot& snapshot) {
   std::vector<api::ObjectPtr> items = snapshot.replaced;
   items.insert(items.end(), snapshot.objects.begin(), snapshot.objects.end());
   return items;
-}
-
-struct Part {
-  std::span<const api::ObjectPtr> items;
-  const api::Snapshot* opens;  // null unless it is the first
-  bool closes;
-};
-
-void writeYamlPart(const Part& part, std::string& bytes) {
-  constexpr std::string_view kItemsLine = "items:\n";
-  const auto out = doc::makeWriter(doc::Format::Yaml, bytes);
-  out->object([&] {
-    if (part.opens != nullptr) out->field("apiVersion", std::string_view("v1"));
-    out->key("items").array([&] {
-      if (part.opens != nullptr) out->value(load::snapshotInfoOf(*part.opens));
-      for (const api::ObjectPtr& object : part.items) load::encodeObject(*out, *object);
-    });
-  });
-  // A later part goes on with the list of the first.
-  if (part.opens == nullptr) bytes.erase(0, part.items.empty() ? bytes.size() : kItemsLine.size());
-  // Last, as in kubectl's output: YAML that was cut off is still YAML, and only this shows that it is whole.
-  if (part.closes) bytes += "kind: List\n";
-}
-
-void writeJsonPart(const Part& part, std::string& bytes) {
-  if (part.opens != nullptr)
-    bytes = concat(R"({"apiVersion":"v1","kind":"List","items":[)", '\n', toString(load::snapshotInfoOf(*part.opens)));
-  for (const api::ObjectPtr& object : part.items) {
-    bytes += ",\n";
-    load::encodeObject(*doc::makeWriter(doc::Format::CompactJson, bytes), *object);
-  }
-  if (part.closes) bytes += "\n]}\n";
 }
 
 std::string gzip(std::string_view bytes) {
@@ -102,9 +72,13 @@ void serialize(const api::Snapshot& snapshot, doc::Format format, Packing packin
   const std::size_t count = items.size() / kItemsInPart + 1;
   const auto write = [&](std::size_t number, std::string& bytes) {
     const std::size_t first = number * kItemsInPart;
-    const Part part{std::span(items).subspan(first, std::min(kItemsInPart, items.size() - first)),
-                    number == 0 ? &snapshot : nullptr, number + 1 == count};
-    format == doc::Format::Yaml ? writeYamlPart(part, bytes) : writeJsonPart(part, bytes);
+    const auto writeItem = [&](doc::Writer& out, std::size_t item) {
+      if (first + item == 0) return out.value(load::snapshotInfoOf(snapshot));
+      load::encodeObject(out, *items[first + item - 1]);
+    };
+    bytes = toString(
+        doc::ListPart{number == 0, number + 1 == count, std::min(kItemsInPart, items.size() + 1 - first), writeItem},
+        format);
     // Readers of gzip take one member after another as one text.
     if (packing == Packing::Gzip) bytes = gzip(bytes);
   };

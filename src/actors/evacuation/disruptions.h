@@ -9,13 +9,13 @@
 
 #include "api/pod.h"
 #include "doc/writer.h"
+#include "outcome/results.h"
 #include "outcome/section.h"
 #include "page/page.h"
 
 namespace ksched::evacuation {
 
-enum class Fate : std::uint8_t { Lost, Blocked, AwaitsForceDelete };
-constexpr std::array<std::string_view, 3> namesOf(Fate) { return {"Lost", "Blocked", "AwaitsForceDelete"}; }
+using outcome::Fate;
 
 // `disruptions`: the running pods that a change takes away for good, or that keep a drain from ending.
 struct Disruptions final : outcome::Section {

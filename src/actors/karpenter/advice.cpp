@@ -169,13 +169,7 @@ class Adviser {
         advice = {concat("Karpenter launches another node of pool ", pool.name(),
                          ", because the pool does not declare the taint ", taint.key, " that ", host.name,
                          " starts with.")};
-        advice.proposals.push_back(
-            {Action::MendRule,
-             concat("Declare the startup taint ", taint.key, " in ", describe(*pool.object)),
-             {Patch{*pool.object,
-                    {Op::append("spec/template/spec/startupTaints",
-                                load::treeOf(api::Taint{taint.key, taint.value, taint.effect}))}}},
-             0.1});
+        advice.proposals.push_back(declaringStartupTaint(cluster_, pool, taint));
         return;
       }
     }
@@ -247,8 +241,8 @@ class Adviser {
     using enum Objection::Check;
     if (objection.check == Ports) return "runs a DaemonSet that holds the pod's host port";
     if (objection.check == Types) return clauseOfTypes(pool, demand, objection.node, out);
-    proposeWidening(pool, objection.rule != nullptr ? Spreading::neededBy(*objection.rule) : objection.wanted,
-                    inventory_.openKeys, out);
+    proposeWidening(cluster_, pool, objection.rule != nullptr ? Spreading::neededBy(*objection.rule) : objection.wanted,
+                    inventory_.openKeys, /*isAsked=*/true, out);
     if (objection.rule != nullptr)
       return concat("has no domain that ", Spreading::nameOfRule(*objection.rule), " allows");
     for (const auto& [key, allowed] : objection.wanted) {
@@ -269,8 +263,10 @@ class Adviser {
     Machines others = suitable(pool.catalogue, demand.strict, needed);
     std::ranges::stable_sort(others, {},
                              [](const Machine* machine) { return std::pair(machine->room.cpu, machine->room.memory); });
-    for (std::size_t i = 0, before = out.size(); i < others.size() && out.size() == before; ++i)
-      proposeWidening(pool, others[i]->labels, openTo(*others[i]), out);
+    Proposals widenings;
+    for (std::size_t i = 0; i < others.size() && (widenings.empty() || widenings.back().unwise); ++i)
+      proposeWidening(cluster_, pool, others[i]->labels, openTo(*others[i]), /*isAsked=*/false, widenings);
+    if (!widenings.empty()) out.push_back(std::move(widenings.back().unwise ? widenings.front() : widenings.back()));
     const Machines allowed = suitable(pool.machines, wanted, {});
     if (allowed.empty())
       return pool.machines.empty() ? "allows no instance type at all"

@@ -207,7 +207,8 @@ api::InstanceType instanceTypeOf(const api::Ec2Type& type, const api::Ec2NodeCla
   made.capacity[api::kEphemeralStorage] =
       nodeClass.instanceStorePolicy == "RAID0" && type.localDiskGB > 0
           ? api::Quantity::ofUnits(type.localDiskGB) * 1'000'000'000
-          : (disk ? nodeClass.blockDeviceMappings[*disk].size : std::nullopt).value_or(bytes(20 * kGibibyte));
+          : (disk ? nodeClass.blockDeviceMappings[*disk].ebs.value_or(api::Ec2NodeClass::Volume()).size : std::nullopt)
+                .value_or(bytes(20 * kGibibyte));
 
   made.overhead = nodeClass.kubeReserved;
   api::fillFrom(made.overhead, {{api::kCpu, api::Quantity::ofMillis(reservedMillicores(type.cpus))},

@@ -5,27 +5,50 @@
 #include <utility>
 
 #include "actors/karpenter/machines.h"
+#include "api/conventions.h"
 #include "api/karpenter.h"
 #include "api/object.h"
+#include "api/pod.h"
 #include "api/quantity.h"
 #include "api/resource_list.h"
 #include "api/well_known.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "base/warning.h"
 #include "cluster/edit.h"
+#include "cluster/occupancy.h"
 #include "cluster/resources.h"
 #include "doc/tree.h"
 #include "evidence/change.h"
 #include "evidence/names.h"
 #include "evidence/patch.h"
+#include "load/codec.h"
 
 namespace ksched::karpenter {
 
 namespace {
 
-constexpr const char* kDriftsNodes =
-    "Karpenter then replaces the nodes that it has made from it, as their budgets allow.";
+// A change to a pool's template, other than to its requirements, or to its class makes its nodes drift.
+void noteDrift(const Cluster& cluster, const std::vector<Symbol>& pools, Proposal& proposal) {
+  proposal.caution += concat(proposal.caution.empty() ? "" : " ",
+                             "Karpenter then replaces the nodes that it has made from it, as their budgets allow.");
+  for (const NodeId node : cluster.nodeOrder()) {
+    if (!contains(pools, cluster.node(node).labels().get(api::kNodePoolLabel))) continue;
+    for (const Occupancy::Resident resident : cluster.occupancy(node).pods) {
+      const api::Pod& pod = cluster.pod(resident.id);
+      if (pod.stored && !pod.terminating() && !api::isTiedToNode(pod)) proposal.stopsInTime.push_back(pod.key());
+    }
+  }
+}
+
+std::vector<Symbol> poolsOfClass(const Cluster& cluster, const api::Object& nodeClass) {
+  std::vector<Symbol> pools;
+  for (const auto* pool : cluster.all<api::NodePool>()) {
+    if (pool->node.className == nodeClass.metadata.name) pools.push_back(pool->metadata.name);
+  }
+  return pools;
+}
 
 api::ResourceList capacityUsed(const Pool& pool) {
   api::ResourceList used;
@@ -35,17 +58,23 @@ api::ResourceList capacityUsed(const Pool& pool) {
 
 }  // namespace
 
-void proposeWidening(const Pool& pool, const Requirements& needed, const OpenKeys& open, Proposals& out) {
+void proposeWidening(const Cluster& cluster, const Pool& pool, const Requirements& needed, const OpenKeys& open,
+                     bool isAsked, Proposals& out) {
   Ops ops;
   std::vector<std::string> words;
+  std::vector<std::string> risks;  // to the pool's other pods, which may not say where they can run
   bool addsLabel = false;
+  bool addsPlatform = false;
   const std::vector<api::PoolRequirement>& rules = pool.object->node.requirements;
   for (const auto& [key, allowed] : needed) {
     if (allowed.complement || allowed.values.empty() || suits(pool.requirements, {{key, allowed}}, open)) continue;
     const Symbol value = allowed.values[0];
     if (key == api::kNodePoolLabel || pool.object->nodeLabels.contains(key)) return;
     words.push_back(placeName(key, {value}));
+    addsPlatform = addsPlatform || api::isPlatformLabel(key);
+    if (api::isPlatformLabel(key) || (key == api::kCapacityTypeLabel && value == "spot")) risks.push_back(value.str());
     if (!pool.requirements.contains(key)) {
+      if (isSystemKey(key) || !api::ownerOfLabel(key).empty()) return;
       ops.push_back(Op::set(Path("spec/template/metadata/labels") / key, value));
       addsLabel = true;
     }
@@ -59,11 +88,27 @@ void proposeWidening(const Pool& pool, const Requirements& needed, const OpenKey
     }
   }
   if (ops.empty()) return;
-  out.push_back({Action::WidenPool,
-                 concat("Add ", listed(words), " to ", describe(*pool.object)),
-                 {Patch{*pool.object, std::move(ops)}},
-                 addsLabel ? 0.5 : 0.3,
-                 addsLabel ? kDriftsNodes : ""});
+  std::vector<std::string> cautions;
+  if (addsLabel) cautions.emplace_back("Only if the label is true of all its nodes.");
+  if (!risks.empty())
+    cautions.push_back(concat("The pool's other pods may then land on ", join(risks, " "), " nodes too."));
+  out.push_back({.action = Action::WidenPool,
+                 .summary = concat("Add ", listed(words), " to ", describe(*pool.object)),
+                 .changes = {Patch{*pool.object, std::move(ops)}},
+                 .size = addsLabel ? 0.5 : 0.3,
+                 .caution = join(cautions, " "),
+                 .unwise = addsPlatform || (!risks.empty() && !isAsked)});
+  if (addsLabel) noteDrift(cluster, {pool.name()}, out.back());
+}
+
+Proposal declaringStartupTaint(const Cluster& cluster, const Pool& pool, const api::Taint& taint) {
+  const doc::Tree declared = load::treeOf(api::Taint{taint.key, taint.value, taint.effect});
+  Proposal proposal{.action = Action::MendRule,
+                    .summary = concat("Declare the startup taint ", taint.key, " in ", describe(*pool.object)),
+                    .changes = {Patch{*pool.object, {Op::append("spec/template/spec/startupTaints", declared)}}},
+                    .size = 0.1};
+  noteDrift(cluster, {pool.name()}, proposal);
+  return proposal;
 }
 
 void proposeHigherLimits(const Cluster& cluster, Symbol pool, const std::vector<PodId>& pods, Proposals& out) {
@@ -138,8 +183,8 @@ void proposeLargerDisk(const Cluster& cluster, const Pool& pool, std::int64_t mo
   Proposal proposal{Action::WidenPool,
                     concat("Give the nodes of ", describe(*nodeClass), " a disk of ", toString(size)),
                     {Patch{*nodeClass, std::move(ops)}},
-                    0.5,
-                    kDriftsNodes};
+                    0.5};
+  noteDrift(cluster, poolsOfClass(cluster, *nodeClass), proposal);
   if (!own.instanceTypes.empty()) catalogues.emplace_back(put(std::move(own)));
   if (!catalogues.empty()) proposal.changes.emplace_back(Otherwise{std::move(catalogues)});
   out.push_back(std::move(proposal));

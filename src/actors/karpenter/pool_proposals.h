@@ -6,6 +6,7 @@
 #include "actors/karpenter/inventory.h"
 #include "actors/karpenter/pass.h"
 #include "actors/karpenter/requirements.h"
+#include "api/taint.h"
 #include "base/symbol.h"
 #include "cluster/cluster.h"
 #include "cluster/ids.h"
@@ -15,7 +16,10 @@
 namespace ksched::karpenter {
 
 // Lets the pool's nodes have the labels that are needed.
-void proposeWidening(const Pool& pool, const Requirements& needed, const OpenKeys& open, Proposals& out);
+// `isAsked` says that the pod itself selects them.
+void proposeWidening(const Cluster& cluster, const Pool& pool, const Requirements& needed, const OpenKeys& open,
+                     bool isAsked, Proposals& out);
+Proposal declaringStartupTaint(const Cluster& cluster, const Pool& pool, const api::Taint& taint);
 
 // Just enough for the nodes that the pods need.
 void proposeHigherLimits(const Cluster& cluster, Symbol pool, const std::vector<PodId>& pods, Proposals& out);

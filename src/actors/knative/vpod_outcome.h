@@ -16,17 +16,12 @@
 #include "doc/writer.h"
 #include "outcome/fix.h"
 #include "outcome/pod_outcome.h"
+#include "outcome/results.h"
 #include "outcome/section.h"
 #include "page/page.h"
 
 // Lists of a StatefulSet's pods are in the order of their ordinals.
 namespace ksched::outcome {
-
-enum class VPodResult : std::uint8_t { Scheduled, Requeue, Error };
-constexpr std::array<std::string_view, 3> namesOf(VPodResult) { return {"Scheduled", "Requeue", "Error"}; }
-
-enum class VPodAction : std::uint8_t { Add, Remove };
-constexpr std::array<std::string_view, 2> namesOf(VPodAction) { return {"Add", "Remove"}; }
 
 // The reason of any plugin whose Args cannot be read.
 inline constexpr std::string_view kInvalidArguments = "invalid arguments";

@@ -21,6 +21,7 @@
 #include "base/text.h"
 #include "base/warning.h"
 #include "cluster/edit.h"
+#include "cluster/owner.h"
 #include "doc/tree.h"
 #include "evidence/change.h"
 #include "evidence/patch.h"
@@ -41,6 +42,11 @@ std::string jobNameOf(const Cluster& cluster, api::NamespacedName key) {
   const auto* workload = cluster.find<api::KueueWorkload>(key.ns, key.name);
   const bool hasOneOwner = workload != nullptr && workload->metadata.ownerReferences->size() == 1;
   return toString(api::NamespacedName{key.ns, hasOneOwner ? workload->metadata.ownerReferences[0].name : key.name});
+}
+
+Create creating(const Cluster& cluster, api::ObjectPtr object) {
+  const bool isOld = std::ranges::any_of(cluster.all<api::ClusterQueue>(), &api::ClusterQueue::readAsV1beta1);
+  return {std::move(object), isOld ? "kueue.x-k8s.io/v1beta1" : ""};
 }
 
 class QueueAdviser {
@@ -80,6 +86,26 @@ class QueueAdviser {
  private:
   const api::ClusterQueue& policy() const { return *queue_->queue; }
 
+  // The pods of a Deployment get their queue from it, and so will the next.
+  const api::Object& namerOfQueue() const {
+    if (const auto* job = cluster_.controllerOf<api::Job>(workload_)) return *job;
+    const auto* pod = api::as<api::Pod>(&asked_);
+    const Owner owner = pod != nullptr ? ownerOf(cluster_, *pod) : Owner();
+    const auto* deployment =
+        owner.is(api::Deployment::kKind) ? cluster_.find<api::Deployment>(owner.key.ns, owner.key.name) : nullptr;
+    return deployment != nullptr ? *deployment : asked_;
+  }
+
+  Ops namingQueue(const api::Object& labelled, const std::string& name) const {
+    if (&labelled == &workload_) return {Op::set("spec/queueName", name)};
+    Ops ops{Op::set(Path("metadata/labels") / api::kQueueNameLabel, name)};
+    const auto* deployment = api::as<api::Deployment>(&labelled);
+    if (deployment == nullptr) return ops;
+    if (!deployment->labels().contains(api::kQueueNameLabel)) ops.clear();
+    ops.push_back(Op::set(Path("spec/template/metadata/labels") / api::kQueueNameLabel, name));
+    return ops;
+  }
+
   void adviseOnQueueName() {
     std::vector<std::string> names;
     for (const auto* other : cluster_.all<api::LocalQueue>(workload_.metadata.ns))
@@ -87,13 +113,11 @@ class QueueAdviser {
     const std::vector<std::string> near = nearSpellings(workload_.queueName.text(), names, 1);
     out_.cause = concat("it names the queue ", workload_.queueName, ", and namespace ", workload_.metadata.ns,
                         " has no such LocalQueue", didYouMean(near));
-    const api::Object* job = cluster_.controllerOf<api::Job>(workload_);
-    const api::Object& labelled = job != nullptr ? *job : asked_;
-    const Path path = &labelled == &workload_ ? Path("spec/queueName") : Path("metadata/labels") / api::kQueueNameLabel;
+    const api::Object& labelled = namerOfQueue();
     for (const std::string& name : near.empty() ? names : near)
       out_.proposals.push_back({Action::Respell,
                                 concat("Send ", describe(labelled), " to the queue ", name),
-                                {Patch{labelled, {Op::set(path, name)}}},
+                                {Patch{labelled, namingQueue(labelled, name)}},
                                 near.empty() ? 0.6 : 0.1});
     for (const auto* other :
          names.empty() ? cluster_.all<api::ClusterQueue>() : std::vector<const api::ClusterQueue*>()) {
@@ -102,7 +126,7 @@ class QueueAdviser {
       made.clusterQueue = other->metadata.name;
       out_.proposals.push_back({Action::MendAdmission,
                                 concat("Create ", describe(made), " for ", describe(*other)),
-                                {Create{put(made).object}},
+                                {creating(cluster_, put(made).object)},
                                 0.7,
                                 "Only if that quota is meant for this namespace."});
     }
@@ -140,7 +164,7 @@ class QueueAdviser {
         made.metadata.name = flavor.name;
         out_.proposals.push_back({Action::MendAdmission,
                                   concat("Create ", describe(made)),
-                                  {Create{put(made).object}},
+                                  {creating(cluster_, put(made).object)},
                                   0.2,
                                   "Without nodeLabels it stands for any node: add those that it is meant to have."});
       }
@@ -176,9 +200,15 @@ class QueueAdviser {
     }
     out_.cause = concat(describe(policy()), " serves only namespaces with ", toString(*selector), ", and ",
                         workload_.metadata.ns, " is not one");
+    if (ns == nullptr) return;
     Ops ops;
-    for (const auto& [key, value] : selector->matchLabels) ops.push_back(Op::set(Path("metadata/labels") / key, value));
-    if (ns != nullptr && !ops.empty())
+    for (const auto& [key, value] : selector->matchLabels) {
+      if (ns->labels().get(key) == value) continue;
+      // Something else may rest on the value that it has, and the API server keeps the label of its name.
+      if (ns->labels().contains(key) || key == "kubernetes.io/metadata.name") return;
+      ops.push_back(Op::set(Path("metadata/labels") / key, value));
+    }
+    if (!ops.empty())
       out_.proposals.push_back({Action::MendAdmission,
                                 concat("Label ", describe(*ns), " with ", toString(selector->matchLabels)),
                                 {Patch{*ns, ops}},
@@ -291,7 +321,7 @@ std::optional<Advice> adviceWithoutWorkload(const Cluster& cluster, const api::O
                   {},
                   {{Action::MendAdmission,
                     concat("Create ", describe(made)),
-                    {Create{put(made).object}},
+                    {creating(cluster, put(made).object)},
                     0.3,
                     "Its value, 0, stands for the one that you need."}}};
   }

@@ -11,13 +11,11 @@
 #include "actors/kueue/quota_tree.h"
 #include "api/object.h"
 #include "base/symbol.h"
+#include "outcome/results.h"
 
 namespace ksched::kueue {
 
-enum class Standing : std::uint8_t { Admitted, QuotaReserved, Pending, Inadmissible, Held, Deactivated };
-constexpr std::array<std::string_view, 6> namesOf(Standing) {
-  return {"Admitted", "QuotaReserved", "Pending", "Inadmissible", "Held", "Deactivated"};
-}
+using outcome::Standing;
 
 // Why a flavor did not have room.
 struct Shortfall {

@@ -190,6 +190,22 @@ void composeForPod(apiserver::ApiServer& server, const api::Pod& pod) {
   cluster.apply(put(std::move(*workload)));
 }
 
+// The deleted pods whose own Workloads are left. An evicted pod's stays, for the copy that we make in its place.
+std::vector<api::ObjectPtr> podsGoneForGood(const Cluster& cluster) {
+  std::vector<api::ObjectPtr> gone;
+  for (const auto* workload : cluster.all<api::KueueWorkload>()) {
+    const std::vector<api::OwnerReference>& owners = *workload->metadata.ownerReferences;
+    if (owners.size() != 1 || !owners[0].is(api::Pod::kKind)) continue;
+    api::Pod named;
+    named.metadata = {.name = owners[0].name, .ns = workload->metadata.ns};
+    if (cluster.podId(named.key())) continue;
+    const auto* stored = api::as<api::Pod>(initialLookup(cluster)(api::Pod::kKind, named.key()));
+    const bool rolledAway = stored != nullptr && controllers::rolloutOf(cluster, ownerOf(cluster, *stored)) != nullptr;
+    if (rolledAway || !workload->stored) gone.push_back(put(std::move(named)).object);
+  }
+  return gone;
+}
+
 // As Kueue's webhook does. The pods of a Job are its Workload's already.
 void gateNewPod(apiserver::ApiServer& server, const api::Pod& pod) {
   Cluster& cluster = server.cluster();
@@ -276,8 +292,17 @@ bool queueAlone(const Cluster& cluster, api::Pod& copy) {
   return true;
 }
 
+void dropWorkloadOf(Cluster& cluster, const api::Object& deleted) {
+  const api::KueueWorkload* workload = workloadOf(cluster, deleted);
+  if (workload == nullptr) return;
+  const api::NamespacedName key = workload->key();
+  cluster.apply(Remove{&api::KueueWorkload::kKind, key});
+  cluster.apply(Remove{&Decision::kKind, key});
+}
+
 void composeWorkloads(apiserver::ApiServer& server) {
   Cluster& cluster = server.cluster();
+  for (const api::ObjectPtr& pod : podsGoneForGood(cluster)) dropWorkloadOf(cluster, *pod);
   for (const auto* job : cluster.all<api::Job>()) {
     if (!queueOf(cluster, *job).empty() && job->metadata.controllerKind() != "JobSet") composeForJob(server, *job);
   }

@@ -33,6 +33,8 @@ bool queueAlone(const Cluster& cluster, api::Pod& copy);
 // Suspends new Jobs, gates new pods, and brings the Workloads of those that wait up to date.
 void composeWorkloads(apiserver::ApiServer& server);
 
+// What the garbage collector does once the Job or pod is deleted.
+void dropWorkloadOf(Cluster& cluster, const api::Object& deleted);
 // Lets its Job or pods run, on the nodes of its flavors.
 void start(Cluster& cluster, const api::KueueWorkload& workload);
 void stop(apiserver::ApiServer& server, const api::KueueWorkload& workload);

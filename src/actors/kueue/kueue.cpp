@@ -44,8 +44,10 @@ struct Staleness final : Index {
     const bool awaitsKueue = pod != nullptr && pod->pending() &&
                              (isGatedByKueue(*pod) || (!change.before && !pod->remade &&
                                                        pod->metadata.controllerKind() != api::Job::kKind.name));
-    isStale = awaitsKueue || object->kind().group() == api::ClusterQueue::kKind.group() || change.is<api::Job>() ||
-              change.is<api::Namespace>() || change.is<api::LimitRange>() || change.is<Decision>();
+    const bool freesQuota = change.pod && !change.after && object->labels().contains(api::kQueueNameLabel);
+    isStale = awaitsKueue || freesQuota || object->kind().group() == api::ClusterQueue::kKind.group() ||
+              change.is<api::Job>() || change.is<api::Namespace>() || change.is<api::LimitRange>() ||
+              change.is<Decision>();
   }
 
   mutable bool isStale = true;

@@ -69,12 +69,23 @@ Advice ofMissingQueue(const Cluster& cluster, const api::VolcanoPodGroup& group)
   made.stored = false;
   Advice advice{concat("its Queue ", group.queue(), " does not exist, so Volcano does not see it and writes nothing",
                        didYouMean(near))};
-  if (!near.empty() && jobOf(cluster, group) == nullptr)
-    advice.proposals.push_back({Action::Respell,
-                                concat("Name the queue ", near[0], " in ", describe(group)),
-                                {Patch{group, {Op::set("spec/queue", near[0])}}},
-                                0.1});
-  advice.proposals.push_back({Action::MendGang, concat("Create ", describe(made)), {Create{put(made).object}}, 0.4});
+  if (!near.empty()) {
+    const api::VolcanoJob* job = jobOf(cluster, group);
+    const Ops renaming{Op::set("spec/queue", near[0])};
+    // A Job's queue cannot be changed.
+    advice.proposals.push_back(
+        {.action = Action::Respell,
+         .summary = concat("Name the queue ", near[0], " in ", job != nullptr ? describe(*job) : describe(group)),
+         .changes = job != nullptr ? Changes{Replace{*job, renaming}, withoutDependants(cluster, *job)}
+                                   : Changes{Patch{group, renaming}},
+         .size = 0.1});
+  }
+  advice.proposals.push_back({.action = Action::MendGang,
+                              .summary = concat("Create ", describe(made)),
+                              .changes = {Create{put(made).object}},
+                              .size = 0.4,
+                              .caution = "It has no capability, so it may take its share of the whole cluster.",
+                              .unwise = !near.empty()});
   return advice;
 }
 
@@ -117,9 +128,11 @@ class GroupAdviser {
       holders.push_back(
           concat(nameOfGroup(cluster_, *other.object), " (", textOf(resource, other.promised[resource]), ')'));
       const api::VolcanoJob* job = jobOf(cluster_, *other.object);
-      if (job == nullptr || other.outcome.placed > 0) continue;
-      out_.proposals.push_back({Action::LowerMinimum,
-                                concat("Take the stuck ", describe(*job), " out of the queue"),
+      const Gang* gang = cluster_.index<Gangs>().find(api::Dialect::Volcano, key);
+      // The work of a member that has ended would be lost.
+      if (job == nullptr || other.outcome.placed > 0 || (gang != nullptr && !gang->ended.empty())) continue;
+      out_.proposals.push_back({Action::DeleteObject,
+                                concat("Delete the stuck ", describe(*job)),
                                 {Delete{*job}, withoutDependants(cluster_, *job)},
                                 0.5,
                                 "None of its pods runs. Create it again from the saved copy once it can."});

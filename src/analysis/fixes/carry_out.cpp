@@ -11,6 +11,7 @@
 #include "actors/controllers/replacement.h"
 #include "actors/controllers/rollout.h"
 #include "actors/evacuation/evacuation.h"
+#include "actors/kueue/jobs.h"
 #include "analysis/fixes/template_edit.h"
 #include "api/gangs.h"
 #include "api/node.h"
@@ -178,6 +179,11 @@ class Hands {
         if (neverWas || place.way == Way::Job || (place.way == Way::Recreate && pod->pending()))
           server_.deletePod(*pod);
       }
+    }
+    if (place.way == Way::Job && after) {
+      // The copy joins the end of Kueue's line.
+      kueue::dropWorkloadOf(cluster_, *place.workload);
+      std::const_pointer_cast<api::Object>(after)->metadata.creationTimestamp.reset();
     }
     return updateWorkload(place.workload, after, false);
   }

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <span>
 
 #include "actors/autoscalers/new_nodes_section.h"
 #include "actors/controllers/replacement.h"
@@ -14,12 +15,14 @@
 #include "api/conventions.h"
 #include "api/workloads.h"
 #include "apiserver/api_server.h"
+#include "base/lists.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "cluster/edit.h"
 #include "cluster/owner.h"
 #include "cluster/watch.h"
 #include "evidence/change.h"
+#include "evidence/patch.h"
 #include "outcome/fix.h"
 #include "world/settle.h"
 
@@ -67,6 +70,16 @@ bool goesWith(const Proposal& next, const FixSteps& path) {
     return undoes || again ||
            (isByHand(*step) != isByHand(next) && step->first<AddNodes>() == nullptr &&
             next.first<AddNodes>() == nullptr);
+  });
+}
+
+// Whether `later` sets every field anew that `step` sets.
+bool overwrites(const Proposal& later, const Proposal& step) {
+  const Patch* again = later.first<Patch>();
+  const Patch* first = step.first<Patch>();
+  if (again == nullptr || first == nullptr || step.changes.size() > 1 || again->target != first->target) return false;
+  return std::ranges::all_of(first->ops, [&](const Op& op) {
+    return op.verb == Op::Verb::Set && std::ranges::count(again->ops, op.path, &Op::path) > 0;
   });
 }
 
@@ -212,6 +225,22 @@ class FixSearch {
     }
   }
 
+  // A limit shows first, and may hide the slip that made it too low.
+  void dropNeedlessRaises(FixSteps& path, Check& last) {
+    FixSteps others = path;
+    if (std::erase_if(others, [](const Proposal* step) { return step->action == Action::RaiseLimit; }) == 0) return;
+    if (Check lean = others.empty() ? Check() : check(others); lean.passes()) {
+      path = std::move(others);
+      last = std::move(lean);
+      return;
+    }
+    for (std::size_t at = path.size(); at-- > 0;) {
+      const auto overwritesIt = [&](const Proposal* later) { return overwrites(*later, *path[at]); };
+      if (std::ranges::any_of(std::span(path).subspan(at + 1), overwritesIt))
+        path.erase(path.begin() + static_cast<std::ptrdiff_t>(at));
+    }
+  }
+
   // While a node's fault costs a StatefulSet a member, restarting the others may cost it its quorum.
   bool rollsSurvivors(const FixSteps& path, const Check& done) const {
     const auto repairs = [](const Found& found) { return found.actions.contains(Action::RepairNode); };
@@ -230,12 +259,18 @@ class FixSearch {
     repeat(path, full);
     if (!full.passes()) return extend(path, std::move(full.standing.proposals));
     if (rollsSurvivors(path, full)) return;
-    if (path.size() > length) quick = probe(path);
+    const FixSteps whole = path;
+    dropNeedlessRaises(path, full);
+    if (path.size() < whole.size() && repeatsAFix(path)) return;
+    if (whole.size() > length || path.size() < whole.size()) quick = probe(path);
 
     outcome::Fix fix = wordFix(cluster_, path);
     fix.node = quick.node;
     fix.result = full.standing.result;
     fix.disrupts = std::move(full.disrupted);
+    for (const Proposal* step : path)
+      fix.disrupts.insert(fix.disrupts.end(), step->stopsInTime.begin(), step->stopsInTime.end());
+    sortUnique(fix.disrupts, api::ByKey());
     const Transaction transaction(cluster_);
     preview(cluster_, combined(cluster_, path));
     if (!quick.victims.empty())

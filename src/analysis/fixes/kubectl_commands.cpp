@@ -169,7 +169,17 @@ class Printer {
     if (!object || editsFile(*object, change.ops)) return;
     Ops rest = change.ops;
     std::erase_if(rest, [&](const Op& op) { return printWithOwnVerb(change.target, op); });
-    if (!rest.empty()) command(change.target, {"patch"}, patchFlags(load::encodeObject(*object), rest));
+    // A JSON patch that makes a map erases what the real one holds beyond the fields that we keep. A merge does not.
+    const doc::Tree document = load::encodeObject(*object);
+    const auto needsMerge = [&](const Op& op) { return mergePatchOf({op}) && lacksParent(document, op.path); };
+    Ops merged;
+    if (!mergePatchOf(rest)) {
+      std::ranges::copy_if(rest, std::back_inserter(merged), needsMerge);
+      std::erase_if(rest, needsMerge);
+    }
+    for (const Ops* ops : {&merged, &rest}) {
+      if (!ops->empty()) command(change.target, {"patch"}, patchFlags(document, *ops));
+    }
   }
 
   void print(const Replace& change) {

@@ -11,6 +11,7 @@
 #include "cluster/ids.h"
 #include "framework/cycle.h"
 #include "framework/trial.h"
+#include "plugins/preemption/node_memo.h"
 #include "plugins/preemption/victims.h"
 
 namespace ksched::plugins {
@@ -18,7 +19,7 @@ namespace ksched::plugins {
 // The victims that the last preemptor found on each node. Its replicas would find the same while the node's pods stay.
 class KnownVictims final : public Index {
  public:
-  explicit KnownVictims(const Cluster& cluster) : cluster_(cluster) {}
+  explicit KnownVictims(const Cluster& cluster) : cluster_(cluster), known_(cluster) {}
   void update(const Delta& change) override;
 
   // Forgets them all, unless the cycle's pod is a replica of the last.
@@ -27,16 +28,10 @@ class KnownVictims final : public Index {
   Victims on(const Cycle& cycle, Trial& trial, NodeId node) const;
 
  private:
-  struct Known {
-    std::uint64_t generation = 0;
-    Victims victims;
-  };
-
   const Cluster& cluster_;
   mutable std::shared_ptr<const api::Pod> preemptor_;
   mutable std::vector<Symbol> filters_;
-  mutable std::uint64_t generation_ = 1;
-  mutable std::vector<Known> byNode_;
+  mutable NodeMemo<Victims> known_;
 };
 
 }  // namespace ksched::plugins

@@ -10,17 +10,14 @@ namespace ksched::plugins {
 
 void VictimIndex::update(const Delta& change) {
   // A group's unit spans nodes, and takes its priority from other objects.
-  if (change.is<api::NativePodGroup>() || groupsAreVictims(cluster_)) ++generation_;
-  if (!change.pod) return;
-  for (const NodeId node : {change.vacated, cluster_.nodeOf(change.pod)}) {
-    if (node && node.index() < byNode_.size()) byNode_[node.index()].generation = 0;
-  }
+  if (change.is<api::NativePodGroup>() || groupsAreVictims(cluster_)) sorted_.forgetAll();
+  if (change.pod) sorted_.forgetNodesOf(change);
 }
 
 std::span<const VictimUnit> VictimIndex::below(NodeId node, std::int32_t priority) const {
-  byNode_.resize(cluster_.nodeSlots());
-  auto& [generation, units] = byNode_[node.index()];
-  if (std::exchange(generation, generation_) != generation_) {
+  sorted_.makeRoom();
+  const auto [units, isStale] = sorted_.at(node);
+  if (isStale) {
     units = victimUnits(cluster_, cluster_.occupancy(node).pods, INT32_MAX);
     sortByImportance(cluster_, units);
   }
