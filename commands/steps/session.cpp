@@ -7,6 +7,7 @@
 #include "actors/autoscalers/autoscalers.h"
 #include "api/config.h"
 #include "apiserver/api_server.h"
+#include "apiserver/updates.h"
 #include "base/input_error.h"
 #include "base/phrases.h"
 #include "base/text.h"
@@ -34,7 +35,9 @@ const api::SchedulerConfig* configIn(const api::Snapshot& snapshot) {
 // A gate must not pass a release that would fail to apply. Other commands make what they can of the manifest.
 void refuseWhatKubectlWould(const Invocation& invocation, const api::Snapshot& snapshot,
                             const release::Release& release) {
-  for (const Warning& refusal : snapshot.refusals) {
+  Warnings refusals = snapshot.refusals;
+  std::ranges::move(apiserver::refusedUpdates(snapshot), std::back_inserter(refusals));
+  for (const Warning& refusal : refusals) {
     if (refusal.code == "RemovedField" && release.has(release::Behaviour::PodClaimsHaveSource)) continue;
     if (invocation.has(kFailOn)) throw InputError(concat("kubectl would refuse a manifest: ", refusal.message));
     invocation.warn(refusal);

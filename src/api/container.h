@@ -5,12 +5,21 @@
 
 #include "api/resource_list.h"
 #include "base/shared.h"
+#include "base/symbol.h"
 
 namespace ksched::api {
 
 struct ResourceRequirements {
+  struct Claim {
+    Symbol name;
+    Symbol request;
+    bool operator==(const Claim&) const = default;
+  };
+
   ResourceList requests;
   ResourceList limits;
+  // Scheduling does not read them, but a patch must know that they are there.
+  Shared<std::vector<Claim>> claims;
 
   bool operator==(const ResourceRequirements&) const = default;
 };

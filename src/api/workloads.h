@@ -10,6 +10,7 @@
 #include "api/lookup.h"
 #include "api/many_kinds.h"
 #include "api/pod.h"
+#include "base/symbol.h"
 
 namespace ksched::api {
 
@@ -108,6 +109,9 @@ struct Job : ObjectOf<Job> {
   JobSpec spec;
 };
 
+enum class Concurrency : std::uint8_t { Unset, Allow, Forbid, Replace };
+constexpr std::array<std::string_view, 4> namesOf(Concurrency) { return {"", "Allow", "Forbid", "Replace"}; }
+
 struct CronJob : ObjectOf<CronJob> {
   static constexpr Kind kKind{"batch/v1", "CronJob", "cronjobs", true};
 
@@ -116,6 +120,7 @@ struct CronJob : ObjectOf<CronJob> {
       JobSpec spec;
     } jobTemplate;
     bool suspend = false;
+    Concurrency concurrencyPolicy = Concurrency::Unset;
   } spec;
 };
 
@@ -135,11 +140,14 @@ struct CustomWorkload : ObjectOfManyKinds<CustomWorkload> {
     std::int32_t replicas = 1;
     PodTemplate podTemplate;
     bool statesCount = true;
+    std::vector<Symbol> templateDigest;  // as a ControllerSpec's
   };
 
-  std::vector<Role> roles;  // none if it states only resources
-  bool guessed = false;     // its kind is none that we know, so the count is the least that it could be
-  bool surges = false;      // new pods start before the old ones go
+  std::vector<Role> roles;    // none if it states only resources
+  bool guessed = false;       // its kind is none that we know, so the count is the least that it could be
+  bool surges = false;        // new pods start before the old ones go
+  UpdateStrategy strategy;    // if it surges
+  bool keepsOldPods = false;  // all of them, until all the new ones run
 };
 
 // Null for an object that controls no pods. A CronJob's is that of its Jobs.

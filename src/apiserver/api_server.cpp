@@ -8,7 +8,9 @@
 
 #include "api/conventions.h"
 #include "api/field_error.h"
+#include "api/object.h"
 #include "api/pod_requests.h"
+#include "api/policies.h"
 #include "api/resource_claim.h"
 #include "apiserver/classes.h"
 #include "apiserver/defaults.h"
@@ -20,6 +22,7 @@
 #include "apiserver/volume_controller.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "cluster/edit.h"
 #include "cluster/ids.h"
 #include "cluster/resources.h"
 #include "release/behaviour.h"
@@ -29,6 +32,15 @@ namespace {
 
 std::string forbidden(const api::Object& object, std::string_view why) {
   return concat(object.kind().resource, ' ', goQuoted(object.metadata.name.text()), " is forbidden: ", why);
+}
+
+std::string limitsObjection(const Cluster& cluster, const api::Pod& pod) {
+  for (const auto* range : cluster.all<api::LimitRange>(pod.metadata.ns)) {
+    const std::vector<std::string> objections = checkLimitRange(*range, pod, cluster.release());
+    if (!objections.empty()) return forbidden(pod, api::aggregate(objections));
+  }
+  const std::string why = quotaObjection(cluster, pod).message;
+  return why.empty() ? "" : forbidden(pod, why);
 }
 
 }  // namespace
@@ -65,12 +77,7 @@ std::string ApiServer::admitPod(api::Pod& pod) {
   if (const Faults faults = validatePod(pod, release); !faults.empty()) {
     return concat("Pod ", goQuoted(pod.metadata.name.text()), " is invalid: ", api::aggregate(faults));
   }
-  for (const api::LimitRange* range : ranges) {
-    const std::vector<std::string> objections = checkLimitRange(*range, pod, release);
-    if (!objections.empty()) return forbidden(pod, api::aggregate(objections));
-  }
-  why = quotaObjection(cluster_, pod).message;
-  return why.empty() ? "" : forbidden(pod, why);
+  return limitsObjection(cluster_, pod);
 }
 
 std::string ApiServer::createPod(api::Pod pod) {
@@ -108,7 +115,7 @@ void ApiServer::deletePod(const api::Pod& pod) {
   cluster_.apply(removed(pod));
 }
 
-void ApiServer::recreatePod(const api::Pod& pod, Symbol name, Symbol node) {
+std::string ApiServer::recreatePod(const api::Pod& pod, Symbol name, Symbol node) {
   api::Pod again = pod;
   again.stored = again.assumed = again.abandoned = false;
   again.remade = pod.stored || pod.remade;
@@ -122,9 +129,17 @@ void ApiServer::recreatePod(const api::Pod& pod, Symbol name, Symbol node) {
   } else {
     again.metadata.uid = uidFor(again);
   }
+  // A stored pod may have what only an older release took, so just the rules that count pods are asked.
+  const std::vector<const api::LimitRange*> ranges = cluster_.all<api::LimitRange>(again.metadata.ns);
+  for (const api::LimitRange* range : ranges) applyLimitRange(*range, again.spec);
+  if (std::string refusal = limitsObjection(cluster_, again); !refusal.empty()) {
+    noteRefusal(again, refusal);
+    return refusal;
+  }
   makeVolumeClaims(again);
   makeDeviceClaims(again);
   cluster_.apply(put(std::move(again)));
+  return "";
 }
 
 std::string ApiServer::admitClaim(api::PersistentVolumeClaim& claim) {

@@ -41,7 +41,8 @@ class ApiServer {
   // Frees the devices of a pod that is gone.
   void releaseDevices(const api::Pod& pod);
   // Makes a pod like one that is gone or going, on `node` or on none. What admission and webhooks did to it stays.
-  void recreatePod(const api::Pod& pod, Symbol name, Symbol node = {});
+  // Returns "", or the refusal of a quota or a LimitRange.
+  std::string recreatePod(const api::Pod& pod, Symbol name, Symbol node = {});
 
   // Gives a pod that lacks them the claims that controllers make for it.
   void makeDeviceClaims(api::Pod& pod);

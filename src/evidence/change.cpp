@@ -1,6 +1,8 @@
 #include "evidence/change.h"
 
+#include "base/lists.h"
 #include "base/text.h"
+#include "cluster/owner.h"
 #include "load/kinds.h"
 
 namespace ksched {
@@ -17,6 +19,21 @@ std::string kubectlName(const Target& target) {
   return concat(
       kind.name.size() > kLongestWord && !shortNames.empty() ? std::string(shortNames[0]) : lowerCase(kind.name), '/',
       target.key.name);
+}
+
+Changes changingPods(const Cluster& cluster, const std::vector<PodId>& pods, const Ops& ops) {
+  Changes changes;
+  std::vector<Owner> edited;
+  for (const PodId id : pods) {
+    const Owner owner = ownerOf(cluster, cluster.pod(id));
+    if (cluster.pod(id).stored || owner.isPod()) {
+      changes.emplace_back(Patch{cluster.pod(id), ops});
+    } else if (!contains(edited, owner)) {
+      edited.push_back(owner);
+      changes.emplace_back(editing(cluster, id, ops));
+    }
+  }
+  return changes;
 }
 
 KubectlWords kubectlOn(const Target& target, const KubectlWords& verb) {

@@ -89,6 +89,9 @@ inline EditTemplate editing(const Cluster& cluster, PodId pod, Ops ops) {
   return {cluster.podPtr(pod), std::move(ops)};
 }
 
+// For what can be changed on a pod that exists. A pod that its controller has yet to make gets it from the template.
+Changes changingPods(const Cluster& cluster, const std::vector<PodId>& pods, const Ops& ops);
+
 // "deployment/web", as kubectl takes it.
 std::string kubectlName(const Target& target);
 // {"-n", "shop", VERB, "deployment/web"}.

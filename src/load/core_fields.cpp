@@ -1,6 +1,9 @@
 #include "load/core_fields.h"
 
+#include "api/container.h"
+#include "api/node_selector.h"
 #include "load/annotations.h"
+#include "load/codec.h"
 
 namespace ksched::load {
 namespace {
@@ -62,11 +65,11 @@ Fields<api::LabelSelector> fieldsOf(Of<api::LabelSelector>) {
 
 Fields<api::NodeSelectorTerm> fieldsOf(Of<api::NodeSelectorTerm>) {
   using T = api::NodeSelectorTerm;
-  return {{"matchExpressions", &T::matchExpressions}, {"matchFields", &T::matchFields}};
+  return Fields<T>{{"matchExpressions", &T::matchExpressions}, {"matchFields", &T::matchFields}}.complete();
 }
 
 Fields<api::NodeSelector> fieldsOf(Of<api::NodeSelector>) {
-  return {{"nodeSelectorTerms", &api::NodeSelector::nodeSelectorTerms}};
+  return Fields<api::NodeSelector>{{"nodeSelectorTerms", &api::NodeSelector::nodeSelectorTerms}}.complete();
 }
 
 Fields<api::Taint> fieldsOf(Of<api::Taint>) {
@@ -84,9 +87,14 @@ Fields<api::Toleration> fieldsOf(Of<api::Toleration>) {
           {"tolerationSeconds", &T::tolerationSeconds}};
 }
 
+Fields<api::ResourceRequirements::Claim> fieldsOf(Of<api::ResourceRequirements::Claim>) {
+  using T = api::ResourceRequirements::Claim;
+  return {{"name", &T::name}, {"request", &T::request}};
+}
+
 Fields<api::ResourceRequirements> fieldsOf(Of<api::ResourceRequirements>) {
   using T = api::ResourceRequirements;
-  return {{"requests", &T::requests}, {"limits", &T::limits}};
+  return Fields<T>{{"requests", &T::requests}, {"limits", &T::limits}, {"claims", &T::claims}}.complete();
 }
 
 Fields<api::VolumeClaimSpec> fieldsOf(Of<api::VolumeClaimSpec>) {

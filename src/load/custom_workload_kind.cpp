@@ -8,9 +8,13 @@
 #include "base/text.h"
 #include "doc/reader.h"
 #include "doc/tree.h"
+#include "load/codec.h"
+#include "load/decoder.h"
 #include "load/kind_of.h"
 #include "load/kinds.h"
 #include "load/read_object.h"
+#include "load/template_digest.h"
+#include "load/workload_fields.h"
 
 // Custom resources that make pods. They are read from manifests only: a stored one has its pods already.
 namespace ksched::load {
@@ -81,6 +85,7 @@ CustomRole roleOf(Decoder& from, const doc::Tree& holder, std::string_view name,
   CustomRole role{Symbol(lowerCase(name)), static_cast<std::int32_t>(std::clamp<std::int64_t>(replicas, 0, INT32_MAX))};
   doc::Reader in(holder);
   Decoder inner{.in = in, .apiVersion = from.apiVersion};
+  role.templateDigest = templateDigest(in);
   holder["containers"].isArray() ? readValue(inner, role.podTemplate.spec) : readValue(inner, role.podTemplate);
   return role;
 }
@@ -129,9 +134,22 @@ void findAnyRoles(Decoder& from, const doc::Tree& tree, std::size_t depth, api::
   }
 }
 
+// Argo's. Behind a traffic router, a canary leaves the stable pods alone as blue-green does.
+void readStrategy(Decoder& from, const doc::Tree& strategy, api::CustomWorkload& workload) {
+  const doc::Tree& canary = strategy["canary"];
+  workload.keepsOldPods = strategy["blueGreen"].isObject() ||
+                          (canary["trafficRouting"].isObject() && canary["dynamicStableScale"].asBool() != true);
+  doc::Tree shares = doc::Tree::object();
+  shares.add("rollingUpdate", canary);
+  doc::Reader in(shares);
+  Decoder inner{.in = in, .apiVersion = from.apiVersion};
+  readValue(inner, workload.strategy);
+}
+
 void readCustomSpec(Decoder& from, api::CustomWorkload& workload) {
   const doc::Tree spec = from.in.tree();
   findKnownRoles(from, spec, workload);
+  if (workload.surges) readStrategy(from, spec["strategy"], workload);
   workload.guessed = workload.roles.empty();
   if (workload.guessed) findAnyRoles(from, spec, 0, workload);
 }
@@ -166,7 +184,8 @@ Fields<CustomRole> fieldsOf(Of<CustomRole>) {
   return {{"name", &CustomRole::name},
           {"replicas", &CustomRole::replicas},
           {"statesCount", &CustomRole::statesCount},
-          {"template", &CustomRole::podTemplate}};
+          {"template", &CustomRole::podTemplate},
+          {"templateDigest", &CustomRole::templateDigest}};
 }
 
 Fields<api::CustomWorkload> fieldsOf(Of<api::CustomWorkload>) {
@@ -174,7 +193,9 @@ Fields<api::CustomWorkload> fieldsOf(Of<api::CustomWorkload>) {
   return {{"spec", readCustomSpec},
           {kSavedRoles, &T::roles},
           {"kschedctl/guessed", &T::guessed},
-          {"kschedctl/surges", &T::surges}};
+          {"kschedctl/surges", &T::surges},
+          {"kschedctl/strategy", &T::strategy},
+          {"kschedctl/keepsOldPods", &T::keepsOldPods}};
 }
 
 bool isWellKnownWorkload(const api::Kind& kind) {

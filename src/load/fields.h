@@ -97,6 +97,12 @@ class Fields {
     append(fields);
     return std::move(*this);
   }
+  // The list has every field of the API's type, so any other in a manifest is remarked on.
+  Fields complete() && {
+    schema_.setComplete();
+    return std::move(*this);
+  }
+
   // Refuses unknown fields, here and below.
   Fields strict() && {
     schema_.setStrict();

@@ -1,7 +1,9 @@
 #include "load/piece_decoder.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <string_view>
 
 #include "api/node.h"
 #include "api/object.h"
@@ -18,12 +20,13 @@ namespace {
 constexpr std::size_t kDeepestList = 8;
 constexpr std::string_view kListSuffix = "List";
 
-// All went before Kubernetes 1.29.
-bool isRemovedVersion(TypeMeta type) {
+// Those that ever existed went before Kubernetes 1.29.
+bool isUnserved(TypeMeta type) {
+  const std::string_view group = api::Kind{type.apiVersion}.group();
+  if (group == "apps" || group == "batch" || group == "policy") return !type.apiVersion.ends_with("/v1");
   constexpr auto kWhole = std::to_array<std::string_view>(
-      {"extensions/v1beta1", "apps/v1beta1", "apps/v1beta2", "batch/v1beta1", "policy/v1beta1", "autoscaling/v2beta1",
-       "autoscaling/v2beta2", "node.k8s.io/v1beta1", "rbac.authorization.k8s.io/v1beta1",
-       "apiextensions.k8s.io/v1beta1"});
+      {"extensions/v1beta1", "autoscaling/v2beta1", "autoscaling/v2beta2", "node.k8s.io/v1beta1",
+       "rbac.authorization.k8s.io/v1beta1", "apiextensions.k8s.io/v1beta1"});
   constexpr auto kOfBeta = std::to_array<std::string_view>(
       {"Ingress", "IngressClass", "PriorityClass", "StorageClass", "CSIDriver", "CSINode", "CSIStorageCapacity",
        "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"});
@@ -279,6 +282,10 @@ void PieceDecoder::passOverUnknown(doc::Reader& in, TypeMeta type) {
   const bool inArchive = provenance_.strayIn != nullptr || provenance_.place.collector != Collector::None;
   if (!inArchive && hasKey(in, "metadata") && !looksStoredAtCursor(in) && type.apiVersion != api::kOwnApiVersion)
     batch_.hasOtherManifests = true;
+  if (type.apiVersion.starts_with("kustomize.config.k8s.io/")) {
+    warn("SkippedObject", in.origin(), "a kustomization is not read; give the output of kubectl kustomize");
+    batch_.refusals.push_back(batch_.warnings.back());
+  }
   const auto isNameLetter = [](unsigned char letter) { return std::isalnum(letter) != 0; };
   const api::Kind* meant = kindNamedLike(type.apiVersion, type.kind);
   // What an API server has stored is of a real kind, however near to one of ours.
@@ -294,8 +301,7 @@ void PieceDecoder::passOverUnknown(doc::Reader& in, TypeMeta type) {
 }
 
 void PieceDecoder::noteRemovedVersion(doc::Reader& in, TypeMeta type) {
-  if (type.apiVersion.find("beta") == std::string_view::npos || !isRemovedVersion(type) || looksStoredAtCursor(in))
-    return;
+  if (type.apiVersion == "v1" || !isUnserved(type) || looksStoredAtCursor(in)) return;
   batch_.refusals.push_back({"RemovedVersion", concat(in.origin().prefix(), describeAtCursor(in, type.kind),
                                                       ": apiVersion: no supported release serves ", type.apiVersion)});
 }

@@ -1,5 +1,6 @@
 #include "doc/parse.h"
 #include "load/core_fields.h"
+#include "load/fields.h"
 #include "load/sifted_list.h"
 
 namespace ksched::load {
@@ -26,37 +27,39 @@ bool hasBindMountOptions(doc::Reader& mount) { return mount.seek("bindMountOptio
 
 Fields<api::PreferredSchedulingTerm> fieldsOf(Of<api::PreferredSchedulingTerm>) {
   using T = api::PreferredSchedulingTerm;
-  return {{"weight", &T::weight}, Field<T>("preference", &T::preference).always()};
+  return Fields<T>{{"weight", &T::weight}, Field<T>("preference", &T::preference).always()}.complete();
 }
 
 Fields<api::NodeAffinity> fieldsOf(Of<api::NodeAffinity>) {
   using T = api::NodeAffinity;
-  return {{kRequiredTerms, &T::required}, {kPreferredTerms, &T::preferred}};
+  return Fields<T>{{kRequiredTerms, &T::required}, {kPreferredTerms, &T::preferred}}.complete();
 }
 
 Fields<api::PodAffinityTerm> fieldsOf(Of<api::PodAffinityTerm>) {
   using T = api::PodAffinityTerm;
-  return {
+  return Fields<T>{
       {"labelSelector", &T::labelSelector},         {"namespaces", &T::namespaces},
       {"namespaceSelector", &T::namespaceSelector}, {"topologyKey", &T::topologyKey},
       {"matchLabelKeys", &T::matchLabelKeys},       {"mismatchLabelKeys", &T::mismatchLabelKeys},
-  };
+  }
+      .complete();
 }
 
 Fields<api::WeightedPodAffinityTerm> fieldsOf(Of<api::WeightedPodAffinityTerm>) {
   using T = api::WeightedPodAffinityTerm;
-  return {{"weight", &T::weight}, {"podAffinityTerm", &T::podAffinityTerm}};
+  return Fields<T>{{"weight", &T::weight}, {"podAffinityTerm", &T::podAffinityTerm}}.complete();
 }
 
 Fields<api::PodAffinity> fieldsOf(Of<api::PodAffinity>) {
   using T = api::PodAffinity;
-  return {{kRequiredTerms, &T::required}, {kPreferredTerms, &T::preferred}};
+  return Fields<T>{{kRequiredTerms, &T::required}, {kPreferredTerms, &T::preferred}}.complete();
 }
 
 Fields<api::Affinity> fieldsOf(Of<api::Affinity>) {
   using T = api::Affinity;
-  return {
-      {"nodeAffinity", &T::nodeAffinity}, {"podAffinity", &T::podAffinity}, {"podAntiAffinity", &T::podAntiAffinity}};
+  return Fields<T>{
+      {"nodeAffinity", &T::nodeAffinity}, {"podAffinity", &T::podAffinity}, {"podAntiAffinity", &T::podAntiAffinity}}
+      .complete();
 }
 
 Fields<api::TopologySpreadConstraint> fieldsOf(Of<api::TopologySpreadConstraint>) {

@@ -109,7 +109,12 @@ void Schema::reportUnknown(Decoder& from, std::string_view name) const {
   }
   const std::string guess = didYouMean(nearSpellings(name, candidates, 1));
   if (from.strict) from.in.fail(concat("unknown field", guess));
-  if (guess.empty() && !isOftenMisplaced(name)) return;
+  // A status has `replicas` too, but no object, template or pod has.
+  const auto marksSuchPlace = [](const Member& one) {
+    return one.field.name == "metadata" || one.field.name == "containers";
+  };
+  const bool isStrayCount = name == "replicas" && std::ranges::any_of(members_, marksSuchPlace);
+  if (guess.empty() && !complete_ && !isStrayCount && !isOftenMisplaced(name)) return;
   from.remarks.push_back({from.in.origin(), "UnknownField",
                           concat("the field ", goQuoted(name), " is ignored",
                                  guess.empty() ? " in this place; check its indentation" : guess)});

@@ -30,6 +30,7 @@ class Schema {
   void add(ErasedField field);
   void addFirst(ErasedField field);
   void setStrict() { strict_ = true; }
+  void setComplete() { complete_ = true; }
   void setAfterRead(std::function<void(Decoder&, void*)> hook) { afterRead_ = std::move(hook); }
 
   void read(Decoder& from, void* value) const;
@@ -52,6 +53,7 @@ class Schema {
   std::vector<Member> members_;
   std::function<void(Decoder&, void*)> afterRead_;
   bool strict_ = false;
+  bool complete_ = false;
 };
 
 }  // namespace ksched::load

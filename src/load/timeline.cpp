@@ -33,9 +33,8 @@ void warnOfUnplayed(api::Timeline& timeline) {
 
 bool lacksAdmission(const api::Pod& pod) {
   const auto limitsWithoutRequest = [](const api::Container& container) {
-    const auto& [requests, limits] = container.resources;
-    return std::any_of(limits.begin(), limits.end(),
-                       [&](const auto& limit) { return !requests.contains(limit.first); });
+    return std::ranges::any_of(container.resources.limits,
+                               [&](const auto& limit) { return !container.resources.requests.contains(limit.first); });
   };
   return (!pod.spec.priority && !pod.spec.priorityClassName.empty()) ||
          std::any_of(pod.spec.containers.begin(), pod.spec.containers.end(), limitsWithoutRequest);

@@ -102,7 +102,9 @@ Fields<api::JobSpec> fieldsOf(Of<api::JobSpec>) {
 
 Fields<api::CronJob::Spec> fieldsOf(Of<api::CronJob::Spec>) {
   using T = api::CronJob::Spec;
-  return {{"jobTemplate.spec", &T::jobTemplate, &T::JobTemplate::spec}, {"suspend", &T::suspend}};
+  return {{"jobTemplate.spec", &T::jobTemplate, &T::JobTemplate::spec},
+          {"suspend", &T::suspend},
+          {"concurrencyPolicy", &T::concurrencyPolicy}};
 }
 
 Fields<api::ReplicationController> fieldsOf(Of<api::ReplicationController>) {
@@ -134,12 +136,14 @@ Kinds workloadKinds() {
   return {
       kindOf<api::ReplicationController>({.shortNames = {"rc"}, .role = Role::Workload}),
       kindOf<api::ReplicaSet>({.shortNames = {"rs"}, .role = Role::Workload, .inDump = true}),
-      kindOf<api::Deployment>({.shortNames = {"deploy"},
-                               .role = Role::Workload,
-                               .ifMalformed = IfMalformed::WarnIfStored,
-                               .inDump = true,
-                               .annotations = {api::kRevisionAnnotation, "helm.sh/hook", "meta.helm.sh/",
-                                               "argocd.argoproj.io/tracking-id"}}),
+      kindOf<api::Deployment>(
+          {.shortNames = {"deploy"},
+           .role = Role::Workload,
+           .ifMalformed = IfMalformed::WarnIfStored,
+           .inDump = true,
+           .annotations = {api::kRevisionAnnotation, "helm.sh/hook", "meta.helm.sh/", "argocd.argoproj.io/tracking-id",
+                           "argocd.argoproj.io/hook", "argocd.argoproj.io/sync-options",
+                           "kustomize.toolkit.fluxcd.io/force"}}),
       kindOf<api::StatefulSet>({.shortNames = {"sts"}, .role = Role::Workload, .inDump = true}),
       kindOf<api::DaemonSet>(
           {.shortNames = {"ds"}, .role = Role::Workload, .ifMalformed = IfMalformed::WarnIfStored, .inDump = true}),

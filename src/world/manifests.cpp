@@ -1,5 +1,6 @@
 #include "world/manifests.h"
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <string>
@@ -7,8 +8,10 @@
 #include <unordered_set>
 
 #include "api/config.h"
+#include "api/gang_membership.h"
 #include "api/gangs.h"
 #include "api/lookup.h"
+#include "api/namespace.h"
 #include "api/node.h"
 #include "api/pod.h"
 #include "api/resource_claim.h"
@@ -17,6 +20,7 @@
 #include "api/taint.h"
 #include "api/workloads.h"
 #include "apiserver/defaults.h"
+#include "apiserver/updates.h"
 #include "apiserver/validation.h"
 #include "base/lists.h"
 #include "base/symbol.h"
@@ -29,14 +33,43 @@
 namespace ksched::world {
 namespace {
 
+const Symbol kHook{"helm.sh/hook"};
+
+// `when` is "pre" or "post".
+bool isHook(const api::Object& manifest, std::string_view when) {
+  return std::ranges::any_of(split(manifest.metadata.annotations->get(kHook).text(), ","), [&](std::string_view event) {
+    return trimmed(event) == concat(when, "-install") || trimmed(event) == concat(when, "-upgrade");
+  });
+}
+
+bool ends(const api::Object& manifest) {
+  return api::as<api::Pod>(&manifest) != nullptr || api::jobSpecOf(manifest) != nullptr;
+}
+
+// Others write labels and annotations on nodes and namespaces, and `kubectl apply` leaves those alone.
+void mergeMetadata(const api::Object& manifest, api::Object& copy) {
+  copy.origin = manifest.origin;
+  copy.stored = false;
+  for (const auto& [key, value] : manifest.labels()) copy.metadata.labels.edit()[key] = value;
+  for (const auto& [key, value] : *manifest.metadata.annotations) copy.metadata.annotations.edit()[key] = value;
+}
+
+// Then `kubectl apply` does nothing.
+bool isSamePod(apiserver::ApiServer& server, api::Pod stored, api::Pod manifest) {
+  if (!stored.stored || manifest.metadata.annotations->contains(kHook)) return false;
+  if (manifest.hasNode() && manifest.spec.nodeName != stored.spec.nodeName) return false;
+  server.admitPod(manifest);
+  apiserver::addDefaultTolerations(stored.spec);
+  apiserver::applyDefaults(stored.spec, server.cluster().release());
+  return api::interchangeable(stored, manifest) && api::containsAll(stored.labels(), manifest.labels()) &&
+         stored.spec.schedulingGates == manifest.spec.schedulingGates;
+}
+
 // `kubectl apply` leaves alone what the kubelet and the controllers wrote on a node. A manifest that states what the
 // node has to give is a what-if, and is believed.
 api::ObjectPtr appliedOver(const api::Node& stored, const api::Node& manifest) {
   auto node = std::make_shared<api::Node>(stored);
-  node->origin = manifest.origin;
-  node->stored = false;
-  for (const auto& [key, value] : manifest.labels()) node->metadata.labels.edit()[key] = value;
-  for (const auto& [key, value] : *manifest.metadata.annotations) node->metadata.annotations.edit()[key] = value;
+  mergeMetadata(manifest, *node);
   if (manifest.statesTaints) node->spec.taints = manifest.spec.taints;
   if (manifest.statesCordon) node->spec.unschedulable = manifest.spec.unschedulable;
   if (stored.spec.unschedulable && !node->spec.unschedulable) std::erase(node->spec.taints.edit(), api::cordonTaint());
@@ -56,11 +89,12 @@ bool needsAdmission(const api::Object& object) {
          &object.kind() == &api::NativePodGroup::kKind;
 }
 
-// It stays the owner of what it had, and a Job that has ended does not start again.
+// It stays the owner of what it had, and a Job that has ended does not start again, unless it must be made anew.
 api::ObjectPtr inPlaceOf(const api::Object& before, const api::Object& manifest) {
   const std::shared_ptr<api::Object> next = manifest.clone();
   next->metadata.uid = before.metadata.uid;
-  if (const auto* job = api::as<api::Job>(&before); job != nullptr && stayOf(manifest) == Stay::Lasting)
+  if (const auto* job = api::as<api::Job>(&before);
+      job != nullptr && stayOf(manifest) == Stay::Lasting && apiserver::immutableChange(before, manifest).empty())
     static_cast<api::Job&>(*next).status = job->status;
   return next;
 }
@@ -78,18 +112,14 @@ bool makesPods(const api::Object& object) {
 }
 
 Stay stayOf(const api::Object& manifest) {
-  static const Symbol kHook("helm.sh/hook");
-  const bool ends = api::as<api::Pod>(&manifest) != nullptr || api::jobSpecOf(manifest) != nullptr;
   if (!manifest.metadata.annotations->contains(kHook))
     return api::as<api::CronJob>(&manifest) != nullptr ? Stay::Beside : Stay::Lasting;
-  Stay stay = Stay::Never;
-  for (const std::string_view typed : split(manifest.metadata.annotations->get(kHook).text(), ",")) {
-    const std::string_view event = trimmed(typed);
-    if (event == "post-install" || event == "post-upgrade") return ends ? Stay::Beside : Stay::Lasting;
-    if (event == "pre-install" || event == "pre-upgrade") stay = ends ? Stay::Before : Stay::Lasting;
-  }
-  return stay;
+  if (isHook(manifest, "post")) return ends(manifest) ? Stay::Beside : Stay::Lasting;
+  if (isHook(manifest, "pre")) return ends(manifest) ? Stay::Before : Stay::Lasting;
+  return Stay::Never;
 }
+
+bool runsBefore(const api::Object& manifest) { return ends(manifest) && isHook(manifest, "pre"); }
 
 std::vector<api::ObjectPtr> initialObjectsOf(const api::Snapshot& snapshot) {
   const api::Lookup replaced = api::lookupIn(snapshot.replaced);
@@ -106,6 +136,10 @@ std::vector<api::ObjectPtr> initialObjectsOf(const api::Snapshot& snapshot) {
       if (before) objects.push_back(before);
     } else if (const auto* node = api::as<api::Node>(before)) {
       objects.push_back(appliedOver(*node, *api::as<api::Node>(apiserver::withDefaults(object))));
+    } else if (api::as<api::Namespace>(before) != nullptr) {
+      const std::shared_ptr<api::Object> merged = before->clone();
+      mergeMetadata(*object, *merged);
+      objects.push_back(merged);
     } else {
       objects.push_back(apiserver::withDefaults(object));
     }
@@ -124,6 +158,7 @@ api::ObjectPtr applyManifest(apiserver::ApiServer& server, const api::ObjectPtr&
   } else if (const auto* group = api::as<api::NativePodGroup>(object)) {
     server.createGroup(*group);
   } else if (const auto* pod = api::as<api::Pod>(object)) {
+    if (before && isSamePod(server, *api::as<api::Pod>(before), *pod)) return before;
     if (before) server.deletePod(*api::as<api::Pod>(before));
     // A cluster that is written by hand states where its pods run, and is believed.
     const NodeId any = cluster.nodeCount() > 0 ? cluster.nodeOrder()[0] : NodeId();
@@ -135,6 +170,29 @@ api::ObjectPtr applyManifest(apiserver::ApiServer& server, const api::ObjectPtr&
     cluster.apply(Put{before ? inPlaceOf(*before, *object) : object});
   }
   return cluster.get(manifest->kind(), manifest->key());
+}
+
+void undoChart(Cluster& cluster, const api::Snapshot& snapshot, Symbol file) {
+  // `helm template --output-dir` writes a file for each template.
+  const std::size_t folder = file.text().find("/templates/");
+  const auto isOfChart = [&](const api::ObjectPtr& one) {
+    return isManifest(*one) &&
+           (one->origin.file == file || (folder != std::string_view::npos &&
+                                         one->origin.file.text().starts_with(file.text().substr(0, folder + 1))));
+  };
+  // A file with nodes is a cluster that was written by hand.
+  if (std::ranges::any_of(snapshot.objects, [&](const api::ObjectPtr& one) {
+        return api::as<api::Node>(one) != nullptr && isOfChart(one);
+      }))
+    return;
+  const api::Lookup replaced = api::lookupIn(snapshot.replaced);
+  for (const api::ObjectPtr& object : snapshot.objects) {
+    if (!isOfChart(object) || makesPods(*object) || isHook(*object, "pre") ||
+        api::as<api::Namespace>(object) != nullptr)
+      continue;
+    const api::ObjectPtr before = replaced(object->kind(), object->key());
+    cluster.apply(before ? Edit(Put{before}) : removed(*object));
+  }
 }
 
 void prune(apiserver::ApiServer& server, const std::vector<api::ObjectPtr>& manifests,

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "actors/controllers/controllers.h"
+#include "actors/controllers/replacement.h"
 #include "actors/controllers/revision.h"
+#include "actors/evacuation/disruptions.h"
 #include "api/namespace.h"
 #include "api/workloads.h"
 #include "apiserver/injections.h"
@@ -16,10 +18,14 @@
 #include "base/symbol.h"
 #include "base/text.h"
 #include "cluster/edit.h"
+#include "cluster/ids.h"
 #include "cluster/owner.h"
 #include "outcome/pod_outcome.h"
+#include "outcome/results.h"
+#include "outcome/section.h"
 #include "scheduler/loop/entries.h"
 #include "world/manifests.h"
+#include "world/node_manifests.h"
 #include "world/settle.h"
 
 namespace ksched::world {
@@ -54,6 +60,27 @@ bool mayHaveChanged(const api::Object& manifest, const api::Object& stored, cons
          controllers::sameTemplate(applied, {.podTemplate = saved.podTemplate}, release);
 }
 
+void endRunsThatCannotOverlap(apiserver::ApiServer& server, const api::CronJob& cron) {
+  if (cron.spec.concurrencyPolicy <= api::Concurrency::Allow) return;
+  const Cluster& cluster = server.cluster();
+  for (const auto* job : cluster.all<api::Job>(cron.metadata.ns)) {
+    if (cluster.controllerOf<api::CronJob>(*job) != &cron) continue;
+    for (const PodId pod : podsOf(cluster, asOwner(*job))) server.deletePod(*cluster.podPtr(pod));
+  }
+}
+
+// A run that passes through leaves no trace in the cluster, but its victim stays lost.
+void noteLostForGood(outcome::Outcome& all, const controllers::Loss& loss) {
+  std::shared_ptr<evacuation::Disruptions> section;
+  for (const std::shared_ptr<outcome::Section>& one : all.sections) {
+    if (!section) section = std::dynamic_pointer_cast<evacuation::Disruptions>(one);
+  }
+  if (!section) all.sections.push_back(section = std::make_shared<evacuation::Disruptions>());
+  const auto isIt = [&](const evacuation::Disruptions::Entry& entry) { return entry.pod->key() == loss.key(); };
+  if (std::ranges::none_of(section->entries, isIt))
+    section->entries.push_back({loss.pod, outcome::Fate::Lost, loss.why});
+}
+
 // Of a settle that placed no pod: returns the warnings of pods to come, and adds the rest to `others`.
 Warnings takeUnfinished(outcome::Outcome started, Warnings& others) {
   Warnings unfinished;
@@ -72,7 +99,8 @@ Scenario::Scenario(const api::Snapshot& snapshot, release::Release release, cons
   const apiserver::AdmissionChoices& choices = whatIf.admission;
   if (choices.extendedResourceToleration || choices.podNodeSelector || choices.sidecars) cluster_.apply(put(choices));
   applyManifests(snapshot, whatIf, server);
-  movesPods_ = whatIf.displaces() || goals_ > 0;
+  displaces_ = whatIf.displaces();
+  movesPods_ = displaces_ || goals_ > 0;
   onlyAppliesManifests_ = proposesChange_ && !whatIf.displaces();
   proposesChange_ = proposesChange_ || movesPods_;
   unfinished_ = takeUnfinished(settle(cluster_, {}), warnings);
@@ -88,20 +116,31 @@ void Scenario::applyManifests(const api::Snapshot& snapshot, const WhatIf& whatI
   for (const api::ObjectPtr& manifest : manifests) {
     if (!makesPods(*manifest)) applyManifest(server, manifest);
   }
-  if (std::ranges::any_of(manifests, [](const api::ObjectPtr& one) { return stayOf(*one) == Stay::Before; }))
-    beforeChange_.emplace(cluster_);
+  const auto hook = std::ranges::find_if(manifests, [](const api::ObjectPtr& one) { return runsBefore(*one); });
+  if (hook != manifests.end()) {
+    Warnings heardBelow;
+    apiserver::ApiServer earlier(beforeChange_.emplace(cluster_), heardBelow);
+    undoChart(*beforeChange_, snapshot, (*hook)->origin.file);
+    changeNodes(whatIf, earlier);
+  }
+  const auto again = std::ranges::find_if(manifests, [&](const api::ObjectPtr& one) {
+    return api::as<api::CronJob>(one) != nullptr && cluster_.get(one->kind(), one->key());
+  });
+  if (again != manifests.end()) undoChart(unchanged_.emplace(cluster_), snapshot, (*again)->origin.file);
   if (whatIf.prune) prune(server, manifests, *whatIf.prune);
   std::vector<api::ObjectPtr> workloads;
   for (const api::ObjectPtr& manifest : manifests) {
     if (!makesPods(*manifest)) continue;
     if (stayOf(*manifest) != Stay::Lasting) {
-      passing_.push_back(manifest);
+      if (runsBefore(*manifest)) passing_.push_back({manifest, true});
+      if (stayOf(*manifest) == Stay::Beside) passing_.push_back({manifest, false});
       if (api::as<api::CronJob>(manifest) != nullptr) cronJobs_.insert(manifest->key());
     } else if (const api::ObjectPtr applied = applyManifest(server, manifest);
                applied && api::as<api::Pod>(applied) == nullptr) {
       workloads.push_back(applied);
     }
   }
+  reactToNodeManifests(server, snapshot);
   changeNodes(whatIf, server);
   std::ranges::copy(scaledByHpa(cluster_, manifests.empty() && hpa_ == controllers::HpaAim::Max),
                     std::back_inserter(workloads));
@@ -150,15 +189,18 @@ void Scenario::addGoal(Cluster& cluster, controllers::Rollout rollout) {
 }
 
 // Helm deletes a hook's earlier Job before it makes the next.
-void Scenario::startPassing(const api::ObjectPtr& manifest, apiserver::ApiServer& server) {
+void Scenario::startPassing(const Passing& passing, apiserver::ApiServer& server) {
   Cluster& cluster = server.cluster();
-  const api::ObjectPtr before =
-      api::as<api::CronJob>(manifest) != nullptr ? cluster.get(manifest->kind(), manifest->key()) : nullptr;
+  const api::ObjectPtr& manifest = passing.manifest;
+  const api::ObjectPtr before = api::as<api::CronJob>(manifest) != nullptr && !passing.runsUnchanged
+                                    ? cluster.get(manifest->kind(), manifest->key())
+                                    : nullptr;
   const api::ObjectPtr applied = applyManifest(server, manifest);
   if (!applied || api::as<api::Pod>(applied) != nullptr) return;
   for (controllers::Rollout& rollout : controllers::rolloutsOf(cluster, applied, before.get())) {
     const bool hasNamesake = api::as<api::CronJob>(manifest) == nullptr && cronJobs_.contains(manifest->key());
-    if (stayOf(*manifest) == Stay::Before || hasNamesake) rollout.stem += "-hook";
+    if (passing.isBefore || hasNamesake) rollout.stem += "-hook";
+    if (const auto* cron = api::as<api::CronJob>(applied)) endRunsThatCannotOverlap(server, *cron);
     addGoal(cluster, std::move(rollout));
   }
 }
@@ -166,18 +208,29 @@ void Scenario::startPassing(const api::ObjectPtr& manifest, apiserver::ApiServer
 void Scenario::startPassingWorkloads(Warnings& warnings) {
   if (passing_.empty()) return;
   apiserver::ApiServer server(cluster_, warnings);
-  for (const api::ObjectPtr& manifest : std::exchange(passing_, {})) startPassing(manifest, server);
+  for (const Passing& passing : std::exchange(passing_, {})) startPassing(passing, server);
   takeUnfinished(settle(cluster_, {}), warnings);
 }
 
-bool Scenario::runPassing(const api::ObjectPtr& manifest, actors::Settings settings, outcome::Outcome& all) {
-  Cluster& cluster = stayOf(*manifest) == Stay::Before ? *beforeChange_ : cluster_;
-  const Transaction passing(cluster);
+bool Scenario::isShutOut(const api::ObjectPtr& cronJob, const actors::Settings& settings) {
+  if (!unchanged_ || api::as<api::CronJob>(cronJob) == nullptr) return false;
+  const Passing trial{.manifest = cronJob, .runsUnchanged = true};
+  outcome::Outcome unheard;
+  return !runPassing(cluster_, trial, settings, unheard) && runPassing(*unchanged_, trial, settings, unheard);
+}
+
+bool Scenario::runPassing(Cluster& cluster, const Passing& passing, actors::Settings settings, outcome::Outcome& all) {
+  const api::ObjectPtr& manifest = passing.manifest;
+  const Transaction untouched(cluster);
+  const std::vector<const controllers::Loss*> lostAnyway = cluster.all<controllers::Loss>();
   apiserver::ApiServer server(cluster, all.warnings);
-  startPassing(manifest, server);
+  startPassing(passing, server);
   settings.vpods.reset();
   settings.only = podsOf(cluster, asOwner(*manifest));
   outcome::Outcome run = settle(cluster, settings);
+  for (const auto* loss : cluster.all<controllers::Loss>()) {
+    if (!contains(lostAnyway, loss)) noteLostForGood(all, *loss);
+  }
   bool allRan = true;
   for (outcome::PodOutcome& entry : run.pods) {
     const auto* refusal = cluster.find<apiserver::Refusal>(entry.key.ns, entry.key.name);
@@ -200,7 +253,12 @@ outcome::Outcome Scenario::run(actors::Settings settings) {
   outcome::Outcome all = settle(cluster_, settings);
   all.warnings.insert(all.warnings.begin(), warnings.begin(), warnings.end());
   if (passing_.empty()) return all;
-  std::erase_if(passing_, [&](const api::ObjectPtr& manifest) { return runPassing(manifest, settings, all); });
+  // The pods that a what-if displaces come to the room before a hook does.
+  if (beforeChange_ && displaces_) settle(*beforeChange_, settings);
+  for (Passing& passing : passing_) passing.runsUnchanged = isShutOut(passing.manifest, settings);
+  std::erase_if(passing_, [&](const Passing& passing) {
+    return runPassing(passing.isBefore ? *beforeChange_ : cluster_, passing, settings, all);
+  });
   scheduler::sortByKey(all.pods);
   startPassingWorkloads(all.warnings);
   return all;

@@ -50,23 +50,34 @@ class Scenario {
   const api::Pod* passedPod(api::NamespacedName key) const;
 
  private:
+  // One run of a hook or a CronJob.
+  struct Passing {
+    api::ObjectPtr manifest;
+    bool isBefore = false;
+    bool runsUnchanged = false;
+  };
+
   void applyManifests(const api::Snapshot& snapshot, const WhatIf& whatIf, apiserver::ApiServer& server);
   void startRollouts(const api::Snapshot& snapshot, const std::vector<api::ObjectPtr>& workloads,
                      apiserver::ApiServer& server);
   void addGoal(Cluster& cluster, controllers::Rollout rollout);
-  void startPassing(const api::ObjectPtr& manifest, apiserver::ApiServer& server);
+  void startPassing(const Passing& passing, apiserver::ApiServer& server);
+  // Whether a CronJob could run in the cluster as it was stored, and no longer can.
+  bool isShutOut(const api::ObjectPtr& cronJob, const actors::Settings& settings);
   // Says whether all its pods ran.
-  bool runPassing(const api::ObjectPtr& manifest, actors::Settings settings, outcome::Outcome& all);
+  bool runPassing(Cluster& cluster, const Passing& passing, actors::Settings settings, outcome::Outcome& all);
 
   Cluster cluster_;
   std::optional<Cluster> beforeChange_;  // if a hook runs in it
+  std::optional<Cluster> unchanged_;     // if a CronJob is applied again
   controllers::HpaAim hpa_;
   bool proposesChange_ = false;
   bool onlyAppliesManifests_ = false;
   bool movesPods_ = false;
   std::size_t goals_ = 0;
   std::int64_t newPods_ = 0;
-  std::vector<api::ObjectPtr> passing_;
+  bool displaces_ = false;
+  std::vector<Passing> passing_;
   std::unordered_set<api::NamespacedName> cronJobs_;  // among those
   std::vector<api::ObjectPtr> unknownWorkloads_;
   std::unordered_map<api::NamespacedName, std::shared_ptr<const api::Pod>> passed_;

@@ -10,6 +10,7 @@
 
 #include "actors/controllers/controller.h"
 #include "actors/controllers/rollout.h"
+#include "actors/controllers/stalls.h"
 #include "api/object.h"
 #include "api/pod.h"
 #include "api/workloads.h"
@@ -50,7 +51,9 @@ class Controllers final : public actors::Actor {
     } while (turn.cluster.has(apiserver::Refusal::kKind) && anyPodLeft(turn.watch.since(seen)));
   }
 
-  void finish(actors::Turn& turn, outcome::Outcome& /*outcome*/) override {
+  void finish(actors::Turn& turn, outcome::Outcome& outcome) override {
+    const auto stalls = std::make_shared<Stalls>();
+    const bool isWholeRun = turn.settings.scheduler != nullptr && !turn.settings.only && !turn.settings.each;
     if (turn.cluster.has(apiserver::Refusal::kKind)) turn.record.add(apiserver::refusedEntries(turn.cluster));
     for (const auto& [key, controller] : controllers_) {
       const std::int64_t count = controller->podsToCome();
@@ -58,7 +61,9 @@ class Controllers final : public actors::Actor {
       turn.server.warn(
           {std::string(kPodsToCome), concat(describe(*controller->rollout().workload), " makes ",
                                             counted(count, "more pod"), " only once the earlier ones run")});
+      if (isWholeRun) stalls->noteIfHeldByOldPod(turn.cluster, controller->rollout(), count);
     }
+    if (!stalls->findings().empty()) outcome.sections.push_back(stalls);
   }
 
  private:

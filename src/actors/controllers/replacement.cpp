@@ -1,5 +1,7 @@
 #include "actors/controllers/replacement.h"
 
+#include "actors/controllers/blueprint.h"
+#include "actors/controllers/revision.h"
 #include "actors/controllers/rollout.h"
 #include "api/conventions.h"
 #include "api/well_known.h"
@@ -22,6 +24,13 @@ void noteLoss(Cluster& cluster, const api::Pod& pod, std::string why, bool await
   cluster.apply(put(std::move(loss)));
 }
 
+bool isOutdatedMember(const Cluster& cluster, const api::Pod& pod) {
+  const auto* set = cluster.controllerOf<api::StatefulSet>(pod);
+  const Symbol wanted = set != nullptr && set->stored ? api::statusOf(*set).updateRevision : Symbol();
+  return !wanted.empty() && !revisionLabelOf(pod).empty() && revisionLabelOf(pod) != wanted &&
+         ordinalOf(pod) - set->spec.firstOrdinal >= set->spec.updateStrategy.partition;
+}
+
 void replacePod(apiserver::ApiServer& server, const api::Pod& pod, std::string_view fate, Symbol name) {
   Cluster& cluster = server.cluster();
   const Owner owner = ownerOf(cluster, pod);
@@ -30,6 +39,11 @@ void replacePod(apiserver::ApiServer& server, const api::Pod& pod, std::string_v
   if (pod.metadata.controller() == nullptr)
     return noteLoss(cluster, pod, concat("it is ", fate, ", and no controller makes it again"));
 
+  if (isOutdatedMember(cluster, pod)) {
+    const Blueprint blueprint = blueprintOf(cluster, *cluster.controllerOf<api::StatefulSet>(pod));
+    const api::Pod next = blueprint.podNumbered(ordinalOf(pod), pod.metadata.name);
+    return server.noteRefusal(next, create(server, blueprint, next));
+  }
   const api::PodTemplate* source = templateOf(cluster, pod);
   const Symbol pinned = source != nullptr && !api::isTiedToNode(pod) ? source->spec.nodeName : Symbol();
   if (!pinned.empty() &&

@@ -23,6 +23,9 @@ struct Loss : api::ObjectOf<Loss> {
 
 void noteLoss(Cluster& cluster, const api::Pod& pod, std::string why, bool awaitsForceDelete = false);
 
+// Whether it is of an earlier template than the one from which its stored StatefulSet would make it again.
+bool isOutdatedMember(const Cluster& cluster, const api::Pod& pod);
+
 // What a pod's controller does once the pod is gone or going: it makes another, by default of the same name. If none
 // would, that is a Loss. `fate` says what happened to the pod: "evicted for shop/web-0".
 void replacePod(apiserver::ApiServer& server, const api::Pod& pod, std::string_view fate, Symbol name = {});

@@ -9,6 +9,7 @@
 #include "actors/controllers/blueprint.h"
 #include "actors/controllers/controller.h"
 #include "actors/controllers/rollout.h"
+#include "api/count_or_percent.h"
 #include "api/object.h"
 #include "api/pod.h"
 #include "api/well_known.h"
@@ -44,6 +45,10 @@ class ReplicaController final : public Controller {
     } else if (const auto* custom = dynamic_cast<const api::CustomWorkload*>(&workload());
                custom == nullptr || !custom->surges) {
       strategy.type = api::UpdateType::Recreate;
+    } else {
+      strategy = custom->strategy;
+      keepsOld_ = custom->keepsOldPods;
+      if (keepsOld_) strategy.maxSurge = api::CountOrPercent{100, true};
     }
     while (strategy.type == api::UpdateType::Recreate && !old_.empty()) deleteLast(old_);
     surge_ = strategy.maxSurge.value_or(apiserver::kDefaultDeploymentShare).of(replicas_, /*roundUp=*/true);
@@ -96,6 +101,7 @@ class ReplicaController final : public Controller {
     if (old_.empty()) return false;
     const auto ready = [&](api::NamespacedName key) { return isReady(key); };
     std::erase_if(unready_, ready);
+    if (keepsOld_ && !unready_.empty()) return false;
     const std::int64_t spare =
         std::ssize(old_) + std::ssize(current_) - std::ssize(unready_) - (replicas_ - unavailable_);
     if (spare <= 0) return false;
@@ -112,6 +118,7 @@ class ReplicaController final : public Controller {
   std::vector<api::NamespacedName> current_;  // refused ones too
   std::vector<api::NamespacedName> unready_;  // those of them that were not bound when last seen
   std::ptrdiff_t readyOld_ = 0;               // so many at the front of old_ are known to be ready
+  bool keepsOld_ = false;
   std::int64_t surge_ = 0;
   std::int64_t unavailable_ = 0;
   std::int64_t nextNumber_ = 0;

@@ -64,6 +64,11 @@ Symbol revisionLabelOf(const api::Pod& pod) {
                                                                          : api::kRevisionLabel);
 }
 
+std::int64_t ordinalOf(const api::Pod& pod) {
+  const std::string_view name = pod.metadata.name.text();
+  return parseInteger(name.substr(name.rfind('-') + 1)).value_or(-1);
+}
+
 bool sameTemplate(const api::ControllerSpec& applied, const api::ControllerSpec& stored,
                   const release::Release& release) {
   return digestsAgree(applied.templateDigest, stored.templateDigest) &&

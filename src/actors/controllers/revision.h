@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "api/object.h"
@@ -14,6 +15,9 @@
 namespace ksched::controllers {
 
 Symbol revisionLabelOf(const api::Pod& pod);
+
+// Of a StatefulSet's pod; -1 if its name has none.
+std::int64_t ordinalOf(const api::Pod& pod);
 
 // Whether applying `applied` over `stored` starts no rollout. Without a digest, only what we keep is compared.
 bool sameTemplate(const api::ControllerSpec& applied, const api::ControllerSpec& stored,

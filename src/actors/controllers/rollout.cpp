@@ -104,8 +104,13 @@ std::vector<Rollout> rolloutsOfCustom(const Cluster& cluster, const api::ObjectP
     const api::Pod* newest = newestStoredPod(cluster, rollout.owner);
     const api::PodTemplate* running =
         newest != nullptr && workload.roles.size() == 1 ? templateOf(cluster, *newest) : nullptr;
-    rollout.rolls = running == nullptr || !sameTemplate({.podTemplate = {running->metadata, role.podTemplate.spec}},
-                                                        {.podTemplate = *running}, cluster.release());
+    const auto* set = running != nullptr && workload.surges ? cluster.controllerOf<api::ReplicaSet>(*newest) : nullptr;
+    rollout.rolls = running == nullptr ||
+                    !sameTemplate({.podTemplate = {running->metadata, role.podTemplate.spec},
+                                   .templateDigest = role.templateDigest},
+                                  {.podTemplate = *running,
+                                   .templateDigest = set != nullptr ? set->spec.templateDigest : std::vector<Symbol>()},
+                                  cluster.release());
   }
   return all;
 }

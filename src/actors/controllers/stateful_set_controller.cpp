@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "actors/controllers/controller.h"
+#include "actors/controllers/revision.h"
 #include "actors/controllers/rollout.h"
 #include "api/object.h"
 #include "api/pod.h"
@@ -27,8 +28,7 @@ class StatefulSetController final : public Controller {
     const api::UpdateType type = spec_.updateStrategy.type;
     for (const PodId id : rollout().pods(cluster())) {
       const std::shared_ptr<const api::Pod> own = cluster().podPtr(id);
-      const std::string_view name = own->metadata.name.text();
-      const std::int64_t ordinal = parseInteger(name.substr(name.rfind('-') + 1)).value_or(-1);
+      const std::int64_t ordinal = ordinalOf(*own);
       const bool outdated = !rollout().isCurrent(*own) && type != api::UpdateType::OnDelete && !isSpared(ordinal);
       if (ordinal < next_ || ordinal >= end_) {
         condemned_.push_back(own->key());

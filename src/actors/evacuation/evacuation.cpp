@@ -146,7 +146,8 @@ class Evacuation final : public actors::Actor {
   static std::string afterForceDelete(actors::Turn& turn, const api::Pod& pod) {
     const Transaction untouched(turn.cluster);
     turn.server.deletePod(pod);
-    turn.server.recreatePod(pod, pod.metadata.name);
+    if (const std::string refusal = turn.server.recreatePod(pod, pod.metadata.name); !refusal.empty())
+      return concat("; even then it would be refused: ", apiserver::groundsOf(refusal));
     const outcome::PodOutcome again = scheduler::attemptAlone(*turn.settings.scheduler, turn.cluster,
                                                               turn.cluster.podId(pod.key()), outcome::Detail::Brief)
                                           .outcome;

@@ -63,7 +63,7 @@ void checkRequests(const Cluster& cluster, Symbol ns, const api::Pod& pod, const
   for (const auto& [field, containers] :
        {std::pair(".initContainers[", &*pod.spec.initContainers), {".containers[", &*pod.spec.containers}}) {
     for (std::size_t i = 0; i < containers->size(); ++i) {
-      const auto& [requests, limits] = (*containers)[i].resources;
+      const auto& [requests, limits, claims] = (*containers)[i].resources;
       const std::string place = concat(path, field, i, ']');
       complainIfAbove(requests, limits, place, "exceed its limits", out.aboveLimits);
       api::ResourceList most = requests;

@@ -123,8 +123,10 @@ class GroupAdviser {
 
   void adviseOnOvercommit(Symbol resource) {
     std::vector<std::string> holders;
+    double promised = 0;
     for (const auto& [key, other] : report_.groups) {
       if (other.isReady || other.promised[resource] <= 0) continue;
+      promised += other.promised[resource];
       holders.push_back(
           concat(nameOfGroup(cluster_, *other.object), " (", textOf(resource, other.promised[resource]), ')'));
       const api::VolcanoJob* job = jobOf(cluster_, *other.object);
@@ -147,12 +149,14 @@ class GroupAdviser {
     };
     const auto largest = std::ranges::max_element(nodes, {}, sizeOf);
     if (largest == nodes.end() || sizeOf(*largest) <= 0) return;
-    const std::int64_t count = std::clamp<std::int64_t>(
-        (wholeAmount(resource, own_.hindrance.needed[resource]) - 1) / sizeOf(*largest) + 1, 1, 5000);
-    out_.proposals.push_back({Action::AddNodes,
-                              concat("Add ", counted(count, "node"), " like ", (*largest)->metadata.name),
-                              {AddNodes{(*largest)->metadata.name, count}},
-                              0.55});
+    // The stuck groups come first to the new nodes.
+    for (const double amount : {own_.hindrance.needed[resource], own_.hindrance.needed[resource] + promised}) {
+      const auto count = std::clamp<std::int64_t>((wholeAmount(resource, amount) - 1) / sizeOf(*largest) + 1, 1, 5000);
+      out_.proposals.push_back({Action::AddNodes,
+                                concat("Add ", counted(count, "node"), " like ", (*largest)->metadata.name),
+                                {AddNodes{(*largest)->metadata.name, count}},
+                                0.55});
+    }
   }
 
   void adviseOnShare(Symbol resource) {

@@ -102,9 +102,10 @@ class Hands {
     const auto* pod = api::as<api::Pod>(object);
     if (pod == nullptr) return cluster_.apply(Remove{change.target.kind, change.target.key}).before != nullptr;
     // A pending pod comes back as it was, so the preview leaves it.
-    if (scheduler_ == nullptr && pod->pending()) return true;
+    const bool isOutdated = pod->pending() && controllers::isOutdatedMember(cluster_, *pod);
+    if (scheduler_ == nullptr && pod->pending() && !isOutdated) return true;
     server_.deletePod(*pod);
-    if (scheduler_ != nullptr && pod->metadata.controller() != nullptr)
+    if ((scheduler_ != nullptr || isOutdated) && pod->metadata.controller() != nullptr)
       controllers::replacePod(server_, *pod, "deleted");
     return true;
   }
@@ -215,14 +216,8 @@ class Hands {
     }
     // The old one goes first, so a refusal loses the pod.
     server_.deletePod(*before);
-    // A stored pod may have what only an older release took, so just the rules that count pods are asked.
     admitAgain(*before, *after);
-    if (!apiserver::quotaObjection(cluster_, *after).message.empty()) return false;
-    for (const auto* range : cluster_.all<api::LimitRange>(key.ns)) {
-      if (!apiserver::checkLimitRange(*range, *after, cluster_.release()).empty()) return false;
-    }
-    server_.recreatePod(*after, key.name);
-    return true;
+    return server_.recreatePod(*after, key.name).empty();
   }
 
   // What admission would work out anew.

@@ -20,6 +20,7 @@
 #include "apiserver/label_keys.h"
 #include "base/input_error.h"
 #include "base/lists.h"
+#include "base/phrases.h"
 #include "base/symbol.h"
 #include "base/text.h"
 #include "cluster/owner.h"
@@ -194,7 +195,7 @@ class Printer {
     const TemplatePlace place(cluster_, change);
     if (place.way == Way::Pods) return printOnPods(place, change.ops);
     const Ops ops = opsAt(cluster_, place, change).value_or(Ops());  // only a change that was carried out is printed
-    if (place.workload && editsFile(*place.workload, ops)) return;
+    if (place.workload && editsFile(*place.workload, ops)) return cautionOnStuckPods(place);
     if (place.way == Way::Custom) {
       const Origin origin = change.pod->stored || change.pod->remade ? Origin() : change.pod->origin;
       for (const Op& op : change.ops)
@@ -208,6 +209,7 @@ class Printer {
     const KubectlWords patch = patchFlags(documentAt(cluster_, place, *change.pod), ops);
     if (place.way == Way::Job) {
       fix_.cautions.emplace_back("A Job's template cannot be changed, so this starts the Job again.");
+      printForCronJob(place, change);
       return replace({target}, {patch, patchFlags({}, forgettingJobUid())});
     }
     if (change.earlier) {
@@ -227,6 +229,28 @@ class Printer {
  private:
   static inline const KubectlWords kAsJson{"-o", "json"};
   static inline const KubectlWords kLocally{"patch", "--local", "-f"};
+
+  void cautionOnStuckPods(const TemplatePlace& place) {
+    std::vector<std::string> stuck;
+    for (const api::NamespacedName pod : place.pending) {
+      if (place.way == Way::Recreate && cluster_.pod(cluster_.podId(pod)).stored) stuck.push_back(toString(pod));
+    }
+    if (!stuck.empty())
+      fix_.cautions.push_back(
+          concat("Once that is applied, delete ", someOf(stuck), ": a Pending pod is not replaced by itself."));
+  }
+
+  // Its next Job would have the same fault.
+  void printForCronJob(TemplatePlace place, const EditTemplate& change) {
+    const api::OwnerReference* owner = place.workload ? place.workload->metadata.controller() : nullptr;
+    if (owner == nullptr || !owner->is(api::CronJob::kKind)) return;
+    fix_.cautions.emplace_back("Its CronJob loses track of it, and may start the next run beside it.");
+    place.workload = cluster_.get(api::CronJob::kKind, {place.owner.key.ns, owner->name});
+    place.root = Path("spec/jobTemplate/spec/template");
+    const std::optional<Ops> ops = place.workload ? opsAt(cluster_, place, change) : std::nullopt;
+    if (ops) print(Patch{*place.workload, *ops});
+    if (!place.workload) fix_.cautions.push_back(concat("Change the CronJob ", owner->name, " too."));
+  }
 
   api::ObjectPtr find(const Target& target) const { return cluster_.get(*target.kind, target.key); }
 

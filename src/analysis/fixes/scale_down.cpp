@@ -20,6 +20,11 @@ namespace {
 
 const api::Deployment* deploymentOf(const Cluster& cluster, const api::Pod& pod) {
   const Owner owner = ownerOf(cluster, pod);
+  // An HPA would undo a change by hand, and takes no notice of a Deployment that is scaled to zero.
+  const auto scalesIt = [&](const api::HorizontalPodAutoscaler* hpa) {
+    return hpa->targetKind == owner.kind && hpa->targetName == owner.key.name;
+  };
+  if (std::ranges::any_of(cluster.all<api::HorizontalPodAutoscaler>(owner.key.ns), scalesIt)) return nullptr;
   return owner.is(api::Deployment::kKind) ? cluster.find<api::Deployment>(owner.key.ns, owner.key.name) : nullptr;
 }
 

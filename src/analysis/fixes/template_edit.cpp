@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "actors/controllers/replacement.h"
 #include "api/gang_membership.h"
+#include "api/symbol_map.h"
 #include "api/taint.h"
 #include "api/workloads.h"
 #include "cluster/ids.h"
@@ -64,6 +66,16 @@ doc::Tree documentAt(const Cluster& cluster, const TemplatePlace& place, const a
 }
 
 std::optional<Ops> opsAt(const Cluster& cluster, const TemplatePlace& place, const EditTemplate& edit) {
+  if (controllers::isOutdatedMember(cluster, *edit.pod) && edit.pod->stored) return std::nullopt;
+  // A paused one makes no pod of a new template.
+  if (const auto* deployment = api::as<api::Deployment>(place.workload);
+      deployment != nullptr && deployment->stored && deployment->spec.paused)
+    return std::nullopt;
+  const api::ControllerSpec* spec = place.workload ? api::controllerSpecOf(*place.workload) : nullptr;
+  for (const auto& [key, value] : spec != nullptr && !edit.earlier ? *edit.pod->spec.nodeSelector : api::Labels()) {
+    const bool isChanged = std::ranges::count(edit.ops, Path("spec/nodeSelector") / key, &Op::path) > 0;
+    if (isChanged && spec->podTemplate.spec.nodeSelector->get(key) != value) return std::nullopt;
+  }
   Ops ops = below(place.root, edit.ops);
   if (std::ranges::none_of(ops, [](const Op& op) { return op.path.hasIndex() || op.from.hasIndex(); })) return ops;
   doc::Tree asPod = doc::Tree::object();

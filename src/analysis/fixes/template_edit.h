@@ -39,7 +39,8 @@ struct TemplatePlace {
 // The workload as JSON. If the cluster lacks it, only its template, as far as the pod shows that.
 doc::Tree documentAt(const Cluster& cluster, const TemplatePlace& place, const api::Pod& pod);
 
-// The Ops of the edit, for that document. Unset if one is for a rule that the pod has and the template lacks.
+// The Ops of the edit, for that document. Unset if they would not reach the pod's rule: the template lacks it, or no
+// pod is made of the template.
 std::optional<Ops> opsAt(const Cluster& cluster, const TemplatePlace& place, const EditTemplate& edit);
 
 // Whether the API server takes these changes to a pod that exists.

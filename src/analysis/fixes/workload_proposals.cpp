@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "actors/controllers/blueprint.h"
+#include "actors/controllers/replacement.h"
 #include "actors/controllers/revision.h"
 #include "api/container.h"
 #include "api/conventions.h"
@@ -30,6 +31,7 @@
 #include "cluster/edit.h"
 #include "doc/tree.h"
 #include "evidence/change.h"
+#include "evidence/names.h"
 #include "evidence/patch.h"
 #include "evidence/revisions.h"
 #include "load/codec.h"
@@ -76,16 +78,18 @@ class RefusalProposer {
     if (typed.empty() || pod_.spec.priority) return;
     std::vector<std::string> names;
     for (const auto* priority : cluster_.all<api::PriorityClass>()) names.push_back(priority->metadata.name.str());
-    for (const std::string& meant : nearSpellings(typed.text(), names, 1))
+    if (const Symbol meant = meantBy(typed, names); !meant.empty())
       inTemplate({Action::Respell, concat("Name the PriorityClass ", meant, ", not ", typed, ','), {}, 0.1},
                  {Op::set("spec/priorityClassName", meant)});
     api::PriorityClass missing;
     missing.metadata.name = typed;
-    out_.push_back({Action::MendAdmission,
-                    concat("Create the PriorityClass ", typed),
-                    {Create{put(missing).object}},
-                    0.5,
-                    "Its value, 0, stands for the one that you need, and cannot be changed later."});
+    // The API server keeps that prefix for its own.
+    if (!typed.text().starts_with("system-"))
+      out_.push_back({Action::MendAdmission,
+                      concat("Create the PriorityClass ", typed),
+                      {Create{put(missing).object}},
+                      0.5,
+                      "Its value, 0, stands for the one that you need, and cannot be changed later."});
     inTemplate({Action::AskForOther, concat("Drop the priorityClassName ", typed)},
                {Op::remove("spec/priorityClassName")});
   }
@@ -204,8 +208,16 @@ class RefusalProposer {
 }  // namespace
 
 void proposeForRollout(const Cluster& cluster, const Owner& owner, const api::Pod& pod, Proposals& out) {
+  if (pod.stored && controllers::isOutdatedMember(cluster, pod)) {
+    out.push_back({Action::LetRollOut,
+                   concat("Delete ", toString(pod.key()), ", which is of an earlier template"),
+                   {Delete{pod}},
+                   0.1});
+  }
   const auto* deployment = api::as<api::Deployment>(owner.isPod() ? nullptr : objectOf(cluster, owner));
-  if (deployment == nullptr || deployment->spec.strategy.type == api::UpdateType::Recreate) return;
+  // A paused one acts on no strategy, and kubectl undoes nothing of it.
+  if (deployment == nullptr || deployment->spec.paused || deployment->spec.strategy.type == api::UpdateType::Recreate)
+    return;
   const api::Pod* older = nullptr;
   for (const PodId id : podsOf(cluster, owner)) {
     const api::Pod& other = cluster.pod(id);

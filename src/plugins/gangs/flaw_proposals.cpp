@@ -121,6 +121,8 @@ void proposeDeclaring(const Cluster& cluster, const Gang& gang, Proposals& out) 
     out.push_back(creatingObject(workload));
   }
   out.back().summary += concat(" with ", minimumField(gang), ' ', size);
+  out.back().caution += concat(out.back().caution.empty() ? "" : " ",
+                               "That counts the pods that exist: state more if the job needs more.");
 }
 
 void proposeMinimum(const Cluster& cluster, const Gang& gang, std::int32_t minimum, Proposals& out) {
@@ -158,8 +160,7 @@ void proposeLabelling(const Cluster& cluster, const Gang& gang, const std::vecto
                     {},
                     0.3,
                     "Add the label where the pods are made, too."};
-  for (const PodId pod : pods)
-    proposal.changes.emplace_back(Patch{cluster.pod(pod), {Op::set(Path("metadata/labels") / key, gang.key.name)}});
+  proposal.changes = changingPods(cluster, pods, {Op::set(Path("metadata/labels") / key, gang.key.name)});
   if (gang.dialect == Dialect::SchedulerPlugins &&
       std::ranges::any_of(pods, [&](PodId pod) { return cluster.pod(pod).hasNode(); })) {
     proposal.caution +=

@@ -4,9 +4,15 @@
 #include <unordered_set>
 #include <utility>
 
+#include "api/workloads.h"
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "base/text.h"
+#include "cluster/ids.h"
 #include "cluster/pod_order.h"
+#include "evidence/change.h"
+#include "evidence/names.h"
+#include "evidence/patch.h"
 #include "plugins/gangs/flaw_proposals.h"
 #include "plugins/gangs/gang_rules.h"
 #include "plugins/gangs/gang_scheduling.h"
@@ -61,9 +67,15 @@ class FlawFinder {
     } else {
       addMissingPodGroup(flaw);
     }
+    const bool mayBeMisspelt = !flaw.proposals.empty();
     proposeDeclaring(cluster_, gang_, flaw.proposals);
+    if (mayBeMisspelt)
+      flaw.proposals.back().caution =
+          "Only if the name is no slip: the pods would start without the other group's minimum.";
     return flaw;
   }
+
+  std::vector<PodId> members() const { return {gang_.members.begin(), gang_.members.end()}; }
 
   void addMissingPodGroup(GangFlaw& flaw) const {
     const api::Kind& kind = gang_.dialect == Dialect::SchedulerPlugins ? api::PodGroup::kKind
@@ -89,8 +101,14 @@ class FlawFinder {
       flaw.background.push_back(
           concat("There is one in ", someOf(elsewhere), ", but it must be in the pods' namespace."));
     }
-    if (const auto near = nearSpellings(gang_.key.name.text(), neighbours); !near.empty()) {
-      flaw.background.push_back(concat("Did the pods mean PodGroup ", near[0], '?'));
+    if (const Symbol meant = meantBy(gang_.key.name, neighbours); !meant.empty()) {
+      flaw.background.push_back(concat("Did the pods mean PodGroup ", meant, '?'));
+      if (const Symbol key = memberLabel(gang_); !key.empty()) {
+        flaw.proposals.push_back({Action::Respell,
+                                  concat("Label ", memberNames(cluster_, members()), " with ", key, '=', meant),
+                                  changingPods(cluster_, members(), {Op::set(Path("metadata/labels") / key, meant)}),
+                                  0.1, "Correct the label where the pods are made, too."});
+      }
     }
     addSnapshotGap(kind, flaw);
   }
@@ -120,8 +138,10 @@ class FlawFinder {
       const api::OwnerReference* owner = pod.metadata.controller();
       const bool namesIt = std::any_of(api::kDialects.begin(), api::kDialects.end(),
                                        [&](Dialect dialect) { return api::gangName(pod, dialect) == gang_.key.name; });
+      // A service or a daemon that goes by the job's name is no worker of it.
+      const bool serves = owner != nullptr && (owner->is(api::ReplicaSet::kKind) || owner->is(api::DaemonSet::kKind));
       if (namesIt || (owner != nullptr && owners.contains(owner->name)) ||
-          pod.metadata.name.text().starts_with(prefix)) {
+          (!serves && pod.metadata.name.text().starts_with(prefix))) {
         found.push_back(id);
       }
     }

@@ -65,21 +65,11 @@ void SchedulingGates::explainRefusal(const Context& context, PodId pod, Evidence
 }
 
 void proposeLiftingGates(const Cluster& cluster, const std::vector<PodId>& pods, std::string summary, Proposals& out) {
-  Proposal proposal{Action::LiftGates, std::move(summary), {}, 0.5, "That skips whatever the gate is waiting for."};
-  const Ops lifting{Op::remove("spec/schedulingGates")};
-  std::vector<Owner> edited;
-  for (const PodId id : pods) {
-    const api::Pod& pod = cluster.pod(id);
-    if (!keeperOfGates(pod).empty()) return;
-    const Owner owner = ownerOf(cluster, pod);
-    if (pod.stored || owner.isPod()) {
-      proposal.changes.emplace_back(Patch{pod, lifting});
-    } else if (!contains(edited, owner)) {
-      edited.push_back(owner);
-      proposal.changes.emplace_back(editing(cluster, id, lifting));
-    }
-  }
-  if (!pods.empty()) out.push_back(std::move(proposal));
+  const auto isKept = [&](PodId pod) { return !keeperOfGates(cluster.pod(pod)).empty(); };
+  if (pods.empty() || std::ranges::any_of(pods, isKept)) return;
+  out.push_back({Action::LiftGates, std::move(summary),
+                 changingPods(cluster, pods, {Op::remove("spec/schedulingGates")}), 0.5,
+                 "That skips whatever the gate is waiting for."});
 }
 
 }  // namespace ksched::plugins

@@ -60,7 +60,8 @@ Proposal OwnTerm::byNode() const {
 
 Proposal OwnTerm::lookingIn(Symbol ns) const {
   return {Action::MendRule, concat("Set namespaces: [", ns, "] on ", ruleOf(*this)),
-          changing(*this, {Op::set(termPath(*this) / "namespaces", std::vector{ns})}), 0.2};
+          changing(*this, {Op::set(termPath(*this) / "namespaces", std::vector{ns})}), 0.2,
+          concat("Only if it is meant to run beside the pods of ", ns, '.')};
 }
 
 // The API server turns the key into a requirement when it creates the pod.

@@ -4,8 +4,10 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/symbol.h"
+#include "cluster/ids.h"
 #include "cluster/node_label_index.h"
 #include "cluster/pod_order.h"
+#include "cluster/pod_tallies.h"
 #include "evidence/change.h"
 #include "evidence/evidence.h"
 #include "evidence/names.h"
@@ -74,7 +76,7 @@ class CompanionMissing final : public Cause {
   }
 
   void propose(const Obstacle& /*obstacle*/, Proposals& out) const override {
-    if (const Symbol ns = otherNamespace(); !ns.empty()) out.push_back(own_.lookingIn(ns));
+    if (const Symbol ns = otherNamespace(); !ns.empty() && !awaitsCompanion()) out.push_back(own_.lookingIn(ns));
     out.push_back(own_.softened());
   }
 
@@ -87,6 +89,13 @@ class CompanionMissing final : public Cause {
       std::erase_if(*companions_, [&](PodId pod) { return !topology().domainOf(cycle_.cluster.nodeOf(pod)); });
     }
     return *companions_;
+  }
+
+  // Then the term looks in the right place.
+  bool awaitsCompanion() const {
+    return std::ranges::any_of(cycle_.cluster.pendingPods(), [&](PodId pod) {
+      return selects(cycle_.cluster, wanted_.terms[own_.index], cycle_.cluster.pod(pod));
+    });
   }
 
   Symbol otherNamespace() const {

@@ -74,9 +74,10 @@ std::vector<Respelling> respellStrings(std::string_view expression, const std::v
   std::vector<Respelling> found;
   for (const std::string_view typed : quotedStrings(expression)) {
     if (contains(values, typed)) continue;
-    // H100 is no misspelling of A100, so only the case and the rest of a name may differ.
+    // Neither H100 nor A10 is a misspelling of A100, so only the case and the other words of a name may differ.
     for (const std::string& value : values) {
-      if (found.size() < kMostRespellings && lowerCase(value).find(lowerCase(typed)) != std::string::npos) {
+      const std::size_t at = lowerCase(value).find(lowerCase(typed));
+      if (found.size() < kMostRespellings && at != std::string::npos && !isDigit(value[at + typed.size()])) {
         found.push_back(respelled(expression, typed, value));
       }
     }

@@ -3,8 +3,10 @@
 #include <vector>
 
 #include "base/phrases.h"
+#include "base/symbol.h"
 #include "base/text.h"
 #include "evidence/evidence.h"
+#include "evidence/names.h"
 #include "plugins/dra/dynamic_resources.h"
 #include "plugins/dra/evidence/claim_edits.h"
 #include "plugins/dra/evidence/device_proposals.h"
@@ -22,7 +24,8 @@ std::vector<std::string> namesIn(const Cluster& cluster, Symbol ns) {
 
 template <class T>
 std::vector<std::string> namesNear(const Cluster& cluster, Symbol ns, Symbol typed) {
-  return nearSpellings(typed.text(), namesIn<T>(cluster, ns));
+  const Symbol meant = meantBy(typed, namesIn<T>(cluster, ns));
+  return meant.empty() ? std::vector<std::string>() : std::vector{meant.str()};
 }
 
 std::string nearestName(const std::vector<std::string>& names) {

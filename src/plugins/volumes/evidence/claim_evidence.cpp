@@ -1,13 +1,19 @@
 // Why a pod's claims stop it before any node is tried.
 #include "plugins/volumes/evidence/claim_evidence.h"
 
+#include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "api/pod.h"
+#include "api/volume.h"
+#include "api/workloads.h"
 #include "base/phrases.h"
 #include "base/text.h"
+#include "cluster/ids.h"
+#include "cluster/owner.h"
 #include "cluster/volume_users.h"
 #include "evidence/change.h"
 #include "evidence/names.h"
@@ -71,7 +77,15 @@ class ClaimMissing final : public Cause {
                                            "persistentVolumeClaim" / "claimName",
                                        meant)})},
                      0.1});
+      const auto isOthers = [&](PodId user) {
+        return ownerOf(cluster_, cluster_.pod(user)) != ownerOf(cluster_, pod_);
+      };
+      out.back().unwise =
+          std::ranges::any_of(cluster_.index<VolumeUsers>().podsNaming({pod_.metadata.ns, meant}), isOthers);
+      if (out.back().unwise)
+        out.back().caution = "Another workload uses that claim, and both would then write its data.";
     }
+    if (const api::VolumeClaimTemplate* source = claimTemplate()) return out.push_back(creating(*source));
     for (const api::StorageClass* storageClass : classesOnDemand(cluster_)) out.push_back(creating(*storageClass));
   }
 
@@ -82,6 +96,27 @@ class ClaimMissing final : public Cause {
 
   Symbol nearClaim() const {
     return meantBy(name_, objectNames(cluster_.all<api::PersistentVolumeClaim>(pod_.metadata.ns)));
+  }
+
+  // Of the pod's StatefulSet, if the claim is one of its.
+  const api::VolumeClaimTemplate* claimTemplate() const {
+    const auto* set = cluster_.controllerOf<api::StatefulSet>(pod_);
+    if (set == nullptr) return nullptr;
+    for (const api::VolumeClaimTemplate& one : set->spec.volumeClaimTemplates) {
+      if (name_ == concat(one.metadata.name, '-', pod_.metadata.name)) return &one;
+    }
+    return nullptr;
+  }
+
+  Proposal creating(const api::VolumeClaimTemplate& source) const {
+    auto claim = std::make_shared<api::PersistentVolumeClaim>();
+    claim->metadata = {.name = name_, .ns = pod_.metadata.ns, .labels = source.metadata.labels};
+    claim->spec = source.spec;
+    return {Action::SupplyVolume,
+            concat("Create claim ", toString(claim->key()), " as its StatefulSet's template has it"),
+            {Create{claim}},
+            0.5,
+            "It starts empty."};
   }
 
   Proposal creating(const api::StorageClass& storageClass) const {

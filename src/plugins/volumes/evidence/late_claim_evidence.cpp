@@ -265,6 +265,7 @@ class NoVolumeSuits final : public LateClaimCause {
   Proposal offeringModes(const api::PersistentVolume& volume) const {
     std::vector<Symbol> modes = volume.spec.accessModes;
     for (const Symbol mode : claim_.spec.accessModes) addOnce(modes, mode);
+    if (contains(modes, Symbol("ReadWriteOncePod"))) modes = claim_.spec.accessModes;  // it bears no other beside it
     return {Action::LoosenClaim,
             concat("Let volume ", volume.metadata.name, " offer ", join(claim_.spec.accessModes, " and ")),
             {Patch{volume, {Op::set("spec/accessModes", modes)}}},
