@@ -23,6 +23,17 @@ jobs:
         init-shell: none
     - run: .ci/run
 
+  # The usual build compiles files in batches, where one can lean on another's includes.
+  file-by-file:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+    - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
+    - uses: actions/checkout@v4
+    - run: xargs scripts/install-packages <cmake/debian-packages.txt
+    - run: cmake --preset debug && cmake --build build-debug
+
   macos:
     runs-on: macos-15
     timeout-minutes: 60

@@ -24,19 +24,26 @@ bool isMadeAnew(const api::Object& manifest) {
          !value("kustomize.toolkit.fluxcd.io/force").empty();
 }
 
-// A webhook may have added to the stored template, and changed where its images come from.
-bool changesContainers(const api::PodSpec& stored, const api::PodSpec& manifest) {
-  const auto tagged = [](Symbol image) {
-    const std::string_view name = image.text().substr(image.text().rfind('/') + 1);
-    return name.substr(0, name.find('@'));
+bool isOtherImage(Symbol a, Symbol b) {
+  const auto nameAndTag = [](Symbol image) {
+    const std::string_view last = image.text().substr(image.text().rfind('/') + 1);
+    return split(last.substr(0, last.find('@')), ":");
   };
+  const auto [first, second] = std::pair(nameAndTag(a), nameAndTag(b));
+  const auto [inFirst, inSecond] = std::ranges::mismatch(first, second);
+  return inFirst != first.end() && inSecond != second.end();
+}
+
+// A webhook may have added containers to the stored template, raised its requests, and pinned or moved its images. It
+// would do the same to the manifest.
+bool changesContainers(const api::PodSpec& stored, const api::PodSpec& manifest) {
   return std::ranges::any_of(*manifest.containers, [&](const api::Container& own) {
     const auto other = std::ranges::find(*stored.containers, own.name, &api::Container::name);
     if (other == stored.containers->end()) return true;
     const auto differs = [&](const auto& request) {
-      return other->resources.requests.get(request.first) != request.second;
+      return other->resources.requests.get(request.first) < request.second;
     };
-    return tagged(other->image) != tagged(own.image) || std::ranges::any_of(own.resources.requests, differs);
+    return isOtherImage(other->image, own.image) || std::ranges::any_of(own.resources.requests, differs);
   });
 }
 

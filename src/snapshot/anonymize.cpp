@@ -150,6 +150,9 @@ class Renamer {
       } else if (isMapEntry(field, child.key())) {
         out.add(entryKey(child.key(), field), entryValue(child, field));
       } else if (child.key() == "apiVersion" || child.key() == "kind") {
+        // An HPA names such a kind without its group.
+        if (load::isWellKnownWorkload({tree["apiVersion"].text(), tree["kind"].text()}))
+          names_.keep(tree["kind"].text());
         out.add(child.key(), inConfig_ || hasPublicKind(tree) ? child : doc::Tree::string(customType(child)));
       } else if (child.key() != "message") {
         out.add(child.key(), value(child, child.key(), field));

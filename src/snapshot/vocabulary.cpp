@@ -20,11 +20,11 @@ WordSet wordSet(std::string_view spaced) {
 
 bool holdsNoNames(std::string_view field) {
   static const WordSet kFields = wordSet(
-      "accessModes action algorithm allocationMode bindMountOptions completionMode declaredFeatures "
+      "accessModes action algorithm allocationMode bindMountOptions completionMode concurrencyPolicy declaredFeatures "
       "defaultMatchPolicy defaultingType disruptionMode effect maxSurge maxUnavailable maximumVolumeSize minAvailable "
       "nodeAffinityPolicy nodeTaintsPolicy operator phase podManagementPolicy predicates preemptionPolicy priorities "
       "protocol requestPolicy resize resourceVersion restartPolicy scopeName scopes status strategy "
-      "updateStrategy volumeBindingMode volumeMode vpodKind whenUnsatisfiable "
+      "updateStrategy volumeBindingMode volumeMode volumeSize vpodKind whenUnsatisfiable "
       // Kueue's
       "admissionMode borrowingLimit borrowWithinCohort fairSharing flavorFungibility lendingLimit nominalQuota "
       "queueingStrategy reclaimWithinCohort stopPolicy withinClusterQueue");
@@ -64,15 +64,17 @@ bool isReservedValue(std::string_view text) {
 }
 
 bool isSettingAnnotation(std::string_view key, std::string_view value) {
-  static const WordSet kNames = wordSet("match-policy migrated-plugins mode unschedulable waiting-time");
+  static const WordSet kNames = wordSet("hook match-policy migrated-plugins mode unschedulable waiting-time");
   static const WordSet kValues = wordSet(
+      "pre-install pre-upgrade post-install post-upgrade pre-delete post-delete pre-rollback post-rollback test "
+      "test-success "
       "Strict NonStrict once-satisfied only-waiting waiting-and-running kubernetes.io/aws-ebs kubernetes.io/gce-pd "
       "kubernetes.io/azure-disk kubernetes.io/azure-file kubernetes.io/cinder kubernetes.io/portworx-volume "
       "kubernetes.io/vsphere-volume");
   const std::size_t slash = key.find('/');
   if (publicPartOf(key.substr(0, slash)).empty() || !kNames.contains(key.substr(slash + 1))) return false;
   return std::ranges::all_of(split(value, ","), [](std::string_view one) {
-    return kValues.contains(one) || parseDuration(one) || parseBool(one);
+    return kValues.contains(trimmed(one)) || parseDuration(one) || parseBool(one);
   });
 }
 
@@ -87,7 +89,7 @@ bool isWordOfPublicKeys(std::string_view word) {
       "policy portworx present pressure product provisioner pv queue ready region replicatedjob resource restriction "
       "revision role scheduler scheduling selected service sigs sources spec statefulset storage storageclass task "
       "template changed time topology total type uid unavailable uninitialized unreachable unschedulable version "
-      "volume vsphere waiting worker zone "
+      "volume vsphere waiting worker zone hook selector "
       // Of our own keys.
       "autoscaler flags guessed karpenter");
   return kWords.contains(word);
@@ -95,7 +97,9 @@ bool isWordOfPublicKeys(std::string_view word) {
 
 std::string_view publicPartOf(std::string_view domain) {
   static const std::vector<std::string_view> kDomains = split(
-      "kschedctl kubernetes.io k8s.io x-k8s.io koordinator.sh volcano.sh yunikorn.apache.org knative.dev karpenter.sh "
+      "kschedctl helm.sh openshift.io kubernetes.io k8s.io x-k8s.io koordinator.sh volcano.sh yunikorn.apache.org "
+      "knative.dev "
+      "karpenter.sh "
       "nvidia.com amd.com csi.aws.com csi.storage.gke.io topology.gke.io csi.azure.com csi.openstack.org "
       "csi.vsphere.vmware.com pxd.portworx.com",
       " ");

@@ -172,7 +172,13 @@ api::ObjectPtr applyManifest(apiserver::ApiServer& server, const api::ObjectPtr&
   return cluster.get(manifest->kind(), manifest->key());
 }
 
-void undoChart(Cluster& cluster, const api::Snapshot& snapshot, Symbol file) {
+bool precedesChart(const api::Snapshot& snapshot, const api::Object& hook) {
+  const bool isUpgrade = std::ranges::any_of(
+      snapshot.replaced, [](const api::ObjectPtr& one) { return api::as<api::Namespace>(one) == nullptr; });
+  return isUpgrade || hook.metadata.annotations->get(kHook).text().find("pre-install") != std::string_view::npos;
+}
+
+Edits undoingChart(const api::Snapshot& snapshot, Symbol file) {
   // `helm template --output-dir` writes a file for each template.
   const std::size_t folder = file.text().find("/templates/");
   const auto isOfChart = [&](const api::ObjectPtr& one) {
@@ -184,15 +190,17 @@ void undoChart(Cluster& cluster, const api::Snapshot& snapshot, Symbol file) {
   if (std::ranges::any_of(snapshot.objects, [&](const api::ObjectPtr& one) {
         return api::as<api::Node>(one) != nullptr && isOfChart(one);
       }))
-    return;
+    return {};
   const api::Lookup replaced = api::lookupIn(snapshot.replaced);
+  Edits edits;
   for (const api::ObjectPtr& object : snapshot.objects) {
     if (!isOfChart(object) || makesPods(*object) || isHook(*object, "pre") ||
         api::as<api::Namespace>(object) != nullptr)
       continue;
     const api::ObjectPtr before = replaced(object->kind(), object->key());
-    cluster.apply(before ? Edit(Put{before}) : removed(*object));
+    edits.push_back(before ? Edit(Put{before}) : removed(*object));
   }
+  return edits;
 }
 
 void prune(apiserver::ApiServer& server, const std::vector<api::ObjectPtr>& manifests,

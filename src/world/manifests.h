@@ -9,6 +9,7 @@
 #include "apiserver/api_server.h"
 #include "base/symbol.h"
 #include "cluster/cluster.h"
+#include "cluster/edit.h"
 
 // What `kubectl apply` and Helm do with manifests, up to the point where controllers take over.
 namespace ksched::world {
@@ -34,8 +35,10 @@ std::vector<api::ObjectPtr> initialObjectsOf(const api::Snapshot& snapshot);
 // the cluster has of it.
 api::ObjectPtr applyManifest(apiserver::ApiServer& server, const api::ObjectPtr& manifest);
 
-// Takes back what the chart with that file has put into the cluster, but for its pre- hooks.
-void undoChart(Cluster& cluster, const api::Snapshot& snapshot, Symbol file);
+// What takes back the objects that the chart with that file has put into the cluster, but for its pre- hooks.
+Edits undoingChart(const api::Snapshot& snapshot, Symbol file);
+// Whether Helm runs the hook before this change, and not only before an upgrade that follows this install.
+bool precedesChart(const api::Snapshot& snapshot, const api::Object& hook);
 
 // Deletes what the selector chooses in the manifests' namespaces and they no longer have, as `kubectl apply --prune`.
 void prune(apiserver::ApiServer& server, const std::vector<api::ObjectPtr>& manifests,

@@ -50,12 +50,15 @@ void evictForTaints(apiserver::ApiServer& server, const api::Node& before, const
   }
 }
 
+using Daemons = std::vector<std::pair<const api::DaemonSet*, controllers::Blueprint>>;
+
 // `before` is null for a new node.
-void followWithDaemons(apiserver::ApiServer& server, const api::Node* before, const api::Node& node) {
+void followWithDaemons(apiserver::ApiServer& server, const Daemons& daemons, const api::Node* before,
+                       const api::Node& node) {
   const Cluster& cluster = server.cluster();
-  for (const auto* set : cluster.all<api::DaemonSet>()) {
-    if (!set->stored) continue;
-    const controllers::Blueprint blueprint = controllers::blueprintOf(cluster, *set);
+  for (const auto& daemon : daemons) {
+    const api::DaemonSet* set = daemon.first;
+    const controllers::Blueprint& blueprint = daemon.second;
     const auto runsOn = [&](const api::Node& one, bool alreadyThere) {
       return controllers::daemonRunsOn(blueprint.pod.spec, one, alreadyThere, cluster.release());
     };
@@ -78,12 +81,16 @@ void reactToNodeManifests(apiserver::ApiServer& server, const api::Snapshot& sna
   const api::Lookup replaced = api::lookupIn(snapshot.replaced);
   const std::vector<const api::Node*> nodes = server.cluster().all<api::Node>();
   const auto wasStored = [&](const api::Node* node) { return node->stored || replaced(node->kind(), node->key()); };
-  if (std::ranges::none_of(nodes, wasStored)) return;
+  if (std::ranges::all_of(nodes, &api::Node::stored) || std::ranges::none_of(nodes, wasStored)) return;
+  Daemons daemons;
+  for (const auto* set : server.cluster().all<api::DaemonSet>()) {
+    if (set->stored) daemons.emplace_back(set, controllers::blueprintOf(server.cluster(), *set));
+  }
   for (const api::Node* node : nodes) {
     if (node->stored) continue;
     const auto* before = api::as<api::Node>(replaced(node->kind(), node->key()));
     if (before != nullptr) evictForTaints(server, *before, *node);
-    followWithDaemons(server, before, *node);
+    followWithDaemons(server, daemons, before, *node);
   }
 }
 

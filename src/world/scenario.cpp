@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "actors/controllers/blueprint.h"
 #include "actors/controllers/controllers.h"
 #include "actors/controllers/replacement.h"
 #include "actors/controllers/revision.h"
@@ -58,6 +59,14 @@ bool mayHaveChanged(const api::Object& manifest, const api::Object& stored, cons
   const api::ControllerSpec& saved = *api::controllerSpecOf(stored);
   return stored.origin.file != manifest.origin.file && applied.templateDigest != saved.templateDigest &&
          controllers::sameTemplate(applied, {.podTemplate = saved.podTemplate}, release);
+}
+
+// For a snapshot whose ReplicaSets have no digest to compare them with.
+api::ObjectPtr withoutRoleDigests(const api::ObjectPtr& workload) {
+  if (dynamic_cast<const api::CustomWorkload*>(workload.get()) == nullptr) return workload;
+  const auto copy = std::static_pointer_cast<api::CustomWorkload>(workload->clone());
+  for (api::CustomWorkload::Role& role : copy->roles) role.templateDigest.clear();
+  return copy;
 }
 
 void endRunsThatCannotOverlap(apiserver::ApiServer& server, const api::CronJob& cron) {
@@ -116,23 +125,25 @@ void Scenario::applyManifests(const api::Snapshot& snapshot, const WhatIf& whatI
   for (const api::ObjectPtr& manifest : manifests) {
     if (!makesPods(*manifest)) applyManifest(server, manifest);
   }
-  const auto hook = std::ranges::find_if(manifests, [](const api::ObjectPtr& one) { return runsBefore(*one); });
-  if (hook != manifests.end()) {
+  if (std::ranges::any_of(manifests, [](const api::ObjectPtr& one) { return runsBefore(*one); })) {
     Warnings heardBelow;
     apiserver::ApiServer earlier(beforeChange_.emplace(cluster_), heardBelow);
-    undoChart(*beforeChange_, snapshot, (*hook)->origin.file);
     changeNodes(whatIf, earlier);
   }
   const auto again = std::ranges::find_if(manifests, [&](const api::ObjectPtr& one) {
     return api::as<api::CronJob>(one) != nullptr && cluster_.get(one->kind(), one->key());
   });
-  if (again != manifests.end()) undoChart(unchanged_.emplace(cluster_), snapshot, (*again)->origin.file);
+  if (again != manifests.end()) unchanged_.emplace(cluster_).applyAll(undoingChart(snapshot, (*again)->origin.file));
   if (whatIf.prune) prune(server, manifests, *whatIf.prune);
   std::vector<api::ObjectPtr> workloads;
   for (const api::ObjectPtr& manifest : manifests) {
     if (!makesPods(*manifest)) continue;
     if (stayOf(*manifest) != Stay::Lasting) {
-      if (runsBefore(*manifest)) passing_.push_back({manifest, true});
+      if (runsBefore(*manifest)) {
+        passing_.push_back({.manifest = manifest, .isBefore = true});
+        if (precedesChart(snapshot, *manifest))
+          passing_.back().withoutChart = undoingChart(snapshot, manifest->origin.file);
+      }
       if (stayOf(*manifest) == Stay::Beside) passing_.push_back({manifest, false});
       if (api::as<api::CronJob>(manifest) != nullptr) cronJobs_.insert(manifest->key());
     } else if (const api::ObjectPtr applied = applyManifest(server, manifest);
@@ -165,9 +176,13 @@ void Scenario::startRollouts(const api::Snapshot& snapshot, const std::vector<ap
     const api::ObjectPtr before = initialLookup(cluster_)(workload->kind(), workload->key());
     const bool unsure = snapshot.lacksDigests && before && mayHaveChanged(*workload, *before, cluster_.release());
     if (unsure) assumedChanged.push_back(describe(*workload));
+    const api::ObjectPtr applied = snapshot.lacksDigests ? withoutRoleDigests(workload) : workload;
     for (controllers::Rollout& rollout :
-         controllers::rolloutsOf(cluster_, workload, before.get(), {.hpa = hpa_, .assumesNewTemplate = unsure}))
+         controllers::rolloutsOf(cluster_, applied, before.get(), {.hpa = hpa_, .assumesNewTemplate = unsure})) {
+      if (unsure && rollout.replicas == controllers::wantedPods(*before))
+        rollout.metadata.annotations.edit()[apiserver::kGuessedAnnotation] = Symbol("true");
       addGoal(cluster_, std::move(rollout));
+    }
   }
   if (assumedChanged.empty()) return;
   server.warn(
@@ -222,6 +237,7 @@ bool Scenario::isShutOut(const api::ObjectPtr& cronJob, const actors::Settings& 
 bool Scenario::runPassing(Cluster& cluster, const Passing& passing, actors::Settings settings, outcome::Outcome& all) {
   const api::ObjectPtr& manifest = passing.manifest;
   const Transaction untouched(cluster);
+  cluster.applyAll(passing.withoutChart);
   const std::vector<const controllers::Loss*> lostAnyway = cluster.all<controllers::Loss>();
   apiserver::ApiServer server(cluster, all.warnings);
   startPassing(passing, server);
@@ -240,10 +256,35 @@ bool Scenario::runPassing(Cluster& cluster, const Passing& passing, actors::Sett
     if (!pod || ownerOf(cluster, *pod) != asOwner(*manifest)) continue;
     passed_[entry.key] = pod;
     allRan = allRan && entry.result == outcome::Result::Scheduled;
-    all.pods.push_back(std::move(entry));
+    // A Pod that is a hook twice has one name, and its failure is what counts.
+    const auto twin = api::as<api::Pod>(manifest) != nullptr
+                          ? std::ranges::find(all.pods, entry.key, &outcome::PodOutcome::key)
+                          : all.pods.end();
+    if (twin == all.pods.end()) {
+      all.pods.push_back(std::move(entry));
+    } else if (twin->result == outcome::Result::Scheduled) {
+      *twin = std::move(entry);
+    }
   }
   for (Warning& warning : run.warnings) addOnce(all.warnings, std::move(warning));
   return allRan;
+}
+
+bool Scenario::runAndReport(const Passing& passing, const actors::Settings& settings, outcome::Outcome& all) {
+  Cluster& cluster = passing.isBefore ? *beforeChange_ : cluster_;
+  if (runPassing(cluster, passing, settings, all)) return true;
+  if (passing.withoutChart.empty()) return false;
+  outcome::Outcome without;
+  outcome::Outcome with;
+  runPassing(cluster, passing, settings, without);
+  runPassing(cluster, {.manifest = passing.manifest, .isBefore = true}, settings, with);
+  if (std::ranges::equal(without.pods, with.pods, {}, &outcome::PodOutcome::message, &outcome::PodOutcome::message))
+    return false;
+  // Beside its chart it would have another cause, or none.
+  all.warnings.push_back({"HookBeforeChart", concat(describe(*passing.manifest),
+                                                    " is a pre- hook, and needs an object that its chart applies only "
+                                                    "later; make that object a pre- hook too")});
+  return true;
 }
 
 outcome::Outcome Scenario::run(actors::Settings settings) {
@@ -255,10 +296,9 @@ outcome::Outcome Scenario::run(actors::Settings settings) {
   if (passing_.empty()) return all;
   // The pods that a what-if displaces come to the room before a hook does.
   if (beforeChange_ && displaces_) settle(*beforeChange_, settings);
+  if (unchanged_) settle(*unchanged_, settings);
   for (Passing& passing : passing_) passing.runsUnchanged = isShutOut(passing.manifest, settings);
-  std::erase_if(passing_, [&](const Passing& passing) {
-    return runPassing(passing.isBefore ? *beforeChange_ : cluster_, passing, settings, all);
-  });
+  std::erase_if(passing_, [&](const Passing& passing) { return runAndReport(passing, settings, all); });
   scheduler::sortByKey(all.pods);
   startPassingWorkloads(all.warnings);
   return all;

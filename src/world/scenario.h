@@ -15,6 +15,7 @@
 #include "apiserver/api_server.h"
 #include "base/warning.h"
 #include "cluster/cluster.h"
+#include "cluster/edit.h"
 #include "outcome/outcome.h"
 #include "release/release.h"
 #include "world/what_if.h"
@@ -55,6 +56,7 @@ class Scenario {
     api::ObjectPtr manifest;
     bool isBefore = false;
     bool runsUnchanged = false;
+    Edits withoutChart;  // of a hook that runs before its chart is there
   };
 
   void applyManifests(const api::Snapshot& snapshot, const WhatIf& whatIf, apiserver::ApiServer& server);
@@ -62,6 +64,8 @@ class Scenario {
                      apiserver::ApiServer& server);
   void addGoal(Cluster& cluster, controllers::Rollout rollout);
   void startPassing(const Passing& passing, apiserver::ApiServer& server);
+  // Adds its pods to `all`, and says whether that is the end of it, with nothing left to explain.
+  bool runAndReport(const Passing& passing, const actors::Settings& settings, outcome::Outcome& all);
   // Whether a CronJob could run in the cluster as it was stored, and no longer can.
   bool isShutOut(const api::ObjectPtr& cronJob, const actors::Settings& settings);
   // Says whether all its pods ran.

@@ -78,6 +78,21 @@ std::int64_t replicasAfter(const Cluster& cluster, const api::Object& workload, 
   return wantedPods(workload);
 }
 
+template <class Workload>
+Symbol controllerNameOf(const Workload& workload) {
+  return workload.metadata.controller() != nullptr ? workload.metadata.controller()->name : Symbol();
+}
+
+// An operator may give any name to the workloads that it makes.
+template <class... Workloads>
+void addPodsBelow(const Cluster& cluster, const Owner& custom, std::vector<PodId>& pods) {
+  const auto add = [&](const auto& workloads) {
+    for (const api::Object* one : workloads)
+      std::ranges::copy(podsOf(cluster, asOwner(*one)), std::back_inserter(pods));
+  };
+  (add(cluster.index<FiledBy<Workloads, controllerNameOf<Workloads>>>().under(custom.key)), ...);
+}
+
 // Whether it is the custom workload's, be it through a Job or a StatefulSet.
 bool descendsFrom(const Cluster& cluster, const api::Pod& pod, const Owner& custom) {
   const Owner owner = ownerOf(cluster, pod);
@@ -125,8 +140,9 @@ bool Rollout::covers(const Cluster& cluster, const api::Pod& pod) const {
 
 std::vector<PodId> Rollout::pods(const Cluster& cluster) const {
   if (!owner.custom) return podsOf(cluster, owner);
-  // An operator may give any name to the StatefulSet or Job in between.
-  std::vector<PodId> found = podsIn(cluster, owner.key.ns);
+  std::vector<PodId> found = podsOf(cluster, owner);
+  addPodsBelow<api::StatefulSet, api::Job, api::Deployment, api::DaemonSet>(cluster, owner, found);
+  sortUnique(found);
   std::erase_if(found, [&](PodId pod) { return cluster.pod(pod).ended() || !covers(cluster, cluster.pod(pod)); });
   sortByArrival(cluster, found);
   return found;

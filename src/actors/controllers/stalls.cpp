@@ -1,6 +1,7 @@
 #include "actors/controllers/stalls.h"
 
 #include "api/pod.h"
+#include "apiserver/api_server.h"
 #include "base/phrases.h"
 #include "base/text.h"
 #include "cluster/ids.h"
@@ -17,9 +18,18 @@ void Stalls::noteIfHeldByOldPod(const Cluster& cluster, const Rollout& rollout, 
     if (!pod.stored || !pod.spec.schedulingGates.empty()) return;
     stuck = &pod;
   }
-  if (stuck == nullptr || rollout.workload->stored) return;
+  if (stuck == nullptr || rollout.workload->stored ||
+      rollout.metadata.annotations->contains(apiserver::kGuessedAnnotation))
+    return;
   stalled_.emplace_back(rollout.workload, concat("it makes ", counted(podsToCome, "more pod"), " only once ",
                                                  stuck->metadata.name, " runs, which is Pending already"));
+}
+
+void Stalls::print(Page& page, bool /*wide*/) const {
+  for (const auto& [workload, why] : stalled_) {
+    page.gap();
+    page.paragraph(concat(describe(*workload), " is stalled: ", why, ". Mend or delete that pod."));
+  }
 }
 
 void Stalls::keep(const outcome::Selects& selects) {

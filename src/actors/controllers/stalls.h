@@ -14,13 +14,13 @@
 namespace ksched::controllers {
 
 // The changed workloads that wait for a pod which was stuck before. No new pod of theirs fails, as none is made. The
-// Outcome shows them as a warning, and this only tells --fail-on.
+// Outcome has them only as a warning.
 class Stalls final : public outcome::Section {
  public:
   void noteIfHeldByOldPod(const Cluster& cluster, const Rollout& rollout, std::int64_t podsToCome);
 
   void write(doc::Writer& /*out*/) const override {}
-  void print(Page& /*page*/, bool /*wide*/) const override {}
+  void print(Page& page, bool wide) const override;
   void keep(const outcome::Selects& selects) override;
   std::vector<outcome::Finding> findings() const override;
 

@@ -9,6 +9,7 @@
 
 #include "actors/controllers/blueprint.h"
 #include "actors/controllers/rollout.h"
+#include "actors/kueue/decision.h"
 #include "api/container.h"
 #include "api/priority_class.h"
 #include "api/symbol_map.h"

@@ -13,6 +13,7 @@
 #include "cluster/ids.h"
 #include "cluster/owner.h"
 #include "scheduler/loop/entries.h"
+#include "scheduler/scheduler.h"
 
 namespace ksched::analysis {
 namespace {

@@ -1,7 +1,5 @@
 #pragma once
 
-namespace ksched::plugins {
-
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +7,8 @@ namespace ksched::plugins {
 #include "api/storage.h"
 #include "cluster/cluster.h"
 #include "evidence/evidence.h"
+
+namespace ksched::plugins {
 
 // The existing volumes of a claim's class, and why none of them is the claim's.
 class StaticVolumes {
