@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstdlib>
 #include <exception>
-#include <future>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -51,15 +50,16 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t, std::s
     }
     coresAreTaken = wereTaken;
   };
-  std::vector<std::future<void>> others;
+  // Not std::async: with libc++ it waits for ever for a thread that could not start.
+  std::vector<std::thread> others;
+  others.reserve(workers);
   try {
-    for (std::size_t worker = 1; worker < workers; ++worker)
-      others.push_back(std::async(std::launch::async, run, worker));
+    for (std::size_t worker = 1; worker < workers; ++worker) others.emplace_back(run, worker);
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
     // Under a limit on memory or on processes, the threads that did start take all the items.
   }
   run(0);
-  others.clear();  // waits for them
+  for (std::thread& other : others) other.join();
   if (failure) std::rethrow_exception(failure);
 }
 

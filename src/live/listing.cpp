@@ -1,9 +1,12 @@
 #include "live/listing.h"
 
-#include <future>
+#include <optional>
 #include <utility>
 
+#include "base/text.h"
 #include "doc/reader.h"
+#include "live/background.h"
+#include "live/proxy.h"
 #include "load/load.h"
 
 namespace ksched::live {
@@ -36,14 +39,11 @@ Reply fetchPages(const Proxy& proxy, const std::string& path, int pageSize, List
   Reply reply = proxy.get(query);
   while (reply.succeeded()) {
     const std::string token = continueToken(reply.body, source);
-    std::future<Reply> next;
-    if (!token.empty()) {
-      next =
-          std::async(std::launch::async, [&] { return proxy.get(concat(query, "&continue=", percentEncoded(token))); });
-    }
+    std::optional<Background<Reply>> next;
+    if (!token.empty()) next.emplace([&] { return proxy.get(concat(query, "&continue=", percentEncoded(token))); });
     listing.pages.push_back(load::loadText(reply.body, source));
-    if (!next.valid()) return {.status = Status::Ok};
-    reply = next.get();
+    if (!next) return {.status = Status::Ok};
+    reply = next->get();
   }
   listing.brokeOff = !listing.pages.empty();
   listing.pages.clear();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
+#include <deque>
 #include <map>
 #include <utility>
 
@@ -13,6 +13,7 @@
 #include "base/lists.h"
 #include "base/phrases.h"
 #include "base/progress.h"
+#include "live/background.h"
 #include "live/listing.h"
 #include "load/kinds.h"
 
@@ -57,9 +58,9 @@ bool isFatal(const Listing& listing) {
 void fetchAll(const Server& server, std::vector<Listing>& listings, Symbol fallbackNamespace) {
   Progress progress("Reading the cluster", listings.size());
   std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> workers(kCallsAtOnce);
-  for (std::future<void>& worker : workers) {
-    worker = std::async(std::launch::async, [&] {
+  std::deque<Background<void>> workers;
+  while (workers.size() < kCallsAtOnce) {
+    workers.emplace_back([&] {
       for (std::size_t index = next++; index < listings.size(); index = next++) {
         fetch(server, listings[index], fallbackNamespace);
         if (isFatal(listings[index])) next = listings.size();
@@ -67,7 +68,7 @@ void fetchAll(const Server& server, std::vector<Listing>& listings, Symbol fallb
       }
     });
   }
-  for (std::future<void>& worker : workers) worker.get();
+  for (Background<void>& worker : workers) worker.get();
 }
 
 void checkFailures(const std::vector<Listing>& listings, const Options& options) {

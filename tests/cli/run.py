@@ -28,6 +28,7 @@ import difflib
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -71,7 +72,8 @@ class Shell:
         script = f"set -o pipefail; (exit {self.status}); {command}"
         done = subprocess.run(["bash", "-c", script], cwd=ROOT, env=self.env, stdin=subprocess.DEVNULL,
                               stdout=subprocess.PIPE, stderr=stderr, timeout=120, check=False)
-        self.status = done.returncode
+        # `head` and `grep -m` leave early, and it is a race whether the writer still has something to write.
+        self.status = 0 if done.returncode == 128 + signal.SIGPIPE else done.returncode
         return self.stable(done.stdout), self.stable(done.stderr or b"")
 
     def keep_setup(self) -> None:
